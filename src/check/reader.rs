@@ -1,0 +1,124 @@
+//! Named and ranged reads from one file of a check, with the blame on whoever wrote that file.
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use super::{Ruling, Status};
+use crate::text::{MAX_TOKEN, Scanner, quoted, show_size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Input,
+    Output,
+    Answer,
+}
+
+/// Reads the tokens of one file, in bounded memory.
+///
+/// It forgives a leading byte-order mark, CRLF, spaces and tabs around tokens, and blank lines.
+/// A failed read gives the ruling that it deserves: a jury failure in the input or the answer; in
+/// the output, a wrong answer for a value out of range and a presentation error otherwise.
+pub struct Reader<'a> {
+    role: Role,
+    /// Untouched until the first read, for comparisons that treat a byte-order mark their own way.
+    pub(crate) scanner: Scanner<'a>,
+    started: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(role: Role, source: impl Read + 'a) -> Self {
+        Self { role, scanner: Scanner::new(source), started: false }
+    }
+
+    /// The scanner, past any byte-order mark.
+    pub(crate) fn started(&mut self) -> &mut Scanner<'a> {
+        if !std::mem::replace(&mut self.started, true) {
+            self.scanner.skip_byte_order_mark();
+        }
+        &mut self.scanner
+    }
+
+    /// Whether only blanks remain. It moves on to the next token, on whichever line.
+    pub fn at_end(&mut self) -> bool {
+        self.started().skip_blanks().is_none()
+    }
+
+    /// Whether the current line holds no further token.
+    pub fn at_line_end(&mut self) -> bool {
+        !self.started().line_goes_on()
+    }
+
+    /// The next token, left unread; empty at the end. At most its first 4 MiB are shown.
+    pub fn peek(&mut self) -> &[u8] {
+        self.at_end();
+        self.scanner.peek_token()
+    }
+
+    /// The next token, which must be shorter than 4 MiB.
+    pub fn token(&mut self, name: &str) -> Result<&[u8], Ruling> {
+        match self.peek().len() {
+            0 => Err(self.unexpected(name)),
+            MAX_TOKEN.. => Err(self.unexpected(&format!("{name} of under {}", show_size(MAX_TOKEN as u64)))),
+            _ => Ok(self.scanner.token()),
+        }
+    }
+
+    /// A canonical integer of the range: `03`, `+3`, `3.0` and values past 64 bits are malformed.
+    pub fn int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64, Ruling> {
+        self.at_end();
+        let Some((value, length)) = self.scanner.peek_integer() else {
+            return Err(self.unexpected(&format!("{name} as a plain integer")));
+        };
+        if !range.contains(&value) {
+            let (low, high) = range.into_inner();
+            return Err(self.wrong(format!("{name} is {value}, outside {low}..{high}")));
+        }
+        self.scanner.advance(length);
+        Ok(value)
+    }
+
+    /// `count` integers of the range.
+    pub fn ints(&mut self, name: &str, count: usize, range: RangeInclusive<i64>) -> Result<Vec<i64>, Ruling> {
+        (0..count).map(|_| self.int(name, range.clone())).collect()
+    }
+
+    /// Requires that only blanks remain.
+    pub fn end(&mut self) -> Result<(), Ruling> {
+        if self.at_end() { Ok(()) } else { Err(self.unexpected("nothing after the last answer")) }
+    }
+
+    /// The ruling for a wrong value in this file, so that one function can read both the
+    /// output and the jury's answer.
+    pub fn wrong(&self, message: impl AsRef<str>) -> Ruling {
+        self.blame(Status::WrongAnswer, message.as_ref())
+    }
+
+    /// The ruling for something other than `expected` at the next token.
+    pub fn unexpected(&mut self, expected: &str) -> Ruling {
+        let found = match self.peek() {
+            [] => "the end of the file".to_owned(),
+            token => quoted(token),
+        };
+        self.blame(Status::PresentationError, &format!("expected {expected}, found {found}"))
+    }
+
+    fn blame(&self, contestants: Status, message: &str) -> Ruling {
+        match self.role {
+            Role::Output => Ruling::new(contestants, message),
+            _ => Ruling::jury_failure(format!("in {}, {message}", self.name())),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        match self.role {
+            Role::Input => "the input",
+            Role::Output => "the output",
+            Role::Answer => "the jury's answer",
+        }
+    }
+
+    pub(super) fn failure(&mut self) -> Option<Ruling> {
+        let cause = self.scanner.failure()?;
+        Some(Ruling::jury_failure(format!("cannot read {}: {cause}", self.name())))
+    }
+}

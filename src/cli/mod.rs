@@ -1,0 +1,59 @@
+//! The command line: the only place that prints or exits. Each command has a file with its
+//! `Arguments` and a `run` that says whether all is well.
+
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Fault, Result};
+
+/// A special judge and test-data generator for programming contests.
+#[derive(Parser)]
+#[command(name = "cairn", version)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command that ran to its end found what it examined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Well = 0,
+    Wrong = 1,
+    ToolFailed = 2,
+    ProblemBroken = 3,
+}
+
+impl Exit {
+    fn well_if(well: bool) -> Self {
+        if well { Self::Well } else { Self::Wrong }
+    }
+}
+
+impl From<Fault> for Exit {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Invalid => Self::Wrong,
+            Fault::Tool => Self::ToolFailed,
+            Fault::Problem => Self::ProblemBroken,
+        }
+    }
+}
+
+/// Runs the `cairn` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let exit = run(Call::parse().command).unwrap_or_else(|error| {
+        terminal::show_error(&error);
+        error.fault().into()
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {}
+}

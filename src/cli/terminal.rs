@@ -1,0 +1,53 @@
+//! Printing. Colour is dropped in a pipe and under `NO_COLOR`, and a reader that has gone away
+//! is no error.
+
+use std::io::{self, IsTerminal, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::text::{Paint, printable_lines};
+
+/// Prints a report on stdout. Users' text in it must already be printable.
+pub(super) fn show(report: &str) -> Result<()> {
+    written(anstream::stdout().write_all(report.as_bytes()))
+}
+
+pub(super) fn show_json(value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value).map_err(io::Error::from)?;
+    written(writeln!(io::stdout(), "{json}"))
+}
+
+/// What became of a write to stdout.
+pub(super) fn written(result: io::Result<()>) -> Result<()> {
+    match result.and_then(|()| io::stdout().flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::tool(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn show_error(error: &Error) {
+    remark(&format!("{} {error}", Paint::Bad.on("error:")));
+}
+
+pub(super) fn warn(warning: &str) {
+    remark(&format!("{} {}", Paint::Caution.on("warning:"), printable_lines(warning.as_bytes())));
+}
+
+/// Prints a line on stderr, where a failure has nowhere left to be reported.
+pub(super) fn remark(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// A bar on stderr that shows only on a terminal, and clears itself when dropped.
+pub(super) fn progress(label: &str, steps: usize) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {msg}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+    ProgressBar::new(steps as u64).with_style(style).with_prefix(label.to_owned())
+}

@@ -1,0 +1,1 @@
+//! How two outputs differ, for people to read. A diff never decides a verdict.

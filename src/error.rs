@@ -1,0 +1,213 @@
+//! The one way to report a failure: whose fault it is, where it lies, and what to do about it.
+//!
+//! A contestant's mistake is never an [`Error`]; it is a verdict.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::text::{Position, printable, printable_lines};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an error is. It decides the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// The file under examination is invalid.
+    Invalid,
+    /// The call was wrong, or the tool or the machine failed.
+    Tool,
+    /// The problem is broken.
+    Problem,
+}
+
+/// A failure, with its place and its remedy where they are known.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    fault: Fault,
+    message: String,
+    file: Option<String>,
+    position: Option<Position>,
+    excerpt: Option<Excerpt>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+/// Part of the line at fault, already printable, cut where the caret goes.
+#[derive(Clone, Debug)]
+struct Excerpt {
+    before: String,
+    after: String,
+}
+
+/// Bytes of a long line shown on each side of the caret.
+const EXCERPT_REACH: usize = 60;
+
+impl Error {
+    /// An error that says `message`, for a generator to refuse a request with.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::tool(message)
+    }
+
+    pub(crate) fn tool(message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            fault: Fault::Tool,
+            message: message.into(),
+            file: None,
+            position: None,
+            excerpt: None,
+            notes: Vec::new(),
+            help: None,
+        }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::tool(message).blame(Fault::Invalid)
+    }
+
+    pub(crate) fn problem(message: impl Into<String>) -> Self {
+        Self::tool(message).blame(Fault::Problem)
+    }
+
+    /// For `map_err`: "cannot `action` `path`: cause".
+    pub(crate) fn io<'a>(action: &'a str, path: &'a Path) -> impl FnOnce(io::Error) -> Self + 'a {
+        move |cause| Self::tool(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn blame(mut self, fault: Fault) -> Self {
+        self.0.fault = fault;
+        self
+    }
+
+    /// Names the file at fault, unless one is named already.
+    pub(crate) fn in_file(mut self, file: impl Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn at(mut self, position: Position) -> Self {
+        self.0.position = Some(position);
+        self
+    }
+
+    /// Shows the line at fault, with a caret between `before` and `after`.
+    /// Either may run past the ends of that line.
+    pub(crate) fn excerpt(mut self, before: &[u8], after: &[u8]) -> Self {
+        let before = &before[memchr::memrchr(b'\n', before).map_or(0, |at| at + 1)..];
+        let after = &after[..memchr::memchr(b'\n', after).unwrap_or(after.len())];
+        let dots = |part: &[u8]| if part.len() > EXCERPT_REACH { "…" } else { "" };
+        let near_before = &before[before.len().saturating_sub(EXCERPT_REACH)..];
+        let near_after = &after[..after.len().min(EXCERPT_REACH)];
+        self.0.excerpt = Some(Excerpt {
+            before: format!("{}{}", dots(before), printable(near_before)),
+            after: format!("{}{}", printable(near_after), dots(after)),
+        });
+        self
+    }
+
+    /// Points at a byte offset of a text that is in memory.
+    pub(crate) fn at_offset(self, source: &str, offset: usize) -> Self {
+        let (before, after) = source.as_bytes().split_at(offset.min(source.len()));
+        self.at(Position::START.after(before)).excerpt(before, after)
+    }
+
+    /// Adds context, such as the stage or a program's last words. It may span lines.
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// Says what to do.
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Offers the nearest of the `known` names for a mistyped one, or else lists them.
+    pub(crate) fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        let likeness = |name: &str| strsim::jaro(&typed.to_lowercase(), &name.to_lowercase());
+        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(name) if likeness(name) > 0.75 => self.help(format!("did you mean `{name}`?")),
+            Some(_) => self.help(format!("expected one of: {}", known.join(", "))),
+            None => self,
+        }
+    }
+
+    pub(crate) fn fault(&self) -> Fault {
+        self.0.fault
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn position(&self) -> Option<Position> {
+        self.0.position
+    }
+
+    pub(crate) fn remedy(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The place and the message on one printable line.
+    pub(crate) fn headline(&self) -> String {
+        let place = match (&self.0.file, self.0.position) {
+            (Some(file), Some(at)) => format!("{file}:{}:{}: ", at.line, at.column),
+            (Some(file), None) => format!("{file}: "),
+            (None, Some(at)) => format!("{at}: "),
+            (None, None) => String::new(),
+        };
+        printable(format!("{place}{}", self.0.message).as_bytes())
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.headline())?;
+        if let Some(Excerpt { before, after }) = &self.0.excerpt {
+            let indent = " ".repeat(before.width());
+            write!(out, "\n  | {before}{after}\n  | {indent}^")?;
+        }
+        let notes = self.0.notes.iter().map(|note| ("note", note));
+        for (label, text) in notes.chain(self.0.help.iter().map(|help| ("help", help))) {
+            let text = printable_lines(text.trim_end().as_bytes()).replace('\n', "\n        ");
+            write!(out, "\n  {label}: {text}")?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::tool(cause.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_caret_stands_under_the_fault_after_wide_characters() {
+        let source = "a = 1\n题 = oops\n";
+        let error = Error::problem("unknown word").at_offset(source, 12).in_file("p.toml");
+        assert_eq!(
+            error.suggest("oops", ["loops", "title"]).to_string(),
+            "p.toml:2:7: unknown word\n  | 题 = oops\n  |      ^\n  help: did you mean `loops`?"
+        );
+    }
+
+    #[test]
+    fn terminal_escapes_stay_text() {
+        let error = Error::tool("\x1b[2J").in_file("a\nb").note("x\x07\ny");
+        assert_eq!(error.to_string(), "a\\nb: \\x1b[2J\n  note: x\\x07\n        y");
+    }
+}

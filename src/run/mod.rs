@@ -1,0 +1,1 @@
+//! Outside programs: languages, the compile cache, limits and confinement.

@@ -1,0 +1,60 @@
+//! Canonical 64-bit integers: no plus sign, no leading zero, no `-0`.
+
+/// Bytes that [`leading_integer`] looks at.
+pub(super) const LOOKAHEAD: usize = 24;
+
+/// The value of `token`, if it is a canonical integer that fits in 64 bits.
+pub(crate) fn parse_integer(token: &[u8]) -> Option<i64> {
+    match token {
+        [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => str::from_utf8(token).ok()?.parse().ok(),
+        _ => None,
+    }
+}
+
+/// The value and length of the canonical integer that opens `bytes`, read eight digits at a time.
+/// `None` also stands for more than 15 digits, which are left to [`parse_integer`].
+#[inline(always)]
+pub(super) fn leading_integer(bytes: &[u8; LOOKAHEAD]) -> Option<(i64, usize)> {
+    const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let sign = usize::from(bytes[0] == b'-');
+    let (mut value, mut digits) = leading_digits(*bytes[sign..].first_chunk()?);
+    if digits == 8 {
+        let (low, more) = leading_digits(*bytes[sign + 8..].first_chunk()?);
+        value = value * POWERS.get(more)? + low;
+        digits += more;
+    }
+    if digits == 0 || (bytes[sign] == b'0' && sign + digits > 1) {
+        return None;
+    }
+    let value = value as i64;
+    Some((if sign == 1 { -value } else { value }, sign + digits))
+}
+
+/// The value and count of the digits that open `bytes`.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let lanes = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
+    // A lane above 9 gets its top bit set. Carries reach only lanes after the first such one.
+    let not_digits = (lanes.wrapping_add(0x76 * EACH) | lanes) & (0x80 * EACH);
+    let count = not_digits.trailing_zeros() / 8;
+    let ones = lanes.checked_shl(64 - 8 * count).unwrap_or(0);
+    let twos = (ones.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul((10_000 << 32) + 1) >> 32, count as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_canonical_integers_parse() {
+        for token in ["", "-", "03", "+3", "3.0", "-0", "1e3", "9223372036854775808", "1\0"] {
+            assert_eq!(parse_integer(token.as_bytes()), None, "{token:?}");
+        }
+        for value in [0, 7, -7, i64::MAX, i64::MIN] {
+            assert_eq!(parse_integer(value.to_string().as_bytes()), Some(value));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Bytes to lines, tokens and numbers, with positions, and back to text that is safe to show.
+
+mod decode;
+mod integer;
+mod paint;
+mod scanner;
+mod show;
+mod units;
+
+pub(crate) use decode::{BYTE_ORDER_MARK, decode};
+pub(crate) use integer::parse_integer;
+pub(crate) use paint::Paint;
+pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
+pub(crate) use show::{invisible_name, printable, printable_lines, quoted};
+pub(crate) use units::{counted, grouped, parse_memory, parse_time, show_size, show_time};

@@ -1,0 +1,302 @@
+//! The one tokenizer: a window that slides over a stream, in bounded memory.
+//!
+//! Lines are counted only when a position is asked for or the window moves, so the hot paths
+//! look at each byte once. A failed read looks like the end of the stream; whoever made the
+//! scanner must ask [`Scanner::failure`] before trusting what was concluded from it.
+
+use std::fmt;
+use std::io::{self, Read};
+
+use super::decode::BYTE_ORDER_MARK;
+use super::integer::{LOOKAHEAD, leading_integer, parse_integer};
+
+/// The most bytes of one token that are held at once. Longer tokens come in pieces.
+pub(crate) const MAX_TOKEN: usize = 4 << 20;
+
+/// Small files are the common case, so the window starts small and doubles up to [`BLOCK`].
+const FIRST_BLOCK: usize = 4 << 10;
+const BLOCK: usize = 64 << 10;
+/// Bytes kept behind the cursor, so that an error can show what led up to it.
+const HISTORY: usize = 96;
+
+/// Space, tab, CR and LF, as in testlib.
+#[inline(always)]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
+}
+
+/// A line and a byte column, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) line: u64,
+    pub(crate) column: u64,
+}
+
+impl Position {
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
+
+    /// Where one stands after passing `bytes`.
+    pub(crate) fn after(self, bytes: &[u8]) -> Self {
+        match memchr::memrchr(b'\n', bytes) {
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', &bytes[..=last]).count() as u64,
+                column: (bytes.len() - last) as u64,
+            },
+            None => Self { column: self.column + bytes.len() as u64, ..self },
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "line {}, column {}", self.line, self.column)
+    }
+}
+
+pub(crate) struct Scanner<'a> {
+    source: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    /// `buffer[cursor..filled]` is read but not consumed.
+    cursor: usize,
+    filled: usize,
+    ended: bool,
+    failure: Option<io::Error>,
+    /// `known` is the position of `buffer[counted]`.
+    counted: usize,
+    known: Position,
+}
+
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(source: impl Read + 'a) -> Self {
+        Self {
+            source: Box::new(source),
+            buffer: Vec::new(),
+            cursor: 0,
+            filled: 0,
+            ended: false,
+            failure: None,
+            counted: 0,
+            known: Position::START,
+        }
+    }
+
+    /// The unconsumed bytes at hand: at least `wanted` of them, unless the stream ends first.
+    #[inline(always)]
+    pub(crate) fn window(&mut self, wanted: usize) -> &[u8] {
+        if self.filled - self.cursor < wanted && !self.ended {
+            self.refill(wanted);
+        }
+        &self.buffer[self.cursor..self.filled]
+    }
+
+    /// Consumes `count` bytes of the window.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, count: usize) {
+        debug_assert!(self.cursor + count <= self.filled);
+        self.cursor += count;
+    }
+
+    #[inline(always)]
+    pub(crate) fn peek(&mut self) -> Option<u8> {
+        self.window(1).first().copied()
+    }
+
+    /// Consumes `byte` if it comes next.
+    #[inline(always)]
+    pub(crate) fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.advance(usize::from(found));
+        found
+    }
+
+    pub(crate) fn skip_byte_order_mark(&mut self) {
+        if self.window(BYTE_ORDER_MARK.len()).starts_with(BYTE_ORDER_MARK) {
+            self.advance(BYTE_ORDER_MARK.len());
+        }
+    }
+
+    /// Consumes bytes while `skipped` holds, and returns the first one that stays.
+    #[inline(always)]
+    pub(crate) fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> Option<u8> {
+        loop {
+            let byte = self.peek()?;
+            if !skipped(byte) {
+                return Some(byte);
+            }
+            self.advance(1);
+        }
+    }
+
+    /// Skips blanks and line ends; `None` at the end of the stream.
+    #[inline(always)]
+    pub(crate) fn skip_blanks(&mut self) -> Option<u8> {
+        self.skip_while(is_blank)
+    }
+
+    /// Skips blanks within the line, and says whether the line holds another token.
+    #[inline(always)]
+    pub(crate) fn line_goes_on(&mut self) -> bool {
+        !matches!(self.skip_while(|byte| byte != b'\n' && is_blank(byte)), None | Some(b'\n'))
+    }
+
+    /// The bytes from the cursor up to the first that `ends` them, not consumed. A result of
+    /// [`MAX_TOKEN`] bytes may be the first piece of something longer.
+    #[inline]
+    pub(crate) fn peek_until(&mut self, ends: impl Fn(u8) -> bool) -> &[u8] {
+        let mut length = 0;
+        while length < MAX_TOKEN {
+            let window = self.window(length + 1);
+            let fresh = &window[length..window.len().min(MAX_TOKEN)];
+            let end = fresh.iter().position(|&byte| ends(byte));
+            length += end.unwrap_or(fresh.len());
+            if end.is_some() || fresh.is_empty() {
+                break;
+            }
+        }
+        &self.buffer[self.cursor..self.cursor + length]
+    }
+
+    /// The token at the cursor, not consumed; empty at a blank or the end.
+    #[inline]
+    pub(crate) fn peek_token(&mut self) -> &[u8] {
+        self.peek_until(is_blank)
+    }
+
+    /// Consumes and returns what [`Scanner::peek_token`] shows.
+    #[inline]
+    pub(crate) fn token(&mut self) -> &[u8] {
+        let length = self.peek_token().len();
+        self.advance(length);
+        &self.buffer[self.cursor - length..self.cursor]
+    }
+
+    /// The value and length of the token at the cursor, if it is a canonical 64-bit integer.
+    /// It is not consumed, so that an error about it can point at it.
+    #[inline(always)]
+    pub(crate) fn peek_integer(&mut self) -> Option<(i64, usize)> {
+        if let Some(bytes) = self.window(LOOKAHEAD).first_chunk()
+            && let Some((value, length)) = leading_integer(bytes)
+            && is_blank(bytes[length])
+        {
+            return Some((value, length));
+        }
+        self.peek_unusual_integer()
+    }
+
+    #[inline(never)]
+    fn peek_unusual_integer(&mut self) -> Option<(i64, usize)> {
+        let token = self.peek_token();
+        Some((parse_integer(token)?, token.len()))
+    }
+
+    /// Where the cursor stands.
+    pub(crate) fn position(&mut self) -> Position {
+        self.known = self.known.after(&self.buffer[self.counted..self.cursor]);
+        self.counted = self.cursor;
+        self.known
+    }
+
+    /// Some bytes before the cursor and some after it, for an error's excerpt.
+    pub(crate) fn surroundings(&mut self) -> (&[u8], &[u8]) {
+        self.window(HISTORY);
+        self.buffer[..self.filled].split_at(self.cursor)
+    }
+
+    /// The failed read that cut the stream short, if there was one.
+    pub(crate) fn failure(&mut self) -> Option<io::Error> {
+        self.failure.take()
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) {
+        self.position();
+        let dropped = self.cursor.saturating_sub(HISTORY);
+        self.buffer.copy_within(dropped..self.filled, 0);
+        self.cursor -= dropped;
+        self.filled -= dropped;
+        self.counted = self.cursor;
+
+        let mut size = (self.buffer.len() * 2).clamp(FIRST_BLOCK, BLOCK).max(self.buffer.len());
+        while size < self.cursor + wanted {
+            size *= 2;
+        }
+        self.buffer.resize(size, 0);
+
+        while self.filled - self.cursor < wanted && !self.ended {
+            match self.source.read(&mut self.buffer[self.filled..]) {
+                Ok(0) => self.ended = true,
+                Ok(count) => self.filled += count,
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => (self.ended, self.failure) = (true, Some(cause)),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    /// Hands out a few bytes at a time, so that tokens straddle every kind of boundary.
+    struct Dribble<'a>(&'a [u8], usize);
+
+    impl Read for Dribble<'_> {
+        fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+            let count = into.len().min(self.1);
+            self.0.read(&mut into[..count])
+        }
+    }
+
+    type Found = (Vec<u8>, Option<i64>, Position);
+
+    fn naive_tokens(bytes: &[u8]) -> Vec<Found> {
+        let mut found = Vec::new();
+        for (line, text) in (1..).zip(bytes.split(|&byte| byte == b'\n')) {
+            let mut column = 1;
+            for token in text.split(|byte| b" \t\r".contains(byte)) {
+                let word = String::from_utf8_lossy(token);
+                let value = word.parse().ok().filter(|value: &i64| value.to_string() == word);
+                if !token.is_empty() {
+                    found.push((token.to_vec(), value, Position { line, column }));
+                }
+                column += token.len() as u64 + 1;
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn agrees_with_a_naive_tokenizer_across_buffer_boundaries() {
+        let mut random = Random::new("scanner");
+        for round in 0..40 {
+            let mut bytes = Vec::new();
+            for _ in 0..random.int(0..=if round % 8 == 0 { 30_000 } else { 900 }) {
+                if random.chance(3, 4) {
+                    let value = random.next_u64() as i64 >> random.int(0..=63);
+                    bytes.extend(value.to_string().bytes());
+                }
+                bytes.push(*random.pick(b"    \n\n\t\r0-+./:\0\xff\xb9\x0c"));
+            }
+            let mut scanner = Scanner::new(Dribble(&bytes, *random.pick(&[1, 7, 4096, usize::MAX])));
+            let mut found = Vec::new();
+            while scanner.skip_blanks().is_some() {
+                let (at, value) = (scanner.position(), scanner.peek_integer());
+                let token = scanner.token().to_vec();
+                assert!(value.is_none_or(|(_, length)| length == token.len()));
+                found.push((token, value.map(|(value, _)| value), at));
+            }
+            assert_eq!(found, naive_tokens(&bytes));
+        }
+    }
+
+    #[test]
+    fn an_endless_token_comes_in_bounded_pieces() {
+        let mut scanner = Scanner::new(io::repeat(b'7'));
+        assert_eq!(scanner.peek_integer(), None);
+        for _ in 0..3 {
+            assert_eq!(scanner.token().len(), MAX_TOKEN);
+        }
+        assert!(scanner.buffer.len() <= 2 * MAX_TOKEN);
+    }
+}

@@ -1,0 +1,81 @@
+//! Anybody's bytes as text that is safe on a terminal and hides nothing.
+
+use std::fmt::Write;
+
+/// Bytes of a token that a message quotes.
+const QUOTED_BYTES: usize = 40;
+
+/// The name of a character that a reader cannot see, or cannot tell from a space.
+pub(crate) fn invisible_name(character: char) -> Option<&'static str> {
+    Some(match character {
+        '\0' => "NUL byte",
+        '\t' => "tab",
+        '\r' => "carriage return",
+        '\x0b' => "vertical tab",
+        '\x0c' => "form feed",
+        '\x1a' => "Ctrl-Z",
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "no-break space",
+        '\u{ad}' => "soft hyphen",
+        '\u{2000}'..='\u{200a}' | '\u{205f}' => "typographic space",
+        '\u{200b}'..='\u{200d}' | '\u{2060}' => "zero-width character",
+        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => "direction mark",
+        '\u{2028}' | '\u{2029}' => "line separator",
+        '\u{3000}' => "full-width space",
+        '\u{feff}' => "byte-order mark",
+        _ => return None,
+    })
+}
+
+/// `bytes` on one line: control bytes and broken UTF-8 escaped, invisible characters named.
+pub(crate) fn printable(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            // Writing to a `String` cannot fail.
+            let _ = match (character, invisible_name(character)) {
+                ('\0' | '\t' | '\n' | '\r', _) => write!(text, "{}", character.escape_debug()),
+                _ if character.is_control() => write!(text, "\\x{:02x}", u32::from(character)),
+                (_, Some(name)) => write!(text, "<{name}>"),
+                ('\u{fffe}' | '\u{ffff}', _) => write!(text, "{}", character.escape_unicode()),
+                _ => text.write_char(character),
+            };
+        }
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    text
+}
+
+/// [`printable`] for prose such as a compiler's messages: line breaks stay, tabs become spaces.
+pub(crate) fn printable_lines(bytes: &[u8]) -> String {
+    let show = |line: &[u8]| {
+        let cells = line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\t');
+        cells.map(printable).collect::<Vec<_>>().join("    ")
+    };
+    bytes.split(|&byte| byte == b'\n').map(show).collect::<Vec<_>>().join("\n")
+}
+
+/// The start of `bytes`, printable and in quotes, for a message.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    if bytes.len() <= QUOTED_BYTES {
+        return format!("\"{}\"", printable(bytes));
+    }
+    let starts_character = |at: &usize| bytes[*at] & 0xc0 != 0x80;
+    let cut = (QUOTED_BYTES - 3..=QUOTED_BYTES).rev().find(starts_character);
+    format!("\"{}…\"", printable(&bytes[..cut.unwrap_or(QUOTED_BYTES)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_invisible_or_dangerous_gets_through() {
+        assert_eq!(printable(b"1\0\x1b[1m\xff\r\n"), "1\\0\\x1b[1m\\xff\\r\\n");
+        assert_eq!(printable("1\u{a0}石\u{3000}".as_bytes()), "1<no-break space>石<full-width space>");
+    }
+
+    #[test]
+    fn a_long_token_is_cut_between_characters() {
+        assert_eq!(quoted("石".repeat(99).as_bytes()), format!("\"{}…\"", "石".repeat(13)));
+    }
+}

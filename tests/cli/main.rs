@@ -1,0 +1,3 @@
+//! Tests through the binaries, in one executable so that they link once.
+
+mod support;

@@ -1,0 +1,124 @@
+//! A scratch folder to run the binaries in, and assertions on what they did.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub(crate) const CAIRN: &str = env!("CARGO_BIN_EXE_cairn");
+
+/// A path in the repository.
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Says that a test is skipped for want of `what`. Under `CI` that is a failure.
+pub(crate) fn skip(what: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+    // Written past the test harness, which would hide it.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {what}");
+}
+
+/// Whether all these programs are on `PATH`; if not, the test is reported as skipped.
+pub(crate) fn have(programs: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = |program: &str| std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    programs.iter().find(|program| !found(program)).inspect(|missing| skip(missing)).is_none()
+}
+
+/// A file or folder that `.ci/install-peers` put under `CAIRN_PEERS`, such as `testlib/testlib.h`;
+/// if it is missing, the test is reported as skipped.
+pub(crate) fn peer(path: &str) -> Option<PathBuf> {
+    let found = std::env::var_os("CAIRN_PEERS").map(|peers| Path::new(&peers).join(path));
+    let found = found.filter(|found| found.exists());
+    if found.is_none() {
+        skip(&format!("{path} under CAIRN_PEERS"));
+    }
+    found
+}
+
+/// An empty working folder. All desks share one cache, so that a source compiles once.
+pub(crate) struct Desk(TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command.env("CAIRN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("CAIRN_CONFIG", self.path("settings.toml")).env_remove("CAIRN_PROTOCOL");
+        command
+    }
+
+    /// Runs `cairn` with these arguments.
+    pub(crate) fn cairn(&self, arguments: &[&str]) -> Ran {
+        self.cairn_fed(arguments, "")
+    }
+
+    pub(crate) fn cairn_fed(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+        Ran::of(self.command(CAIRN).args(arguments), stdin)
+    }
+}
+
+/// A finished process.
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Ran {
+    pub(crate) fn of(command: &mut Command, stdin: impl AsRef<[u8]>) -> Self {
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        let (mut pipe, stdin) = (child.stdin.take().unwrap(), stdin.as_ref());
+        let output = std::thread::scope(|scope| {
+            // The program is free not to read it.
+            scope.spawn(move || pipe.write_all(stdin).ok());
+            child.wait_with_output().unwrap()
+        });
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that stdout or stderr holds `text`.
+    #[track_caller]
+    pub(crate) fn says(self, text: &str) -> Self {
+        let said = self.stdout.contains(text) || self.stderr.contains(text);
+        assert!(said, "expected {text:?} in:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}"))
+    }
+}
