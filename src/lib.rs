@@ -13,5 +13,6 @@ mod spec;
 mod text;
 
 pub use check::{Files, Reader, Ruling, Status};
+pub use cli::checker_main;
 pub use error::Error;
 pub use random::Random;

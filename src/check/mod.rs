@@ -1,14 +1,25 @@
 //! Deciding whether an output is right: rulings, readers and the way a checker is run.
 
+mod call;
+mod exact;
+mod pair;
+mod protocol;
 mod reader;
 mod ruling;
+mod sequence;
+mod standard;
+mod unordered;
+mod values;
 
 use std::io::Read;
 
+pub(crate) use call::{ANSWER, Call, INPUT, OUTPUT};
+pub(crate) use protocol::{Protocol, Reply, Request};
 pub use reader::Reader;
 pub(crate) use reader::Role;
 pub(crate) use ruling::Lines;
 pub use ruling::{Ruling, Status};
+pub(crate) use standard::{KattisFlags, Standard};
 
 /// The three files of one check.
 pub struct Files<'a> {

@@ -1,12 +1,14 @@
 //! The command line: the only place that prints or exits. Each command has a file with its
 //! `Arguments` and a `run` that says whether all is well.
 
+mod checker;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::checker::{checker_main, standard_checker_main};
 use crate::error::{Fault, Result};
 
 /// A special judge and test-data generator for programming contests.

@@ -1,15 +1,20 @@
 //! Bytes to lines, tokens and numbers, with positions, and back to text that is safe to show.
 
+mod batch;
 mod decode;
 mod integer;
+mod lanes;
 mod paint;
+mod real;
 mod scanner;
 mod show;
 mod units;
 
+pub(crate) use batch::{Batch, Separators, Token, common_prefix};
 pub(crate) use decode::{BYTE_ORDER_MARK, decode};
 pub(crate) use integer::parse_integer;
 pub(crate) use paint::Paint;
+pub(crate) use real::{Numeral, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{invisible_name, printable, printable_lines, quoted};
 pub(crate) use units::{counted, grouped, parse_memory, parse_time, show_size, show_time};

@@ -1,0 +1,228 @@
+//! How each judge calls a checker, and how a checker of ours replies to it.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::{Ruling, Status};
+use crate::error::{Error, Result};
+
+/// A judge's convention for a checker's arguments and its reply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Hustoj,
+    Qduoj,
+    Cms,
+    Lemon,
+}
+
+pub(super) const KATTIS_MESSAGE: &str = "judgemessage.txt";
+pub(super) const KATTIS_MULTIPLIER: &str = "score_multiplier.txt";
+
+/// What a judge asks of a checker.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Request {
+    pub(crate) input: PathBuf,
+    /// `-` stands for standard input.
+    pub(crate) output: PathBuf,
+    pub(crate) answer: Option<PathBuf>,
+    /// What follows the Kattis arguments.
+    pub(crate) flags: Vec<String>,
+    protocol: Protocol,
+    feedback: Feedback,
+}
+
+/// The files in which the judge wants the ruling.
+#[derive(Debug, PartialEq)]
+enum Feedback {
+    None,
+    Report { file: PathBuf, as_xml: bool },
+    Folder(PathBuf),
+    Score { full: u32, score: PathBuf, message: PathBuf },
+}
+
+/// A ruling as the judge takes it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Reply {
+    pub(crate) exit_code: u8,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+    pub(crate) files: Vec<(PathBuf, String)>,
+}
+
+impl Protocol {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Testlib, Self::Kattis, Self::Hustoj, Self::Qduoj, Self::Cms, Self::Lemon];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Kattis => "kattis",
+            Self::Hustoj => "hustoj",
+            Self::Qduoj => "qduoj",
+            Self::Cms => "cms",
+            Self::Lemon => "lemon",
+        }
+    }
+
+    /// Its arguments, for a person.
+    pub(crate) fn synopsis(self) -> &'static str {
+        match self {
+            Self::Testlib => "INPUT OUTPUT ANSWER [REPORT [-appes]]",
+            Self::Kattis => "INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT",
+            Self::Hustoj | Self::Cms => "INPUT ANSWER OUTPUT",
+            Self::Qduoj => "INPUT OUTPUT",
+            Self::Lemon => "INPUT OUTPUT ANSWER FULL_SCORE SCORE_FILE MESSAGE_FILE",
+        }
+    }
+
+    /// Reads a checker's arguments, options apart.
+    pub(crate) fn request(self, arguments: &[OsString]) -> Result<Request> {
+        let request = |input: &OsString, output: &OsString, answer: Option<&OsString>, feedback| Request {
+            input: input.into(),
+            output: output.into(),
+            answer: answer.map(PathBuf::from),
+            flags: Vec::new(),
+            protocol: self,
+            feedback,
+        };
+        Ok(match (self, arguments) {
+            (Self::Testlib, [input, output, answer])
+            | (Self::Hustoj | Self::Cms, [input, answer, output]) => {
+                request(input, output, Some(answer), Feedback::None)
+            }
+            (Self::Testlib, [input, output, answer, file, rest @ ..])
+                if rest.len() < 2 && rest.iter().all(|word| word.eq_ignore_ascii_case("-appes")) =>
+            {
+                request(
+                    input,
+                    output,
+                    Some(answer),
+                    Feedback::Report { file: file.into(), as_xml: !rest.is_empty() },
+                )
+            }
+            (Self::Kattis, [input, answer, folder, flags @ ..]) => Request {
+                flags: flags.iter().map(|flag| flag.to_string_lossy().into_owned()).collect(),
+                ..request(input, &"-".into(), Some(answer), Feedback::Folder(folder.into()))
+            },
+            (Self::Qduoj, [input, output]) => request(input, output, None, Feedback::None),
+            (Self::Lemon, [input, output, answer, full, score, message]) => {
+                let full = full.to_str().and_then(|full| full.parse().ok()).ok_or_else(|| {
+                    Error::tool(format!("FULL_SCORE must be a whole number, not `{}`", full.display()))
+                })?;
+                let feedback = Feedback::Score { full, score: score.into(), message: message.into() };
+                request(input, output, Some(answer), feedback)
+            }
+            _ => {
+                let message = format!("the {self} protocol takes the arguments {}", self.synopsis());
+                return Err(Error::tool(message).help("see --help"));
+            }
+        })
+    }
+
+    /// The reply without any files, for when the request itself is at fault.
+    ///
+    /// A jury failure exits with 3 everywhere. HUSTOJ has no word for one, and shows that code as a
+    /// runtime error, which at least stands out from a wrong answer and accepts nothing.
+    pub(crate) fn reply(self, ruling: &Ruling) -> Reply {
+        use Status::*;
+        let exit_code = match (self, ruling.status()) {
+            (_, JuryFailure) => 3,
+            (Self::Kattis, _) if share(ruling) > 0.0 => 42,
+            (Self::Kattis, _) => 43,
+            (Self::Cms | Self::Lemon, _) | (_, Accepted) => 0,
+            (Self::Testlib, Partial(_)) => 7,
+            (Self::Testlib | Self::Hustoj, PresentationError) => 2,
+            _ => 1,
+        };
+        let scored = self == Self::Cms && exit_code == 0;
+        let stdout = if scored { format!("{:?}\n", share(ruling)) } else { String::new() };
+        Reply { exit_code, stdout, stderr: format!("{ruling}\n"), files: Vec::new() }
+    }
+}
+
+impl Request {
+    pub(crate) fn reply(&self, ruling: &Ruling) -> Reply {
+        let mut reply = self.protocol.reply(ruling);
+        let (line, share) = (reply.stderr.clone(), share(ruling));
+        match &self.feedback {
+            Feedback::None => {}
+            Feedback::Report { file, as_xml } => reply.files.push((file.clone(), report(ruling, *as_xml))),
+            Feedback::Folder(folder) => {
+                reply.files.push((folder.join(KATTIS_MESSAGE), line));
+                if 0.0 < share && share < 1.0 {
+                    reply.files.push((folder.join(KATTIS_MULTIPLIER), format!("{share}\n")));
+                }
+            }
+            Feedback::Score { full, score, message } => {
+                reply.files.push((message.clone(), line));
+                if ruling.status() != Status::JuryFailure {
+                    // Rounded down, but 0.29 of 100 is 29.
+                    let points = (share * f64::from(*full) * (1.0 + 1e-12)) as u32;
+                    reply.files.push((score.clone(), format!("{points}\n")));
+                }
+            }
+        }
+        reply
+    }
+}
+
+fn share(ruling: &Ruling) -> f64 {
+    match ruling.status() {
+        Status::Accepted => 1.0,
+        Status::Partial(share) => share,
+        _ => 0.0,
+    }
+}
+
+/// The content of testlib's report file.
+fn report(ruling: &Ruling, as_xml: bool) -> String {
+    let (outcome, points) = match ruling.status() {
+        Status::Accepted => ("accepted", None),
+        Status::Partial(share) => ("points", Some(share)),
+        Status::WrongAnswer => ("wrong-answer", None),
+        Status::PresentationError => ("presentation-error", None),
+        Status::JuryFailure => ("fail", None),
+    };
+    let message = points.map_or(String::new(), |points| format!("{points} ")) + ruling.message();
+    if !as_xml {
+        return message;
+    }
+    let points = points.map_or(String::new(), |points| format!(" points = \"{points}\""));
+    let message = quick_xml::escape::escape(&message);
+    format!(
+        "<?xml version=\"1.0\" encoding=\"utf-8\"?><result outcome = \"{outcome}\"{points}>{message}</result>\n"
+    )
+}
+
+impl FromStr for Protocol {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|protocol| protocol.name() == name).ok_or_else(|| {
+            Error::tool(format!("there is no checker protocol `{name}`"))
+                .suggest(name, Self::ALL.map(Self::name))
+        })
+    }
+}
+
+impl TryFrom<String> for Protocol {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        name.parse()
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.name())
+    }
+}

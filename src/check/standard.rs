@@ -1,0 +1,280 @@
+//! The standard checkers: their names and arguments, and the comparison that each stands for.
+
+use std::fmt;
+
+use super::Status::{PresentationError, WrongAnswer};
+use super::pair::Pair;
+use super::sequence::{Layout, Sequence, compare_one};
+use super::values::{SLACK, Values};
+use super::{Files, Ruling, exact, unordered};
+use crate::error::{Error, Result};
+use crate::text::{Real, Separators};
+
+/// A checker that only compares the output with the answer. docs/checkers.md has the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Standard {
+    Tokens,
+    Lines,
+    Exact,
+    /// With this absolute or relative tolerance.
+    Float(f64),
+    UnorderedLines,
+    SetPerLine,
+    Wcmp,
+    Lcmp,
+    Fcmp,
+    Ncmp,
+    Uncmp,
+    Hcmp,
+    Yesno,
+    Nyesno,
+    Rcmp4,
+    Rcmp6,
+    Rcmp9,
+    Kattis(KattisFlags),
+}
+
+/// The flags of the Kattis default output validator. They display as that takes them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct KattisFlags {
+    pub(crate) case_sensitive: bool,
+    pub(crate) space_change_sensitive: bool,
+    pub(crate) absolute_tolerance: Option<f64>,
+    pub(crate) relative_tolerance: Option<f64>,
+}
+
+/// One of each, in the order of [`Standard::NAMES`].
+const KINDS: [Standard; Standard::NAMES.len()] = {
+    use Standard::*;
+    let flags = KattisFlags {
+        case_sensitive: false,
+        space_change_sensitive: false,
+        absolute_tolerance: None,
+        relative_tolerance: None,
+    };
+    [
+        Tokens,
+        Lines,
+        Exact,
+        Float(0.0),
+        UnorderedLines,
+        SetPerLine,
+        Wcmp,
+        Lcmp,
+        Fcmp,
+        Ncmp,
+        Uncmp,
+        Hcmp,
+        Yesno,
+        Nyesno,
+        Rcmp4,
+        Rcmp6,
+        Rcmp9,
+        Kattis(flags),
+    ]
+};
+
+impl Standard {
+    pub(crate) const NAMES: &[&str] = &[
+        "tokens",
+        "lines",
+        "exact",
+        "float",
+        "unordered-lines",
+        "set-per-line",
+        "wcmp",
+        "lcmp",
+        "fcmp",
+        "ncmp",
+        "uncmp",
+        "hcmp",
+        "yesno",
+        "nyesno",
+        "rcmp4",
+        "rcmp6",
+        "rcmp9",
+        "kattis",
+    ];
+
+    /// Reads a name and its arguments, such as `["float", "1e-6"]`.
+    pub(crate) fn parse(words: &[&str]) -> Result<Self> {
+        let (&name, arguments) = words.split_first().unwrap_or((&"", &[]));
+        let Some(kind) = Self::NAMES.iter().position(|&known| known == name) else {
+            return Err(
+                Error::tool(format!("there is no standard checker `{name}`")).suggest(name, Self::NAMES)
+            );
+        };
+        match (&KINDS[kind], arguments) {
+            (Self::Kattis(_), flags) => KattisFlags::parse(flags).map(Self::Kattis),
+            (Self::Float(_), [] | [_]) => tolerance(name, arguments.first().copied()).map(Self::Float),
+            (Self::Float(_), [_, extra, ..]) | (_, [extra, ..]) => {
+                Err(Error::tool(format!("the checker `{name}` has no use for `{extra}`")))
+            }
+            (plain, []) => Ok(plain.clone()),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        let same_kind = |kind| std::mem::discriminant(kind) == std::mem::discriminant(self);
+        KINDS.iter().position(same_kind).map_or("", |kind| Self::NAMES[kind])
+    }
+
+    /// The error that a number may have; the smaller one where there are two.
+    pub(crate) fn tolerance(&self) -> Option<f64> {
+        match self {
+            Self::Float(tolerance) => Some(*tolerance),
+            Self::Rcmp4 => Some(1e-4),
+            Self::Rcmp6 => Some(1e-6),
+            Self::Rcmp9 => Some(1e-9),
+            Self::Kattis(flags) => {
+                flags.absolute_tolerance.into_iter().chain(flags.relative_tolerance).reduce(f64::min)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn check(&self, files: Files) -> Ruling {
+        files.check(|files| {
+            if self.skips_mark_in_output() {
+                files.output.started();
+            }
+            if self.has_plain_name() {
+                files.answer.started();
+            }
+            let pair = &mut Pair { output: &mut files.output.scanner, answer: &mut files.answer.scanner };
+            let sequence = self.sequence();
+            match self {
+                Self::Exact | Self::Fcmp => exact::compare(pair, sequence.wrong_length),
+                Self::UnorderedLines => unordered::lines(pair),
+                Self::SetPerLine => unordered::sets_per_line(pair),
+                Self::Uncmp => unordered::integers(pair),
+                Self::Hcmp | Self::Yesno => compare_one(pair, sequence.values),
+                _ => sequence.compare(pair),
+            }?;
+            Ok(Ruling::accepted("the output matches the answer"))
+        })
+    }
+
+    /// Whether a byte-order mark may open the output.
+    pub(crate) fn skips_mark_in_output(&self) -> bool {
+        !matches!(self, Self::Kattis(_))
+    }
+
+    /// These are free to forgive a byte-order mark in the answer, which testlib's do not.
+    pub(crate) fn has_plain_name(&self) -> bool {
+        use Standard::*;
+        matches!(self, Tokens | Lines | Exact | Float(_) | UnorderedLines | SetPerLine)
+    }
+
+    /// How it splits the files and compares what it finds, order apart.
+    pub(crate) fn sequence(&self) -> Sequence {
+        use Standard::*;
+        let tolerance = self.tolerance().unwrap_or(0.0);
+        let values = match self {
+            Ncmp | Uncmp => Values::Integers,
+            Hcmp => Values::HugeIntegers,
+            Yesno | Nyesno => Values::YesOrNo,
+            Rcmp4 | Rcmp6 | Rcmp9 => Values::Reals(tolerance),
+            Float(_) => {
+                // The slack must not swamp a tolerance that is itself tiny.
+                let allowed = tolerance + SLACK.min(tolerance / 1e3);
+                Values::Mixed { absolute: allowed, relative: allowed, any_case: false, exact_integers: true }
+            }
+            Kattis(flags) if self.tolerance().is_some() => Values::Mixed {
+                absolute: flags.absolute_tolerance.unwrap_or(0.0),
+                relative: flags.relative_tolerance.unwrap_or(0.0),
+                any_case: !flags.case_sensitive,
+                exact_integers: false,
+            },
+            Kattis(flags) => Values::Text { any_case: !flags.case_sensitive },
+            _ => Values::Text { any_case: false },
+        };
+        let layout = match self {
+            Lines | Lcmp | UnorderedLines | SetPerLine => Layout::Lines,
+            Exact | Fcmp | Kattis(KattisFlags { space_change_sensitive: true, .. }) => Layout::Exact,
+            _ => Layout::Free,
+        };
+        let separators =
+            if matches!(self, Lcmp | Kattis(_)) { Separators::Spaces } else { Separators::Blanks };
+        let strict = matches!(self, Lcmp | Fcmp | Rcmp4 | Rcmp6 | Rcmp9);
+        Sequence {
+            values,
+            layout,
+            separators,
+            wrong_length: if strict { PresentationError } else { WrongAnswer },
+        }
+    }
+}
+
+impl fmt::Display for Standard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())?;
+        match self {
+            Self::Float(tolerance) => write!(out, " {tolerance:e}"),
+            Self::Kattis(flags) if *flags != KattisFlags::default() => write!(out, " {flags}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl KattisFlags {
+    const NAMES: [&str; 5] = [
+        "case_sensitive",
+        "space_change_sensitive",
+        "float_tolerance",
+        "float_absolute_tolerance",
+        "float_relative_tolerance",
+    ];
+
+    fn parse(words: &[&str]) -> Result<Self> {
+        let (mut flags, mut words) = (Self::default(), words.iter().copied());
+        while let Some(flag) = words.next() {
+            let mut set = |slots: &mut [&mut Option<f64>]| {
+                let value = tolerance(flag, words.next())?;
+                if slots.iter_mut().any(|slot| slot.replace(value).is_some()) {
+                    return Err(Error::tool(format!("`{flag}` sets a tolerance that is set already")));
+                }
+                Ok(())
+            };
+            match flag {
+                "case_sensitive" => flags.case_sensitive = true,
+                "space_change_sensitive" => flags.space_change_sensitive = true,
+                "float_tolerance" => {
+                    set(&mut [&mut flags.absolute_tolerance, &mut flags.relative_tolerance])?
+                }
+                "float_absolute_tolerance" => set(&mut [&mut flags.absolute_tolerance])?,
+                "float_relative_tolerance" => set(&mut [&mut flags.relative_tolerance])?,
+                _ => {
+                    return Err(
+                        Error::tool(format!("`kattis` has no flag `{flag}`")).suggest(flag, Self::NAMES)
+                    );
+                }
+            }
+        }
+        Ok(flags)
+    }
+}
+
+impl fmt::Display for KattisFlags {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = Vec::new();
+        words.extend(self.case_sensitive.then(|| "case_sensitive".to_owned()));
+        words.extend(self.space_change_sensitive.then(|| "space_change_sensitive".to_owned()));
+        if self.absolute_tolerance == self.relative_tolerance {
+            words.extend(self.absolute_tolerance.map(|value| format!("float_tolerance {value:e}")));
+        } else {
+            words.extend(self.absolute_tolerance.map(|value| format!("float_absolute_tolerance {value:e}")));
+            words.extend(self.relative_tolerance.map(|value| format!("float_relative_tolerance {value:e}")));
+        }
+        out.write_str(&words.join(" "))
+    }
+}
+
+fn tolerance(owner: &str, word: Option<&str>) -> Result<f64> {
+    let value = word.and_then(|word| Real::parse(word.as_bytes())).map(Real::value);
+    value.filter(|value| value.is_finite() && *value >= 0.0).ok_or_else(|| {
+        let found = word.map_or(String::new(), |word| format!(", not `{word}`"));
+        Error::tool(format!("`{owner}` needs a tolerance of 0 or more{found}"))
+            .help(format!("write `{owner} 1e-6`"))
+    })
+}

@@ -1,0 +1,214 @@
+//! Comparisons in which order does not count, and repeats do.
+//!
+//! They hold a small key for each item of the answer, and never more of the output than that.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use super::Status::WrongAnswer;
+use super::pair::{END_OF_FILE, Pair};
+use super::sequence::nothing_left;
+use super::values::remaining_integers;
+use super::{Lines, Ruling};
+use crate::text::{MAX_TOKEN, Scanner, printable, quoted};
+
+/// The integers of the whole file.
+pub(super) fn integers(pair: &mut Pair) -> Result<(), Ruling> {
+    let mut bags = Bags::new();
+    remaining_integers(pair, |in_output, value, line| match in_output {
+        false => bags.expected.push((value, line)),
+        true if bags.has_room() => bags.found.push((value, line)),
+        true => {}
+    })?;
+    bags.compare(line_numbers(pair))
+}
+
+/// The lines that are not blank, each as its tokens.
+pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
+    fn line(scanner: &mut Scanner) -> (Key, u64) {
+        let (mut text, number) = (Text::default(), scanner.position().line);
+        text.push_token(scanner);
+        while scanner.line_goes_on() {
+            text.push(b" ");
+            text.push_token(scanner);
+        }
+        (text.key(), number)
+    }
+    let mut bags = Bags::new();
+    // Lines that both files share cancel out, wherever they stand.
+    loop {
+        while pair.skip_common(|byte| byte == b'\n') > 0 {}
+        if pair.answer.skip_blanks().is_none() {
+            break;
+        }
+        let expected = line(pair.answer);
+        let found = pair.output.skip_blanks().map(|_| line(pair.output));
+        if found.is_none_or(|found| found.0 != expected.0) {
+            bags.expected.push(expected);
+            bags.found.extend(found);
+        }
+    }
+    if pair.output.skip_blanks().is_some() {
+        bags.found.push(line(pair.output));
+    }
+    bags.compare(line_numbers(pair))
+}
+
+/// The tokens of each line. Blank lines in the output are passed over, but one in the answer is an
+/// empty set, which the output must have too.
+pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
+    fn token(scanner: &mut Scanner) -> Key {
+        let mut text = Text::default();
+        text.push_token(scanner);
+        text.key()
+    }
+    let mut bags = Bags::new();
+    loop {
+        pair.skip_common(|byte| byte == b'\n');
+        if pair.answer.line_goes_on() {
+            if pair.output.skip_blanks().is_none() {
+                let expected = quoted(pair.answer.peek_token());
+                return Err(pair.places().mismatch(WrongAnswer, &expected, END_OF_FILE));
+            }
+        } else if pair.answer.peek().is_none() {
+            return nothing_left(pair, WrongAnswer);
+        }
+        let lines = line_numbers(pair);
+        while pair.answer.line_goes_on() {
+            bags.expected.push((token(pair.answer), lines.answer));
+        }
+        while bags.has_room() && pair.output.line_goes_on() {
+            bags.found.push((token(pair.output), lines.output));
+        }
+        bags.compare(lines)?;
+        pair.output.eat(b'\n');
+        pair.answer.eat(b'\n');
+    }
+}
+
+fn line_numbers(pair: &mut Pair) -> Lines {
+    Lines { output: pair.output.position().line, answer: pair.answer.position().line }
+}
+
+/// Items with their lines.
+struct Bags<T> {
+    expected: Vec<(T, u64)>,
+    found: Vec<(T, u64)>,
+}
+
+impl<T: Copy + Ord + fmt::Display> Bags<T> {
+    fn new() -> Self {
+        Self { expected: Vec::new(), found: Vec::new() }
+    }
+
+    /// One item more than the answer has is enough to show a fault.
+    fn has_room(&self) -> bool {
+        self.found.len() <= self.expected.len()
+    }
+
+    /// Empties the bags if they match. `here` stands in for the line of an item that is absent.
+    fn compare(&mut self, here: Lines) -> Result<(), Ruling> {
+        self.expected.sort_unstable();
+        self.found.sort_unstable();
+        let (mut surplus, mut missing) = (None, None);
+        let note = |earliest: &mut Option<(T, u64)>, item: (T, u64)| {
+            *earliest = earliest.filter(|earliest| earliest.1 <= item.1).or(Some(item));
+        };
+        let (mut found, mut expected) = (&self.found[..], &self.expected[..]);
+        loop {
+            let order = match (found.first(), expected.first()) {
+                (None, None) => break,
+                (Some(left), Some(right)) => left.0.cmp(&right.0),
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
+            };
+            match order {
+                Ordering::Less => note(&mut surplus, found[0]),
+                Ordering::Greater => note(&mut missing, expected[0]),
+                Ordering::Equal => {}
+            }
+            found = &found[usize::from(order.is_le())..];
+            expected = &expected[usize::from(order.is_ge())..];
+        }
+        // Where the output was not read to its end, nothing is known to be missing.
+        let missing = missing.filter(|_| self.has_room());
+        let lines = Lines {
+            output: surplus.map_or(here.output, |(_, line)| line),
+            answer: missing.map_or(here.answer, |(_, line)| line),
+        };
+        let fault = match (surplus, missing) {
+            (None, None) => {
+                self.expected.clear();
+                self.found.clear();
+                return Ok(());
+            }
+            (Some((item, _)), None) => format!("line {}: {item} is one too many", lines.output),
+            (Some((item, _)), Some((lost, _))) => {
+                format!("line {}: {item} is one too many, and {lost} is missing", lines.output)
+            }
+            (None, Some((lost, line))) => format!("{lost} from line {line} of the answer is missing"),
+        };
+        Err(Ruling::wrong_answer(fault).at_lines(lines))
+    }
+}
+
+/// A short text and its length, or the start of a long one and 128 bits of its SHA-256.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key([u64; 4]);
+
+const SHORT: usize = 31;
+const START_OF_LONG: usize = 15;
+const LONG: u8 = u8::MAX;
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self.0.map(u64::to_be_bytes);
+        let bytes = words.as_flattened();
+        match bytes[SHORT] {
+            LONG => write!(out, "\"{}…\"", printable(&bytes[..START_OF_LONG])),
+            length => out.write_str(&quoted(&bytes[..usize::from(length)])),
+        }
+    }
+}
+
+/// A text of any length on its way to a [`Key`].
+#[derive(Default)]
+struct Text {
+    start: [u8; SHORT + 1],
+    length: usize,
+    /// Of all that does not fit in `start`.
+    rest: Option<Sha256>,
+}
+
+impl Text {
+    fn push(&mut self, bytes: &[u8]) {
+        let (kept, rest) = bytes.split_at(bytes.len().min(SHORT - self.length));
+        self.start[self.length..][..kept.len()].copy_from_slice(kept);
+        self.length += kept.len();
+        if !rest.is_empty() {
+            self.rest.get_or_insert_with(|| Sha256::new_with_prefix(self.start)).update(rest);
+        }
+    }
+
+    fn push_token(&mut self, scanner: &mut Scanner) {
+        loop {
+            let piece = scanner.token();
+            self.push(piece);
+            if piece.len() < MAX_TOKEN {
+                return;
+            }
+        }
+    }
+
+    fn key(self) -> Key {
+        let mut bytes = self.start;
+        bytes[SHORT] = self.length as u8;
+        if let Some(rest) = self.rest {
+            bytes[START_OF_LONG..SHORT].copy_from_slice(&rest.finalize()[..SHORT - START_OF_LONG]);
+            bytes[SHORT] = LONG;
+        }
+        Key(std::array::from_fn(|word| u64::from_be_bytes(bytes.as_chunks().0[word])))
+    }
+}

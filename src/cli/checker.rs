@@ -1,0 +1,236 @@
+//! The main of a checker binary: a judge's arguments in, that judge's kind of reply out.
+//!
+//! The arguments are not left to clap, which answers a wrong call with the exit code that means
+//! a presentation error.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+
+use crate::check::{Files, Protocol, Reply, Request, Ruling, Standard};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+
+/// The whole `main` of a checker.
+///
+/// It takes testlib's arguments, `INPUT OUTPUT ANSWER`, or another judge's under `--protocol` or
+/// `CAIRN_PROTOCOL`, and replies as that judge expects. A wrong call, a file that cannot be read
+/// and a panic are jury failures.
+///
+/// This one accepts any two positive numbers that add up to the input's:
+///
+/// ```no_run
+/// use cairn::{Reader, Ruling};
+///
+/// /// Reads one solution, the jury's or the contestant's. A fault goes to whoever wrote it.
+/// fn split(file: &mut Reader, total: i64) -> Result<(), Ruling> {
+///     let a = file.int("a", 1..=total)?;
+///     let b = file.int("b", 1..=total)?;
+///     if a + b != total {
+///         return Err(file.wrong(format!("{a} + {b} is not {total}")));
+///     }
+///     Ok(())
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     cairn::checker_main(|files| {
+///         let total = files.input.int("n", 2..=1_000_000_000)?;
+///         split(&mut files.answer, total)?;
+///         split(&mut files.output, total)?;
+///         Ok(Ruling::accepted(format!("they add up to {total}")))
+///     })
+/// }
+/// ```
+pub fn checker_main(checker: impl FnOnce(&mut Files) -> Result<Ruling, Ruling>) -> ExitCode {
+    serve("Checks a contestant's output.", |mode, files, _| match mode {
+        Some(mode) => {
+            Ruling::jury_failure(format!("this checker has no modes or flags, but was given `{mode}`"))
+        }
+        None => files.check(checker),
+    })
+}
+
+/// Answers this process's call. `check` gets the mode, the files, and whether the judge gave an
+/// answer; where it gave none, reading that file is a jury failure. `usage` opens `--help`.
+pub(super) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -> Ruling) -> ExitCode {
+    respond(usage, |options| {
+        let request = options.protocol.unwrap_or_default().request(&options.words)?;
+        let mut modes = options.modes.iter().chain(&request.flags);
+        let mode = modes.next();
+        if let Some(other) = modes.find(|&other| Some(other) != mode) {
+            return Err(Error::tool(format!("only one mode can be given, and `{other}` is a second")));
+        }
+        answer(&request, |files| check(mode.map(String::as_str), files, request.answer.is_some()))
+    })
+}
+
+const STANDARD_USAGE: &str = "\
+Compares a contestant's output with the jury's answer.
+
+Usage: cairn-check-std NAME INPUT OUTPUT ANSWER
+       cairn-check-std kattis INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT
+
+Names:
+  tokens            the same tokens, however they are laid out
+  lines             the same tokens on the same lines
+  exact             the same lines, byte for byte
+  float EPS         tokens, with an absolute or relative tolerance for numbers
+  unordered-lines   the same lines in any order
+  set-per-line      on each line, the same tokens in any order
+  wcmp lcmp fcmp ncmp uncmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9
+                    as testlib's checkers of these names
+  kattis            as the Kattis default validator, with its flags and its protocol
+
+Examples:
+  cairn-check-std tokens 1.in 1.out 1.ans
+  cairn-check-std float 1e-6 1.in 1.out 1.ans
+  cairn-check-std kattis 1.in 1.ans feedback/ float_tolerance 1e-6 < 1.out";
+
+/// The whole `main` of `cairn-check-std`.
+pub fn standard_checker_main() -> ExitCode {
+    respond(STANDARD_USAGE, |options| {
+        let Some((name, mut arguments)) = options.words.split_first() else {
+            return Err(Error::tool("the first argument must name a checker").help("see --help"));
+        };
+        let mut name = name.to_string_lossy().into_owned();
+        if let ("float", [tolerance, rest @ ..]) = (name.as_str(), arguments) {
+            name = format!("float {}", tolerance.display());
+            arguments = rest;
+        }
+        let mut words: Vec<&str> = name.split_whitespace().collect();
+        let own_protocol = match Standard::parse(&words)? {
+            Standard::Kattis(_) => Protocol::Kattis,
+            _ => Protocol::Testlib,
+        };
+        let request = options.protocol.unwrap_or(own_protocol).request(arguments)?;
+        words.extend(options.modes.iter().chain(&request.flags).map(String::as_str));
+        let standard = Standard::parse(&words)?;
+        answer(&request, |files| standard.check(files))
+    })
+}
+
+/// The process's arguments, with the options that every checker takes picked out.
+#[derive(Default)]
+struct Options {
+    protocol: Option<Protocol>,
+    modes: Vec<String>,
+    words: Vec<OsString>,
+    wants_help: bool,
+    wants_version: bool,
+}
+
+impl Options {
+    fn read() -> Result<Self> {
+        let mut options = Self::default();
+        let mut protocol = std::env::var("CAIRN_PROTOCOL").ok().filter(|name| !name.is_empty());
+        let mut arguments = std::env::args_os().skip(1);
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_string_lossy();
+            let (name, attached) =
+                text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(value)));
+            let mut value = || {
+                let value =
+                    attached.map(String::from).or_else(|| Some(arguments.next()?.display().to_string()));
+                value.ok_or_else(|| Error::tool(format!("{name} needs a value")))
+            };
+            match name {
+                "--help" | "-h" => options.wants_help = true,
+                "--version" | "-V" => options.wants_version = true,
+                "--protocol" => protocol = Some(value()?),
+                "--mode" => options.modes.push(value()?),
+                "--testset" | "--group" => drop(value()?),
+                "--" => options.words.extend(arguments.by_ref()),
+                _ if name.starts_with("--") => {
+                    let known = ["--protocol", "--mode", "--testset", "--group", "--help", "--version"];
+                    return Err(Error::tool(format!("there is no option {name}")).suggest(name, known));
+                }
+                _ => options.words.push(argument),
+            }
+        }
+        options.protocol = protocol.map(|name| name.parse()).transpose()?;
+        Ok(options)
+    }
+}
+
+fn respond(usage: &str, work: impl FnOnce(&Options) -> Result<Reply>) -> ExitCode {
+    let notice = |stdout| Ok(Reply { exit_code: 0, stdout, stderr: String::new(), files: Vec::new() });
+    let reply = Options::read().and_then(|options| match options {
+        Options { wants_help: true, .. } => notice(help(usage)),
+        Options { wants_version: true, .. } => notice(format!("cairn {}\n", env!("CARGO_PKG_VERSION"))),
+        _ => work(&options),
+    });
+    let delivered = reply.and_then(|reply| {
+        reply.files.iter().try_for_each(|(path, content)| write_atomically(path, content.as_bytes()))?;
+        super::terminal::written(io::stdout().write_all(reply.stdout.as_bytes()))?;
+        Ok(reply)
+    });
+    // Every protocol takes the same reply for a failure.
+    let reply = delivered.unwrap_or_else(|error| {
+        let remedy = error.remedy().map_or(String::new(), |remedy| format!("; {remedy}"));
+        Protocol::Testlib.reply(&Ruling::jury_failure(error.headline() + &remedy))
+    });
+    let _ = io::stderr().write_all(reply.stderr.as_bytes());
+    ExitCode::from(reply.exit_code)
+}
+
+fn help(usage: &str) -> String {
+    let protocols =
+        Protocol::ALL.map(|protocol| format!("  {protocol:<9}{}\n", protocol.synopsis())).concat();
+    format!(
+        "{}\n\nArguments, by --protocol P or CAIRN_PROTOCOL (testlib unless one is given):\n{protocols}\n\
+         Exit codes under testlib: 0 accepted, 1 wrong answer, 2 presentation error, 7 partial score.\n\
+         Under every protocol, 3 is a fault of the problem or a wrong call.\n",
+        usage.trim_end()
+    )
+}
+
+/// Where a file cannot be opened, the arguments may be out of step, and the one taken for the
+/// report may be the user's answer. So that is an error, and no file is written.
+fn answer(request: &Request, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
+    let paths = [Some(&request.input), Some(&request.output), request.answer.as_ref()];
+    if paths.iter().flatten().filter(|path| path.as_os_str() == "-").count() > 1 {
+        return Err(Error::tool("only one of the files can be standard input"));
+    }
+    let (input, output) = (open(&request.input)?, open(&request.output)?);
+    let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), open)?;
+    let reply = request.reply(&without_panic(|| check(Files::new(input, output, answer))));
+    for (written, _) in &reply.files {
+        let Ok(target) = fs::canonicalize(written) else { continue };
+        if target.is_file()
+            && paths.iter().flatten().any(|path| fs::canonicalize(path).is_ok_and(|path| path == target))
+        {
+            return Err(Error::tool(format!("the report would overwrite {}", written.display())));
+        }
+    }
+    Ok(reply)
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path.as_os_str() == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    Ok(Box::new(file.map_err(Error::io("read", path))?))
+}
+
+struct NoAnswer;
+
+impl Read for NoAnswer {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("this protocol gives the checker none"))
+    }
+}
+
+/// The panic's message goes into the ruling, since some judges go by the first word on stderr.
+fn without_panic(check: impl FnOnce() -> Ruling) -> Ruling {
+    let cause = Arc::new(OnceLock::new());
+    let noted = Arc::clone(&cause);
+    panic::set_hook(Box::new(move |panic| drop(noted.set(panic.to_string().replace('\n', " ")))));
+    panic::catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| {
+        Ruling::jury_failure(format!("the checker {}", cause.get().map_or("panicked", String::as_str)))
+    })
+}

@@ -1,0 +1,201 @@
+//! Decimal numbers of any length and magnitude.
+//!
+//! The grammar is an optional sign, digits with an optional point (digits on at least one side of
+//! it), and an optional exponent. `nan`, `inf`, hexadecimal and `1e` are not numbers.
+
+/// `value` times ten to the power `scale`. The scale is 0 for all that an `f64` can hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Real {
+    value: f64,
+    scale: i64,
+}
+
+impl Real {
+    #[inline]
+    pub(crate) fn parse(token: &[u8]) -> Option<Self> {
+        // The standard library has our grammar, but for its words for values that are not normal.
+        if token.len() < 64 {
+            let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+            if value.is_normal() || token.iter().all(|byte| b"0.-".contains(byte)) {
+                return Some(Self { value, scale: 0 });
+            }
+        }
+        let mut numeral = Numeral::default();
+        numeral.feed(token);
+        numeral.real()
+    }
+
+    /// The nearest `f64`, which may be zero or infinite.
+    #[inline]
+    pub(crate) fn value(self) -> f64 {
+        shifted(self.value, self.scale)
+    }
+
+    /// Whether it is within `absolute` of `expected`, or within `relative` times its magnitude.
+    #[inline]
+    pub(crate) fn is_near(self, expected: Self, absolute: f64, relative: f64) -> bool {
+        // In the larger one's unit nothing overflows, and what underflows is negligible.
+        let sized = [self, expected].into_iter().filter(|real| real.value != 0.0);
+        let unit = sized.map(|real| real.scale).max().unwrap_or(0);
+        let [found, expected] = [self, expected].map(|real| shifted(real.value, real.scale - unit));
+        let error = (found - expected).abs();
+        error <= shifted(absolute, -unit) || error <= relative * expected.abs()
+    }
+}
+
+#[inline]
+fn shifted(value: f64, places: i64) -> f64 {
+    if places == 0 || value == 0.0 {
+        return value;
+    }
+    // In two steps, since the power alone may overflow where the result does not.
+    let places = places.clamp(-1000, 1000) as i32;
+    value * 10f64.powi(places / 2) * 10f64.powi(places - places / 2)
+}
+
+/// More significant digits than can decide how an `f64` is rounded.
+const KEPT_DIGITS: usize = 800;
+const MAX_EXPONENT: i64 = 1 << 58;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Start,
+    Whole,
+    Fraction,
+    ExponentStart,
+    ExponentSigned,
+    Exponent,
+    Malformed,
+}
+
+/// Reads a token that comes in pieces as a number, in bounded memory.
+#[derive(Default)]
+pub(crate) struct Numeral {
+    part: Part,
+    negative: bool,
+    has_digits: bool,
+    /// From the first that is not zero. They stand for 0.`digits` times ten to the `point`.
+    digits: String,
+    point: i64,
+    exponent: i64,
+    exponent_negative: bool,
+}
+
+impl Numeral {
+    pub(crate) fn feed(&mut self, piece: &[u8]) {
+        use Part::*;
+        for &byte in piece {
+            self.part = match (self.part, byte) {
+                (Malformed, _) => return,
+                (Start, b'+' | b'-') => {
+                    self.negative = byte == b'-';
+                    Whole
+                }
+                (Start | Whole, b'0'..=b'9') => {
+                    self.push(byte);
+                    self.point += i64::from(!self.digits.is_empty());
+                    Whole
+                }
+                (Start | Whole, b'.') => Fraction,
+                (Fraction, b'0'..=b'9') => {
+                    self.push(byte);
+                    self.point -= i64::from(self.digits.is_empty());
+                    Fraction
+                }
+                (Whole | Fraction, b'e' | b'E') => ExponentStart,
+                (ExponentStart, b'+' | b'-') => {
+                    self.exponent_negative = byte == b'-';
+                    ExponentSigned
+                }
+                (ExponentStart | ExponentSigned | Exponent, b'0'..=b'9') => {
+                    self.exponent = (self.exponent * 10 + i64::from(byte - b'0')).min(MAX_EXPONENT);
+                    Exponent
+                }
+                _ => Malformed,
+            };
+        }
+    }
+
+    fn push(&mut self, digit: u8) {
+        self.has_digits = true;
+        // One more digit records that something other than zeros was dropped.
+        let kept = if digit == b'0' { 1..KEPT_DIGITS } else { 0..KEPT_DIGITS + 1 };
+        if kept.contains(&self.digits.len()) {
+            self.digits.push(char::from(digit));
+        }
+    }
+
+    /// Whether it has neither a point nor an exponent.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.has_digits && self.part == Part::Whole
+    }
+
+    /// Whether two whole numbers are known to be equal, however they are signed or padded.
+    pub(crate) fn is_same_integer(&self, other: &Self) -> bool {
+        let same_sign = self.negative == other.negative || self.digits.is_empty();
+        same_sign
+            && self.point == other.point
+            && self.digits == other.digits
+            && self.digits.len() <= KEPT_DIGITS
+    }
+
+    pub(crate) fn real(&self) -> Option<Real> {
+        if !self.has_digits || !matches!(self.part, Part::Whole | Part::Fraction | Part::Exponent) {
+            return None;
+        }
+        let scale = self.point + if self.exponent_negative { -self.exponent } else { self.exponent };
+        let sign = if self.negative { "-" } else { "" };
+        let times_ten_to = |power: i64| format!("{sign}0.{}e{power}", self.digits).parse::<f64>().ok();
+        let value = times_ten_to(scale.clamp(-400, 400))?;
+        if value.is_normal() || self.digits.is_empty() {
+            return Some(Real { value, scale: 0 });
+        }
+        Some(Real { value: times_ten_to(0)?, scale })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    fn real(token: &str) -> Real {
+        Real::parse(token.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn only_decimal_numbers_parse() {
+        for token in
+            ["", ".", "-", "e1", ".e1", "1e", "1e+", "0x10", "nan", "inf", "-infinity", "1.2.3", "1\0"]
+        {
+            assert_eq!(Real::parse(token.as_bytes()), None, "{token:?}");
+        }
+        for (token, value) in [("+1e0", 1.0), (".5", 0.5), ("01.", 1.0), ("-0.0", 0.0), ("+0e999", 0.0)] {
+            assert_eq!(real(token).value(), value);
+        }
+    }
+
+    #[test]
+    fn pieces_read_as_the_whole_token_does() {
+        let mut random = Random::new("real");
+        for _ in 0..50_000 {
+            let token: Vec<u8> =
+                (0..random.int(0..=22)).map(|_| *random.pick(b"0000112345678999..e-+")).collect();
+            let mut numeral = Numeral::default();
+            token.chunks(3).for_each(|piece| numeral.feed(piece));
+            assert_eq!(numeral.real(), Real::parse(&token), "{}", token.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn magnitudes_beyond_an_f64_keep_their_meaning() {
+        assert!(real("10e399").is_near(real("1e400"), 0.0, 0.0));
+        assert!(real("0.99999999e400").is_near(real("1e400"), 0.0, 1e-6));
+        assert!(!real("1e401").is_near(real("1e400"), 1e-6, 1e-6));
+        assert!(!real("0").is_near(real("1e400"), 1e-6, 1e-6));
+        assert!(!real("1e-20000").is_near(real("0"), 0.0, 0.0));
+        assert!(real("1e-20000").is_near(real("0"), 1e-9, 0.0));
+        assert_eq!(real(&format!("0.{}25e5000", "0".repeat(5000))).value(), 0.25);
+    }
+}
