@@ -1,0 +1,13 @@
+// A beginner's I/O: cin, and endl after every answer.
+#include <iostream>
+using namespace std;
+
+int main() {
+    int cases, n, m;
+    cin >> cases;
+    while (cases--) {
+        cin >> n >> m;
+        cout << (n % (m + 1) == 0 ? "second" : "first") << endl;
+    }
+    return 0;
+}

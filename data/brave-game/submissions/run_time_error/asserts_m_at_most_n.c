@@ -1,0 +1,14 @@
+// Asserts that m <= n, which the statement does not promise.
+#include <assert.h>
+#include <stdio.h>
+
+int main(void) {
+    int cases, n, m;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d %d", &n, &m);
+        assert(m <= n);
+        puts(n % (m + 1) == 0 ? "second" : "first");
+    }
+    return 0;
+}

@@ -1,0 +1,14 @@
+// After one lost case the flag stays set for all later ones.
+#include <stdio.h>
+
+int main(void) {
+    int lost = 0;
+    int cases, n, m;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d %d", &n, &m);
+        if (n % (m + 1) == 0) lost = 1;
+        puts(lost ? "second" : "first");
+    }
+    return 0;
+}

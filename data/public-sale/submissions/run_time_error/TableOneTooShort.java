@@ -1,0 +1,21 @@
+// The table of lost distances has no place for M = 1099.
+import java.util.Scanner;
+
+public class TableOneTooShort {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        while (in.hasNextInt()) {
+            int m = in.nextInt(), n = in.nextInt();
+            boolean[] lost = new boolean[1099];
+            for (int left = 0; left <= m; left += n + 1) lost[left] = true;
+            if (m <= n) {
+                for (int bid = m; bid < n; bid++) System.out.print(bid + " ");
+                System.out.println(n);
+            } else if (lost[m]) {
+                System.out.println("none");
+            } else {
+                System.out.println(m % (n + 1));
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+// Forgets the line break after a list, so the next answer joins it.
+#include <stdio.h>
+
+int main(void) {
+    int m, n;
+    while (scanf("%d %d", &m, &n) == 2) {
+        if (m <= n) {
+            for (int bid = m; bid <= n; bid++) printf("%d ", bid);
+        } else if (m % (n + 1) == 0) {
+            puts("none");
+        } else {
+            printf("%d\n", m % (n + 1));
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,15 @@
+// A pile has one winning move when the xor of the other piles is smaller than it.
+#include <stdio.h>
+
+int main(void) {
+    int m, a[100];
+    while (scanf("%d", &m) == 1 && m != 0) {
+        for (int i = 0; i < m; i++) scanf("%d", &a[i]);
+        int x = 0, moves = 0;
+        for (int i = 0; i < m; i++) x ^= a[i];
+        for (int i = 0; i < m; i++)
+            if ((a[i] ^ x) < a[i]) moves++;
+        printf("%d\n", moves);
+    }
+    return 0;
+}

@@ -1,0 +1,18 @@
+// Looks for the highest bit of the xor among 19 bits; a pile has 20.
+#include <stdio.h>
+
+int main(void) {
+    int m, a[100];
+    while (scanf("%d", &m) == 1 && m != 0) {
+        for (int i = 0; i < m; i++) scanf("%d", &a[i]);
+        int x = 0, moves = 0;
+        for (int i = 0; i < m; i++) x ^= a[i];
+        int top = 0;
+        for (int bit = 0; bit < 19; bit++)
+            if (x >> bit & 1) top = 1 << bit;
+        for (int i = 0; i < m; i++)
+            if (a[i] & top) moves++;
+        printf("%d\n", moves);
+    }
+    return 0;
+}

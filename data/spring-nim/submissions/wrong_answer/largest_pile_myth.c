@@ -1,0 +1,18 @@
+// Tries the largest piles only; from 2 4 5 the one winning move is on the smallest.
+#include <stdio.h>
+
+int main(void) {
+    int m, a[100];
+    while (scanf("%d", &m) == 1 && m != 0) {
+        for (int i = 0; i < m; i++) scanf("%d", &a[i]);
+        int x = 0, moves = 0;
+        for (int i = 0; i < m; i++) x ^= a[i];
+        int largest = 0;
+        for (int i = 0; i < m; i++)
+            if (a[i] > largest) largest = a[i];
+        for (int i = 0; i < m; i++)
+            if (a[i] == largest && (a[i] ^ x) < a[i]) moves++;
+        printf("%d\n", moves);
+    }
+    return 0;
+}

@@ -1,0 +1,16 @@
+// Recounts only in a won position, so a lost one repeats the answer before it.
+#include <stdio.h>
+
+int main(void) {
+    int m, a[100], moves = 0;
+    while (scanf("%d", &m) == 1 && m != 0) {
+        for (int i = 0; i < m; i++) scanf("%d", &a[i]);
+        int x = 0;
+        for (int i = 0; i < m; i++) x ^= a[i];
+        if (x != 0) moves = 0;
+        for (int i = 0; i < m; i++)
+            if ((a[i] ^ x) < a[i]) moves++;
+        printf("%d\n", moves);
+    }
+    return 0;
+}
