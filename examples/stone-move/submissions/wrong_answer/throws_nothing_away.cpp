@@ -1,0 +1,25 @@
+// Takes any change for a move, even one that throws no stone away.
+#include <algorithm>
+#include <cstdio>
+#include <numeric>
+#include <vector>
+using namespace std;
+
+int main() {
+    int cases, n;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d", &n);
+        vector<int> a(n), order(n);
+        for (int &pile : a) scanf("%d", &pile);
+        iota(order.begin(), order.end(), 0);
+        stable_sort(order.begin(), order.end(), [&](int i, int j) { return a[i] < a[j]; });
+
+        vector<int> after = a;
+        after[order[n - 1]] = n % 2 == 0 ? a[order[0]] : 0;
+        for (int i = 1 - n % 2; i + 2 < n; i += 2) after[order[i]] = a[order[i + 1]];
+
+        if (after == a) puts("none");
+        else for (int i = 0; i < n; i++) printf("%d%c", after[i], i + 1 < n ? ' ' : '\n');
+    }
+}

@@ -1,0 +1,27 @@
+// Takes an even number of piles with xor 0 for equal pairs; 1 2 4 7 is not.
+#include <algorithm>
+#include <cstdio>
+#include <numeric>
+#include <vector>
+using namespace std;
+
+int main() {
+    int cases, n;
+    scanf("%d", &cases);
+    while (cases--) {
+        scanf("%d", &n);
+        vector<int> a(n), order(n);
+        for (int &pile : a) scanf("%d", &pile);
+        iota(order.begin(), order.end(), 0);
+        stable_sort(order.begin(), order.end(), [&](int i, int j) { return a[i] < a[j]; });
+
+        vector<int> after = a;
+        after[order[n - 1]] = n % 2 == 0 ? a[order[0]] : 0;
+        for (int i = 1 - n % 2; i + 2 < n; i += 2) after[order[i]] = a[order[i + 1]];
+
+        int x = 0;
+        for (int pile : a) x ^= pile;
+        if (n % 2 == 0 && x == 0) puts("none");
+        else for (int i = 0; i < n; i++) printf("%d%c", after[i], i + 1 < n ? ' ' : '\n');
+    }
+}
