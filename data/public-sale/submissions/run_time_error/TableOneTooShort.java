@@ -9,8 +9,9 @@ public class TableOneTooShort {
             boolean[] lost = new boolean[1099];
             for (int left = 0; left <= m; left += n + 1) lost[left] = true;
             if (m <= n) {
-                for (int bid = m; bid < n; bid++) System.out.print(bid + " ");
-                System.out.println(n);
+                StringBuilder line = new StringBuilder();
+                for (int bid = m; bid < n; bid++) line.append(bid).append(" ");
+                System.out.println(line.append(n));
             } else if (lost[m]) {
                 System.out.println("none");
             } else {

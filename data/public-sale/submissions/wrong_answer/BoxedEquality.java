@@ -8,8 +8,9 @@ public class BoxedEquality {
             int m = in.nextInt(), n = in.nextInt();
             Integer price = m, whole = m / (n + 1) * (n + 1);
             if (m <= n) {
-                for (int bid = m; bid < n; bid++) System.out.print(bid + " ");
-                System.out.println(n);
+                StringBuilder line = new StringBuilder();
+                for (int bid = m; bid < n; bid++) line.append(bid).append(" ");
+                System.out.println(line.append(n));
             } else if (price == whole) {
                 System.out.println("none");
             } else {
