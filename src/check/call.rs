@@ -213,3 +213,84 @@ fn brief(words: &[u8]) -> String {
         lines.map(|line| printable(line.trim_ascii())).filter(|line| !line.is_empty()).collect();
     lines.join(" / ") + if words.len() > MAX_MESSAGE { "…" } else { "" }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Protocol::*;
+    use Status::*;
+
+    #[test]
+    fn what_we_serve_is_what_we_understand() {
+        for protocol in Protocol::ALL {
+            assert_eq!(protocol.to_string().parse::<Protocol>().unwrap(), protocol);
+            let call = protocol.call(&[]);
+            let request =
+                protocol.request(&call.arguments.iter().map(Into::into).collect::<Vec<_>>()).unwrap();
+            assert_eq!(request.input, *INPUT);
+            assert_eq!(request.output, *if call.output_on_stdin { "-" } else { OUTPUT });
+            assert_eq!(request.answer, (protocol != Qduoj).then(|| ANSWER.into()));
+            for status in [Accepted, Partial(0.29), WrongAnswer, PresentationError, JuryFailure] {
+                let reply = request.reply(&Ruling::new(status, "why"));
+                let files = reply
+                    .files
+                    .into_iter()
+                    .map(|(path, text)| (path.display().to_string(), text.into_bytes()));
+                let files: BTreeMap<_, _> = files.collect();
+                assert!(files.keys().all(|name| call.collect.contains(name)));
+                let (stdout, stderr) = (reply.stdout.as_bytes(), reply.stderr.as_bytes());
+                let understood = match (protocol, status) {
+                    (Hustoj | Qduoj, Partial(_)) | (Kattis | Qduoj | Cms | Lemon, PresentationError) => {
+                        WrongAnswer
+                    }
+                    _ => status,
+                };
+                let ruling = protocol.ruling(reply.exit_code.into(), stdout, stderr, &files, 10.0);
+                assert_eq!(ruling, Ruling::new(understood, "why"), "{protocol}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_clear_reply_is_a_verdict() {
+        let python = "Traceback (most recent call last):\n  File \"c.py\", line 1\nValueError: x\n";
+        let java = "Exception in thread \"main\" java.lang.Error\n\tat A.main(A.java:1)\n";
+        let (score, multiplier) = ("feedback/score.txt", "feedback/score_multiplier.txt");
+        let cases: &[(Protocol, i32, &str, &[(&str, &str)], Status)] = &[
+            (Testlib, 1, "", &[], WrongAnswer),
+            (Testlib, 1, python, &[], JuryFailure),
+            (Hustoj, 1, java, &[], JuryFailure),
+            (Qduoj, 1, "  File \"c.py\", line 1\nSyntaxError: invalid syntax\n", &[], JuryFailure),
+            (Testlib, 2, "panic: runtime error\n\ngoroutine 1\n", &[], JuryFailure),
+            (Testlib, 1, "wrong answer found\nTraceback (most recent call last):", &[], WrongAnswer),
+            (Testlib, 1, "FAIL the answer is bad", &[], JuryFailure),
+            (Testlib, 0, "wrong answer 1 != 2", &[], JuryFailure),
+            (Testlib, 101, "", &[], JuryFailure),
+            (Testlib, 8, "unexpected eof", &[], PresentationError),
+            (Testlib, 8, "", &[], JuryFailure),
+            (Testlib, 7, "points 5 half", &[], Partial(0.25)),
+            (Testlib, 7, "points 1", &[], Accepted),
+            (Testlib, 7, "points 21", &[], JuryFailure),
+            (Testlib, 7, "points nan", &[], JuryFailure),
+            (Testlib, 1, "partially correct (1) little", &[], Partial(0.01)),
+            (Testlib, 0, "partially correct (0) nothing", &[], WrongAnswer),
+            (Kattis, 0, "", &[], JuryFailure),
+            (Kattis, 42, "", &[(score, "5\n")], Partial(0.25)),
+            (Kattis, 42, "", &[(score, "5"), (multiplier, "1")], JuryFailure),
+            (Kattis, 43, "", &[(score, "5")], JuryFailure),
+            (Qduoj, 2, "", &[], JuryFailure),
+            (Cms, 0, "translate:success", &[], JuryFailure),
+            (Lemon, 0, "", &[], JuryFailure),
+            (Lemon, 0, "", &[("score", "-1")], JuryFailure),
+            (Lemon, 0, "", &[("score", "150")], Accepted),
+        ];
+        for &(protocol, code, stderr, files, status) in cases {
+            let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
+            let ruling = protocol.ruling(code, b"", stderr.as_bytes(), &files, 20.0);
+            assert_eq!(ruling.status(), status, "{protocol} {code} {stderr:?}: {ruling}");
+        }
+        let said = |stderr: &[u8]| Testlib.ruling(1, b"", stderr, &BTreeMap::new(), 1.0).to_string();
+        assert_eq!(said(python.as_bytes()), "FAIL the checker crashed: ValueError: x");
+        assert!(said(&[b'\x1b'; 100_000]).len() < 2000);
+    }
+}

@@ -19,7 +19,9 @@ pub use reader::Reader;
 pub(crate) use reader::Role;
 pub(crate) use ruling::Lines;
 pub use ruling::{Ruling, Status};
+pub(crate) use sequence::Layout;
 pub(crate) use standard::{KattisFlags, Standard};
+pub(crate) use values::Values;
 
 /// The three files of one check.
 pub struct Files<'a> {

@@ -278,3 +278,6 @@ fn tolerance(owner: &str, word: Option<&str>) -> Result<f64> {
             .help(format!("write `{owner} 1e-6`"))
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -64,7 +64,7 @@ impl Values {
         matches!(self, Self::Text { .. } | Self::Mixed { .. })
     }
 
-    fn any_case(self) -> bool {
+    pub(crate) fn any_case(self) -> bool {
         matches!(self, Self::Text { any_case: true } | Self::Mixed { any_case: true, .. } | Self::YesOrNo)
     }
 

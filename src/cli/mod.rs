@@ -2,6 +2,7 @@
 //! `Arguments` and a `run` that says whether all is well.
 
 mod checker;
+mod diff;
 mod terminal;
 
 use std::process::ExitCode;
@@ -20,7 +21,9 @@ struct Call {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Diff(diff::Arguments),
+}
 
 /// How a command that ran to its end found what it examined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,5 +60,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Exit> {
-    match command {}
+    match command {
+        Command::Diff(arguments) => diff::run(arguments),
+    }
 }

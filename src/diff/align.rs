@@ -1,0 +1,55 @@
+//! Deciding which expected item stands beside which actual one, from their keys.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+
+/// An index on each side, or on one.
+pub(super) type Link = (Option<usize>, Option<usize>);
+
+/// Links every item of both sides, in order.
+///
+/// Contest outputs repeat a few values, so the shortest edit script often turns two wrong answers
+/// into a deletion and a distant insertion. Items therefore stay in step unless the script is a
+/// much better story; `same_count` says that the whole sequences are equally long.
+pub(super) fn align(expected: &[u64], actual: &[u64], same_count: bool) -> Vec<Link> {
+    let script = capture_diff_slices(Algorithm::Myers, expected, actual);
+    let edits = || script.iter().filter(|edit| edit.tag() != DiffTag::Equal);
+    let mismatches = expected.iter().zip(actual).filter(|(left, right)| left != right).count();
+    let in_step = if same_count {
+        mismatches
+            <= 3 * edits().map(|edit| edit.old_range().len().max(edit.new_range().len())).sum::<usize>()
+    } else {
+        mismatches < edits().count() && 4 * mismatches <= expected.len().min(actual.len())
+    };
+    if in_step {
+        return side_by_side(0..expected.len(), 0..actual.len()).collect();
+    }
+    script.iter().flat_map(|edit: &DiffOp| side_by_side(edit.old_range(), edit.new_range())).collect()
+}
+
+fn side_by_side(mut expected: Range<usize>, mut actual: Range<usize>) -> impl Iterator<Item = Link> {
+    std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&link| link != (None, None)))
+}
+
+/// The first `limit` items of each side that have no partner anywhere on the other.
+pub(super) fn unmatched<T>(
+    sides: [impl Iterator<Item = T> + Clone; 2],
+    key: impl Fn(&T) -> u64,
+    limit: usize,
+) -> [Vec<T>; 2] {
+    let mut counts: HashMap<u64, [u32; 2]> = HashMap::new();
+    for (side, items) in sides.iter().enumerate() {
+        items.clone().for_each(|item| counts.entry(key(&item)).or_default()[side] += 1);
+    }
+    let mut other = 2;
+    sides.map(|items| {
+        other -= 1;
+        let lacks_partner = |item: &T| {
+            let partners = &mut counts.entry(key(item)).or_default()[other];
+            std::mem::replace(partners, partners.saturating_sub(1)) == 0
+        };
+        items.filter(lacks_partner).take(limit).collect()
+    })
+}

@@ -1,0 +1,65 @@
+//! Pairing the files of two folders of outputs.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+const MAX_DEPTH: usize = 32;
+/// Files that differ only in which of these extensions they have are taken for a pair.
+const OUTPUT_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
+
+/// A file of either folder or of both, by its path within each.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Entry {
+    Both { expected: PathBuf, actual: PathBuf },
+    OnlyExpected(PathBuf),
+    OnlyActual(PathBuf),
+}
+
+/// Pairs files by their paths, `1.ans` with `1.out` too. Hidden files are left out, and so are inputs
+/// (`.in`) if only one of the folders has any.
+pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<Entry>> {
+    let (mut wanted, mut found) = (BTreeSet::new(), BTreeSet::new());
+    list(expected, Path::new(""), &mut wanted)?;
+    list(actual, Path::new(""), &mut found)?;
+    let is_input = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "in");
+    if wanted.iter().any(is_input) != found.iter().any(is_input) {
+        wanted.retain(|path| !is_input(path));
+        found.retain(|path| !is_input(path));
+    }
+    let mut entries = Vec::new();
+    for path in &wanted {
+        let is_output =
+            path.extension().is_some_and(|own| OUTPUT_EXTENSIONS.iter().any(|known| own == *known));
+        let others = OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension));
+        let others = others.iter().filter(|&other| is_output && !wanted.contains(other));
+        entries.push(match std::iter::once(path).chain(others).find_map(|name| found.take(name)) {
+            Some(actual) => Entry::Both { expected: path.clone(), actual },
+            None => Entry::OnlyExpected(path.clone()),
+        });
+    }
+    entries.extend(found.into_iter().map(Entry::OnlyActual));
+    Ok(entries)
+}
+
+fn list(root: &Path, within: &Path, files: &mut BTreeSet<PathBuf>) -> Result<()> {
+    let folder = root.join(within);
+    if within.components().count() > MAX_DEPTH {
+        return Err(Error::tool(format!("{} has folders more than {MAX_DEPTH} deep", root.display()))
+            .help("look for a symbolic link that leads in a circle"));
+    }
+    for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
+        let name = entry.map_err(Error::io("read", &folder))?.file_name();
+        if name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" {
+            continue;
+        }
+        if folder.join(&name).is_dir() {
+            list(root, &within.join(name), files)?;
+        } else {
+            files.insert(within.join(name));
+        }
+    }
+    Ok(())
+}

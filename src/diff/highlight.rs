@@ -1,0 +1,104 @@
+//! Marking what changed within a line, and cutting a long line down to the part that shows it.
+
+use std::ops::Range;
+
+use super::align::{align, unmatched};
+use super::likeness::{Likeness, Unordered};
+use super::walk::Piece;
+use super::{Line, Span};
+use crate::text::{common_prefix, printable};
+
+/// Bytes of a line that are shown, and how many of them come before the first change.
+const SHOWN: usize = 100;
+const LEAD: usize = 30;
+/// Atoms of each line that are lined up, from the first change on: more than can be shown.
+const HORIZON: usize = 4 * SHOWN;
+
+/// A line that has no partner, or that agrees with it.
+pub(super) fn whole(piece: Piece, changed: bool) -> Line {
+    let text = piece.text.strip_suffix(b"\n").unwrap_or(piece.text);
+    excerpt(Piece { text, ..piece }, changed.then_some(0..text.len()).as_slice(), 0)
+}
+
+/// The expected and the actual line of a row that differs.
+pub(super) fn changed(pieces: [Piece; 2], likeness: Likeness) -> [Line; 2] {
+    let texts = pieces.map(|piece| piece.text);
+    let (marks, focus) = if likeness.unordered == Unordered::TokensOfALine {
+        let tokens = texts.map(|text| likeness.atoms(text).map(move |atom| (&text[atom.clone()], atom)));
+        let lone = unmatched(tokens, |(token, _)| likeness.token_key(token), SHOWN);
+        let marks = lone.map(|tokens| tokens.into_iter().map(|(_, atom)| atom).collect::<Vec<_>>());
+        let focus = marks.each_ref().map(|marks| marks.first().map_or(0, |mark| mark.start));
+        (marks, focus)
+    } else {
+        marks_in_order(texts, likeness)
+    };
+    [0, 1].map(|side| excerpt(pieces[side], &marks[side], focus[side]))
+}
+
+/// The changed atoms of each line, and the byte at which each departs from the other.
+fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>; 2], [usize; 2]) {
+    let agree = |left: &Range<usize>, right: &Range<usize>| {
+        likeness.same_token(&texts[0][left.clone()], &texts[1][right.clone()])
+    };
+    let [mut left, mut right] = texts.map(|text| likeness.atoms(text).peekable());
+    while left.peek().zip(right.peek()).is_some_and(|(left, right)| agree(left, right)) {
+        left.next();
+        right.next();
+    }
+    let same_count = left.clone().count() == right.clone().count();
+    let atoms = [left, right].map(|atoms| atoms.take(HORIZON).collect::<Vec<_>>());
+    let starts = [0, 1].map(|side| atoms[side].first().map_or(texts[side].len(), |atom| atom.start));
+    let within = common_prefix(&texts[0][starts[0]..], &texts[1][starts[1]..]);
+    let keys = [0, 1].map(|side| {
+        atoms[side].iter().map(|atom| likeness.token_key(&texts[side][atom.clone()])).collect::<Vec<_>>()
+    });
+    let mut marks = [Vec::new(), Vec::new()];
+    for (left, right) in align(&keys[0], &keys[1], same_count) {
+        let (left, right) = (left.map(|at| &atoms[0][at]), right.map(|at| &atoms[1][at]));
+        if !left.zip(right).is_some_and(|(left, right)| agree(left, right)) {
+            marks[0].extend(left.cloned());
+            marks[1].extend(right.cloned());
+        }
+    }
+    (marks, starts.map(|start| start + within))
+}
+
+fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
+    let mut text = piece.text;
+    // The end of a line is shown only where it is the change.
+    if marks.last().is_none_or(|mark| mark.end < text.len()) {
+        text = text.strip_suffix(b"\n").unwrap_or(text);
+    }
+    let between_characters = |at: usize| {
+        let starts_one = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+        (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
+    };
+    let start = if text.len() > SHOWN && focus > 2 * LEAD { between_characters(focus - LEAD) } else { 0 };
+    let end = between_characters(text.len().min(start + SHOWN));
+    let trailing = text.trim_ascii_end().len();
+
+    let mut spans: Vec<Span> = Vec::new();
+    let mut add = |text: String, changed| match spans.last_mut() {
+        _ if text.is_empty() => {}
+        Some(last) if last.changed == changed => last.text += &text,
+        _ => spans.push(Span { text, changed }),
+    };
+    let dots = |cut: bool| if cut { "…" } else { "" }.to_owned();
+    // Spaces become dots where they would not be seen: alone, or at the end of the line.
+    let show = |part: Range<usize>, changed: bool| {
+        let blank = changed && text[part.clone()].trim_ascii().is_empty();
+        let dotted = if blank { part.start } else { trailing.clamp(part.start, part.end) };
+        printable(&text[part.start..dotted]) + &printable(&text[dotted..part.end]).replace(' ', "·")
+    };
+    add(dots(start > 0), false);
+    let mut at = start;
+    for mark in marks {
+        let mark = mark.start.clamp(at, end)..mark.end.clamp(at, end);
+        add(show(at..mark.start, false), false);
+        at = mark.end;
+        add(show(mark, true), true);
+    }
+    add(show(at..end, false), false);
+    add(dots(end < text.len()), false);
+    Line { number: piece.number, spans }
+}

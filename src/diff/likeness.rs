@@ -1,0 +1,136 @@
+//! The idea of equal that a diff follows, for tokens and for lines.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::ops::Range;
+
+use crate::check::{Layout, Standard, Values};
+use crate::text::{BYTE_ORDER_MARK, Real, Separators};
+
+/// What may come in any order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unordered {
+    Nothing,
+    TokensOfALine,
+    Lines,
+    Tokens,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Likeness {
+    values: Values,
+    separators: Separators,
+    tolerance: Option<f64>,
+    pub(super) layout: Layout,
+    pub(super) unordered: Unordered,
+    /// Whether the bytes that end a line are part of it.
+    pub(super) line_ends_count: bool,
+    /// Whether a byte-order mark is forgiven in the expected and in the actual output.
+    skips_mark: [bool; 2],
+}
+
+impl Likeness {
+    pub(super) fn of(checker: Option<&Standard>) -> Self {
+        let standard = checker.unwrap_or(&Standard::Exact);
+        let sequence = standard.sequence();
+        Self {
+            values: sequence.values,
+            separators: sequence.separators,
+            tolerance: standard.tolerance(),
+            layout: sequence.layout,
+            unordered: match standard {
+                Standard::SetPerLine => Unordered::TokensOfALine,
+                Standard::UnorderedLines => Unordered::Lines,
+                Standard::Uncmp => Unordered::Tokens,
+                _ => Unordered::Nothing,
+            },
+            line_ends_count: sequence.layout == Layout::Exact
+                && matches!(checker, None | Some(Standard::Kattis(_))),
+            skips_mark: checker
+                .map_or([false; 2], |checker| [checker.has_plain_name(), checker.skips_mark_in_output()]),
+        }
+    }
+
+    /// The expected and the actual output, less what is forgiven at their two ends.
+    pub(super) fn trim(self, texts: [&[u8]; 2]) -> [&[u8]; 2] {
+        [0, 1].map(|side| {
+            let text = texts[side];
+            let text = text.strip_prefix(BYTE_ORDER_MARK).filter(|_| self.skips_mark[side]).unwrap_or(text);
+            if self.line_ends_count {
+                return text;
+            }
+            let Some(last) = text.iter().rposition(|&byte| !self.separates(byte)) else { return &[][..] };
+            memchr::memchr(b'\n', &text[last..]).map_or(text, |end| &text[..=last + end])
+        })
+    }
+
+    pub(super) fn skips_blank_lines(self) -> bool {
+        self.layout == Layout::Free || self.unordered != Unordered::Nothing
+    }
+
+    pub(super) fn separates(self, byte: u8) -> bool {
+        self.separators.hold(byte)
+    }
+
+    pub(super) fn tokens(self, text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+        text.split(move |&byte| self.separates(byte)).filter(|token| !token.is_empty())
+    }
+
+    /// The parts of a line that are compared: its tokens and, where spacing counts, each byte between.
+    pub(super) fn atoms(self, text: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            if self.layout != Layout::Exact {
+                at += text[at..].iter().position(|&byte| !self.separates(byte))?;
+            }
+            let start = at;
+            at += text[at..]
+                .iter()
+                .position(|&byte| self.separates(byte))
+                .map_or(text.len() - at, |end| end.max(1));
+            (at > start).then_some(start..at)
+        })
+    }
+
+    pub(super) fn same_token(self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual || self.values.agree(actual, expected)
+    }
+
+    pub(super) fn same_line(self, expected: &[u8], actual: &[u8]) -> bool {
+        if expected == actual {
+            return true;
+        }
+        if self.unordered == Unordered::TokensOfALine {
+            return self.line_key(expected) == self.line_key(actual);
+        }
+        let mut atoms = self.atoms(actual);
+        let mut matched = |wanted: Range<usize>| {
+            atoms.next().is_some_and(|atom| self.same_token(&expected[wanted], &actual[atom]))
+        };
+        self.atoms(expected).all(&mut matched) && atoms.next().is_none()
+    }
+
+    /// A hash to line things up by. Under a tolerance, numbers that agree only mostly share one.
+    pub(super) fn token_key(self, token: &[u8]) -> u64 {
+        let number = self.tolerance.and_then(|tolerance| Some((tolerance, Real::parse(token)?.value())));
+        match number {
+            Some((tolerance, value)) => {
+                // Steps are absolute near zero and relative far from it, as tolerances are.
+                let step = (value.asinh() / (tolerance * 100.0).clamp(1e-13, 0.1)).round() as i64;
+                hash(&step.to_le_bytes())
+            }
+            None if self.values.any_case() => hash(&token.to_ascii_lowercase()),
+            None => hash(token),
+        }
+    }
+
+    pub(super) fn line_key(self, line: &[u8]) -> u64 {
+        let turn = if self.unordered == Unordered::TokensOfALine { 1 } else { 0x9e37_79b9_7f4a_7c15 };
+        self.tokens(line).fold(0u64, |key, token| key.wrapping_mul(turn).wrapping_add(self.token_key(token)))
+    }
+}
+
+pub(super) fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}

@@ -1,0 +1,156 @@
+//! A difference as text for a terminal. The diagnosis is left for the caller to place.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{Difference, Hunk, Kind, Line, Row, Span};
+use crate::text::Paint;
+
+const MORE: &str = "… and more differences, not shown";
+/// Columns for the text of one side, however narrow the terminal.
+const NARROWEST: usize = 12;
+
+impl Difference {
+    /// Expected lines marked `-` above the actual ones marked `+`, each with its number.
+    pub(crate) fn unified(&self) -> String {
+        let digits = self.digits();
+        let mut lines = Vec::new();
+        for hunk in &self.hunks {
+            lines.push(Paint::Faint.on(format!(
+                "@@{}{} @@",
+                hunk.reach('-', |row| &row.expected),
+                hunk.reach('+', |row| &row.actual)
+            )));
+            for row in &hunk.rows {
+                lines.extend(row.label.as_ref().map(|label| Paint::Strong.on(label)));
+                let (expected, actual) = (row.expected.as_ref(), row.actual.as_ref());
+                let mut show =
+                    |sign: char, numbered: [Option<&Line>; 2], line: Option<&Line>, paint: Paint| {
+                        let Some(line) = line else { return };
+                        let [left, right] = numbered.map(|line| number(line, digits));
+                        let sign = if sign == ' ' { sign.to_string() } else { paint.on(sign) };
+                        lines.push(format!(
+                            "{sign} {} {}",
+                            Paint::Faint.on(format!("{left} {right} |")),
+                            painted(&line.spans, paint)
+                        ));
+                        lines.extend(carets(line).map(|carets| {
+                            format!(
+                                "  {} {}",
+                                Paint::Faint.on(format!("{:1$} |", "", 2 * digits + 1)),
+                                paint.on(carets)
+                            )
+                        }));
+                    };
+                if row.kind == Kind::Same {
+                    show(' ', [expected, actual], actual, Paint::Faint);
+                } else {
+                    show('-', [expected, None], expected, Paint::Good);
+                    show('+', [None, actual], actual, Paint::Bad);
+                }
+            }
+        }
+        self.finish(lines)
+    }
+
+    /// Expected lines on the left of the actual ones, in at most `width` columns.
+    pub(crate) fn side_by_side(&self, width: usize) -> String {
+        let digits = self.digits();
+        let longest = self.lines().map(|line| columns(&line.spans)).max().unwrap_or(0);
+        let room = (width.saturating_sub(2 * digits + 7) / 2).min(longest).max(NARROWEST);
+        let mut lines = Vec::new();
+        for hunk in &self.hunks {
+            lines.push(match lines.is_empty() {
+                true => {
+                    Paint::Strong.on(format!("{0:digits$}  {1:room$}   {0:digits$}  actual", "", "expected"))
+                }
+                false => Paint::Faint.on(format!("{:>digits$}", "⋮")),
+            });
+            for row in &hunk.rows {
+                lines.extend(row.label.as_ref().map(|label| Paint::Strong.on(label)));
+                let cell = |line: &Option<Line>, paint| {
+                    let spans = line.as_ref().map_or(Vec::new(), |line| fit(&line.spans, room));
+                    let padding = " ".repeat(room.saturating_sub(columns(&spans)));
+                    format!(
+                        "{}  {}{padding}",
+                        Paint::Faint.on(number(line.as_ref(), digits)),
+                        painted(&spans, paint)
+                    )
+                };
+                let sign = match row.kind {
+                    Kind::Same => ' ',
+                    Kind::Changed => '|',
+                    Kind::Missing => '<',
+                    Kind::Extra => '>',
+                };
+                let right = if row.actual.is_some() { cell(&row.actual, Paint::Bad) } else { String::new() };
+                let line =
+                    format!("{} {} {right}", cell(&row.expected, Paint::Good), Paint::Caution.on(sign));
+                lines.push(line.trim_end().to_owned());
+            }
+        }
+        self.finish(lines)
+    }
+
+    fn finish(&self, mut lines: Vec<String>) -> String {
+        lines.extend(self.truncated.then(|| Paint::Faint.on(MORE)));
+        lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.hunks.iter().flat_map(|hunk| &hunk.rows).flat_map(|row| row.expected.iter().chain(&row.actual))
+    }
+
+    fn digits(&self) -> usize {
+        self.lines().map(|line| line.number).max().unwrap_or(0).to_string().len()
+    }
+}
+
+impl Hunk {
+    /// ` -first,count` for one side, as in a unified diff; nothing if that side has no line here.
+    fn reach(&self, sign: char, side: fn(&Row) -> &Option<Line>) -> String {
+        let mut numbers = self.rows.iter().flat_map(side).map(|line| line.number);
+        let Some(first) = numbers.next() else { return String::new() };
+        format!(" {sign}{first},{}", numbers.next_back().unwrap_or(first) - first + 1)
+    }
+}
+
+fn number(line: Option<&Line>, digits: usize) -> String {
+    format!("{:>digits$}", line.map_or(String::new(), |line| line.number.to_string()))
+}
+
+fn painted(spans: &[Span], paint: Paint) -> String {
+    spans.iter().map(|span| if span.changed { paint.on(&span.text) } else { span.text.clone() }).collect()
+}
+
+fn columns(spans: &[Span]) -> usize {
+    spans.iter().map(|span| span.text.width()).sum()
+}
+
+/// Points at the changes in a line that is long enough to hide them where there is no colour.
+fn carets(line: &Line) -> Option<String> {
+    let kept = line.spans.iter().filter(|span| !span.changed).map(|span| span.text.width()).sum::<usize>();
+    let marks = line.spans.iter().map(|span| if span.changed { "^" } else { " " }.repeat(span.text.width()));
+    Some(marks.collect::<String>().trim_end().to_owned()).filter(|carets| kept >= 8 && !carets.is_empty())
+}
+
+/// Cuts a line down to `room` columns, keeping its first change in view.
+fn fit(spans: &[Span], room: usize) -> Vec<Span> {
+    if columns(spans) <= room {
+        return spans.to_vec();
+    }
+    let lead = spans.iter().position(|span| span.changed).map_or(0, |first| columns(&spans[..first]));
+    let dropped = if lead > room / 2 { (lead - room / 3).min(columns(spans) + 2 - room) } else { 0 };
+    let dots = Span { text: "…".to_owned(), changed: false };
+    let mut fitted = Vec::from_iter((dropped > 0).then(|| dots.clone()));
+    let (mut column, end) = (0, dropped + room - 1 - fitted.len());
+    for span in spans {
+        let in_view = |character: &char| {
+            let start = column;
+            column += character.width().unwrap_or(0);
+            start >= dropped && column <= end
+        };
+        fitted.push(Span { text: span.text.chars().filter(in_view).collect(), changed: span.changed });
+    }
+    fitted.extend((column > end).then_some(dots));
+    fitted
+}
