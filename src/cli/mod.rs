@@ -3,6 +3,8 @@
 
 mod checker;
 mod diff;
+mod doctor;
+mod run;
 mod terminal;
 
 use std::process::ExitCode;
@@ -23,6 +25,8 @@ struct Call {
 #[derive(Subcommand)]
 enum Command {
     Diff(diff::Arguments),
+    Run(run::Arguments),
+    Doctor(doctor::Arguments),
 }
 
 /// How a command that ran to its end found what it examined.
@@ -52,6 +56,9 @@ impl From<Fault> for Exit {
 
 /// Runs the `cairn` command with the process's arguments.
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::run::WORKER_ARGUMENT) {
+        return crate::run::serve();
+    }
     let exit = run(Call::parse().command).unwrap_or_else(|error| {
         terminal::show_error(&error);
         error.fault().into()
@@ -62,5 +69,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Run(arguments) => run::run(arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
     }
 }

@@ -1,0 +1,232 @@
+//! `cairn run`: one program, compiled and run as the judge would. Also the flags of every command
+//! that runs programs.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::{Exit, terminal};
+use crate::error::{Error, Result};
+use crate::files::Blob;
+use crate::run::{
+    Compiled, Conversation, End, Job, Limits, Options, Outcome, Program, Runner, Source, Speaker, Stall,
+};
+use crate::text::{Paint, parse_memory, parse_time, printable, printable_lines, show_size, show_time};
+
+/// The most that is taken from a pipe as input.
+const MAX_PIPED_INPUT: u64 = 1 << 30;
+
+#[derive(Args, Clone, Debug, Default)]
+pub(super) struct RunnerFlags {
+    /// Refuse to run programs unless they can be fully confined
+    #[arg(long)]
+    require_confinement: bool,
+    /// Look for headers such as testlib.h in this folder too
+    #[arg(long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+}
+
+impl RunnerFlags {
+    /// `secret` is the problem's data. The runner itself warns of weak confinement, once, before
+    /// the first program runs.
+    pub(super) fn runner(&self, secret: Vec<PathBuf>) -> Result<Runner> {
+        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::tool(format!("--include {}: there is no such folder", missing.display())));
+        }
+        Runner::new(Options {
+            require_confinement: self.require_confinement,
+            secret,
+            include_path: self.include.clone(),
+            warn: Some(terminal::warn),
+        })
+    }
+}
+
+/// Compile and run one program as the judge would
+#[derive(Args)]
+#[command(after_help = "\
+The program's output goes to stdout, and how it ended to stderr.
+
+Examples:
+  cairn run sol.cpp --input 1.in
+  cairn gen public-sale | cairn run sol.py --input - --time-limit 2s
+  cairn run gen.cpp --include ~/testlib -- 1000 42
+  cairn run sol.cpp --interactor interactor.cpp --input 1.in")]
+pub(super) struct Arguments {
+    /// A source file or a ready executable
+    source: PathBuf,
+    /// The program's input, or - for standard input [default: nothing]
+    #[arg(long, short, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// CPU time
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time)]
+    time_limit: Duration,
+    /// Resident memory
+    #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory)]
+    memory_limit: u64,
+    /// Size of the output
+    #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory)]
+    output_limit: u64,
+    /// A language that `cairn doctor` lists, whatever the extension
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    /// Talk to this program, called as `interactor INPUT OUTPUT`, and print the conversation
+    #[arg(long, value_name = "SOURCE")]
+    interactor: Option<PathBuf>,
+    /// Print one JSON object, with the output in it
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+    /// Arguments for the program
+    #[arg(last = true, value_name = "ARG")]
+    arguments: Vec<String>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let runner = arguments.runner.runner(arguments.input.iter().cloned().collect())?;
+    let source = Source { language: arguments.language.clone(), ..Source::file(&arguments.source)? };
+    let input = arguments.input.as_deref().map(read_input).transpose()?;
+    let program = match runner.compile(&source)? {
+        Compiled::Ready(program) => program,
+        Compiled::Refused(messages) if arguments.json => {
+            terminal::show_json(&json!({"end": "compile_error", "message": messages}))?;
+            return Ok(Exit::Wrong);
+        }
+        Compiled::Refused(messages) => {
+            terminal::remark(printable_lines(messages.as_bytes()).trim_end());
+            terminal::remark(&format!(
+                "{} {}",
+                printable(source.name.as_bytes()),
+                Paint::Bad.on("does not compile")
+            ));
+            return Ok(Exit::Wrong);
+        }
+    };
+    let limits =
+        Limits { time: arguments.time_limit, memory: arguments.memory_limit, output: arguments.output_limit };
+    let job = Job { arguments: arguments.arguments, stdin: input, ..Job::new(limits) };
+    if let Some(interactor) = &arguments.interactor {
+        let conversation = converse(&runner, &program, &job, interactor)?;
+        show_conversation(&conversation, [&arguments.source, interactor], arguments.json)?;
+        return Ok(Exit::well_if(
+            [conversation.solution.end, conversation.interactor.end] == [End::Exited(0); 2],
+        ));
+    }
+    let outcome = runner.run(&program, &job)?;
+    if arguments.json {
+        let mut report = as_json(&outcome)?;
+        report["language"] = program.language().into();
+        terminal::show_json(&report)?;
+    } else {
+        terminal::written(io::stdout().write_all(&outcome.stdout.bytes()?))?;
+        show_outcome(&arguments.source, &outcome);
+    }
+    Ok(Exit::well_if(outcome.end == End::Exited(0)))
+}
+
+fn read_input(path: &Path) -> Result<Blob> {
+    let stream: Box<dyn Read> = match path {
+        _ if path == "-" => Box::new(io::stdin()),
+        _ if path.is_file() => return Blob::file(path),
+        _ => Box::new(std::fs::File::open(path).map_err(Error::io("read", path))?),
+    };
+    let mut bytes = Vec::new();
+    if stream.take(MAX_PIPED_INPUT + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))? as u64
+        > MAX_PIPED_INPUT
+    {
+        return Err(Error::tool(format!("the input is longer than {}", show_size(MAX_PIPED_INPUT))));
+    }
+    Ok(Blob::new(bytes))
+}
+
+fn converse(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Conversation> {
+    let interactor = match runner.compile(&Source::file(interactor)?)? {
+        Compiled::Ready(program) => program,
+        Compiled::Refused(messages) => {
+            return Err(Error::problem("the interactor does not compile")
+                .in_file(interactor.display())
+                .note(messages));
+        }
+    };
+    let jurys = Job {
+        arguments: vec!["input".into(), "output".into()],
+        files: vec![("input".into(), job.stdin.clone().unwrap_or_else(|| Blob::new(vec![])))],
+        collect: vec!["output".into()],
+        ..Job::new(Limits::JURY)
+    };
+    runner.converse((solution, job), (&interactor, &jurys))
+}
+
+fn show_outcome(path: &Path, outcome: &Outcome) {
+    if !outcome.stderr.is_empty() {
+        terminal::remark(printable_lines(&outcome.stderr).trim_end());
+    }
+    let paint = if outcome.end == End::Exited(0) { Paint::Good } else { Paint::Bad };
+    terminal::remark(&format!(
+        "{} {}: {} CPU, {} wall, {}",
+        printable(path.as_os_str().as_encoded_bytes()),
+        paint.on(&outcome.end.to_string()),
+        show_time(outcome.cpu),
+        show_time(outcome.wall),
+        show_size(outcome.memory),
+    ));
+}
+
+fn show_conversation(conversation: &Conversation, paths: [&Path; 2], json: bool) -> Result<()> {
+    let stall = conversation.stall.map(|stall| match stall {
+        Stall::SolutionNotReading => "the solution neither read on nor ended",
+        Stall::SolutionSilent => "the solution fell silent: does it flush its output?",
+        Stall::InteractorUnflushed => "the interactor did not flush its reply",
+    });
+    let name = |speaker| if speaker == Speaker::Solution { "solution" } else { "interactor" };
+    if json {
+        let turns = conversation.transcript.iter();
+        let turns =
+            turns.map(|(who, words)| json!({"speaker": name(*who), "text": String::from_utf8_lossy(words)}));
+        let mut report = as_json(&conversation.solution)?;
+        report["interactor"] = as_json(&conversation.interactor)?;
+        report["interactor_ended_first"] = conversation.interactor_ended_first.into();
+        report["transcript"] = turns.collect();
+        report["stall"] = stall.into();
+        return terminal::show_json(&report);
+    }
+    for (speaker, words) in &conversation.transcript {
+        for line in printable_lines(words).lines() {
+            terminal::show(&format!("{:>10}: {line}\n", name(*speaker)))?;
+        }
+    }
+    show_outcome(paths[0], &conversation.solution);
+    show_outcome(paths[1], &conversation.interactor);
+    stall.into_iter().for_each(terminal::remark);
+    Ok(())
+}
+
+fn as_json(outcome: &Outcome) -> Result<Value> {
+    let (end, code, signal) = match outcome.end {
+        End::Exited(code) => ("exited", Some(code), None),
+        End::Signalled(signal) => ("signalled", None, Some(signal)),
+        End::CpuLimit => ("cpu_limit", None, None),
+        End::WallLimit => ("wall_limit", None, None),
+        End::MemoryLimit => ("memory_limit", None, None),
+        End::OutputLimit => ("output_limit", None, None),
+    };
+    let mut report = json!({
+        "end": end,
+        "exit_code": code,
+        "signal": signal,
+        "message": outcome.end.to_string(),
+        "cpu_ms": outcome.cpu.as_millis() as u64,
+        "wall_ms": outcome.wall.as_millis() as u64,
+        "memory_kib": outcome.memory >> 10,
+        "stdout": String::from_utf8_lossy(&outcome.stdout.bytes()?),
+        "stderr": String::from_utf8_lossy(&outcome.stderr),
+    });
+    for (name, content) in &outcome.collected {
+        report["files"][name] = String::from_utf8_lossy(&content.bytes()?).into();
+    }
+    Ok(report)
+}

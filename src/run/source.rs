@@ -1,0 +1,43 @@
+//! A program as its author wrote it.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files::Blob;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// As shown. Its extension picks the language.
+    pub(crate) name: String,
+    pub(crate) content: Blob,
+    /// Where its quoted includes and sibling modules are looked for.
+    pub(crate) folder: Option<PathBuf>,
+    /// Further files of a program of several, by their names relative to this one.
+    pub(crate) extra: Vec<(String, Blob)>,
+    pub(crate) include_path: Vec<PathBuf>,
+    /// The name of a language, or one of its extensions. It overrides the extension of `name`.
+    pub(crate) language: Option<String>,
+}
+
+impl Source {
+    pub(crate) fn file(path: &Path) -> Result<Self> {
+        let source = Self::in_memory(path.to_string_lossy(), Blob::file(path)?);
+        Ok(Self { folder: std::path::absolute(path)?.parent().map(Path::to_owned), ..source })
+    }
+
+    pub(crate) fn in_memory(name: impl Into<String>, content: Blob) -> Self {
+        Self { name: name.into(), content, folder: None, extra: vec![], include_path: vec![], language: None }
+    }
+
+    /// Whether it starts as an ELF or Mach-O executable or a script does.
+    pub(crate) fn is_executable(&self) -> bool {
+        let mut start = [0; 4];
+        let read = self.content.open().is_ok_and(|mut content| content.read_exact(&mut start).is_ok());
+        read && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | [b'#', b'!', ..])
+    }
+}
+
+pub(super) fn extension(file_name: &str) -> Option<&str> {
+    Path::new(file_name).extension()?.to_str()
+}
