@@ -16,3 +16,4 @@ pub use check::{Files, Reader, Ruling, Status};
 pub use cli::checker_main;
 pub use error::Error;
 pub use random::Random;
+pub use spec::{Case, Spec};

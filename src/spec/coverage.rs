@@ -1,0 +1,103 @@
+//! Which bounds, variants and sums of a spec a set of inputs has reached.
+
+use super::Spec;
+use super::expr::{Binary, Expr, Values};
+use super::model::{Kind, Slot, Variable};
+use super::read::Listener;
+
+/// What the inputs validated so far have reached.
+#[derive(Clone, Debug)]
+pub(crate) struct Coverage {
+    spec: Spec,
+    /// For each slot, the values that it has yet to take.
+    unmet: Vec<Vec<Target>>,
+    variants: Vec<bool>,
+    sums: Vec<bool>,
+}
+
+/// A value that a variable should take in some input.
+#[derive(Clone, Debug, PartialEq)]
+struct Target {
+    value: Expr,
+    side: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Side {
+    Low,
+    High,
+    /// A word of a list.
+    Choice,
+}
+
+/// The limits that make up an end: both of `min(2e5, n)` count.
+fn limits(end: &Expr, joint: Binary) -> Vec<Expr> {
+    match end {
+        Expr::Binary(operator, operands) if *operator == joint => {
+            operands.iter().flat_map(|operand| limits(operand, joint)).collect()
+        }
+        _ => vec![end.clone()],
+    }
+}
+
+fn targets(variable: &Variable) -> Vec<Target> {
+    let on = |side| move |value| Target { value, side };
+    match &variable.kind {
+        Kind::Word(words) => (0..words.len() as i128).map(Expr::Number).map(on(Side::Choice)).collect(),
+        _ if variable.low == variable.high => Vec::new(),
+        _ => {
+            let lows = limits(&variable.low, Binary::Max).into_iter().map(on(Side::Low));
+            lows.chain(limits(&variable.high, Binary::Min).into_iter().map(on(Side::High))).collect()
+        }
+    }
+}
+
+impl Coverage {
+    pub(crate) fn new(spec: &Spec) -> Self {
+        let model = &spec.0;
+        let count = model.cases().map(|cases| cases.count);
+        let unmet = model.variables.iter().enumerate().map(|(slot, variable)| {
+            if variable.kind != Kind::Counter || count == Some(slot) { targets(variable) } else { Vec::new() }
+        });
+        let (variants, sums) = (vec![false; model.variants.len()], vec![false; model.sums.len()]);
+        Self { spec: spec.clone(), unmet: unmet.collect(), variants, sums }
+    }
+
+    /// Adds what other inputs have reached. A target of a spec with other constants counts only
+    /// where it is the same.
+    pub(crate) fn merge(&mut self, other: Self) {
+        let (model, other_model) = (&self.spec.0, &other.spec.0);
+        for ((unmet, theirs), variable) in self.unmet.iter_mut().zip(&other.unmet).zip(&other_model.variables)
+        {
+            let shared = targets(variable);
+            unmet.retain(|target| theirs.contains(target) || !shared.contains(target));
+        }
+        self.variants.iter_mut().zip(other.variants).for_each(|(ours, theirs)| *ours |= theirs);
+        for (number, (ours, theirs)) in self.sums.iter_mut().zip(other.sums).enumerate() {
+            *ours |= theirs && model.sums[number].limit == other_model.sums[number].limit;
+        }
+    }
+
+    #[inline(never)]
+    fn meet(&mut self, slot: Slot, number: i64, values: &Values) {
+        self.unmet[slot].retain(|target| values.bound(&target.value) != Some(number));
+    }
+}
+
+impl Listener for Coverage {
+    #[inline(always)]
+    fn number(&mut self, slot: Slot, number: i64, (low, high): (i64, i64), values: &Values) {
+        let at_end = number == low || number == high;
+        if self.unmet[slot].first().is_some_and(|target| at_end || target.side == Side::Choice) {
+            self.meet(slot, number, values);
+        }
+    }
+
+    fn variant(&mut self, variant: usize) {
+        self.variants[variant] = true;
+    }
+
+    fn sum_reached(&mut self, sum: usize) {
+        self.sums[sum] = true;
+    }
+}
