@@ -1,0 +1,6 @@
+//! Brave Game has one right token a case: `first` or `second`, in lower case.
+
+use super::Mode;
+use crate::games::brave_game::BraveGame;
+
+pub(crate) const MODES: &[Mode<BraveGame>] = &[Mode::TOKENS];

@@ -1,0 +1,83 @@
+//! Brave Game, which is Bash's game: one pile of n, and a move takes 1 to m.
+//! It is lost exactly when m + 1 divides n.
+
+use super::{Game, LARGEST_PILE, playable};
+use crate::{Case, Error};
+
+pub(crate) struct BraveGame {
+    stones: i64,
+    most: i64,
+}
+
+impl BraveGame {
+    fn winning_take(&self) -> Option<i64> {
+        Some(self.stones % (self.most + 1)).filter(|&take| take > 0)
+    }
+}
+
+impl Game for BraveGame {
+    fn read(case: &Case) -> Result<Self, Error> {
+        let value = |name| playable(name, case.int(name)?, LARGEST_PILE);
+        Ok(Self { stones: value("n")?, most: value("m")? })
+    }
+
+    fn first_player_wins(&self) -> bool {
+        self.winning_take().is_some()
+    }
+
+    fn answer(&self) -> String {
+        if self.first_player_wins() { "first" } else { "second" }.to_owned()
+    }
+
+    fn explain(&self) -> String {
+        let (stones, period) = (self.stones, self.most + 1);
+        match self.winning_take() {
+            Some(take) if take == stones => format!("the first player wins: take all {take}"),
+            Some(take) => {
+                format!(
+                    "the first player wins: take {take}, which leaves {}, a multiple of {period}",
+                    stones - take
+                )
+            }
+            None => format!(
+                "the first player loses: {stones} is a multiple of {period}, and whatever is taken, \
+                 the opponent makes it up to {period}"
+            ),
+        }
+    }
+
+    fn prove(_deep: bool) -> Result<u64, String> {
+        const LIMIT: usize = 1000;
+        let mut compared = 0;
+        for most in 1..=LIMIT {
+            let mut lost = vec![true];
+            for stones in 1..=LIMIT {
+                let reachable = &lost[stones.saturating_sub(most)..];
+                let wins = reachable.contains(&true);
+                let named = Self { stones: stones as i64, most: most as i64 }.winning_take();
+                if named.map_or(wins, |take| take > most as i64 || !lost[stones - take as usize]) {
+                    return Err(format!("n={stones} m={most}"));
+                }
+                lost.push(!wins);
+                compared += 1;
+            }
+        }
+        Ok(compared)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_formula_agrees_with_the_oracle_on_the_whole_domain() {
+        assert_eq!(BraveGame::prove(false), Ok(1_000_000));
+    }
+
+    #[test]
+    fn six_pairs_in_a_thousand_are_lost() {
+        let games = (1..=1000).flat_map(|stones| (1..=1000).map(move |most| BraveGame { stones, most }));
+        assert_eq!(games.filter(|game| !game.first_player_wins()).count() / 1000, 6);
+    }
+}

@@ -1,0 +1,218 @@
+//! A New Stone Game. A move discards at least one stone of a pile, then hands any number of the
+//! rest to other piles that are not empty. It is lost exactly when the piles pair up.
+
+use std::collections::HashMap;
+
+use super::{Game, each_small_position, in_words, read_piles};
+use crate::{Case, Error};
+
+pub(crate) struct StoneGame(Vec<i64>);
+
+pub(crate) fn is_lost(piles: &[i64]) -> bool {
+    let mut sorted = piles.to_vec();
+    sorted.sort_unstable();
+    sorted.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1])
+}
+
+/// Piles are named by their index.
+struct Move {
+    from: usize,
+    discarded: i64,
+    gifts: Vec<(usize, i64)>,
+}
+
+/// The largest pile levels the others in neighbouring pairs, and itself ends equal to the
+/// smallest, or empty if the piles are odd in number.
+fn winning_move(piles: &[i64]) -> Option<Move> {
+    let mut ranked: Vec<usize> = (0..piles.len()).collect();
+    ranked.sort_by_key(|&pile| piles[pile]);
+    let from = ranked.pop()?;
+    let (kept, levelled) = match ranked.len() % 2 {
+        0 => (0, &ranked[..]),
+        _ => (piles[ranked[0]], &ranked[1..]),
+    };
+    let gaps = levelled.chunks(2).map(|pair| (pair[0], piles[pair[1]] - piles[pair[0]]));
+    let mut gifts: Vec<_> = gaps.filter(|&(_, gap)| gap > 0).collect();
+    gifts.sort_unstable();
+    let discarded = piles[from] - kept - gifts.iter().map(|(_, gift)| gift).sum::<i64>();
+    (discarded > 0).then_some(Move { from, discarded, gifts })
+}
+
+impl Game for StoneGame {
+    fn read(case: &Case) -> Result<Self, Error> {
+        read_piles(case).map(Self)
+    }
+
+    fn first_player_wins(&self) -> bool {
+        !is_lost(&self.0)
+    }
+
+    fn answer(&self) -> String {
+        u8::from(self.first_player_wins()).to_string()
+    }
+
+    fn explain(&self) -> String {
+        let Some(Move { from, discarded, gifts }) = winning_move(&self.0) else {
+            return "the first player loses: the piles pair up into equal sizes, every move breaks that, \
+                    and the opponent can always restore it"
+                .to_owned();
+        };
+        let mut steps = vec![format!("discard {discarded} from pile {}", from + 1)];
+        steps.extend(gifts.iter().map(|(to, gift)| format!("move {gift} to pile {}", to + 1)));
+        format!("the first player wins: {}", in_words(&steps))
+    }
+
+    fn prove(deep: bool) -> Result<u64, String> {
+        let mut oracle = Oracle::default();
+        each_small_position(MOST_PILES, if deep { 60 } else { 36 }, &mut |piles| {
+            let agree = oracle.is_lost(Piles::of(piles)) == is_lost(piles);
+            if agree { Ok(()) } else { Err(format!("piles {piles:?}")) }
+        })
+    }
+}
+
+const MOST_PILES: usize = 10;
+
+/// Piles in descending order, padded with empty ones.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Piles([u8; MOST_PILES]);
+
+impl Piles {
+    fn of(piles: &[i64]) -> Self {
+        piles.iter().fold(Self([0; MOST_PILES]), |all, &pile| all.with(MOST_PILES - 1, pile as u8))
+    }
+
+    fn with(mut self, index: usize, size: u8) -> Self {
+        self.0[index] = size;
+        self.0.sort_unstable_by(|a, b| b.cmp(a));
+        self
+    }
+
+    /// One pile of each size that is not empty, with its index.
+    fn choices(self) -> impl Iterator<Item = (usize, u8)> {
+        let first_of_its_size = move |&(index, size): &(usize, u8)| index == 0 || self.0[index - 1] != size;
+        self.0.into_iter().enumerate().take_while(|&(_, size)| size > 0).filter(first_of_its_size)
+    }
+}
+
+/// Searches one stone at a time, which is far cheaper than listing whole moves.
+#[derive(Default)]
+struct Oracle {
+    lost: HashMap<Piles, bool>,
+    finishes: HashMap<(Piles, u8), bool>,
+}
+
+impl Oracle {
+    fn is_lost(&mut self, piles: Piles) -> bool {
+        if let Some(&known) = self.lost.get(&piles) {
+            return known;
+        }
+        let lost = !piles.choices().any(|(index, size)| self.can_finish(piles.with(index, 0), size - 1));
+        self.lost.insert(piles, lost);
+        lost
+    }
+
+    /// Whether a move that has made its one compulsory discard can end in a lost position, by
+    /// putting down the stones in hand, discarding one more, or giving one away.
+    fn can_finish(&mut self, others: Piles, in_hand: u8) -> bool {
+        if let Some(&known) = self.finishes.get(&(others, in_hand)) {
+            return known;
+        }
+        let can = self.is_lost(others.with(MOST_PILES - 1, in_hand))
+            || in_hand > 0
+                && (self.can_finish(others, in_hand - 1)
+                    || others
+                        .choices()
+                        .any(|(to, size)| self.can_finish(others.with(to, size + 1), in_hand - 1)));
+        self.finishes.insert((others, in_hand), can);
+        can
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::Random;
+
+    /// Every position after discarding exactly `discarded` stones of one pile.
+    fn whole_moves(piles: &[i64], from: usize, discarded: i64) -> BTreeSet<Vec<i64>> {
+        let mut first = piles.to_vec();
+        first[from] -= discarded;
+        let (mut reached, mut open) = (BTreeSet::new(), vec![first]);
+        while let Some(position) = open.pop() {
+            for to in (0..piles.len()).filter(|&to| to != from && piles[to] > 0 && position[from] > 0) {
+                let mut next = position.clone();
+                (next[from], next[to]) = (next[from] - 1, next[to] + 1);
+                open.push(next);
+            }
+            reached.insert(position);
+        }
+        reached
+    }
+
+    #[test]
+    fn the_formula_agrees_with_the_oracle_up_to_36_stones() {
+        assert_eq!(StoneGame::prove(false), Ok(60_087));
+        let mut lost = 0;
+        each_small_position(10, 36, &mut |piles| {
+            lost += usize::from(is_lost(piles));
+            Ok(())
+        })
+        .unwrap();
+        assert_eq!(lost, 768);
+        assert_eq!(each_small_position(10, 60, &mut |_| Ok(())), Ok(1_743_612));
+    }
+
+    #[test]
+    fn the_oracle_agrees_with_listing_whole_moves() {
+        let reached = whole_moves(&[3, 1, 4, 2], 0, 1);
+        assert_eq!(reached.len(), 10);
+        assert!(reached.contains(&vec![2, 1, 4, 2]) && reached.contains(&vec![0, 2, 5, 2]));
+
+        let mut oracle = Oracle::default();
+        each_small_position(5, 11, &mut |piles| {
+            let discards =
+                (0..piles.len()).flat_map(|from| (1..=piles[from]).map(move |count| (from, count)));
+            let mut after = discards.flat_map(|(from, count)| whole_moves(piles, from, count));
+            let wins = after.any(|next| oracle.is_lost(Piles::of(&next)));
+            assert_eq!(oracle.is_lost(Piles::of(piles)), !wins, "{piles:?}");
+            Ok(())
+        })
+        .unwrap();
+    }
+
+    #[test]
+    fn an_empty_pile_would_break_the_formula() {
+        assert!(Oracle::default().is_lost(Piles::of(&[0, 1, 1])) && !is_lost(&[0, 1, 1]));
+    }
+
+    #[test]
+    fn at_full_size_the_named_move_is_legal_and_leaves_a_lost_position() {
+        let mut random = Random::new("stone moves");
+        for _ in 0..20_000 {
+            let (count, least) = (random.index(10) + 1, *random.pick(&[1, 90, 99]));
+            let mut piles = random.array(count, least..=100);
+            let Some(Move { from, discarded, gifts }) = winning_move(&piles) else {
+                assert!(is_lost(&piles));
+                continue;
+            };
+            assert!(discarded >= 1 && !is_lost(&piles));
+            piles[from] -= discarded;
+            for (to, gift) in gifts {
+                assert!(to != from && gift > 0);
+                (piles[from], piles[to]) = (piles[from] - gift, piles[to] + gift);
+            }
+            assert!(piles[from] >= 0);
+            piles.retain(|&pile| pile > 0);
+            assert!(is_lost(&piles));
+        }
+    }
+
+    #[test]
+    fn the_move_is_put_in_words() {
+        let words = StoneGame(vec![2, 1, 3]).explain();
+        assert_eq!(words, "the first player wins: discard 2 from pile 3 and move 1 to pile 2");
+    }
+}
