@@ -1,0 +1,165 @@
+//! From a problem's plans to its tests: generate, validate, solve, check. Then to a package on disk.
+
+mod lock;
+pub(crate) mod manifest;
+mod package;
+mod steps;
+
+pub(crate) use lock::{LOCK_FILE, lock_differences, lock_text};
+pub(crate) use package::write_package;
+use steps::Steps;
+
+use crate::check::Status;
+use crate::error::{Error, Fault, Result};
+use crate::files::Blob;
+use crate::jury::{Jury, Test};
+use crate::parallel;
+use crate::problem::{DEFAULT_SEED, Input, Plan, Problem, Reference};
+use crate::text::{decode, shell_word};
+use crate::verdict::Verdict;
+
+/// A test, and what was learnt while making it.
+#[derive(Clone)]
+pub(crate) struct Built {
+    pub(crate) test: Test,
+    /// Known where there is a spec.
+    pub(crate) cases: Option<usize>,
+    /// The cases that the first player wins, for a built-in game.
+    pub(crate) won: Option<usize>,
+}
+
+/// Every test of the problem, in the order of its plans. The first that fails stops the build.
+pub(crate) fn make_tests(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<Built>> {
+    let steps = Steps::new(jury);
+    parallel::try_map(parallel::default_jobs(), &jury.problem.tests, |plan| {
+        let built = make_test(&steps, plan, seed);
+        tick();
+        built
+    })
+}
+
+/// [`make_tests`] for those who only judge.
+pub(crate) fn tests_of(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<Test>> {
+    Ok(make_tests(jury, seed, tick)?.into_iter().map(|built| built.test).collect())
+}
+
+fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
+    let (jury, problem) = (steps.jury, steps.jury.problem);
+    // Whatever goes wrong names the test and the stage, and says how to see it again.
+    let during = |stage: &'static str, next: Option<&'static str>| {
+        move |error: Error| {
+            let fault = if error.fault() == Fault::Invalid { Fault::Problem } else { error.fault() };
+            let repeat = repeat_command(problem, plan, seed, next);
+            error
+                .blame(fault)
+                .note(format!("while {stage} {}{}", plan.name, origin(plan)))
+                .note(format!("to repeat it: {repeat}"))
+        }
+    };
+    let (input, file) = match &plan.input {
+        Input::Stored { file, content } => (content.clone(), problem.folder.shown(file)),
+        Input::Generated { recipe, index } => {
+            let input = steps.generate(recipe, recipe.seed(seed, *index), plan.group);
+            (input.map_err(during("generating", None))?, format!("{}.in", plan.name))
+        }
+    };
+    let name_file = |error: Error| if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
+    let cases = steps
+        .validate(&input, plan.group)
+        .map_err(name_file)
+        .map_err(during("validating", Some("validate")))?;
+    let solved = match (&problem.reference, &plan.answer) {
+        // Stored secret answers stand as they are; `verify` tries the solutions on them.
+        (_, Some(_)) if !plan.sample => None,
+        (None, _) if problem.interactor.is_none() => None,
+        _ => Some(steps.solve(&input).map_err(during("solving", Some("solve")))?),
+    };
+    let stored = plan.answer.as_ref().map(plain_text).transpose()?;
+    let Some(answer) = stored.or(solved.clone()) else {
+        return Err(Error::problem(format!("{file} has no answer, and there is no reference to give one")));
+    };
+    let test = Test {
+        name: plan.name.clone(),
+        input: steps.park(input)?,
+        answer: steps.park(answer)?,
+        group: plan.group,
+    };
+    if let Some(solved) = solved {
+        check_reference(steps, plan, &test, &solved).map_err(during("checking", Some("solve")))?;
+    }
+    let won = problem.game().map(|game| {
+        let mut won = 0;
+        jury.each_case(test.input.open()?, |case| {
+            game.first_player_wins(case).map(|wins| won += usize::from(wins))
+        })?;
+        Ok::<_, Error>(won)
+    });
+    Ok(Built { test, cases, won: won.transpose()? })
+}
+
+/// The reference must pass its own test: by the checker, or in talk with the interactor.
+fn check_reference(steps: &Steps, plan: &Plan, test: &Test, solved: &Blob) -> Result<()> {
+    let jury = steps.jury;
+    steps.checked(test, solved, || {
+        let refusal = match (&jury.problem.interactor, &jury.problem.reference) {
+            (Some(_), Some(Reference::Program(source))) => {
+                let attempt =
+                    jury.attempt_within(&jury.program("reference", source)?, test, jury.reference_limits())?;
+                (attempt.verdict != Verdict::Accepted)
+                    .then(|| format!("{} {}", attempt.verdict.words(), attempt.message))
+            }
+            (Some(_), _) => None,
+            (None, _) => {
+                let ruling = jury.check(&test.input, solved, &test.answer)?;
+                (ruling.status() != Status::Accepted).then(|| ruling.to_string())
+            }
+        };
+        refusal.map_or(Ok(()), |refusal| {
+            let refused = Error::problem(format!("the reference's own output is refused: {refusal}"));
+            Err(refused.help(if plan.answer.is_some() {
+                "mend the stored answer, the reference or the checker"
+            } else {
+                "mend the reference or the checker"
+            }))
+        })
+    })
+}
+
+/// A stored answer without the byte-order mark or UTF-16 that an editor or a shell gave it,
+/// which a checker would hold against every contestant.
+fn plain_text(answer: &Blob) -> Result<Blob> {
+    let mut start = Vec::new();
+    std::io::Read::read_to_end(&mut std::io::Read::take(answer.open()?, 3), &mut start)?;
+    Ok(match encoding_rs::Encoding::for_bom(&start) {
+        Some(_) => Blob::new(decode(&answer.bytes()?).into_bytes()),
+        None => answer.clone(),
+    })
+}
+
+fn origin(plan: &Plan) -> String {
+    match &plan.input {
+        Input::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
+        Input::Stored { .. } => String::new(),
+    }
+}
+
+/// The command that prints a test's input.
+pub(crate) fn input_command(problem: &Problem, test: &str, seed: &str) -> String {
+    let seed = if seed == DEFAULT_SEED { String::new() } else { format!(" --seed={}", shell_word(seed)) };
+    format!("{} --test {}{seed}", problem.command("gen"), shell_word(test))
+}
+
+fn repeat_command(problem: &Problem, plan: &Plan, seed: &str, next: Option<&str>) -> String {
+    let input = input_command(problem, &plan.name, seed);
+    match (next, plan.group) {
+        (None, _) => input,
+        (Some("validate"), Some(group)) => {
+            format!(
+                "{input} | {} - --group {}",
+                problem.command("validate"),
+                shell_word(&problem.groups[group].name)
+            )
+        }
+        (Some(next), _) => format!("{input} | {} -", problem.command(next)),
+    }
+}

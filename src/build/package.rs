@@ -1,0 +1,85 @@
+//! Writing a package over the previous one, in one step. The previous manifest says which files
+//! are ours; every other file stays as it is.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Built;
+use super::manifest::{MANIFEST_FILE, Manifest};
+use crate::error::{Error, Result};
+use crate::files::{Blob, Draft, is_underfoot};
+use crate::problem::SETTINGS_FILE;
+
+/// Returns the files in the test folders that are not part of the package.
+pub(crate) fn write_package(folder: &Path, manifest: &Manifest, tests: &[Built]) -> Result<Vec<PathBuf>> {
+    refuse_unsuitable(folder)?;
+    let draft = Draft::beside(folder)?;
+    let held = |name: &Path| Blob::file(folder.join(name)).ok();
+    let previous = held(Path::new(MANIFEST_FILE))
+        .and_then(|file| serde_json::from_str::<Manifest>(&file.text().ok()?).ok());
+    let ours: HashMap<&Path, &str> = previous
+        .iter()
+        .flat_map(Manifest::files)
+        .map(|file| (Path::new(&file.path), file.sha256.as_str()))
+        .collect();
+
+    let listing = Blob::new(
+        (serde_json::to_string_pretty(manifest).map_err(std::io::Error::from)? + "\n").into_bytes(),
+    );
+    let contents = tests.iter().flat_map(|built| [&built.test.input, &built.test.answer]);
+    let mut missing: HashMap<&Path, &Blob> =
+        manifest.files().map(|file| Path::new(&file.path)).zip(contents).collect();
+    missing.insert(Path::new(MANIFEST_FILE), &listing);
+
+    let (mut kept, mut strays, mut stale) = (Vec::new(), Vec::new(), false);
+    for name in draft.old_entries()? {
+        let digest = || held(&name).and_then(|file| file.digest().ok());
+        let is_ours =
+            ours.contains_key(name.as_path()) || previous.is_some() && name == Path::new(MANIFEST_FILE);
+        match missing.get(name.as_path()) {
+            Some(wanted) if digest() == Some(wanted.digest()?) => drop(missing.remove(name.as_path())),
+            Some(_) if is_ours => continue,
+            Some(_) => {
+                return Err(Error::tool(format!(
+                    "{} is in the way, and no manifest says that Cairn wrote it",
+                    folder.join(name).display()
+                ))
+                .help("move it away, or choose another folder with --out"));
+            }
+            // A stale test that somebody has edited since is theirs now.
+            None if is_ours && digest().is_some_and(|digest| ours[name.as_path()] == digest.to_string()) => {
+                stale = true;
+                continue;
+            }
+            None if name.extension().is_some_and(|ending| ending == "in")
+                && (name.starts_with("secret") || name.starts_with("sample")) =>
+            {
+                strays.push(folder.join(&name));
+            }
+            None => {}
+        }
+        kept.push(name);
+    }
+    if stale || !missing.is_empty() {
+        kept.iter().try_for_each(|name| draft.keep(name))?;
+        missing.iter().try_for_each(|(name, content)| draft.write(name, content))?;
+        draft.commit()?;
+    }
+    Ok(strays)
+}
+
+/// The folder is replaced as a whole, which must not pull a problem or a shell's floor away.
+fn refuse_unsuitable(folder: &Path) -> Result<()> {
+    let Ok(whole) = folder.canonicalize() else { return Ok(()) };
+    let reason = if !whole.is_dir() {
+        "it is a file"
+    } else if whole.join(SETTINGS_FILE).exists() {
+        "it is a problem folder"
+    } else if is_underfoot(&whole) {
+        "you are standing in it"
+    } else {
+        return Ok(());
+    };
+    Err(Error::tool(format!("cannot write a package to {}: {reason}", folder.display()))
+        .help("choose another folder with --out"))
+}

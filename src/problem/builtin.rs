@@ -1,0 +1,75 @@
+//! What the engine asks of a problem whose programs are compiled into Cairn. It knows none of
+//! them: the registry is handed in from above.
+
+use crate::check::{Files, Ruling};
+use crate::error::{Error, Result};
+use crate::files::Folder;
+use crate::request::Request;
+use crate::spec::{Case, Spec};
+
+pub(crate) trait Builtin: Sync {
+    fn name(&self) -> &'static str;
+
+    fn alias(&self) -> &'static str;
+
+    fn folder(&self) -> Folder;
+
+    fn families(&self) -> Vec<FamilyNote>;
+
+    /// The keys that every family takes, with their meanings.
+    fn common_keys(&self) -> Vec<(String, String)>;
+
+    fn generate(&self, family: &str, spec: &Spec, request: Request) -> Result<String>;
+
+    /// The checker's modes, the default first.
+    fn modes(&self) -> Vec<&'static str>;
+
+    fn check(&self, mode: &str, spec: &Spec, files: Files, has_answer: bool) -> Ruling;
+
+    /// The standard checker that tells outputs apart as this mode does, if one does.
+    fn comparison(&self, mode: &str) -> Option<&'static str>;
+
+    /// A line of output that the checker accepts in this mode, without its line end.
+    fn answer(&self, mode: &str, case: &Case) -> Result<String>;
+
+    fn first_player_wins(&self, case: &Case) -> Result<bool>;
+
+    /// A winning move in words, or why there is none.
+    fn explain(&self, case: &Case) -> Result<String>;
+
+    /// Holds the formula to the oracle: the positions compared, or one on which they disagree.
+    fn prove(&self, deep: bool) -> Result<u64, String>;
+
+    /// The mode of this name, or the default.
+    fn mode(&self, asked: Option<&str>) -> Result<&'static str> {
+        let modes = self.modes();
+        let found = modes.iter().find(|&&mode| asked.is_none_or(|asked| asked == mode));
+        let asked = asked.unwrap_or_default();
+        found.copied().ok_or_else(|| {
+            Error::tool(format!("{} has no mode `{asked}`", self.name())).suggest(asked, &modes)
+        })
+    }
+}
+
+/// A generator's family, as `gen --list` shows it.
+pub(crate) struct FamilyNote {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    /// The keys of this family alone, with their meanings.
+    pub(crate) keys: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Registry(pub(crate) &'static [&'static dyn Builtin]);
+
+impl Registry {
+    /// Letter case and punctuation do not matter: `HDU-2149` and `Public_Sale` are one problem.
+    pub(crate) fn find(self, name: &str) -> Result<&'static dyn Builtin> {
+        let plain = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+        let found = self.0.iter().find(|game| [game.name(), game.alias()].map(plain).contains(&plain(name)));
+        found.copied().ok_or_else(|| {
+            Error::tool(format!("no built-in problem is called `{name}`"))
+                .suggest(name, self.0.iter().map(|game| game.name()))
+        })
+    }
+}

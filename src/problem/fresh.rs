@@ -1,0 +1,38 @@
+//! The files of a new problem: a small one that works as it stands, or a copy of another.
+
+use super::{Problem, SETTINGS_FILE};
+use crate::error::{Error, Result};
+use crate::files::Blob;
+
+/// The template's solution, in order of preference.
+pub(crate) const SOLUTIONS: [(&str, &str); 3] = [
+    ("solution.cpp", include_str!("template/solution.cpp")),
+    ("solution.py", include_str!("template/solution.py")),
+    ("solution.rs", include_str!("template/solution.rs")),
+];
+
+pub(crate) fn template(title: &str, (solution, code): (&str, &'static str)) -> Vec<(String, Blob)> {
+    let settings = include_str!("template/problem.toml").replace("{solution}", solution);
+    let settings = settings.replace("{title}", &toml::Value::from(title).to_string());
+    let fixed = [
+        ("input.spec", include_str!("template/input.spec")),
+        ("statement.en.md", include_str!("template/statement.en.md")),
+        ("samples/1.in", "3\n1 -2 4\n"),
+        ("samples/1.ans", "3\n"),
+        (&format!("submissions/accepted/{solution}"), code),
+    ];
+    let fixed = fixed.map(|(name, text)| (name.to_owned(), Blob::new(text.as_bytes())));
+    fixed.into_iter().chain([(SETTINGS_FILE.to_owned(), Blob::new(settings.into_bytes()))]).collect()
+}
+
+/// Everything in a problem's folder but its built packages.
+pub(crate) fn copy_of(problem: &Problem) -> Result<Vec<(String, Blob)>> {
+    if problem.folder.file(SETTINGS_FILE)?.is_none() {
+        return Err(Error::tool(format!("{} is in another judge's format", problem.address))
+            .help("`cairn import` converts it"));
+    }
+    let names = problem.folder.list("")?.into_iter().filter(|name| !name.starts_with("build/"));
+    names
+        .filter_map(|name| Some(problem.folder.file(&name).transpose()?.map(|content| (name, content))))
+        .collect()
+}

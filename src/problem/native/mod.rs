@@ -1,0 +1,220 @@
+//! The reader of Cairn's own problem folder.
+
+mod groups;
+mod plans;
+mod submissions;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use groups::find_group;
+
+use super::settings::{self, Table, Value};
+use super::{Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, Statement};
+use crate::check::{Protocol, Standard};
+use crate::error::{Error, Fault, Result};
+use crate::files::{Blob, Folder};
+use crate::run::{Limits, Source};
+use crate::spec::Spec;
+use crate::text::{parse_memory, parse_time, split_words};
+
+pub(crate) const SETTINGS_FILE: &str = "problem.toml";
+pub(crate) const SPEC_FILE: &str = "input.spec";
+const FORMAT: i64 = 1;
+
+pub(super) fn read(name: &str, address: &str, folder: Folder, registry: Registry) -> Result<Problem> {
+    let in_file = |name: &str| {
+        let shown = folder.shown(name);
+        move |error: Error| error.blame(Fault::Problem).in_file(shown)
+    };
+    let spec = folder.file(SPEC_FILE)?.map(|file| Spec::parse(&file.text()?).map_err(in_file(SPEC_FILE)));
+    let spec = spec.transpose()?.map(Arc::new);
+    let text = stored(&folder, SETTINGS_FILE)?.text()?;
+    let reader = Reader { folder: &folder, registry, spec };
+    let read =
+        settings::parse(&text).and_then(|root| reader.problem(name, address, Table::root(&text, &root)));
+    read.map_err(in_file(SETTINGS_FILE))
+}
+
+struct Reader<'a> {
+    folder: &'a Folder,
+    registry: Registry,
+    spec: Option<Arc<Spec>>,
+}
+
+impl Reader<'_> {
+    fn problem(&self, name: &str, address: &str, root: Table) -> Result<Problem> {
+        let format = root.required("format", "1")?;
+        if format.integer()? != FORMAT {
+            return Err(format
+                .error(format!("this Cairn reads format {FORMAT}"))
+                .help("install a newer Cairn"));
+        }
+        let root = root.only(settings::TOP_KEYS)?;
+        let titles = root.optional("titles", Value::table)?.map(Table::values).unwrap_or_default();
+        let interactor = root.optional("interactor", |value| self.jury_program(root, value))?;
+        let checker = match root.optional("checker", |value| self.checker(root, value))? {
+            None if interactor.is_none() => Some(Checker::Standard(Standard::parse(&["tokens"])?)),
+            checker => checker,
+        };
+        let validators = root.get("validator").map(Value::items).unwrap_or_default();
+        let groups = self.groups(root)?;
+        let mut warnings = Vec::new();
+        let problem = Problem {
+            name: name.to_owned(),
+            address: address.to_owned(),
+            folder: self.folder.clone(),
+            title: root.required("title", "\"Longest Path\"")?.text()?.to_owned(),
+            titles: titles
+                .iter()
+                .map(|title| Ok((title.key().to_owned(), title.text()?.to_owned())))
+                .collect::<Result<_>>()?,
+            source: root.optional("source", Value::text)?.map(str::to_owned),
+            statements: self.statements()?,
+            limits: limits(root)?,
+            spec: self.spec.clone(),
+            validators: validators
+                .iter()
+                .map(|&value| value.within(|| self.jury_program(root, value)))
+                .collect::<Result<_>>()?,
+            reference: root.optional("reference", |value| self.reference(value.text()?))?,
+            checker,
+            interactor,
+            tests: self.plans(root, &groups)?,
+            groups,
+            submissions: self.submissions(root, &mut warnings)?,
+            warnings,
+        };
+        // A folder of stored tests with their answers, as `cairn import` makes, needs no programs.
+        if problem.tests.iter().any(|test| test.answer.is_none()) {
+            root.required("reference", "\"submissions/accepted/solution.cpp\"")?;
+            if problem.spec.is_none() && problem.validators.is_empty() {
+                return Err(Error::problem("nothing says what a valid input is")
+                    .help(format!("write {SPEC_FILE} beside this file, or name a program as `validator`")));
+            }
+        }
+        Ok(problem)
+    }
+
+    fn needs_spec(&self, user: &str) -> Result<()> {
+        self.spec
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| Error::problem(format!("{user} needs an {SPEC_FILE} beside this file")))
+    }
+
+    fn reference(&self, text: &str) -> Result<Reference> {
+        let Some(name) = text.strip_prefix("builtin:") else {
+            return program(self.folder, text).map(Reference::Program);
+        };
+        self.needs_spec("a built-in solver")?;
+        self.registry.find(name).map(Reference::Builtin)
+    }
+
+    fn checker(&self, root: Table, value: Value) -> Result<Checker> {
+        let words = self.words(value.text()?)?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        match words[..] {
+            [first, ref mode @ ..] if first.starts_with("builtin:") => {
+                self.needs_spec("a built-in checker")?;
+                let game = self.registry.find(&first["builtin:".len()..])?;
+                Ok(Checker::Builtin {
+                    game,
+                    mode: game.mode((!mode.is_empty()).then(|| mode.join(" ")).as_deref())?,
+                })
+            }
+            [first, ..] if !Standard::NAMES.contains(&first) && first.contains(['.', '/']) => {
+                self.jury_program(root, value).map(Checker::Program)
+            }
+            _ => Standard::parse(&words).map(Checker::Standard),
+        }
+    }
+
+    fn jury_program(&self, root: Table, value: Value) -> Result<JuryProgram> {
+        let words = self.words(value.text()?)?;
+        let (name, flags) =
+            words.split_first().ok_or_else(|| Error::problem("expected the name of a program"))?;
+        let protocol =
+            root.optional(&format!("{}_protocol", value.key()), |named| match named.text()?.parse()? {
+                protocol @ (Protocol::Testlib | Protocol::Kattis) => Ok(protocol),
+                protocol if value.key() == "checker" => Ok(protocol),
+                _ => Err(Error::problem("only a checker may use this protocol")
+                    .help("write \"testlib\" or \"kattis\"")),
+            })?;
+        Ok(JuryProgram {
+            source: program(self.folder, name)?,
+            protocol: protocol.unwrap_or(Protocol::Testlib),
+            flags: flags.to_vec(),
+        })
+    }
+
+    /// A program and its arguments. A file's whole name needs no quotes, even with spaces in it.
+    fn words(&self, text: &str) -> Result<Vec<String>> {
+        if text.contains(' ') && self.folder.file(text)?.is_some() {
+            return Ok(vec![text.to_owned()]);
+        }
+        split_words(text).ok_or_else(|| Error::problem("a quote is opened and not closed"))
+    }
+
+    fn statements(&self) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for name in self.folder.top_files()? {
+            let language = name.strip_prefix("statement").and_then(|rest| rest.strip_suffix(".md"));
+            if let Some(language) =
+                language.and_then(
+                    |language| if language.is_empty() { Some("en") } else { language.strip_prefix('.') },
+                )
+            {
+                statements
+                    .push(Statement { language: language.to_owned(), text: stored(self.folder, &name)? });
+            }
+        }
+        Ok(statements)
+    }
+}
+
+fn limits(root: Table) -> Result<Limits> {
+    let size = |key| root.optional(key, |value| parse_memory(value.amount()?));
+    let limits = Limits {
+        time: root
+            .optional("time_limit", |value| parse_time(value.amount()?))?
+            .unwrap_or(DEFAULT_LIMITS.time),
+        memory: size("memory_limit")?.unwrap_or(DEFAULT_LIMITS.memory),
+        output: size("output_limit")?.unwrap_or(DEFAULT_LIMITS.output),
+    };
+    // Other judges count bare numbers in milliseconds and kilobytes, and a guess would change verdicts.
+    match (root.get("time_limit"), root.get("memory_limit")) {
+        (Some(time), _) if limits.time.as_secs() >= 100 && time.number().is_ok() => Err(time
+            .error("a bare number is in seconds, which makes this very long")
+            .help(format!("write \"{0}ms\" or \"{0}s\"", time.amount()?))),
+        (_, Some(memory)) if !(4 << 20..=16 << 30).contains(&limits.memory) => Err(memory
+            .error("the memory limit must be from 4 MiB to 16 GiB")
+            .help("give it a unit, as in \"256MiB\"")),
+        _ => Ok(limits),
+    }
+}
+
+pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {
+    folder.file(&name.replace('\\', "/"))?.ok_or_else(|| {
+        let missing = Error::problem(format!("there is no file `{}`", folder.shown(name)));
+        let near = folder
+            .list("")
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|other| Path::new(other).extension() == Path::new(name).extension());
+        missing.help("paths start at the problem's folder").suggest(name, near.take(20))
+    })
+}
+
+/// A program of the problem.
+pub(super) fn program(folder: &Folder, name: &str) -> Result<Source> {
+    let content = stored(folder, name)?;
+    let mut source = match content.path() {
+        Some(path) => Source::file(path)?,
+        None => Source::in_memory(name, content),
+    };
+    source.name = folder.shown(name);
+    // A header such as testlib.h may also lie at the top of the problem.
+    source.include_path.extend(folder.on_disk().map(Path::to_owned));
+    Ok(source)
+}

@@ -1,0 +1,60 @@
+//! The solutions under submissions/, each expected to get the verdict of its folder.
+
+use super::{Reader, program};
+use crate::error::Result;
+use crate::problem::Submission;
+use crate::problem::settings::{Table, Value};
+use crate::verdict::Verdict;
+
+const FOLDERS: [(&str, &[Verdict]); 6] = [
+    ("accepted", &[Verdict::Accepted]),
+    // Most judges have no presentation error, and call it a wrong answer.
+    ("wrong_answer", &[Verdict::WrongAnswer, Verdict::PresentationError]),
+    ("time_limit_exceeded", &[Verdict::TimeLimit]),
+    ("memory_limit_exceeded", &[Verdict::MemoryLimit]),
+    ("run_time_error", &[Verdict::RuntimeError]),
+    ("rejected", Verdict::REJECTIONS),
+];
+
+/// Files that lie beside solutions without being one.
+const COMPANIONS: [&str; 5] = [".h", ".hh", ".hpp", ".md", ".txt"];
+
+impl Reader<'_> {
+    pub(super) fn submissions(&self, root: Table, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
+        let mut submissions = Vec::new();
+        for file in self.folder.list("submissions")? {
+            let name = &file["submissions/".len()..];
+            if COMPANIONS.iter().any(|ending| name.ends_with(ending)) {
+                continue;
+            }
+            match FOLDERS.iter().find(|(folder, _)| name.split('/').next() == Some(folder)) {
+                Some((_, expected)) => submissions.push(Submission {
+                    name: name.to_owned(),
+                    source: program(self.folder, &file)?,
+                    expected: expected.to_vec(),
+                    score: None,
+                }),
+                None => warnings.push(format!(
+                    "{} is passed over; move it into one of {}",
+                    self.folder.shown(&file),
+                    FOLDERS.map(|(folder, _)| folder).join(", ")
+                )),
+            }
+        }
+        for named in root.optional("submissions", Value::table)?.map(Table::values).unwrap_or_default() {
+            let table = named.table()?.only(&["verdicts", "score"])?;
+            let Some(index) = submissions.iter().position(|submission| submission.name == named.key()) else {
+                let unknown = named.error(format!("there is no file submissions/{}", named.key()));
+                return Err(
+                    unknown.suggest(named.key(), submissions.iter().map(|submission| &submission.name))
+                );
+            };
+            let verdicts = |list: Value| list.items().into_iter().map(|item| item.text()?.parse()).collect();
+            if let Some(expected) = table.optional("verdicts", verdicts)? {
+                submissions[index].expected = expected;
+            }
+            submissions[index].score = table.optional("score", Value::number)?;
+        }
+        Ok(submissions)
+    }
+}

@@ -1,0 +1,87 @@
+//! The verdicts that a submission can get.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub(crate) enum Verdict {
+    Accepted,
+    WrongAnswer,
+    PresentationError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    /// A fault of the problem or the tool, and never the contestant's.
+    JudgeError,
+}
+
+/// In the order of the variants.
+const NAMES: [(Verdict, &str, &str); 9] = [
+    (Verdict::Accepted, "AC", "accepted"),
+    (Verdict::WrongAnswer, "WA", "wrong answer"),
+    (Verdict::PresentationError, "PE", "presentation error"),
+    (Verdict::TimeLimit, "TLE", "time limit exceeded"),
+    (Verdict::MemoryLimit, "MLE", "memory limit exceeded"),
+    (Verdict::OutputLimit, "OLE", "output limit exceeded"),
+    (Verdict::RuntimeError, "RE", "runtime error"),
+    (Verdict::CompileError, "CE", "compile error"),
+    (Verdict::JudgeError, "JE", "judge error"),
+];
+
+impl Verdict {
+    /// Every way for a program that runs to fail a test.
+    pub(crate) const REJECTIONS: &[Self] = &[
+        Self::WrongAnswer,
+        Self::PresentationError,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+    ];
+
+    pub(crate) fn code(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    pub(crate) fn words(self) -> &'static str {
+        NAMES[self as usize].2
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.code())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = NAMES.iter().find(|(_, code, _)| code.eq_ignore_ascii_case(text));
+        let unknown =
+            || Error::tool(format!("`{text}` is not a verdict")).suggest(text, NAMES.map(|names| names.1));
+        found.map(|names| names.0).ok_or_else(unknown)
+    }
+}
+
+impl From<Verdict> for &str {
+    fn from(verdict: Verdict) -> Self {
+        verdict.code()
+    }
+}
+
+impl TryFrom<String> for Verdict {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse().map_err(|error: Error| error.headline())
+    }
+}
