@@ -1,0 +1,222 @@
+//! Why a test failed: the one case at fault, what was expected and printed there, and what else
+//! can be learnt by running the program again. None of this changes a verdict.
+
+use std::io::Read;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::cases::{Cases, filled_lines, first_prefix};
+use crate::check::Status;
+use crate::diff::{self, Difference};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::jury::{Attempt, Jury, Test};
+use crate::problem::Checker;
+use crate::run::{End, Program, Source, Speaker};
+use crate::text::{counted, printable, show_size};
+use crate::verdict::Verdict;
+
+/// All text is printable, and bounded.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    /// The case at fault, counted from 1, and how many the test has.
+    pub(crate) case: Option<usize>,
+    pub(crate) cases: Option<usize>,
+    /// Of that case if it is known, else the start of the whole file.
+    pub(crate) input: String,
+    pub(crate) expected: Option<String>,
+    pub(crate) printed: Option<String>,
+    /// For a built-in game, the winning move or why there is none.
+    pub(crate) reason: Option<String>,
+    /// Whether the case fails in a file of its own too. If not, state leaks between cases.
+    pub(crate) fails_alone: Option<bool>,
+    pub(crate) difference: Option<Difference>,
+    pub(crate) stderr: Option<String>,
+    pub(crate) transcript: Option<String>,
+    pub(crate) hint: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// From what is at hand.
+    Look,
+    /// The program may be run again, on parts of the test.
+    Rerun,
+}
+
+const SHOWN_LINES: usize = 10;
+const SHOWN_BYTES: usize = 200;
+
+pub(crate) fn explain(
+    jury: &Jury,
+    source: &Source,
+    program: &Program,
+    test: &Test,
+    attempt: &Attempt,
+    depth: Depth,
+) -> Result<Failure> {
+    let (output, interactive) = (&attempt.outcome.stdout, jury.problem.interactor.is_some());
+    let compared =
+        !interactive && matches!(attempt.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+    let mut failure = Failure {
+        input: start_of(&test.input)?,
+        expected: compared.then(|| start_of(&test.answer)).transpose()?,
+        printed: compared.then(|| start_of(output)).transpose()?,
+        stderr: Some(attempt.last_words()).filter(|words| !words.is_empty()),
+        transcript: interactive.then(|| transcript(&attempt.transcript)),
+        hint: if interactive { None } else { hint(jury, source, test, attempt)? },
+        ..Failure::default()
+    };
+    let cases =
+        if interactive || attempt.verdict == Verdict::JudgeError { None } else { Cases::of(jury, test)? };
+    // Where several outputs are right, a difference from the jury's proves nothing.
+    if let Some(comparison) = jury.problem.comparison().filter(|_| compared) {
+        let options = diff::Options {
+            checker: Some(comparison),
+            context: 1,
+            limit: SHOWN_LINES,
+            ..diff::Options::default()
+        };
+        failure.difference =
+            diff::compare(&test.answer, output, &options).ok().filter(|difference| !difference.same);
+    }
+    let Some(cases) = cases else { return Ok(failure) };
+    failure.cases = Some(cases.count());
+    let verdict_on = |part: Range<usize>| Some(jury.attempt(program, &cases.only(part)?).ok()?.verdict);
+    let ruled = attempt.ruling.as_ref();
+    let found = match (
+        ruled.and_then(|ruling| ruling.case),
+        ruled.and_then(|ruling| ruling.lines),
+        &jury.problem.checker,
+    ) {
+        _ if cases.count() == 1 => Some(0),
+        (Some(number), ..) => Some(number - 1),
+        (_, Some(lines), _) => cases.at_line(lines.answer),
+        // A built-in checker names the case, unless the fault comes after the last one.
+        (.., Some(Checker::Builtin { .. })) if compared => None,
+        // Time adds up over the cases, and each try would take the whole limit.
+        _ if depth == Depth::Look || attempt.verdict == Verdict::TimeLimit => None,
+        _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)),
+    };
+    let Some(case) = found.filter(|&case| case < cases.count()) else { return Ok(failure) };
+
+    failure.case = Some(case + 1);
+    failure.input = excerpt(&cases.document.case_text(case));
+    if compared && cases.count() > 1 {
+        let parts = cases
+            .lines_of(case)
+            .map(|lines| Ok::<_, crate::Error>(case_output(&test.answer.bytes()?, &output.bytes()?, lines)));
+        (failure.expected, failure.printed) = parts.transpose()?.unzip();
+    }
+    if let (Some(game), true) = (jury.problem.game(), compared) {
+        jury.each_case(&cases.document.with_cases(&[case])[..], |case| {
+            game.explain(case).map(|reason| failure.reason = Some(reason))
+        })?;
+    }
+    if depth == Depth::Rerun && cases.count() > 1 {
+        let alone = verdict_on(case..case + 1).filter(|&verdict| verdict != Verdict::JudgeError);
+        failure.fails_alone = alone.map(|verdict| verdict != Verdict::Accepted);
+    }
+    Ok(failure)
+}
+
+/// The expected and the printed text of the case that has these lines of the answer.
+fn case_output(answer: &[u8], output: &[u8], lines: Range<usize>) -> (String, String) {
+    fn part(text: &[u8], lines: Range<usize>) -> Vec<u8> {
+        filled_lines(text)
+            .take(lines.end)
+            .skip(lines.start)
+            .map(|(_, line)| line.trim_ascii_end())
+            .collect::<Vec<_>>()
+            .join(&b'\n')
+    }
+    fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+    }
+    let (before, expected) = (part(answer, 0..lines.start), part(answer, lines.clone()));
+    let skipped = tokens(&before).count();
+    // An output that is right so far, but breaks its lines elsewhere, is followed token by token.
+    let printed = if tokens(&part(output, 0..lines.start)).count() != skipped
+        && tokens(output).take(skipped).eq(tokens(&before))
+    {
+        tokens(output).skip(skipped).take(tokens(&expected).count()).collect::<Vec<_>>().join(&b' ')
+    } else {
+        part(output, lines)
+    };
+    (excerpt(&expected), excerpt(&printed))
+}
+
+fn hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<Option<String>> {
+    const OPENERS: [&str; 8] =
+        ["freopen", "fopen", "ifstream", "ofstream", "FileReader", "FileInputStream", "File::open", "open("];
+    let output = &attempt.outcome.stdout;
+    if output.size() == 0 {
+        let text = source.content.text().unwrap_or_default();
+        let code = (1..)
+            .zip(text.lines())
+            .map(|(number, line)| (number, line.split("//").next().unwrap_or_default().trim()));
+        let mut opening = code
+            .filter(|(_, line)| !line.starts_with('#') && !line.contains("open(0") && !text.contains('\0'));
+        return Ok(opening.find_map(|(number, line)| {
+            let opener = OPENERS.iter().find(|&opener| line.contains(opener))?.trim_end_matches('(');
+            Some(format!(
+                "it printed nothing, and line {number} uses {opener}. The judge gives the input on standard input \
+                 and reads standard output: remove the use of files, or keep it for when ONLINE_JUDGE is not defined"
+            ))
+        }));
+    }
+    let only_the_code = matches!(attempt.outcome.end, End::Exited(1..))
+        && attempt.outcome.stderr.is_empty()
+        && jury.check(&test.input, output, &test.answer)?.status() == Status::Accepted;
+    Ok(only_the_code
+        .then(|| "its output is right; only the exit code is not 0, so return 0 from main".to_owned()))
+}
+
+/// The last lines that each side said.
+fn transcript(said: &[(Speaker, Vec<u8>)]) -> String {
+    let mut lines = Vec::new();
+    for (speaker, bytes) in said {
+        let who = if *speaker == Speaker::Solution { "program" } else { "  judge" };
+        lines.extend(
+            bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(|line| format!("{who}: {}", cut(line))),
+        );
+    }
+    let skipped = lines.len().saturating_sub(2 * SHOWN_LINES);
+    lines.splice(..skipped, (skipped > 0).then(|| "…".to_owned()));
+    lines.join("\n")
+}
+
+fn start_of(file: &Blob) -> Result<String> {
+    const READ: u64 = 64 << 10;
+    let mut start = Vec::new();
+    file.open()?.take(READ).read_to_end(&mut start)?;
+    if file.size() <= READ {
+        return Ok(excerpt(&start));
+    }
+    let lines: Vec<_> = start.split(|&byte| byte == b'\n').take(SHOWN_LINES).map(cut).collect();
+    Ok(format!("{}\n… ({} in all)", lines.join("\n"), show_size(file.size())))
+}
+
+fn excerpt(text: &[u8]) -> String {
+    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    let mut shown: Vec<_> = lines.by_ref().take(SHOWN_LINES).map(cut).collect();
+    shown.extend(
+        Some(lines.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!("… ({})", counted(more, "more line"))),
+    );
+    shown.join("\n")
+}
+
+/// A long line keeps both ends, since a list goes wrong most often there.
+fn cut(line: &[u8]) -> String {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    if line.len() <= SHOWN_BYTES {
+        return printable(line);
+    }
+    let (start, end) = (&line[..SHOWN_BYTES / 2], &line[line.len() - SHOWN_BYTES / 4..]);
+    let start = &start[..memchr::memrchr(b' ', start).unwrap_or(start.len())];
+    let end = &end[memchr::memchr(b' ', end).map_or(0, |space| space + 1)..];
+    format!("{} … {}", printable(start), printable(end))
+}

@@ -1,0 +1,45 @@
+//! A row for each submission and a column for each test, for a spreadsheet.
+
+use super::reason;
+use crate::judge::Report;
+use crate::text::printable;
+
+pub(crate) fn table(report: &Report) -> String {
+    let groups = report.submissions.iter().map(|judged| &judged.groups).find(|groups| !groups.is_empty());
+    let groups: Vec<String> =
+        groups.into_iter().flatten().map(|group| format!("group {}", group.name)).collect();
+    let columns = ["submission", "verdict", "score", "cpu_ms", "memory_kib", "message"].map(String::from);
+    let mut text = line(columns.iter().chain(&groups).chain(&report.test_names).cloned());
+    for judged in &report.submissions {
+        let number = |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
+        let summary = [
+            judged.path.clone(),
+            judged.verdict.to_string(),
+            judged.score.to_string(),
+            number(judged.most_cpu_ms()),
+            number(judged.most_memory_kib()),
+            reason(judged),
+        ];
+        let scores = (0..groups.len())
+            .map(|group| judged.groups.get(group).map_or(0.0, |group| group.score).to_string());
+        let verdicts = judged
+            .row(&report.test_names)
+            .map(|test| test.map(|test| test.verdict.to_string()).unwrap_or_default());
+        text += &line(summary.into_iter().chain(scores).chain(verdicts));
+    }
+    // Without the mark, Excel reads UTF-8 as the system's code page.
+    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+}
+
+fn line(cells: impl Iterator<Item = String>) -> String {
+    cells.map(|text| cell(&text)).collect::<Vec<_>>().join(",") + "\r\n"
+}
+
+fn cell(text: &str) -> String {
+    let mut text = printable(text.as_bytes());
+    // A spreadsheet would run it as a formula, quoted or not.
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        text.insert(0, '\'');
+    }
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
