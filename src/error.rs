@@ -13,7 +13,8 @@ use crate::text::{Position, printable, printable_lines};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose fault an error is. It decides the exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Fault {
     /// The file under examination is invalid.
     Invalid,

@@ -1,19 +1,41 @@
-//! Generators and checkers for programming contests.
+//! Test generators and checkers for programming contests: the library that Cairn's built-in
+//! problems are written with.
+//!
+//! - A generator is a [`generator_main`] that reads its [`Request`] and draws from [`Random`],
+//!   whose values never change between releases.
+//! - A checker is a [`checker_main`] that reads three [`Files`], each through a [`Reader`], and
+//!   gives a [`Ruling`].
+//! - Either can take its limits, or whole cases, from the problem's [`Spec`].
 
+mod build;
+mod builtin;
 mod check;
+#[path = "../checkers/mod.rs"]
+mod checkers;
 #[doc(hidden)]
 pub mod cli;
 mod diff;
 mod error;
 mod files;
+mod games;
+#[path = "../generators/mod.rs"]
+mod generators;
+mod judge;
+mod jury;
 mod parallel;
+mod pending;
+mod problem;
 mod random;
+mod report;
+mod request;
 mod run;
 mod spec;
 mod text;
+mod verdict;
 
 pub use check::{Files, Reader, Ruling, Status};
-pub use cli::checker_main;
+pub use cli::{checker_main, generator_main};
 pub use error::Error;
 pub use random::Random;
+pub use request::Request;
 pub use spec::{Case, Spec};

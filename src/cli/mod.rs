@@ -1,17 +1,30 @@
 //! The command line: the only place that prints or exits. Each command has a file with its
 //! `Arguments` and a `run` that says whether all is well.
 
+mod build;
+mod check;
 mod checker;
 mod diff;
 mod doctor;
+mod generate;
+mod generator;
+mod judge;
+mod list;
+mod new;
+mod problem;
+mod reports;
 mod run;
+mod solve;
 mod terminal;
+mod validate;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::check::builtin_checker_main;
 pub use self::checker::{checker_main, standard_checker_main};
+pub use self::generator::generator_main;
 use crate::error::{Fault, Result};
 
 /// A special judge and test-data generator for programming contests.
@@ -24,23 +37,46 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
+    List(list::Arguments),
+    New(new::Arguments),
+    Build(build::Arguments),
+    Gen(generate::Arguments),
+    Validate(validate::Arguments),
+    Solve(solve::Arguments),
+    Check(check::Arguments),
     Diff(diff::Arguments),
     Run(run::Arguments),
     Doctor(doctor::Arguments),
+    Judge(judge::Arguments),
+    Merge(reports::Arguments),
 }
 
 /// How a command that ran to its end found what it examined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
-    Well = 0,
-    Wrong = 1,
-    ToolFailed = 2,
-    ProblemBroken = 3,
+    Well,
+    Wrong,
+    ToolFailed,
+    ProblemBroken,
+    /// `check` exits as testlib does.
+    Testlib(u8),
 }
 
 impl Exit {
     fn well_if(well: bool) -> Self {
         if well { Self::Well } else { Self::Wrong }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Well => 0,
+            Exit::Wrong => 1,
+            Exit::ToolFailed => 2,
+            Exit::ProblemBroken => 3,
+            Exit::Testlib(code) => code,
+        })
     }
 }
 
@@ -59,17 +95,36 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::run::WORKER_ARGUMENT) {
         return crate::run::serve();
     }
-    let exit = run(Call::parse().command).unwrap_or_else(|error| {
+    let call = match Call::try_parse() {
+        Ok(call) => call,
+        Err(refusal)
+            if refusal.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "check") =>
+        {
+            let _ = refusal.print();
+            return check::JURY_FAILURE.into();
+        }
+        Err(refusal) => refusal.exit(),
+    };
+    let exit = run(call.command).unwrap_or_else(|error| {
         terminal::show_error(&error);
         error.fault().into()
     });
-    ExitCode::from(exit as u8)
+    exit.into()
 }
 
 fn run(command: Command) -> Result<Exit> {
     match command {
+        Command::List(arguments) => list::run(arguments),
+        Command::New(arguments) => new::run(arguments),
+        Command::Build(arguments) => build::run(arguments),
+        Command::Gen(arguments) => generate::run(arguments),
+        Command::Validate(arguments) => validate::run(arguments),
+        Command::Solve(arguments) => solve::run(arguments),
+        Command::Check(arguments) => Ok(check::run(arguments)),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Run(arguments) => run::run(arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Judge(arguments) => judge::run(arguments),
+        Command::Merge(arguments) => reports::merge(arguments),
     }
 }

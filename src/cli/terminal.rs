@@ -19,6 +19,27 @@ pub(super) fn show_json(value: &impl Serialize) -> Result<()> {
     written(writeln!(io::stdout(), "{json}"))
 }
 
+/// Lets `write` stream data to stdout.
+pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    /// Keeps the failure of a write apart from the errors of whoever writes.
+    struct Watched(io::StdoutLock<'static>, io::Result<()>);
+
+    impl Write for Watched {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.1 = self.0.write_all(bytes);
+            self.1.as_ref().map(|()| bytes.len()).map_err(|cause| cause.kind().into())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut out = Watched(io::stdout().lock(), Ok(()));
+    let result = write(&mut out);
+    if out.1.is_err() { written(out.1) } else { result.and(written(Ok(()))) }
+}
+
 /// What became of a write to stdout.
 pub(super) fn written(result: io::Result<()>) -> Result<()> {
     match result.and_then(|()| io::stdout().flush()) {
@@ -49,5 +70,5 @@ pub(super) fn progress(label: &str, steps: usize) -> ProgressBar {
     }
     let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {msg}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    ProgressBar::new(steps as u64).with_style(style).with_prefix(label.to_owned())
+    ProgressBar::new(steps as u64).with_style(style).with_prefix(printable_lines(label.as_bytes()))
 }

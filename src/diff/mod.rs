@@ -10,7 +10,7 @@ mod likeness;
 mod render;
 mod walk;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::folders::{Entry, pair_files};
 use self::likeness::Likeness;
@@ -43,7 +43,7 @@ impl Default for Options<'_> {
 }
 
 /// All text in it is printable, though not escaped for any markup.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Difference {
     pub(crate) same: bool,
     /// What the differences have in common, on one line.
@@ -54,13 +54,13 @@ pub(crate) struct Difference {
 }
 
 /// Rows that follow each other.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hunk {
     pub(crate) rows: Vec<Row>,
 }
 
 /// An expected line beside the one that was printed for it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Row {
     pub(crate) kind: Kind,
     /// The case, on rows that differ.
@@ -69,7 +69,7 @@ pub(crate) struct Row {
     pub(crate) actual: Option<Line>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
     Same,
@@ -81,14 +81,14 @@ pub(crate) enum Kind {
 }
 
 /// A line, or of a long one the part around its first change, with `…` where it is cut.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
     /// Counted from 1.
     pub(crate) number: u64,
     pub(crate) spans: Vec<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Span {
     pub(crate) text: String,
     pub(crate) changed: bool,

@@ -43,6 +43,11 @@ impl Blob {
         Ok(Self::at(about.len(), Home::File(path)))
     }
 
+    /// A file that could not be opened. Every read of it fails again, with the cause.
+    pub(crate) fn unreadable(path: &Path) -> Self {
+        Self::at(0, Home::File(path.to_owned()))
+    }
+
     fn at(size: u64, home: Home) -> Self {
         Self(Arc::new(Content { home, size, digest: OnceLock::new() }))
     }

@@ -2,6 +2,8 @@
 
 mod blob;
 mod digest;
+mod draft;
+mod folder;
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -9,6 +11,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
+pub(crate) use draft::{Draft, is_underfoot};
+pub(crate) use folder::{EmbeddedFiles, Folder, is_litter};
 
 use crate::error::{Error, Result};
 

@@ -101,6 +101,11 @@ impl Runner {
         self.entry_by_extension(file_name).is_some()
     }
 
+    /// Whether this machine can run a source of this name.
+    pub(crate) fn has_tools_for(&self, file_name: &str) -> bool {
+        self.entry_by_extension(file_name).is_some_and(|entry| entry.toolchain().is_ok())
+    }
+
     pub(crate) fn installations(&self) -> Vec<Installation> {
         let describe = |entry: &Entry| Installation {
             language: entry.language.name.clone(),

@@ -1,6 +1,12 @@
 //! Tests through the binaries, in one executable so that they link once.
 
+mod build;
 mod checker;
 mod checker_peers;
 mod diff;
+mod game_checkers;
+mod games;
+mod judge;
+mod setting;
+mod subtasks;
 mod support;

@@ -1,0 +1,154 @@
+//! `cairn build`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::problem::{self, Seed};
+use super::run::RunnerFlags;
+use super::{Exit, terminal};
+use crate::build::manifest::Manifest;
+use crate::build::{LOCK_FILE, lock_differences, lock_text, make_tests, write_package};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+use crate::jury::Jury;
+use crate::problem::{DEFAULT_SEED, Problem};
+use crate::text::{Paint, counted, grouped, printable, show_size};
+
+/// Generate, validate and solve the tests, and write them as a package
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn build                               the problem you stand in, else all built-ins
+  cairn build public-sale --seed final      tests that nobody else has
+  cairn build my-problem --update-lock      record the tests' hashes
+  cairn build my-problem --locked           fail if they have changed")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    #[command(flatten)]
+    seed: Seed,
+    /// Each package goes into a folder of its own here
+    #[arg(long, value_name = "DIR", default_value = "build")]
+    out: PathBuf,
+    /// Write nothing unless the tests match tests.lock
+    #[arg(long, conflicts_with = "update_lock")]
+    locked: bool,
+    /// Write tests.lock anew
+    #[arg(long)]
+    update_lock: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    problem: String,
+    path: String,
+    tests: usize,
+    cases: Option<usize>,
+    won: Option<usize>,
+    lost: Option<usize>,
+    bytes: u64,
+    /// Runs of the problem's own programs; 0 when all was in the cache.
+    programs_run: usize,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    if (arguments.locked || arguments.update_lock) && arguments.seed.seed != DEFAULT_SEED {
+        return Err(
+            Error::tool(format!("{LOCK_FILE} holds the tests of the default seed")).help("leave out --seed")
+        );
+    }
+    let problems = problem::open_all(&arguments.problems)?;
+    for (index, one) in problems.iter().enumerate() {
+        if problems[..index].iter().any(|other| other.name == one.name && other.address != one.address) {
+            return Err(Error::tool(format!("two problems are called {}", one.name))
+                .help("build them with different --out folders"));
+        }
+    }
+    let width = problems.iter().map(|problem| problem.name.chars().count()).max().unwrap_or(0);
+    let mut summaries = Vec::new();
+    for problem in &problems {
+        let summary = build(problem, &arguments)?;
+        if !arguments.json {
+            terminal::show(&summary.line(width))?;
+        }
+        summaries.push(summary);
+    }
+    if arguments.json {
+        terminal::show_json(&json!({ "packages": summaries }))?;
+    }
+    Ok(Exit::Well)
+}
+
+fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
+    let runner = problem::runner(&arguments.runner, problem)?;
+    let (jury, seed) = (Jury::new(problem, &runner), &arguments.seed.seed);
+    let bar = terminal::progress(&problem.name, problem.tests.len());
+    let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
+    drop(bar);
+    let manifest = Manifest::new(problem, seed, &tests)?;
+    if arguments.locked {
+        require_lock(problem, &manifest)?;
+    }
+    if arguments.update_lock {
+        let folder = problem.folder.on_disk().ok_or_else(|| {
+            Error::tool(format!("the lock of {} is part of Cairn itself", problem.name))
+                .help(format!("`cairn new NAME --from {}` makes a copy of your own", problem.name))
+        })?;
+        write_atomically(&folder.join(LOCK_FILE), lock_text(&manifest).as_bytes())?;
+    }
+    let path = arguments.out.join(&problem.name);
+    for stray in write_package(&path, &manifest, &tests)? {
+        terminal::warn(&format!("{} is not part of the package, and was left alone", stray.display()));
+    }
+    let cases: Option<usize> = tests.iter().map(|built| built.cases).sum();
+    let won: Option<usize> = tests.iter().map(|built| built.won).sum();
+    Ok(Summary {
+        problem: problem.name.clone(),
+        path: path.display().to_string(),
+        tests: tests.len(),
+        cases,
+        won,
+        lost: cases.zip(won).map(|(cases, won)| cases - won),
+        bytes: manifest.files().map(|file| file.bytes).sum(),
+        programs_run: jury.runs(),
+    })
+}
+
+fn require_lock(problem: &Problem, manifest: &Manifest) -> Result<()> {
+    const SHOWN: usize = 8;
+    let (lock, update) =
+        (problem.folder.shown(LOCK_FILE), format!("`{} --update-lock`", problem.command("build")));
+    match lock_differences(problem, manifest)? {
+        None => Err(Error::tool(format!("there is no {lock}")).help(format!("{update} writes it"))),
+        Some(differences) if differences.is_empty() => Ok(()),
+        Some(differences) => Err(Error::invalid(format!(
+            "the tests differ from {lock} in {}",
+            counted(differences.len(), "file")
+        ))
+        .note(differences[..differences.len().min(SHOWN)].join("\n"))
+        .help(format!("if that is meant, run {update}"))),
+    }
+}
+
+impl Summary {
+    fn line(&self, width: usize) -> String {
+        let mut facts = vec![counted(self.tests, "test")];
+        facts.extend(self.cases.filter(|&cases| cases > self.tests).map(|cases| counted(cases, "case")));
+        facts.extend(
+            self.won
+                .zip(self.lost)
+                .map(|(won, lost)| format!("{} won, {} lost", grouped(won as u64), grouped(lost as u64))),
+        );
+        facts.push(show_size(self.bytes));
+        let name = Paint::Strong.on(format!("{:width$}", printable(self.problem.as_bytes())));
+        format!("{name}  {} in {}\n", facts.join(", "), printable(self.path.as_bytes()))
+    }
+}

@@ -1,0 +1,116 @@
+//! `cairn check`, and the main of the `cairn-check-<problem>` binaries. They exit as testlib does.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::json;
+
+use super::run::RunnerFlags;
+use super::{Exit, checker, problem, terminal};
+use crate::builtin::REGISTRY;
+use crate::check::{Files, Protocol, Ruling};
+use crate::error::{Error, Result};
+use crate::jury::Jury;
+use crate::problem::{Checker, builtin_spec};
+
+/// Run the problem's checker on an output
+#[derive(Args)]
+#[command(
+    after_help = "Exit codes: 0 accepted, 1 wrong answer, 2 presentation error, 3 jury failure or wrong call.
+
+Examples:
+  cairn check public-sale 1.in 1.out 1.ans
+  ./a.out < 1.in | cairn check public-sale 1.in - --mode ascending"
+)]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    input: PathBuf,
+    /// What the contestant printed; `-` is standard input
+    output: PathBuf,
+    /// The jury's answer; the reference supplies it by default
+    answer: Option<PathBuf>,
+    /// A built-in checker's mode; Public Sale has any-order, ascending and one
+    #[arg(long, value_name = "M")]
+    mode: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+/// What a wrong call of `cairn check` exits with, so that it is never blamed on a contestant.
+pub(super) const JURY_FAILURE: Exit = Exit::Testlib(3);
+
+pub(super) fn run(arguments: Arguments) -> Exit {
+    let ruling = rule(&arguments).unwrap_or_else(|error| {
+        Ruling::jury_failure(
+            error.headline() + &error.remedy().map_or(String::new(), |remedy| format!("; {remedy}")),
+        )
+    });
+    if arguments.json {
+        let (verdict, share) = crate::jury::verdict_of(&ruling);
+        let report =
+            json!({ "verdict": verdict, "share": share, "message": ruling.message(), "case": ruling.case });
+        if terminal::show_json(&report).is_err() {
+            return JURY_FAILURE;
+        }
+    } else {
+        terminal::remark(&ruling.to_string());
+    }
+    Exit::Testlib(Protocol::Testlib.reply(&ruling).exit_code)
+}
+
+fn rule(arguments: &Arguments) -> Result<Ruling> {
+    let mut problem = problem::open(&arguments.problem)?;
+    match (&mut problem.checker, arguments.mode.as_deref()) {
+        (_, None) => {}
+        (Some(Checker::Builtin { game, mode }), asked) => *mode = game.mode(asked)?,
+        _ => return Err(Error::tool("only a built-in checker has modes").help("leave out --mode")),
+    }
+    let files = [Some(&arguments.input), Some(&arguments.output), arguments.answer.as_ref()];
+    if files.into_iter().flatten().filter(|file| problem::is_stdin(file)).count() > 1 {
+        return Err(Error::tool("only one of the files can be standard input"));
+    }
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let jury = Jury::new(&problem, &runner);
+    let input = problem::content(&arguments.input)?;
+    let answer = match &arguments.answer {
+        Some(file) => problem::content(file)?,
+        None => {
+            jury.solve_leniently(&input).map_err(|error| error.in_file(problem::shown(&arguments.input)))?
+        }
+    };
+    match &problem.checker {
+        Some(Checker::Program(_)) | None => {
+            jury.check(&input, &problem::content(&arguments.output)?, &answer)
+        }
+        // An output of any size streams through a checker of our own.
+        Some(_) => jury.check_in_process(Files::new(
+            input.open()?,
+            problem::stream(&arguments.output)?,
+            answer.open()?,
+        )),
+    }
+}
+
+/// The whole `main` of `cairn-check-<name>`.
+pub fn builtin_checker_main(name: &str) -> ExitCode {
+    let found = REGISTRY.find(name);
+    let modes = found.as_ref().map(|game| game.modes()).unwrap_or_default();
+    let modes = match &modes[..] {
+        [first, _, ..] => {
+            format!("\n\nModes, by --mode M: {} ({first} unless one is given)", modes.join(", "))
+        }
+        _ => String::new(),
+    };
+    let usage =
+        format!("Checks an output for {name}.\n\nExample: cairn-check-{name} 1.in 1.out 1.ans{modes}");
+    checker::serve(&usage, |mode, files, has_answer| {
+        let ruled =
+            found.and_then(|game| Ok(game.check(game.mode(mode)?, &builtin_spec(game)?, files, has_answer)));
+        ruled.unwrap_or_else(Ruling::from)
+    })
+}

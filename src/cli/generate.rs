@@ -1,0 +1,176 @@
+//! `cairn gen`.
+
+use std::io;
+
+use clap::Args;
+use serde_json::json;
+
+use super::problem::{self, Seed};
+use super::run::RunnerFlags;
+use super::{Exit, terminal};
+use crate::builtin::REGISTRY;
+use crate::error::{Error, Result};
+use crate::jury::Jury;
+use crate::pending::*;
+use crate::problem::{Builtin, FamilyNote, Input, Maker, Plan, Problem, Recipe};
+use crate::text::{Paint, printable};
+
+/// Print one input
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn gen stone-game --list
+  cairn gen stone-game symmetric cases=5 n=max --seed 7
+  cairn gen spring-nim spec M=3 cases=1
+  cairn gen public-sale --test 05-tiny      a test of the package")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    /// The family (`spec` by default) or generator program, then its arguments
+    #[arg(value_name = "FAMILY] [KEY=VALUE", allow_negative_numbers = true)]
+    words: Vec<String>,
+    #[command(flatten)]
+    seed: Seed,
+    /// Name the families and their keys
+    #[arg(long, conflicts_with_all = ["words", "test"])]
+    list: bool,
+    /// Print the input of this test of the package
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["words", "group"])]
+    test: Option<String>,
+    /// Keep to the limits of this group
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// Print the list as JSON
+    #[arg(long, requires = "list")]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let problem = problem::open(&arguments.problem)?;
+    if arguments.list {
+        list(&problem, arguments.json)?;
+        return Ok(Exit::Well);
+    }
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let (jury, seed) = (Jury::new(&problem, &runner), &arguments.seed.seed);
+    terminal::stream(|out| match &arguments.test {
+        Some(name) => {
+            let plan = find_test(&problem, name)?;
+            match &plan.input {
+                Input::Generated { recipe, index } => {
+                    jury.generate_into(recipe, recipe.seed(seed, *index), plan.group, out)
+                }
+                Input::Stored { content, .. } => Ok(io::copy(&mut content.open()?, out).map(drop)?),
+            }
+        }
+        None => {
+            let recipe = recipe(&problem, arguments.words.clone())?;
+            jury.generate_into(
+                &recipe,
+                recipe.seed(seed, 0),
+                problem::group(&problem, arguments.group.as_deref())?,
+                out,
+            )
+        }
+    })?;
+    Ok(Exit::Well)
+}
+
+/// By its whole name, its name without the folder, or its number.
+fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a Plan> {
+    let name = name.strip_suffix(".in").unwrap_or(name);
+    let number = |name: &str| name.split('-').next()?.parse::<u64>().ok();
+    let is_meant = |plan: &&Plan| {
+        let short = plan.name.split_once('/').map_or(&*plan.name, |(_, short)| short);
+        plan.name == name
+            || short == name
+            || !plan.sample && name.parse().is_ok_and(|asked| number(short) == Some(asked))
+    };
+    let unknown = || {
+        Error::tool(format!("there is no test `{name}`"))
+            .suggest(name, problem.tests.iter().take(60).map(|plan| &plan.name))
+    };
+    problem.tests.iter().find(is_meant).ok_or_else(unknown)
+}
+
+/// The built-in whose families this problem can use.
+fn game(problem: &Problem) -> Option<&'static dyn Builtin> {
+    let used = problem
+        .recipes()
+        .find_map(|(recipe, _)| if let Maker::Builtin(game) = recipe.maker { Some(game) } else { None });
+    used.or(problem.game())
+}
+
+fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
+    if words.first().is_none_or(|word| word.contains('=')) {
+        words.insert(0, "spec".to_owned());
+    }
+    let (family, known) = (words[0].clone(), families(problem));
+    match game(problem) {
+        Some(game) if game.families().iter().any(|known| known.name == family) => {
+            words.insert(0, format!("builtin:{}", game.name()))
+        }
+        _ if family == "spec" || family.starts_with("builtin:") => {}
+        _ if problem.folder.file(&family)?.is_some() => {
+            // As testlib's generators do, a program takes its seed from its arguments.
+            if let (1, Some((recipe, _))) =
+                (words.len(), problem.recipes().find(|(recipe, _)| recipe.family() == family))
+            {
+                return Ok(recipe.clone());
+            }
+        }
+        _ => {
+            return Err(Error::tool(format!("{} has no family `{family}`", problem.name))
+                .suggest(&family, known.iter().map(|known| &known.name)));
+        }
+    }
+    Recipe::new(words, &problem.folder, REGISTRY)
+}
+
+fn families(problem: &Problem) -> Vec<FamilyNote> {
+    let mut families = game(problem).map(Builtin::families).unwrap_or_default();
+    for (recipe, _) in problem.recipes().filter(|(recipe, _)| matches!(recipe.maker, Maker::Program(_))) {
+        if families.iter().all(|known| known.name != recipe.family()) {
+            families.push(FamilyNote {
+                name: recipe.family().to_owned(),
+                about: format!("a program, called as in: {}", recipe.text()),
+                keys: Vec::new(),
+            });
+        }
+    }
+    families.extend(problem.spec.as_ref().map(|spec| FamilyNote {
+        name: "spec".to_owned(),
+        about: "any valid input, made from input.spec alone".to_owned(),
+        keys: spec.keys(),
+    }));
+    families
+}
+
+fn list(problem: &Problem, as_json: bool) -> Result<()> {
+    let (families, common) = (families(problem), game(problem).map(Builtin::common_keys).unwrap_or_default());
+    if as_json {
+        let keys = |keys: &[(String, String)]| {
+            keys.iter().map(|(key, about)| json!({ "key": key, "about": about })).collect::<Vec<_>>()
+        };
+        let family = |family: &FamilyNote| {
+            let shared = if family.name == "spec" { &[] } else { &common[..] };
+            json!({ "name": family.name, "about": family.about, "keys": keys(&[&family.keys[..], shared].concat()) })
+        };
+        return terminal::show_json(&json!({ "families": families.iter().map(family).collect::<Vec<_>>() }));
+    }
+    let key_lines = |keys: &[(String, String)]| -> String {
+        keys.iter()
+            .map(|(key, about)| printable(format!("  {:<14}  {about}", format!("{key}=")).as_bytes()) + "\n")
+            .collect()
+    };
+    let mut text = String::new();
+    for FamilyNote { name, about, keys } in &families {
+        let name = Paint::Strong.on(format!("{:<16}", printable(name.as_bytes())));
+        text += &format!("{name}  {}\n{}", printable(about.as_bytes()), key_lines(keys));
+    }
+    if !common.is_empty() {
+        text += &format!("\nEvery family but spec also takes:\n{}", key_lines(&common));
+    }
+    terminal::show(&text)
+}

@@ -1,0 +1,178 @@
+//! `cairn judge`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use clap::Args;
+
+use super::problem::{self, Seed};
+use super::reports::Forms;
+use super::run::RunnerFlags;
+use super::{Exit, terminal};
+use crate::build::{input_command, tests_of};
+use crate::error::{Error, Result};
+use crate::files::{Blob, Folder};
+use crate::judge::{Explained, Judged, Options, Report, Shard, judge_all};
+use crate::jury::{Jury, Test};
+use crate::problem::Problem;
+use crate::report::terminal::{Matrix, fact, single, tally};
+use crate::run::{Runner, Source};
+use crate::text::{counted, printable, shell_word};
+use crate::verdict::Verdict;
+
+/// Compile submissions, run them on the tests, and say why they fail
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn judge public-sale sol.cpp
+  cairn judge stone-game class/ --html class.html --csv marks.csv
+  cairn judge my-problem class/ --shard 1/4 --json > 1.json")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    /// Sources or executables; a folder stands for the sources in it
+    #[arg(value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
+    /// Run every test, even after a failure
+    #[arg(long)]
+    all_tests: bool,
+    #[command(flatten)]
+    seed: Seed,
+    /// Judge only the i-th of n equal parts; `cairn merge` joins their JSON reports
+    #[arg(long, value_name = "i/n")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    forms: Forms,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
+    let problem = problem::open(&arguments.problem)?;
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let misplaced =
+        arguments.forms.take_operands(|file| file.is_file() && runner.knows(&file.to_string_lossy()))?;
+    arguments.submissions.extend(misplaced);
+    let mut sources = find_sources(&arguments.submissions, &runner)?;
+    let is_class = sources.len() > 1 || arguments.submissions.iter().any(|path| path.is_dir());
+    if let Some(Shard { number, of }) = arguments.shard {
+        sources = sources.into_iter().skip(number - 1).step_by(of).collect();
+    }
+
+    let (jury, seed, forms) = (Jury::new(&problem, &runner), &arguments.seed.seed, &arguments.forms);
+    let bar = terminal::progress("making the tests", problem.tests.len());
+    let tests = std::thread::scope(|scope| {
+        // Compiling is the longest wait, so a lone submission starts on it at once.
+        if let [source] = &sources[..] {
+            scope.spawn(|| jury.compile(source));
+        }
+        tests_of(&jury, seed, &|| bar.inc(1))
+    })?;
+    drop(bar);
+    let mut report = Report::new(&problem, seed, &tests)?;
+    let explained = match forms.show_failures() {
+        true => Explained::All,
+        false if is_class => Explained::None,
+        false => Explained::First,
+    };
+    let options = Options { all_tests: arguments.all_tests, explained };
+    let live = (is_class && forms.for_people())
+        .then(|| Matrix::new(&report, sources.iter().map(|source| source.name.as_str())));
+    report.submissions = judge_showing(&jury, &tests, &sources, options, live)?;
+    (report.shard, report.confinement_warning) = (arguments.shard, runner.confinement_warning());
+
+    match &report.submissions[..] {
+        _ if !forms.for_people() => {}
+        [judged] if !is_class => terminal::show(
+            &(single(&report, judged, arguments.all_tests) + &next_steps(&problem, judged, seed)),
+        )?,
+        all => {
+            let failed =
+                all.iter().find(|judged| !matches!(judged.verdict, Verdict::Accepted | Verdict::JudgeError));
+            let advice = failed.map(|judged| {
+                format!(
+                    "To see why one fails, judge it alone: {}\n",
+                    on_submission(&problem, "judge", judged)
+                )
+            });
+            terminal::show(&(tally(all) + &advice.unwrap_or_default()))?;
+        }
+    }
+    forms.deliver(&report)
+}
+
+/// Judges under a progress bar. The matrix grows row by row, in the order of the sources.
+fn judge_showing(
+    jury: &Jury,
+    tests: &[Test],
+    sources: &[Source],
+    options: Options,
+    matrix: Option<Matrix>,
+) -> Result<Vec<Judged>> {
+    matrix.as_ref().map(|matrix| terminal::show(&matrix.heading())).transpose()?;
+    let bar = terminal::progress("judging", sources.len());
+    let waiting = Mutex::new((0, BTreeMap::new()));
+    Ok(judge_all(jury, tests, sources, options, &|index, judged| {
+        bar.inc(1);
+        let Some(matrix) = &matrix else { return };
+        let (next, rows) = &mut *waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        rows.insert(index, matrix.row(judged));
+        while let Some(row) = rows.remove(next) {
+            // A failing stdout shows itself again with the tally.
+            let _ = bar.suspend(|| terminal::show(&row));
+            *next += 1;
+        }
+    }))
+}
+
+fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            sources.push(Source::file(path)?);
+            continue;
+        }
+        let (known, others): (Vec<_>, Vec<_>) =
+            Folder::Disk(path.clone()).list("")?.into_iter().partition(|name| runner.knows(name));
+        if known.is_empty() {
+            return Err(Error::tool(format!("{} holds no source files", path.display()))
+                .help("`cairn doctor` shows the languages"));
+        }
+        if let Some(first) = others.first() {
+            terminal::warn(&format!(
+                "passed over {} in no known language, such as {}",
+                counted(others.len(), "file"),
+                path.join(first).display()
+            ));
+        }
+        sources.extend(known.iter().map(|name| source_or_its_absence(&path.join(name))));
+    }
+    if sources.is_empty() {
+        return Err(Error::tool("there is no submission to judge")
+            .help("name a source file or a folder, as in: cairn judge public-sale sol.cpp"));
+    }
+    Ok(sources)
+}
+
+/// A file of a class that cannot be read gets a judge error of its own when its turn comes.
+fn source_or_its_absence(path: &Path) -> Source {
+    Source::file(path)
+        .unwrap_or_else(|_| Source::in_memory(path.display().to_string(), Blob::unreadable(path)))
+}
+
+fn on_submission(problem: &Problem, command: &str, judged: &Judged) -> String {
+    printable(format!("{} {}", problem.command(command), shell_word(&judged.path)).as_bytes())
+}
+
+fn next_steps(problem: &Problem, judged: &Judged, seed: &str) -> String {
+    let Some(test) = judged.decisive_test() else { return String::new() };
+    let mut steps =
+        format!("\n{}", fact("the test", &printable(input_command(problem, &test.name, seed).as_bytes())));
+    if judged.verdict != Verdict::JudgeError
+        && problem.reference.is_some()
+        && (problem.spec.is_some() || problem.recipes().next().is_some())
+    {
+        steps += &fact("smaller", &on_submission(problem, "stress", judged));
+    }
+    steps
+}

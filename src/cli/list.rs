@@ -1,0 +1,45 @@
+//! `cairn list`.
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Exit, terminal};
+use crate::builtin::REGISTRY;
+use crate::error::Result;
+use crate::problem;
+use crate::text::{Paint, show_size, show_time};
+
+/// Show the built-in problems
+#[derive(Args)]
+#[command(after_help = "Examples:\n  cairn list\n  cairn list --json")]
+pub(super) struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let mut table = Paint::Strong
+        .on(format!("{:<13}{:<9}{:<6}{:<9}{:<7}Title\n", "Name", "Alias", "Time", "Memory", "Tests"));
+    let mut listed = Vec::new();
+    for &game in REGISTRY.0 {
+        let problem = problem::open_builtin(game, REGISTRY)?;
+        let (name, alias, limits, tests) = (game.name(), game.alias(), problem.limits, problem.tests.len());
+        table += &format!(
+            "{name:<13}{alias:<9}{:<6}{:<9}{tests:<7}{}\n",
+            show_time(limits.time),
+            show_size(limits.memory),
+            problem.title
+        );
+        listed.push(json!({
+            "name": name, "alias": alias, "title": problem.title, "source": problem.source, "tests": tests,
+            "time_limit_ms": limits.time.as_millis() as u64, "memory_limit_bytes": limits.memory, "modes": game.modes(),
+        }));
+    }
+    if arguments.json {
+        terminal::show_json(&json!({ "problems": listed }))
+    } else {
+        terminal::show(&table)
+    }?;
+    Ok(Exit::Well)
+}

@@ -1,0 +1,62 @@
+//! `cairn new`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::run::RunnerFlags;
+use super::{Exit, problem, terminal};
+use crate::error::{Error, Result};
+use crate::files::{Blob, Draft};
+use crate::problem::fresh::{SOLUTIONS, copy_of, template};
+use crate::text::{printable, shell_word};
+
+/// Make a problem folder that builds and judges as it stands
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn new array-sum
+  cairn new my-nim --from spring-nim")]
+pub(super) struct Arguments {
+    /// The folder to make
+    name: PathBuf,
+    /// Copy this problem, to edit it
+    #[arg(long, value_name = "PROBLEM")]
+    from: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<Exit> {
+    let files = match from {
+        Some(address) => copy_of(&problem::open(&address)?)?,
+        None => fresh(&folder)?,
+    };
+    let draft = Draft::beside(&folder)?;
+    if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::is_underfoot(&folder) {
+        return Err(Error::tool(format!("{} is already there", folder.display()))
+            .help("choose a new name; nothing is overwritten"));
+    }
+    files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
+    draft.commit()?;
+
+    let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+    if json {
+        terminal::show_json(&json!({ "path": folder.to_string_lossy(), "files": names }))?;
+    } else {
+        let address = printable(shell_word(&folder.to_string_lossy()).as_bytes());
+        terminal::show(&format!(
+            "Made {address}. Edit problem.toml, input.spec and submissions/accepted/, then:\n  \
+             cairn build {address}\n  cairn verify {address}\n  cairn judge {address} SOLUTION\n"
+        ))?;
+    }
+    Ok(Exit::Well)
+}
+
+/// The template, with its solution in the first language that this machine can run.
+fn fresh(folder: &Path) -> Result<Vec<(String, Blob)>> {
+    let runner = RunnerFlags::default().runner(Vec::new())?;
+    let solution = SOLUTIONS.into_iter().find(|(name, _)| runner.has_tools_for(name)).unwrap_or(SOLUTIONS[0]);
+    Ok(template(&folder.file_name().unwrap_or_default().to_string_lossy(), solution))
+}

@@ -1,0 +1,91 @@
+//! What the commands share: opening a PROBLEM, reading a FILE, and the seed.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::run::RunnerFlags;
+use super::terminal;
+use crate::builtin::REGISTRY;
+use crate::error::{Error, Result};
+use crate::files::{Blob, cache_folder};
+use crate::problem::{self, DEFAULT_SEED, Problem, SETTINGS_FILE};
+use crate::run::Runner;
+
+#[derive(Args)]
+pub(super) struct Seed {
+    /// A number or any text; the same seed gives the same tests
+    #[arg(long, value_name = "S", default_value = DEFAULT_SEED, allow_hyphen_values = true)]
+    pub(super) seed: String,
+}
+
+/// Opens a problem, and shows what its reader could not honour.
+pub(super) fn open(address: &str) -> Result<Problem> {
+    let problem = problem::open(address, REGISTRY)?;
+    problem.warnings.iter().for_each(|warning| terminal::warn(warning));
+    Ok(problem)
+}
+
+/// The problems named; with none, the problem folder that the user stands in, else the built-ins.
+pub(super) fn open_all(addresses: &[String]) -> Result<Vec<Problem>> {
+    match addresses {
+        [] if Path::new(SETTINGS_FILE).is_file() => Ok(vec![open(".")?]),
+        [] => REGISTRY.0.iter().map(|&game| problem::open_builtin(game, REGISTRY)).collect(),
+        _ => addresses.iter().map(|address| open(address)).collect(),
+    }
+}
+
+/// A runner whose programs cannot read this problem's files.
+pub(super) fn runner(flags: &RunnerFlags, problem: &Problem) -> Result<Runner> {
+    let secret: Vec<PathBuf> = problem
+        .folder
+        .on_disk()
+        .map(Path::to_owned)
+        .into_iter()
+        .chain([cache_folder().join("steps")])
+        .collect();
+    flags.runner(secret)
+}
+
+pub(super) fn is_stdin(file: &Path) -> bool {
+    file == Path::new("-")
+}
+
+/// A FILE argument as a message names it.
+pub(super) fn shown(file: &Path) -> String {
+    if is_stdin(file) { "<stdin>".to_owned() } else { file.display().to_string() }
+}
+
+/// A FILE argument, to be read once.
+pub(super) fn stream(file: &Path) -> Result<Box<dyn Read>> {
+    if is_stdin(file) {
+        return Ok(Box::new(io::stdin()));
+    }
+    let opened =
+        if file.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { std::fs::File::open(file) };
+    Ok(Box::new(opened.map_err(Error::io("read", file))?))
+}
+
+/// A FILE argument, to be read more than once. A pipe is read into memory.
+pub(super) fn content(file: &Path) -> Result<Blob> {
+    const MAX_PIPED: u64 = 2 << 30;
+    if !is_stdin(file) && file.is_file() {
+        return Blob::file(file);
+    }
+    let mut bytes = Vec::new();
+    match stream(file)?.take(MAX_PIPED).read_to_end(&mut bytes).map_err(Error::io("read", file))? as u64 {
+        MAX_PIPED => {
+            Err(Error::tool(format!("{} holds more than 2 GiB", shown(file))).help("save it to a file first"))
+        }
+        _ => Ok(Blob::new(bytes)),
+    }
+}
+
+/// The index of the group that `--group` names.
+pub(super) fn group(problem: &Problem, name: Option<&str>) -> Result<Option<usize>> {
+    name.map(|name| {
+        problem::find_group(&problem.groups, name).map_err(|error| error.blame(crate::error::Fault::Tool))
+    })
+    .transpose()
+}

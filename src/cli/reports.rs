@@ -1,0 +1,124 @@
+//! The forms in which `judge` and `merge` give their results, and `cairn merge` itself.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Exit, problem, terminal};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+use crate::judge::Report;
+use crate::report::terminal::{Matrix, tally};
+use crate::report::{csv, html, junit};
+use crate::verdict::Verdict;
+
+#[derive(Args)]
+pub(super) struct Forms {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a table for a spreadsheet, to FILE or else to standard output
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+    /// Write JUnit XML, likewise
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    junit: Option<PathBuf>,
+    /// Write a self-contained page, likewise
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
+}
+
+impl Forms {
+    /// In `--html a.cpp` the source is no place for a page. Gives such paths back as operands, and
+    /// refuses two forms on standard output.
+    pub(super) fn take_operands(&mut self, is_operand: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+        let files = [&mut self.csv, &mut self.junit, &mut self.html].into_iter().flatten();
+        let operands = files
+            .filter(|file| file.is_dir() || is_operand(file))
+            .map(|file| std::mem::replace(file, "-".into()))
+            .collect();
+        match self.on_stdout() {
+            2.. => Err(Error::tool("only one report can go to standard output")
+                .help("give the others a file, as in --html page.html")),
+            _ => Ok(operands),
+        }
+    }
+
+    fn on_stdout(&self) -> usize {
+        usize::from(self.json)
+            + [&self.csv, &self.junit, &self.html]
+                .into_iter()
+                .flatten()
+                .filter(|file| problem::is_stdin(file))
+                .count()
+    }
+
+    /// Whether standard output is free for the report that people read.
+    pub(super) fn for_people(&self) -> bool {
+        self.on_stdout() == 0
+    }
+
+    pub(super) fn show_failures(&self) -> bool {
+        self.json || self.junit.is_some() || self.html.is_some()
+    }
+
+    /// Gives the report in every form asked for.
+    pub(super) fn deliver(&self, report: &Report) -> Result<Exit> {
+        if self.json {
+            terminal::show_json(report)?;
+        }
+        type Render = fn(&Report) -> String;
+        let forms: [(_, Render); 3] =
+            [(&self.csv, csv::table), (&self.junit, junit::document), (&self.html, html::judging)];
+        for (file, render) in forms {
+            file.as_deref().map(|file| deliver(file, &render(report))).transpose()?;
+        }
+        let exits = report.submissions.iter().map(|judged| {
+            judged.fault.map_or(Exit::well_if(judged.verdict == Verdict::Accepted), Exit::from)
+        });
+        Ok(exits.max().unwrap_or(Exit::Well))
+    }
+}
+
+/// Writes to a file, or for `-` to standard output.
+pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
+    if problem::is_stdin(file) {
+        terminal::stream(|out| Ok(out.write_all(content.as_bytes())?))
+    } else {
+        write_atomically(file, content.as_bytes())
+    }
+}
+
+/// Join the JSON reports of `judge --shard` into one report
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn merge shard-*.json
+  cairn merge shard-*.json --html class.html --csv marks.csv")]
+pub(super) struct Arguments {
+    /// What `cairn judge --json` printed
+    #[arg(value_name = "REPORT")]
+    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    forms: Forms,
+}
+
+pub(super) fn merge(Arguments { mut reports, mut forms }: Arguments) -> Result<Exit> {
+    reports.extend(forms.take_operands(|file| file.extension().is_some_and(|ending| ending == "json"))?);
+    let read = |file: &PathBuf| {
+        let parsed =
+            serde_json::from_str(&crate::text::decode(&problem::content(file)?.bytes()?)).map_err(|cause| {
+                Error::tool(format!("this is not a whole report: {cause}"))
+                    .in_file(problem::shown(file))
+                    .help("give what `cairn judge --json` printed")
+            });
+        Ok((problem::shown(file), parsed?))
+    };
+    let report = Report::merge(reports.iter().map(read).collect::<Result<_>>()?)?;
+    if forms.for_people() {
+        let matrix = Matrix::new(&report, report.submissions.iter().map(|judged| judged.path.as_str()));
+        let rows: String = report.submissions.iter().map(|judged| matrix.row(judged)).collect();
+        terminal::show(&(matrix.heading() + &rows + &tally(&report.submissions)))?;
+    }
+    forms.deliver(&report)
+}

@@ -1,0 +1,84 @@
+//! `cairn solve`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::run::RunnerFlags;
+use super::{Exit, problem, terminal};
+use crate::error::{Error, Fault, Result};
+use crate::files::Blob;
+use crate::jury::Jury;
+
+/// Print the reference's answer to an input
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn solve public-sale 1.in
+  echo '3  2 1 3  0' | cairn solve stone-game --explain")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    /// The input; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Give a winning move in words, or the reason that there is none
+    #[arg(long)]
+    explain: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let problem = problem::open(&arguments.problem)?;
+    if problem.interactor.is_some() {
+        return Err(Error::tool(format!("{} is interactive, so an input has no one answer", problem.name))
+            .help("use `cairn judge`"));
+    }
+    if arguments.explain && problem.game().is_none() {
+        return Err(
+            Error::tool("only a built-in game's solver can explain itself").help("leave out --explain")
+        );
+    }
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let jury = Jury::new(&problem, &runner);
+    let input = problem::content(&arguments.file)?;
+    let solved = if arguments.explain {
+        explain(&jury, &input, arguments.json)
+    } else {
+        answer(&jury, &input, arguments.json)
+    };
+    solved.map_err(|error| {
+        if error.fault() == Fault::Invalid { error.in_file(problem::shown(&arguments.file)) } else { error }
+    })?;
+    Ok(Exit::Well)
+}
+
+fn answer(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
+    let answer = jury.solve_leniently(input)?;
+    if as_json {
+        return terminal::show_json(&json!({ "answer": String::from_utf8_lossy(&answer.bytes()?) }));
+    }
+    terminal::stream(|out| Ok(io::copy(&mut answer.open()?, out).map(drop)?))
+}
+
+fn explain(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
+    let Some(game) = jury.problem.game() else { return Ok(()) };
+    let (mode, mut cases, mut text) = (jury.mode_of(game)?, Vec::new(), String::new());
+    jury.each_case(input.open()?, |case| {
+        let (number, answer, reason) = (case.number(), game.answer(mode, case)?, game.explain(case)?);
+        if as_json {
+            cases.push(
+                json!({ "case": number, "input": case.to_string(), "answer": answer, "reason": reason }),
+            );
+        } else {
+            text += &format!("case {number} ({case}): {answer}\n  {reason}\n");
+        }
+        Ok(())
+    })?;
+    if as_json { terminal::show_json(&json!({ "cases": cases })) } else { terminal::show(&text) }
+}

@@ -1,0 +1,145 @@
+//! `cairn validate`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::run::RunnerFlags;
+use super::{Exit, problem, terminal};
+use crate::error::{Error, Fault, Result};
+use crate::files::{Blob, write_atomically};
+use crate::jury::Jury;
+use crate::text::{Paint, counted, decode, printable};
+
+/// Check inputs strictly against the problem's spec and validator
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn validate stone-game manual/*.in
+  cairn validate stone-game saved-on-windows.in --fix
+  cairn gen brave-game | cairn validate brave-game -")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    /// Inputs; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Mend encoding, line ends and spacing in place (standard input to standard output), never a value
+    #[arg(long)]
+    fix: bool,
+    /// Hold them to the limits of this group
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Finding {
+    path: String,
+    valid: bool,
+    fixed: bool,
+    cases: Option<usize>,
+    message: Option<String>,
+    line: Option<u64>,
+    column: Option<u64>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let problem = problem::open(&arguments.problem)?;
+    if problem.spec.is_none() && problem.validators.is_empty() {
+        return Err(Error::tool(format!("{} has neither an input.spec nor a validator", problem.name)));
+    }
+    let filters = arguments.fix && arguments.files.iter().any(|file| problem::is_stdin(file));
+    if filters && (arguments.json || arguments.files.len() > 1) {
+        return Err(Error::tool("with `- --fix` the mended input is all that is printed")
+            .help("leave out --json and other files"));
+    }
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let (jury, group) = (Jury::new(&problem, &runner), problem::group(&problem, arguments.group.as_deref())?);
+    let (mut exit, mut findings) = (Exit::Well, Vec::new());
+    for file in &arguments.files {
+        let path = problem::shown(file);
+        let examined = if arguments.fix {
+            fix(&jury, file, group)
+        } else {
+            validate(&jury, file, group).map(|cases| (cases, false))
+        };
+        findings.push(match examined {
+            Ok((cases, fixed)) => {
+                let state = Paint::Good.on(if fixed { "fixed" } else { "valid" });
+                let count = cases
+                    .filter(|&cases| cases > 1)
+                    .map_or(String::new(), |cases| format!(", {}", counted(cases, "case")));
+                if !arguments.json && !filters {
+                    terminal::show(&format!("{}: {state}{count}\n", printable(path.as_bytes())))?;
+                }
+                Finding { path, valid: true, fixed, cases, ..Finding::default() }
+            }
+            Err(error) => {
+                exit = exit.max(error.fault().into());
+                let error = if error.fault() == Fault::Invalid { error.in_file(&path) } else { error };
+                if !arguments.json {
+                    terminal::show_error(&error);
+                }
+                let (line, column) = error.position().map(|at| (at.line, at.column)).unzip();
+                Finding {
+                    path,
+                    message: Some(error.message().to_owned()),
+                    line,
+                    column,
+                    ..Finding::default()
+                }
+            }
+        });
+    }
+    if arguments.json {
+        terminal::show_json(&json!({ "files": findings }))?;
+    }
+    Ok(exit)
+}
+
+fn validate(jury: &Jury, file: &Path, group: Option<usize>) -> Result<Option<usize>> {
+    match jury.problem.spec_of(group) {
+        Some(spec) if jury.problem.validators.is_empty() => {
+            spec.validate(problem::stream(file)?, None).map(Some)
+        }
+        _ => jury.validate(&problem::content(file)?, group),
+    }
+}
+
+/// The number of cases, and whether the file had to change. It changes only if it is then valid.
+fn fix(jury: &Jury, file: &Path, group: Option<usize>) -> Result<(Option<usize>, bool)> {
+    let original = problem::content(file)?;
+    let (input, cases, fixed) = match jury.validate(&original, group) {
+        Err(error) if error.fault() == Fault::Invalid => {
+            let tidy = tidy_lines(&decode(&original.bytes()?));
+            let mended = match jury.problem.spec_of(group) {
+                Some(spec) => spec.document(tidy.as_bytes())?.to_bytes(),
+                None => tidy.into_bytes(),
+            };
+            let mended = Blob::new(mended);
+            let cases = jury.validate(&mended, group)?;
+            (mended, cases, true)
+        }
+        valid => (original, valid?, false),
+    };
+    if problem::is_stdin(file) {
+        terminal::stream(|out| Ok(out.write_all(&input.bytes()?)?))?;
+    } else if fixed {
+        write_atomically(file, &input.bytes()?)?;
+    }
+    Ok((cases, fixed))
+}
+
+/// Single plain spaces between tokens, and one LF at the end of every line. Lines keep their numbers.
+fn tidy_lines(text: &str) -> String {
+    let lines =
+        text.trim_end_matches(|character: char| character.is_whitespace() || character == '\x1a').split('\n');
+    lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+}

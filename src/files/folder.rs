@@ -1,0 +1,112 @@
+//! A folder to read from, on disk or embedded in the binary. Names inside it use `/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Blob;
+use crate::error::{Error, Result};
+use crate::text::natural_order;
+
+/// Deeper than this, a folder is taken to be a loop of links.
+const MAX_DEPTH: usize = 16;
+const MAX_FILES: usize = 500_000;
+
+pub(crate) type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
+
+#[derive(Clone, Debug)]
+pub(crate) enum Folder {
+    Disk(PathBuf),
+    /// The files whose names start with `prefix`.
+    Embedded {
+        prefix: String,
+        files: EmbeddedFiles,
+    },
+}
+
+/// What file managers, editors and archivers leave behind.
+pub(crate) fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+}
+
+impl Folder {
+    pub(crate) fn on_disk(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) => Some(path),
+            Self::Embedded { .. } => None,
+        }
+    }
+
+    /// The path of one of its files, as a message gives it.
+    pub(crate) fn shown(&self, name: &str) -> String {
+        match self {
+            Self::Disk(path) if path == Path::new(".") => name.to_owned(),
+            Self::Disk(path) => path.join(name).display().to_string(),
+            Self::Embedded { prefix, .. } => format!("{prefix}{name}"),
+        }
+    }
+
+    pub(crate) fn file(&self, name: &str) -> Result<Option<Blob>> {
+        match self {
+            Self::Disk(path) => {
+                Some(path.join(name)).filter(|path| path.is_file()).map(Blob::file).transpose()
+            }
+            Self::Embedded { prefix, files } => {
+                let found = files.iter().find(|(path, _)| path.strip_prefix(prefix) == Some(name));
+                Ok(found.map(|&(_, bytes)| Blob::new(bytes)))
+            }
+        }
+    }
+
+    /// The files directly in it, without litter, in natural order.
+    pub(crate) fn top_files(&self) -> Result<Vec<String>> {
+        self.names("", false)
+    }
+
+    /// The files at any depth under `inner` (`""` for all), without litter, in natural order.
+    /// Their names start with `inner`.
+    pub(crate) fn list(&self, inner: &str) -> Result<Vec<String>> {
+        self.names(inner, true)
+    }
+
+    fn names(&self, inner: &str, deep: bool) -> Result<Vec<String>> {
+        let start =
+            if inner.is_empty() { String::new() } else { format!("{}/", inner.trim_end_matches('/')) };
+        let mut names = Vec::new();
+        match self {
+            Self::Disk(path) if path.join(inner).is_dir() => walk(path, &start, deep, &mut names)?,
+            Self::Disk(_) => {}
+            Self::Embedded { prefix, files } => {
+                let own = files.iter().filter_map(|(path, _)| path.strip_prefix(prefix));
+                names.extend(
+                    own.filter(|name| name.starts_with(&start) && (deep || !name.contains('/')))
+                        .map(str::to_owned),
+                );
+            }
+        }
+        names.sort_by(|a, b| natural_order(a, b));
+        Ok(names)
+    }
+}
+
+fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result<()> {
+    let folder = root.join(start);
+    if start.matches('/').count() > MAX_DEPTH || names.len() > MAX_FILES {
+        let limits = format!("{MAX_FILES} files or {MAX_DEPTH} levels");
+        return Err(Error::tool(format!("{} holds more than {limits}", root.display())));
+    }
+    for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
+        let entry = entry.map_err(Error::io("read", &folder))?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if is_litter(&name) {
+            continue;
+        }
+        if !entry.path().is_dir() {
+            names.push(format!("{start}{name}"));
+        } else if deep {
+            walk(root, &format!("{start}{name}/"), deep, names)?;
+        }
+    }
+    Ok(())
+}

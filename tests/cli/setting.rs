@@ -1,0 +1,191 @@
+//! A setter's own problem: `cairn new`, `problem.toml`, programs in other languages, and the cache.
+
+use crate::build::snapshot;
+use crate::support::{CAIRN, Desk, Ran, have, peer, repository};
+
+const HEAD: &str = "format = 1\ntitle = \"Sum\"\nreference = \"sum.py\"\n";
+
+fn summing(settings: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.toml", format!("{HEAD}{settings}\n")).write("p/input.spec", "a b: 1..100\n");
+    desk.write("p/sum.py", "print(sum(map(int, input().split())))\n");
+    desk
+}
+
+fn with_generator(generator: &str) -> Desk {
+    let desk = summing("[[tests]]\nname = \"made\"\ngenerator = \"gen.py {seed}\"\ncount = 2");
+    desk.write("p/gen.py", generator);
+    desk
+}
+
+#[test]
+fn a_new_problem_builds_and_judges_and_overwrites_nothing() {
+    let desk = Desk::new();
+    desk.cairn(&["new", "求和 \"1\""]).exits(0);
+    desk.cairn(&["build", "求和 \"1\""]).exits(0).says("12 tests");
+    desk.cairn(&["judge", "求和 \"1\"", "求和 \"1\"/submissions/accepted"]).exits(0);
+    desk.write("taken/notes", "mine").cairn(&["new", "taken"]).exits(2).says("already there");
+    assert_eq!(snapshot(&desk.path("taken")).len(), 1);
+}
+
+#[test]
+fn a_copy_of_a_built_in_gives_the_same_tests_and_follows_its_own_spec() {
+    let desk = Desk::new();
+    desk.cairn(&["new", "mine", "--from", "hdu1846"]).exits(0);
+    assert_eq!(snapshot(&desk.path("mine")), snapshot(&repository("data/brave-game")));
+    desk.cairn(&["build", "mine", "--locked"]).exits(0);
+    desk.write("mine/input.spec", "C: 1..3\ncases C { n m: 1..1e9 }\n");
+    desk.cairn(&["gen", "mine", "period", "cases=1", "m=99999..max"]).exits(0);
+    assert_eq!(
+        desk.cairn(&["gen", "mine", "edges", "n=max", "m=1"]).exits(0).stdout.lines().nth(3),
+        Some("1000000000 1")
+    );
+}
+
+#[test]
+fn mistakes_in_problem_toml_get_a_caret_and_a_remedy() {
+    let test = "[[tests]]\nname = \"t\"\ngenerator = \"spec\"";
+    for (settings, place, remedy) in [
+        (format!("time_limt = 2\n{test}"), "4:1: unknown key", "did you mean `time_limit`?"),
+        (format!("time_limit = \"soon\"\n{test}"), "4:14", "1500ms"),
+        (format!("time_limit = 2000\n{test}"), "4:14", "\"2000ms\""),
+        (format!("checker = \"token\"\n{test}"), "4:11", "did you mean `tokens`?"),
+        (format!("checker = tokens\n{test}"), "4:11", "double quotes"),
+        (format!("validator = \"sun.py\"\n{test}"), "4:13", "did you mean `sum.py`?"),
+        (format!("{test}\ncount = 0"), "7:9", "at least 1"),
+        (format!("{test}\ncount = 1000000"), "7:9", "100000 tests"),
+        (format!("{test}\ngroup = \"easy\""), "7:9", "[groups.easy]"),
+        (format!("{test}\ntime_limit = 2"), "7:1", "above the first"),
+        ("[[tests]]\nname = \"../t\"\ngenerator = \"spec\"".to_owned(), "5:8", "letters"),
+    ] {
+        summing(&settings)
+            .cairn(&["build", "p"])
+            .exits(3)
+            .says(&format!("problem.toml:{place}"))
+            .says("^")
+            .says(remedy);
+    }
+    summing("").cairn(&["build", "p"]).exits(3).says("there are no tests");
+    summing(test)
+        .write("p/input.spec", "a b: 1..\n")
+        .cairn(&["build", "p"])
+        .exits(3)
+        .says("input.spec:1:")
+        .says("^");
+}
+
+#[test]
+fn settings_and_spec_are_read_as_people_save_them() {
+    let desk = Desk::new();
+    crate::build::small_sale(&desk, &[("a", "uniform")]).cairn(&["build", "sale", "--out", "clean"]).exits(0);
+    let originals = ["sale/problem.toml", "sale/input.spec"].map(|name| (name, desk.read(name)));
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{text}").replace('\n', "\r\n").into_bytes(),
+        |text| {
+            format!("\u{feff}{text}")
+                .replace('\n', "\r\n")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| text.replace('\n', " \t\n").into_bytes(),
+        |text| text.trim_end().replace(" = ", "\t=\t").into_bytes(),
+    ];
+    for form in forms {
+        originals.iter().for_each(|(name, text)| _ = desk.write(name, form(text)));
+        desk.cairn(&["build", "sale/problem.toml"]).exits(0);
+        assert_eq!(snapshot(&desk.path("build")), snapshot(&desk.path("clean")));
+    }
+}
+
+#[test]
+fn a_faulty_program_stops_the_build_with_the_test_the_stage_and_a_command() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let repeat = "cairn gen p --test secret/01-made";
+    with_generator("1 / 0")
+        .cairn(&["build", "p"])
+        .exits(3)
+        .says("generator p/gen.py")
+        .says("ZeroDivisionError")
+        .says("while generating secret/01-made")
+        .says(repeat);
+    let invalid = with_generator("print(1, 101)");
+    invalid
+        .cairn(&["build", "p"])
+        .exits(3)
+        .says("gen.py {seed}")
+        .says("while validating")
+        .says(&format!("{repeat} | cairn validate p -"));
+    assert_eq!(invalid.cairn(&["gen", "p", "--test", "secret/01-made"]).exits(0).stdout, "1 101\n");
+    with_generator("print(1, 1)")
+        .write("p/sum.py", "exit(4)")
+        .cairn(&["build", "p"])
+        .exits(3)
+        .says("reference p/sum.py")
+        .says("while solving");
+    let sample = with_generator("print(1, 1)");
+    sample
+        .write("p/samples/1.in", "1 2\n")
+        .write("p/samples/1.ans", "4\n")
+        .cairn(&["build", "p"])
+        .exits(3)
+        .says("while checking sample/01");
+    sample.write("p/samples/1.ans", b"\xff\xfe3\0\r\0\n\0").cairn(&["build", "p"]).exits(0);
+}
+
+#[test]
+fn a_second_build_runs_nothing_and_a_change_reruns_only_what_depends_on_it() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = with_generator("import sys\nprint(int(sys.argv[1]) % 99 + 1, 5)\n");
+    let runs = || {
+        let built = Ran::of(
+            desk.command(CAIRN).env("CAIRN_CACHE", desk.path("cache")).args(["build", "p", "--json"]),
+            "",
+        )
+        .exits(0)
+        .json();
+        built["packages"][0]["programs_run"].as_u64().unwrap()
+    };
+    assert_eq!([runs(), runs()], [4, 0]);
+    let package = snapshot(&desk.path("build"));
+    desk.write("p/sum.py", "a, b = map(int, input().split())\nprint(a + b)\n");
+    assert_eq!([runs(), runs()], [2, 0]);
+    desk.write("p/gen.py", desk.read("p/gen.py") + "# the same bytes\n");
+    assert_eq!(runs(), 2);
+
+    for name in snapshot(&desk.path("cache")).keys() {
+        std::fs::remove_file(desk.path("cache").join(name)).unwrap();
+        desk.write(&format!("cache/{name}"), "1 1\n");
+    }
+    assert_eq!(runs(), 4);
+    assert_eq!(snapshot(&desk.path("build")), package);
+}
+
+#[test]
+fn testlib_programs_work_unchanged() {
+    let Some(header) = peer("testlib/testlib.h").filter(|_| have(&["g++", "python3"])) else { return };
+    let desk = summing(
+        "validator = \"val.cpp\"\nchecker = \"check.cpp\"\n[[tests]]\nname = \"t\"\ngenerator = \"gen.cpp -max=50 {seed}\"\ncount = 3",
+    );
+    let program =
+        |body: &str| format!("#include \"testlib.h\"\nint main(int argc, char** argv) {{ {body} }}\n");
+    desk.write("p/gen.cpp", program("registerGen(argc, argv, 1); int most = opt<int>(\"max\"); println(rnd.next(1, most), rnd.next(1, most));"));
+    desk.write("p/val.cpp", program("registerValidation(argc, argv); inf.readInt(1, 50, \"a\"); inf.readSpace(); inf.readInt(1, 50, \"b\"); inf.readEoln(); inf.readEof();"));
+    desk.write("p/check.cpp", program("registerTestlibCmd(argc, argv); int want = ans.readInt(), got = ouf.readInt(); quitf(want == got ? _ok : _wa, \"sum %d\", got);"));
+    // Unoptimised, the header compiles several times faster.
+    desk.write("settings.toml", "[languages.cpp]\nflags = [\"-O0\"]\n");
+    desk.cairn(&["build", "p"]).exits(3).says("put testlib.h beside it");
+    let include = ["--include", header.parent().unwrap().to_str().unwrap()];
+    let cairn = |words: &[&str], stdin: &str| desk.cairn_fed(&[words, &include].concat(), stdin);
+    cairn(&["build", "p"], "").exits(0);
+    assert_ne!(desk.read("build/p/secret/01-t.in"), desk.read("build/p/secret/02-t.in"));
+    cairn(&["validate", "p", "-"], "51 1\n").exits(1).says("violates the range");
+    cairn(&["judge", "p", "p/sum.py"], "").exits(0);
+    desk.write("in", "1 2\n");
+    cairn(&["check", "p", "in", "-"], "4\n").exits(1).says("wrong answer sum 4");
+    cairn(&["check", "p", "in", "-"], "three\n").exits(2);
+}
