@@ -3,10 +3,13 @@
 mod build;
 mod checker;
 mod checker_peers;
+mod confinement;
 mod diff;
 mod game_checkers;
 mod games;
 mod judge;
 mod setting;
 mod subtasks;
+mod languages;
+mod run;
 mod support;
