@@ -37,7 +37,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let confinement = match confinement.map(|level| level.warning()) {
         Ok(None) => format!("{}: Landlock, a system call filter and limits", Paint::Good.on("full")),
         Ok(Some(warning)) => Paint::Caution.on(warning).to_string(),
-        Err(error) => Paint::Bad.on(&trouble(&error)).to_string(),
+        Err(error) => Paint::Bad.on(trouble(&error)).to_string(),
     };
     let absent = if settings.is_file() { "" } else { " (not there; the defaults apply)" };
     rows.extend([
@@ -60,7 +60,7 @@ fn trouble(error: &Error) -> String {
 
 fn describe(installation: &Installation) -> String {
     let (tool, version) = match &installation.tool {
-        Err(error) => return Paint::Caution.on(&trouble(error)).to_string(),
+        Err(error) => return Paint::Caution.on(trouble(error)).to_string(),
         Ok((tool, _)) if tool.is_empty() => return "needs no compiler".to_owned(),
         Ok(found) => found,
     };
@@ -69,7 +69,7 @@ fn describe(installation: &Installation) -> String {
     if installation.time_factor != 1.0 {
         details = format!("{}, with {} times the time limit", details.trim_end(), installation.time_factor);
     }
-    format!("{}\n{}", Paint::Good.on(&printable(version.as_bytes())), printable(details.as_bytes()))
+    format!("{}\n{}", Paint::Good.on(printable(version.as_bytes())), printable(details.as_bytes()))
 }
 
 fn as_json(installation: &Installation) -> serde_json::Value {

@@ -169,7 +169,7 @@ fn show_outcome(path: &Path, outcome: &Outcome) {
     terminal::remark(&format!(
         "{} {}: {} CPU, {} wall, {}",
         printable(path.as_os_str().as_encoded_bytes()),
-        paint.on(&outcome.end.to_string()),
+        paint.on(outcome.end),
         show_time(outcome.cpu),
         show_time(outcome.wall),
         show_size(outcome.memory),

@@ -30,7 +30,7 @@ const MACHINE_TROUBLE: [&str; 10] = [
     "Killed signal terminated program",
     "Terminated signal terminated program",
     "terminated with signal 9",
-    "cannot execute",
+    "fatal error: cannot execute",
     "error while loading shared libraries",
     "Error occurred during initialization of VM",
 ];
@@ -126,14 +126,10 @@ impl Runner {
         let product = match result {
             Ok(files) => Product::Files(files),
             Err((End::Exited(_), messages)) => {
-                // Compilers quote the source in lines that are indented, and a source may say anything.
-                let is_trouble = |line: &str| {
-                    !line.starts_with([' ', '\t'])
-                        && !line.starts_with("src/")
-                        && MACHINE_TROUBLE.iter().any(|sign| line.contains(sign))
-                };
-                let is_full = messages.contains(": No space left on device");
-                if is_full || messages.lines().any(is_trouble) {
+                // Compilers quote the source, which may say anything.
+                let is_quoted =
+                    |sign| staged.files.values().any(|it| it.text().is_ok_and(|it| it.contains(sign)));
+                if MACHINE_TROUBLE.into_iter().any(|sign| messages.contains(sign) && !is_quoted(sign)) {
                     return Err(Error::tool("the machine failed the compiler").note(messages));
                 }
                 // Only a refusal that points into the source is sure to be the same next time.
