@@ -11,6 +11,8 @@ use crate::text::{common_prefix, printable};
 /// Bytes of a line that are shown, and how many of them come before the first change.
 const SHOWN: usize = 100;
 const LEAD: usize = 30;
+/// Two tokens that start with more of the same bytes than this are marked only from there on.
+const LONG_STEM: usize = 12;
 /// Atoms of each line that are lined up, from the first change on: more than can be shown.
 const HORIZON: usize = 4 * SHOWN;
 
@@ -60,6 +62,14 @@ fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>;
             marks[1].extend(right.cloned());
         }
     }
+    // In a long token, such as a row of a grid, the mark starts where the bytes part.
+    for side in 0..2 {
+        if let Some(first) =
+            marks[side].first_mut().filter(|first| first.start == starts[side] && within > LONG_STEM)
+        {
+            first.start = between_characters(texts[side], first.end.min(first.start + within));
+        }
+    }
     (marks, starts.map(|start| start + within))
 }
 
@@ -69,12 +79,9 @@ fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
     if marks.last().is_none_or(|mark| mark.end < text.len()) {
         text = text.strip_suffix(b"\n").unwrap_or(text);
     }
-    let between_characters = |at: usize| {
-        let starts_one = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-        (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
-    };
-    let start = if text.len() > SHOWN && focus > 2 * LEAD { between_characters(focus - LEAD) } else { 0 };
-    let end = between_characters(text.len().min(start + SHOWN));
+    let start =
+        if text.len() > SHOWN && focus > 2 * LEAD { between_characters(text, focus - LEAD) } else { 0 };
+    let end = between_characters(text, text.len().min(start + SHOWN));
     let trailing = text.trim_ascii_end().len();
 
     let mut spans: Vec<Span> = Vec::new();
@@ -101,4 +108,10 @@ fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
     add(show(at..end, false), false);
     add(dots(end < text.len()), false);
     Line { number: piece.number, spans }
+}
+
+/// The start of the character in which byte `at` lies.
+fn between_characters(text: &[u8], at: usize) -> usize {
+    let starts_one = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
 }
