@@ -3,8 +3,12 @@
 //! `rand` may change its ranges and shuffles in any minor release, so everything here is built on
 //! `next_u64` alone and pinned by test vectors. No float, hash order or `usize` width reaches a value.
 
+mod graph;
+mod sample;
+
 use std::ops::RangeInclusive;
 
+pub use graph::{Graph, Shape};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

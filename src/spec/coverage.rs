@@ -1,8 +1,10 @@
 //! Which bounds, variants and sums of a spec a set of inputs has reached.
 
 use super::Spec;
-use super::expr::{Binary, Expr, Values};
-use super::model::{Kind, Slot, Variable};
+use super::expr::{Binary, Expr, Values, narrow};
+use super::model::{Kind, Place, Slot, Variable};
+use super::notation::plain;
+use super::prime::is_prime;
 use super::read::Listener;
 
 /// What the inputs validated so far have reached.
@@ -99,5 +101,70 @@ impl Listener for Coverage {
 
     fn sum_reached(&mut self, sum: usize) {
         self.sums[sum] = true;
+    }
+}
+
+/// Something that no input has reached.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Gap {
+    /// Such as `n = 200000`.
+    pub(crate) what: String,
+    /// A preset of the spec's generator that reaches it, such as `n=max`.
+    pub(crate) preset: Option<String>,
+}
+
+impl Coverage {
+    /// What has not been reached, without the bounds that other rules plainly keep out of reach.
+    pub(crate) fn missing(&self) -> Vec<Gap> {
+        let model = &self.spec.0;
+        let targets = self
+            .unmet
+            .iter()
+            .enumerate()
+            .flat_map(|(slot, unmet)| unmet.iter().map(move |target| (slot, target)));
+        let mut gaps: Vec<Gap> = targets.filter_map(|(slot, target)| self.gap(slot, target)).collect();
+        for (word, _) in model.variants.iter().zip(&self.variants).filter(|(_, reached)| !**reached) {
+            gaps.push(Gap { what: format!("a line that starts with \"{word}\""), preset: None });
+        }
+        for (sum, _) in model.sums.iter().zip(&self.sums).filter(|(_, reached)| !**reached) {
+            if self.spec.admits("sum", "max") {
+                let what = format!("sum {} = {}", plain(model, &sum.term), plain(model, &sum.limit));
+                gaps.push(Gap { what, preset: Some("sum=max".to_owned()) });
+            }
+        }
+        gaps
+    }
+
+    /// How many things there are to reach.
+    pub(crate) fn total(&self) -> usize {
+        Self::new(&self.spec).missing().len()
+    }
+
+    fn gap(&self, slot: Slot, target: &Target) -> Option<Gap> {
+        let model = &self.spec.0;
+        let variable = &model.variables[slot];
+        let key = &variable.name;
+        let subject = match variable.kind {
+            Kind::Text(_) => format!("len({key})"),
+            _ if variable.length.is_some() => format!("{key}[i]"),
+            _ => key.clone(),
+        };
+        let end = if target.side == Side::Low { "min" } else { "max" };
+        let Some(number) = target.value.constant().map(narrow) else {
+            let what = format!("{subject} = {}", plain(model, &target.value));
+            // For a size, `max` is the most that any input has, not the top of the range at hand.
+            return Some(Gap { what, preset: (!self.spec.is_size(slot)).then(|| format!("{key}={end}")) });
+        };
+        let value = variable.show(number);
+        // A preset speaks of every element at once, so it cannot tell what one of them may be.
+        let is_single =
+            variable.length.is_none() && variable.place != Place::Row && model.named(key).count() <= 1;
+        if (variable.prime && !is_prime(number)) || (is_single && !self.spec.admits(key, &value)) {
+            return None;
+        }
+        let is_end = target.side != Side::Choice && [&variable.low, &variable.high].contains(&&target.value);
+        let preset = format!("{key}={}", if is_end { end } else { &value });
+        let is_sure = is_single || variable.is_unique() || self.spec.admits(key, &value);
+        Some(Gap { what: format!("{subject} = {value}"), preset: is_sure.then_some(preset) })
     }
 }

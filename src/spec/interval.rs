@@ -81,7 +81,7 @@ impl Interval {
         }
     }
 
-    fn binary(self, operator: Binary, right: Self) -> Self {
+    pub(super) fn binary(self, operator: Binary, right: Self) -> Self {
         match operator {
             Binary::Or => {
                 Self::truth(self.may_hold() || right.may_hold(), self.may_fail() && right.may_fail())

@@ -1,11 +1,14 @@
 //! The input language: one description of an input, from which all else is derived.
 
 mod case;
+mod constraints;
 mod coverage;
 mod document;
 mod expr;
+mod generate;
 mod interval;
 mod model;
+mod notation;
 mod parse;
 mod prime;
 mod read;
@@ -19,6 +22,7 @@ pub use case::Case;
 pub(crate) use coverage::Coverage;
 pub(crate) use document::Document;
 use expr::narrow;
+pub(crate) use generate::Presets;
 use model::{Kind, Model};
 
 use crate::check::Reader;

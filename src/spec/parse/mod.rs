@@ -42,16 +42,7 @@ pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>) -> Result<Mode
     if text.len() > MAX_TEXT {
         return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
     }
-    let mut parser = Parser {
-        cursor: Cursor::new(text),
-        model: Model { text: text.to_owned(), overrides, ..Model::default() },
-        visible: Vec::new(),
-        place: Place::File,
-        nesting: 0,
-        depth: 0,
-        terms: 0,
-        summed: None,
-    };
+    let mut parser = Parser::new(text, Model { text: text.to_owned(), overrides, ..Model::default() });
     parser.model.body = parser.statements()?;
     if parser.cursor.sees("}") {
         return Err(parser.cursor.error("this `}` closes nothing"));
@@ -59,7 +50,18 @@ pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>) -> Result<Mode
     Ok(parser.model)
 }
 
-impl Parser<'_> {
+/// The value of arithmetic on numbers and these constants, such as `2e5` or `MAX_N-1`.
+pub(super) fn constant(text: &str, constants: &BTreeMap<String, i128>) -> Option<i128> {
+    let mut parser = Parser::new(text, Model { constants: constants.clone(), ..Model::default() });
+    parser.arithmetic().ok()?.constant().filter(|_| parser.cursor.rest().is_empty())
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, model: Model) -> Self {
+        let (cursor, visible) = (Cursor::new(text), Vec::new());
+        Self { cursor, model, visible, place: Place::File, nesting: 0, depth: 0, terms: 0, summed: None }
+    }
+
     /// The statements up to a `}` or the end of the text.
     fn statements(&mut self) -> Result<Block> {
         let (mut block, first_slot) = (Block::default(), self.model.variables.len());
