@@ -36,6 +36,6 @@ mod verdict;
 pub use check::{Files, Reader, Ruling, Status};
 pub use cli::{checker_main, generator_main};
 pub use error::Error;
-pub use request::Request;
 pub use random::{Graph, Random, Shape};
+pub use request::Request;
 pub use spec::{Case, Spec};

@@ -5,6 +5,8 @@
 
 mod graph;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 

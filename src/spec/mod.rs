@@ -12,6 +12,8 @@ mod notation;
 mod parse;
 mod prime;
 mod read;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::io::Read;

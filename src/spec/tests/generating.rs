@@ -1,0 +1,122 @@
+//! The generator against the validator, its presets, and its frozen bytes.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::files::Digest;
+use crate::spec::Coverage;
+
+fn valid(spec: &Spec, presets: &str, seed: usize) -> String {
+    let context = format!("{}{presets}, seed {seed}", spec.0.text);
+    let input = generate(spec, presets, seed).unwrap_or_else(|error| panic!("{context}: {error}"));
+    spec.validate(input.as_bytes(), None).unwrap_or_else(|error| panic!("{context}: {error}"));
+    input
+}
+
+fn small_trees() -> Spec {
+    spec(TREES).with_constants(&BTreeMap::from([("MAX_N".into(), 1000)])).unwrap()
+}
+
+/// The lines that hold one number.
+fn singles(input: &str) -> Vec<i64> {
+    input.lines().filter_map(|line| line.parse().ok()).collect()
+}
+
+#[test]
+fn whatever_is_generated_is_valid_and_prints_back() {
+    for spec in ALL.map(spec) {
+        for seed in 0..120 {
+            let input =
+                valid(&spec, &if seed < 3 { String::new() } else { format!("size={}", seed % 60) }, seed);
+            assert!(spec.document(input.as_bytes()).unwrap().to_bytes() == input.as_bytes(), "{input}");
+        }
+    }
+}
+
+#[test]
+fn presets_steer_the_values_that_they_depend_on() {
+    for (text, presets, start) in [
+        (STONES, "cases=1 n=max piles=7", "10\n7 7 7 7 7 7 7 7 7 7\n0\n"),
+        (PAIRS, "cases=1 n=min m=max", "1\n1 1000\n"),
+        (GRAPH, "n=8 m=max", "8 28\n"),
+        (GRAPH, "n=min m=7", "5 7\n"),
+        (GRAPH, "n=max graph=complete", "632 199396\n"),
+        (TREES, "n=max", "1\n200000\n"),
+        (TREES, "n=MAX_N/1000 cases=3 tree=star", "3\n200\n"),
+        (EXTRAS, "n=1 x=0.25 op=remove q=max", "1 0.25 remove 999999999999999989\n"),
+        ("n m: 1..1e4\nassert n*m <= 1e4", "m=max", "1 10000\n"),
+        ("n: 1..99, k: 1..9\na[n]: 1..k distinct", "n=max", "9 9\n"),
+    ] {
+        let input = valid(&spec(text), presets, 1);
+        assert!(input.starts_with(start), "{presets}: {input:.60}");
+    }
+}
+
+#[test]
+fn impossible_requests_are_refused_by_name() {
+    for (text, presets, part) in [
+        (STONES, "n=11", "no input with n=11 can meet `n: 1..10`"),
+        (STONES, "pile=1", "did you mean `piles`?"),
+        (STONES, "n=big", "cannot be `big`"),
+        (STONES, "size=101", "from 0 to 100"),
+        (TREES, "tree=pth", "did you mean `path`?"),
+        (TREES, "n=1000 cases=1000", "can meet `sum n <= MAX_N`"),
+        (GRAPH, "n=4 m=7", "can meet `m: n-1.."),
+        (DAGS, "n=4 m=7", "can meet `graph n m simple directed acyclic`"),
+        (GRAPH, "n=5 p=1", "p[n]: 1..n distinct"),
+        (GRAPH, "n=1", "assert p[1] != n"),
+        (
+            "a[3]: 1..1e9\nassert a[1] == a[2] + 12345 and a[3] == 777777",
+            "",
+            "gave up on meeting `assert a[1]",
+        ),
+        ("n: 1..1e9\nrepeat n { a[n]: 0..1 }", "n=1e8", "would hold over"),
+    ] {
+        let error = generate(&spec(text), presets, 1).map(|input| input.len()).unwrap_err();
+        assert!(error.to_string().contains(part), "{presets}: {error}");
+    }
+}
+
+#[test]
+fn a_sum_goes_to_many_small_cases_or_one_huge() {
+    let trees = small_trees();
+    let files: Vec<Vec<i64>> = (0..60).map(|seed| singles(&valid(&trees, "", seed))).collect();
+    assert!(files.iter().any(|sizes| sizes[0] == 500));
+    assert!(files.iter().any(|sizes| sizes[0] > 1 && sizes[1..].iter().any(|&n| n > 900)));
+    for seed in 0..20 {
+        assert_eq!(singles(&valid(&trees, "sum=max n=2..9", seed))[1..].iter().sum::<i64>(), 1000);
+    }
+}
+
+#[test]
+fn an_astronomical_spec_stays_sane() {
+    let cube = spec("T: 1..1e9\ncases T {\nh w: 1..1e6\nrepeat h { row: [ab]{w} }\n}");
+    assert!((0..4).all(|seed| valid(&cube, "", seed).len() < 20 << 20));
+}
+
+#[test]
+fn the_preset_of_a_gap_closes_it() {
+    let queries = spec(&QUERIES.replace("2e5", "300"));
+    for spec in [spec(STONES), spec(SALE), spec(DAGS), spec(EXTRAS), queries, small_trees()] {
+        for gap in Coverage::new(&spec).missing() {
+            let Some(preset) = &gap.preset else { continue };
+            let mut coverage = Coverage::new(&spec);
+            for seed in 0..3 {
+                spec.validate(valid(&spec, preset, seed).as_bytes(), Some(&mut coverage)).unwrap();
+            }
+            assert!(!coverage.missing().contains(&gap), "{gap:?}");
+        }
+    }
+}
+
+/// A change here changes every user's tests.
+#[test]
+fn generated_bytes_are_frozen() {
+    let digest = |text| {
+        let inputs = ["", "size=10", "size=40", "size=0..60"].into_iter().zip(0..);
+        Digest::of_parts(inputs.map(|(presets, seed)| generate(&spec(text), presets, seed).unwrap()))
+            .to_string()[..8]
+            .to_owned()
+    };
+    assert_eq!(ALL.map(digest).join(" "), "PINNED");
+}
