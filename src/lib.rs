@@ -23,7 +23,6 @@ mod generators;
 mod judge;
 mod jury;
 mod parallel;
-mod pending;
 mod problem;
 mod random;
 mod report;

@@ -11,7 +11,6 @@ use super::{Exit, terminal};
 use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
 use crate::jury::Jury;
-use crate::pending::*;
 use crate::problem::{Builtin, FamilyNote, Input, Maker, Plan, Problem, Recipe};
 use crate::text::{Paint, printable};
 

@@ -7,11 +7,11 @@ use super::{Jury, broken, last_words};
 use crate::check::{ANSWER, Files, INPUT, OUTPUT, Protocol, Reader, Role, Ruling};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
-use crate::pending::*;
 use crate::problem::{Builtin, Checker, JuryProgram, Maker, Recipe, Reference};
 use crate::random::Random;
 use crate::request::Request;
 use crate::run::{Job, Limits, Outcome};
+use crate::spec::Presets;
 use crate::spec::{Case, Spec};
 
 impl Jury<'_> {

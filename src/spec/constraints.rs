@@ -178,7 +178,7 @@ impl List<'_> {
             }
         };
         let runs = class.members.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
-            [first @ b'!'.., _, .., last] => vec![format!("{}–{}", show(*first), show(*last))],
+            [first @ b'!'..=b'~', _, .., last] => vec![format!("{}–{}", show(*first), show(*last))],
             [b' ', first, _, .., last] => vec![show(b' '), format!("{}–{}", show(*first), show(*last))],
             _ => run.iter().map(|&byte| show(byte)).collect(),
         });

@@ -88,7 +88,7 @@ impl<'m> Plan<'m> {
 
     /// Turns `min` and `max` of sizes into numbers, and raises each size's least value to a possible one.
     fn settle(&mut self, presets: &Presets) -> Result<()> {
-        let refusal = |source| {
+        let refusal = |source: &std::ops::Range<usize>| {
             let (rule, asked) = (self.model.quote(source), presets.shown());
             match asked.is_empty() {
                 true => Error::problem(format!("no input can meet `{rule}` and the rest of the spec")),
