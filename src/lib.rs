@@ -20,6 +20,7 @@ mod files;
 mod games;
 #[path = "../generators/mod.rs"]
 mod generators;
+mod import;
 mod judge;
 mod jury;
 mod parallel;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::problem::Problem;
+use crate::problem::manifest::Manifest;
 
 pub(crate) const LOCK_FILE: &str = "tests.lock";
 

@@ -1,67 +1,17 @@
-//! `manifest.json`: what a package holds, and how each test came about.
+//! Describing a package in its manifest.
 
-use serde::{Deserialize, Serialize};
-
-use super::Built;
+use super::{Built, Bundle, checker_spec};
 use crate::error::Result;
 use crate::files::Blob;
-use crate::problem::{Input, Problem};
-
-pub(crate) const MANIFEST_FILE: &str = "manifest.json";
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Manifest {
-    pub(crate) format: u32,
-    pub(crate) problem: String,
-    pub(crate) title: String,
-    pub(crate) seed: String,
-    pub(crate) time_limit_ms: u64,
-    pub(crate) memory_limit_bytes: u64,
-    /// As `problem.toml` names them.
-    pub(crate) checker: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) interactor: Option<String>,
-    pub(crate) tests: Vec<Entry>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub(crate) name: String,
-    /// The generator and its arguments, and the test's index among those that they make.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) recipe: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) index: Option<u64>,
-    /// The problem's file, for a test that was not generated.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) file: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) group: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) cases: Option<usize>,
-    pub(crate) input: Stored,
-    pub(crate) answer: Stored,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Stored {
-    pub(crate) path: String,
-    pub(crate) bytes: u64,
-    pub(crate) sha256: String,
-}
+use crate::jury::Jury;
+use crate::problem::manifest::{Carried, Entry, FORMAT, GroupEntry, Manifest, Stored};
+use crate::problem::{Checker, DEFAULT_LIMITS, Group, Input, JuryProgram, Problem, SPEC_FILE};
 
 impl Manifest {
     pub(crate) fn new(problem: &Problem, seed: &str, tests: &[Built]) -> Result<Self> {
         let mut entries = Vec::new();
         for (plan, Built { test, cases, .. }) in problem.tests.iter().zip(tests) {
-            let stored = |ending: &str, content: &Blob| {
-                let sha256 = content.digest()?.to_string();
-                Ok::<_, crate::Error>(Stored {
-                    path: format!("{}.{ending}", test.name),
-                    bytes: content.size(),
-                    sha256,
-                })
-            };
+            let stored = |ending: &str, content| Stored::new(format!("{}.{ending}", test.name), content);
             let (recipe, index, file) = match &plan.input {
                 Input::Generated { recipe, index } => (Some(recipe.text()), Some(*index), None),
                 Input::Stored { file, .. } => (None, None, Some(file.clone())),
@@ -73,25 +23,59 @@ impl Manifest {
                 file,
                 group: plan.group.map(|group| problem.groups[group].name.clone()),
                 cases: *cases,
+                weight: Some(plan.weight).filter(|&weight| weight != 1.0),
+                terms: plan.terms.clone(),
                 input: stored("in", &test.input)?,
                 answer: stored("ans", &test.answer)?,
             });
         }
+        let group = |group: &Group| GroupEntry {
+            name: group.name.clone(),
+            points: group.points,
+            scoring: group.scoring,
+            requires: group.requires.iter().map(|&earlier| problem.groups[earlier].name.clone()).collect(),
+        };
         Ok(Self {
-            format: 1,
+            format: FORMAT,
             problem: problem.name.clone(),
             title: problem.title.clone(),
             seed: seed.to_owned(),
             time_limit_ms: problem.limits.time.as_millis() as u64,
             memory_limit_bytes: problem.limits.memory,
+            output_limit_bytes: Some(problem.limits.output).filter(|&output| output != DEFAULT_LIMITS.output),
             checker: problem.checker.as_ref().map(|checker| problem.checker_text(checker)),
             interactor: problem.interactor.as_ref().map(|interactor| problem.program_text(interactor)),
+            checker_program: None,
+            interactor_program: None,
+            jury_files: Vec::new(),
+            groups: problem.groups.iter().map(group).collect(),
             tests: entries,
         })
     }
 
-    /// Each test's input, then its answer.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Stored> {
-        self.tests.iter().flat_map(|test| [&test.input, &test.answer])
+    /// Adds what the package needs to be judged on its own, and returns the content of those files.
+    pub(crate) fn carry_programs(&mut self, jury: &Jury) -> Result<Vec<Blob>> {
+        let (problem, mut files) = (jury.problem, Vec::new());
+        let mut carry = |folder, JuryProgram { source, protocol, flags }: &JuryProgram| {
+            let bundle = Bundle::new(jury.runner, source, folder)?;
+            files.extend(bundle.files);
+            Ok::<_, crate::Error>(Carried {
+                path: bundle.path,
+                protocol: protocol.to_string(),
+                flags: flags.clone(),
+            })
+        };
+        if let Some(Checker::Program(checker)) = &problem.checker {
+            self.checker_program = Some(carry("jury/checker", checker)?);
+        }
+        self.interactor_program =
+            problem.interactor.as_ref().map(|it| carry("jury/interactor", it)).transpose()?;
+        // A built-in problem's own spec is part of Cairn.
+        if problem.folder.path().is_some() {
+            files.extend(checker_spec(problem)?.map(|spec| (SPEC_FILE.to_owned(), spec)));
+        }
+        self.jury_files =
+            files.iter().map(|(path, content)| Stored::new(path.clone(), content)).collect::<Result<_>>()?;
+        Ok(files.into_iter().map(|(_, content)| content).collect())
     }
 }

@@ -1,10 +1,12 @@
 //! From a problem's plans to its tests: generate, validate, solve, check. Then to a package on disk.
 
+mod bundle;
 mod lock;
-pub(crate) mod manifest;
+mod manifest;
 mod package;
 mod steps;
 
+pub(crate) use bundle::{Bundle, checker_spec};
 pub(crate) use lock::{LOCK_FILE, lock_differences, lock_text};
 pub(crate) use package::write_package;
 use steps::Steps;
@@ -63,14 +65,19 @@ fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
             (input.map_err(during("generating", None))?, format!("{}.in", plan.name))
         }
     };
-    let name_file = |error: Error| if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
-    let cases = steps
-        .validate(&input, plan.group)
-        .map_err(name_file)
-        .map_err(during("validating", Some("validate")))?;
+    let name_file = |error: Error| {
+        let error = if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
+        if problem.answers_stand && problem.spec.is_none() && error.remedy().is_none() {
+            error.help("mend the package, or use its tests as they are with --skip-validators")
+        } else {
+            error
+        }
+    };
+    let cases =
+        steps.validate(&input, plan).map_err(name_file).map_err(during("validating", Some("validate")))?;
     let solved = match (&problem.reference, &plan.answer) {
         // Stored secret answers stand as they are; `verify` tries the solutions on them.
-        (_, Some(_)) if !plan.sample => None,
+        (_, Some(_)) if !plan.sample || problem.answers_stand => None,
         (None, _) if problem.interactor.is_none() => None,
         _ => Some(steps.solve(&input).map_err(during("solving", Some("solve")))?),
     };
@@ -83,6 +90,7 @@ fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
         input: steps.park(input)?,
         answer: steps.park(answer)?,
         group: plan.group,
+        terms: plan.terms.clone(),
     };
     if let Some(solved) = solved {
         check_reference(steps, plan, &test, &solved).map_err(during("checking", Some("solve")))?;
@@ -110,7 +118,7 @@ fn check_reference(steps: &Steps, plan: &Plan, test: &Test, solved: &Blob) -> Re
             }
             (Some(_), _) => None,
             (None, _) => {
-                let ruling = jury.check(&test.input, solved, &test.answer)?;
+                let ruling = jury.check_test(test, solved)?;
                 (ruling.status() != Status::Accepted).then(|| ruling.to_string())
             }
         };

@@ -5,13 +5,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Built;
-use super::manifest::{MANIFEST_FILE, Manifest};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft, is_underfoot};
 use crate::problem::SETTINGS_FILE;
+use crate::problem::manifest::{MANIFEST_FILE, Manifest};
 
 /// Returns the files in the test folders that are not part of the package.
-pub(crate) fn write_package(folder: &Path, manifest: &Manifest, tests: &[Built]) -> Result<Vec<PathBuf>> {
+pub(crate) fn write_package(
+    folder: &Path,
+    manifest: &Manifest,
+    tests: &[Built],
+    programs: &[Blob],
+) -> Result<Vec<PathBuf>> {
     refuse_unsuitable(folder)?;
     let draft = Draft::beside(folder)?;
     let held = |name: &Path| Blob::file(folder.join(name)).ok();
@@ -19,7 +24,7 @@ pub(crate) fn write_package(folder: &Path, manifest: &Manifest, tests: &[Built])
         .and_then(|file| serde_json::from_str::<Manifest>(&file.text().ok()?).ok());
     let ours: HashMap<&Path, &str> = previous
         .iter()
-        .flat_map(Manifest::files)
+        .flat_map(Manifest::all_files)
         .map(|file| (Path::new(&file.path), file.sha256.as_str()))
         .collect();
 
@@ -28,7 +33,7 @@ pub(crate) fn write_package(folder: &Path, manifest: &Manifest, tests: &[Built])
     );
     let contents = tests.iter().flat_map(|built| [&built.test.input, &built.test.answer]);
     let mut missing: HashMap<&Path, &Blob> =
-        manifest.files().map(|file| Path::new(&file.path)).zip(contents).collect();
+        manifest.all_files().map(|file| Path::new(&file.path)).zip(contents.chain(programs)).collect();
     missing.insert(Path::new(MANIFEST_FILE), &listing);
 
     let (mut kept, mut strays, mut stale) = (Vec::new(), Vec::new(), false);

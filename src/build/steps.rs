@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest, cache_folder, write_atomically, write_atomically_with};
 use crate::jury::{Jury, Test};
-use crate::problem::{Checker, JuryProgram, Maker, Recipe, Reference};
+use crate::problem::{Checker, JuryProgram, Maker, Plan, Recipe, Reference};
 
 /// Test data beyond this much waits on disk and not in memory.
 const MEMORY_BUDGET: u64 = 128 << 20;
@@ -37,15 +37,17 @@ impl<'a> Steps<'a> {
         self.remembered("generate", &[self.jury.program("generator", source)?.digest(), arguments], generate)
     }
 
-    pub(super) fn validate(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
+    pub(super) fn validate(&self, input: &Blob, plan: &Plan) -> Result<Option<usize>> {
+        let (group, flags) = (plan.group, &plan.terms.validator_flags);
         let (problem, cases) = (self.jury.problem, self.jury.validate_by_spec(input, group)?);
         if !problem.validators.is_empty() {
             let group_name = group.map_or("", |group| &problem.groups[group].name);
-            let mut causes = vec![input.digest()?, Digest::of(group_name.as_bytes())];
+            let mut causes =
+                vec![input.digest()?, Digest::of(group_name.as_bytes()), Digest::of_parts(flags)];
             for validator in &problem.validators {
                 causes.push(self.digest("validator", validator)?);
             }
-            self.passed("validate", &causes, || self.jury.validate_by_programs(input, group))?;
+            self.passed("validate", &causes, || self.jury.validate_by_programs(input, group, flags))?;
         }
         Ok(cases)
     }
@@ -85,7 +87,12 @@ impl<'a> Steps<'a> {
                 self.jury.program("reference", source)?.digest(),
             ]);
         }
-        causes.extend([test.input.digest()?, output.digest()?, test.answer.digest()?]);
+        causes.extend([
+            test.input.digest()?,
+            output.digest()?,
+            test.answer.digest()?,
+            Digest::of_parts(&test.terms.checker_flags),
+        ]);
         self.passed("check", &causes, check)
     }
 

@@ -64,15 +64,19 @@ impl Protocol {
     }
 
     /// What a checker that ended by itself meant. `collected` holds those of [`Call::collect`] that
-    /// it wrote, and `full_score` is what the test is worth, for checkers that give points.
+    /// it wrote, and `full_score` is what the test is worth, for checkers that give points. Without
+    /// one, points are out of 100, but up to 1 they are a fraction in testlib's protocol.
     pub(crate) fn ruling(
         self,
         exit_code: i32,
         stdout: &[u8],
         stderr: &[u8],
         collected: &BTreeMap<String, Vec<u8>>,
-        full_score: f64,
+        full_score: Option<f64>,
     ) -> Ruling {
+        // A test that is worth nothing cannot be passed in part.
+        let share_of =
+            |points: f64| if full_score == Some(0.0) { 1.0 } else { points / full_score.unwrap_or(100.0) };
         let file = |name: &str| collected.get(name).map(|bytes| &bytes[..]);
         let written =
             [&in_feedback(KATTIS_MESSAGE), &in_feedback(KATTIS_TEAM_MESSAGE), LEMON_MESSAGE].map(file);
@@ -89,7 +93,7 @@ impl Protocol {
         let status = match (self, exit_code) {
             (Self::Testlib, _) if claim == Some(Claim::Percent) => percentage(words, exit_code),
             (Self::Testlib, 7) => number(words)
-                .map(|points| if points > 1.0 { points / full_score } else { points })
+                .map(|points| if points > 1.0 || full_score.is_some() { share_of(points) } else { points })
                 .and_then(scored),
             (Self::Testlib, 4 | 8) if claim == Some(Claim::Rejected) => Ok(Status::PresentationError),
             (Self::Testlib | Self::Hustoj | Self::Qduoj, 0) => Ok(Status::Accepted),
@@ -99,7 +103,7 @@ impl Protocol {
             (Self::Kattis, 42 | 43) => {
                 match (exit_code, file(&in_feedback(KATTIS_SCORE)), file(&in_feedback(KATTIS_MULTIPLIER))) {
                     (42, None, None) => Ok(Status::Accepted),
-                    (42, Some(points), None) => number(points).and_then(|points| scored(points / full_score)),
+                    (42, Some(points), None) => number(points).and_then(|points| scored(share_of(points))),
                     (42, None, Some(share)) => number(share).and_then(scored),
                     (42, ..) => Err("wrote both score files".to_owned()),
                     (_, None, None) => Ok(Status::WrongAnswer),
@@ -245,7 +249,7 @@ mod tests {
                     }
                     _ => status,
                 };
-                let ruling = protocol.ruling(reply.exit_code.into(), stdout, stderr, &files, 10.0);
+                let ruling = protocol.ruling(reply.exit_code.into(), stdout, stderr, &files, None);
                 assert_eq!(ruling, Ruling::new(understood, "why"), "{protocol}");
             }
         }
@@ -269,7 +273,7 @@ mod tests {
             (Testlib, 8, "unexpected eof", &[], PresentationError),
             (Testlib, 8, "", &[], JuryFailure),
             (Testlib, 7, "points 5 half", &[], Partial(0.25)),
-            (Testlib, 7, "points 1", &[], Accepted),
+            (Testlib, 7, "points 1", &[], Partial(0.05)),
             (Testlib, 7, "points 21", &[], JuryFailure),
             (Testlib, 7, "points nan", &[], JuryFailure),
             (Testlib, 1, "partially correct (1) little", &[], Partial(0.01)),
@@ -286,10 +290,10 @@ mod tests {
         ];
         for &(protocol, code, stderr, files, status) in cases {
             let files = files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect();
-            let ruling = protocol.ruling(code, b"", stderr.as_bytes(), &files, 20.0);
+            let ruling = protocol.ruling(code, b"", stderr.as_bytes(), &files, Some(20.0));
             assert_eq!(ruling.status(), status, "{protocol} {code} {stderr:?}: {ruling}");
         }
-        let said = |stderr: &[u8]| Testlib.ruling(1, b"", stderr, &BTreeMap::new(), 1.0).to_string();
+        let said = |stderr: &[u8]| Testlib.ruling(1, b"", stderr, &BTreeMap::new(), None).to_string();
         assert_eq!(said(python.as_bytes()), "FAIL the checker crashed: ValueError: x");
         assert!(said(&[b'\x1b'; 100_000]).len() < 2000);
     }

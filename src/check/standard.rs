@@ -114,6 +114,12 @@ impl Standard {
         }
     }
 
+    /// The same checker with further arguments.
+    pub(crate) fn with_flags(&self, flags: &[String]) -> Result<Self> {
+        let own = self.to_string();
+        Self::parse(&own.split(' ').chain(flags.iter().map(String::as_str)).collect::<Vec<_>>())
+    }
+
     pub(crate) fn name(&self) -> &'static str {
         let same_kind = |kind| std::mem::discriminant(kind) == std::mem::discriminant(self);
         KINDS.iter().position(same_kind).map_or("", |kind| Self::NAMES[kind])

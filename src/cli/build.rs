@@ -9,11 +9,11 @@ use serde_json::json;
 use super::problem::{self, Seed};
 use super::run::RunnerFlags;
 use super::{Exit, terminal};
-use crate::build::manifest::Manifest;
 use crate::build::{LOCK_FILE, lock_differences, lock_text, make_tests, write_package};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::jury::Jury;
+use crate::problem::manifest::Manifest;
 use crate::problem::{DEFAULT_SEED, Problem};
 use crate::text::{Paint, counted, grouped, printable, show_size};
 
@@ -93,19 +93,20 @@ fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
     let bar = terminal::progress(&problem.name, problem.tests.len());
     let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
-    let manifest = Manifest::new(problem, seed, &tests)?;
+    let mut manifest = Manifest::new(problem, seed, &tests)?;
+    let programs = manifest.carry_programs(&jury)?;
     if arguments.locked {
         require_lock(problem, &manifest)?;
     }
     if arguments.update_lock {
         let folder = problem.folder.on_disk().ok_or_else(|| {
-            Error::tool(format!("the lock of {} is part of Cairn itself", problem.name))
+            Error::tool(format!("the lock of {} is part of Cairn itself or of an archive", problem.name))
                 .help(format!("`cairn new NAME --from {}` makes a copy of your own", problem.name))
         })?;
         write_atomically(&folder.join(LOCK_FILE), lock_text(&manifest).as_bytes())?;
     }
     let path = arguments.out.join(&problem.name);
-    for stray in write_package(&path, &manifest, &tests)? {
+    for stray in write_package(&path, &manifest, &tests, &programs)? {
         terminal::warn(&format!("{} is not part of the package, and was left alone", stray.display()));
     }
     let cases: Option<usize> = tests.iter().map(|built| built.cases).sum();

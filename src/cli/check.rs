@@ -38,6 +38,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    package: problem::PackageFlags,
+    #[command(flatten)]
     runner: RunnerFlags,
 }
 
@@ -64,7 +66,7 @@ pub(super) fn run(arguments: Arguments) -> Exit {
 }
 
 fn rule(arguments: &Arguments) -> Result<Ruling> {
-    let mut problem = problem::open(&arguments.problem)?;
+    let mut problem = arguments.package.open(&arguments.problem)?;
     match (&mut problem.checker, arguments.mode.as_deref()) {
         (_, None) => {}
         (Some(Checker::Builtin { game, mode }), asked) => *mode = game.mode(asked)?,

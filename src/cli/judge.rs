@@ -44,11 +44,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     forms: Forms,
     #[command(flatten)]
+    package: problem::PackageFlags,
+    #[command(flatten)]
     runner: RunnerFlags,
 }
 
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
+    let problem = arguments.package.open(&arguments.problem)?;
     let runner = problem::runner(&arguments.runner, &problem)?;
     let misplaced =
         arguments.forms.take_operands(|file| file.is_file() && runner.knows(&file.to_string_lossy()))?;

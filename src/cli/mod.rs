@@ -8,6 +8,7 @@ mod diff;
 mod doctor;
 mod generate;
 mod generator;
+mod import;
 mod judge;
 mod list;
 mod new;
@@ -39,6 +40,7 @@ struct Call {
 enum Command {
     List(list::Arguments),
     New(new::Arguments),
+    Import(import::Arguments),
     Build(build::Arguments),
     Gen(generate::Arguments),
     Validate(validate::Arguments),
@@ -116,6 +118,7 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::List(arguments) => list::run(arguments),
         Command::New(arguments) => new::run(arguments),
+        Command::Import(arguments) => import::run(arguments),
         Command::Build(arguments) => build::run(arguments),
         Command::Gen(arguments) => generate::run(arguments),
         Command::Validate(arguments) => validate::run(arguments),

@@ -2,16 +2,19 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
 use super::run::RunnerFlags;
 use super::terminal;
 use crate::builtin::REGISTRY;
+use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::{Blob, cache_folder};
-use crate::problem::{self, DEFAULT_SEED, Problem, SETTINGS_FILE};
+use crate::problem::{self, DEFAULT_SEED, Overrides, Problem, SETTINGS_FILE};
 use crate::run::Runner;
+use crate::text::{parse_memory, parse_time};
 
 #[derive(Args)]
 pub(super) struct Seed {
@@ -20,11 +23,45 @@ pub(super) struct Seed {
     pub(super) seed: String,
 }
 
-/// Opens a problem, and shows what its reader could not honour.
+/// The flags that supply what a package lacks, or beat what a problem has.
+#[derive(Args, Default)]
+pub(super) struct PackageFlags {
+    /// Use this checker: a standard one such as 'float 1e-6', or a program
+    #[arg(long, value_name = "C")]
+    checker: Option<String>,
+    /// How to call the checker program: testlib, kattis, hustoj, qduoj, cms or lemon
+    #[arg(long, value_name = "P")]
+    checker_protocol: Option<Protocol>,
+    /// Use this limit on CPU time, such as 2s
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Use this limit on memory, such as 256MiB
+    #[arg(long, value_name = "M", value_parser = parse_memory)]
+    memory_limit: Option<u64>,
+    /// Do without the problem's validator programs
+    #[arg(long)]
+    skip_validators: bool,
+}
+
+impl PackageFlags {
+    /// Opens a problem under these flags, and shows what its reader could not honour.
+    pub(super) fn open(&self, address: &str) -> Result<Problem> {
+        let overrides = Overrides {
+            checker: self.checker.clone(),
+            checker_protocol: self.checker_protocol,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            skip_validators: self.skip_validators,
+        };
+        let problem = problem::open(address, REGISTRY, &overrides)?;
+        problem.warnings.iter().for_each(|warning| terminal::warn(warning));
+        Ok(problem)
+    }
+}
+
+/// Opens a problem as it is.
 pub(super) fn open(address: &str) -> Result<Problem> {
-    let problem = problem::open(address, REGISTRY)?;
-    problem.warnings.iter().for_each(|warning| terminal::warn(warning));
-    Ok(problem)
+    PackageFlags::default().open(address)
 }
 
 /// The problems named; with none, the problem folder that the user stands in, else the built-ins.
@@ -38,13 +75,8 @@ pub(super) fn open_all(addresses: &[String]) -> Result<Vec<Problem>> {
 
 /// A runner whose programs cannot read this problem's files.
 pub(super) fn runner(flags: &RunnerFlags, problem: &Problem) -> Result<Runner> {
-    let secret: Vec<PathBuf> = problem
-        .folder
-        .on_disk()
-        .map(Path::to_owned)
-        .into_iter()
-        .chain([cache_folder().join("steps")])
-        .collect();
+    let secret: Vec<PathBuf> =
+        problem.folder.path().map(Path::to_owned).into_iter().chain([cache_folder().join("steps")]).collect();
     flags.runner(secret)
 }
 

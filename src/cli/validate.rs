@@ -12,6 +12,7 @@ use super::{Exit, problem, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::Jury;
+use crate::problem::{DEFAULT_SEED, Input, Plan};
 use crate::text::{Paint, counted, decode, printable};
 
 /// Check inputs strictly against the problem's spec and validator
@@ -19,18 +20,19 @@ use crate::text::{Paint, counted, decode, printable};
 #[command(after_help = "Examples:
   cairn validate stone-game manual/*.in
   cairn validate stone-game saved-on-windows.in --fix
+  cairn validate polygon-package.zip
   cairn gen brave-game | cairn validate brave-game -")]
 pub(super) struct Arguments {
     /// A built-in's name or a problem's path
     problem: String,
-    /// Inputs; `-` is standard input
-    #[arg(value_name = "FILE", required = true)]
+    /// Inputs; `-` is standard input. With none, the problem's own tests
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Mend encoding, line ends and spacing in place (standard input to standard output), never a value
-    #[arg(long)]
+    #[arg(long, requires = "files")]
     fix: bool,
     /// Hold them to the limits of this group
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", requires = "files")]
     group: Option<String>,
     /// Print JSON
     #[arg(long)]
@@ -63,13 +65,29 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let runner = problem::runner(&arguments.runner, &problem)?;
     let (jury, group) = (Jury::new(&problem, &runner), problem::group(&problem, arguments.group.as_deref())?);
     let (mut exit, mut findings) = (Exit::Well, Vec::new());
-    for file in &arguments.files {
-        let path = problem::shown(file);
+    let named = arguments.files.iter().map(|file| {
         let examined = if arguments.fix {
             fix(&jury, file, group)
         } else {
             validate(&jury, file, group).map(|cases| (cases, false))
         };
+        (problem::shown(file), examined)
+    });
+    let own = problem.tests.iter().filter(|_| arguments.files.is_empty()).map(|plan| {
+        let path = match &plan.input {
+            Input::Stored { file, .. } => problem.folder.shown(file),
+            Input::Generated { .. } => plan.name.clone(),
+        };
+        (path, validate_own(&jury, plan).map(|cases| (cases, false)))
+    });
+    if arguments.files.is_empty() {
+        // A validator that does not compile is said once, and not for every test.
+        problem
+            .validators
+            .iter()
+            .try_for_each(|validator| jury.program("validator", &validator.source).map(drop))?;
+    }
+    for (path, examined) in named.chain(own) {
         findings.push(match examined {
             Ok((cases, fixed)) => {
                 let state = Paint::Good.on(if fixed { "fixed" } else { "valid" });
@@ -102,6 +120,17 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         terminal::show_json(&json!({ "files": findings }))?;
     }
     Ok(exit)
+}
+
+fn validate_own(jury: &Jury, plan: &Plan) -> Result<Option<usize>> {
+    let input = match &plan.input {
+        Input::Stored { content, .. } => content.clone(),
+        Input::Generated { recipe, index } => {
+            jury.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)?
+        }
+    };
+    let cases = jury.validate_by_spec(&input, plan.group)?;
+    jury.validate_by_programs(&input, plan.group, &plan.terms.validator_flags).map(|()| cases)
 }
 
 fn validate(jury: &Jury, file: &Path, group: Option<usize>) -> Result<Option<usize>> {

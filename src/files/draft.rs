@@ -39,6 +39,11 @@ impl Draft {
         Ok(draft)
     }
 
+    /// Where the next state is made, for those who write its files themselves.
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Where the old folder waits, on systems that cannot exchange two names at once.
     fn aside(&self) -> PathBuf {
         self.path.with_added_extension("old")

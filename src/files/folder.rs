@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempDir;
 
 use super::Blob;
 use crate::error::{Error, Result};
 use crate::text::natural_order;
 
 /// Deeper than this, a folder is taken to be a loop of links.
-const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 16;
 const MAX_FILES: usize = 500_000;
 
 pub(crate) type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
@@ -16,6 +19,13 @@ pub(crate) type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
 #[derive(Clone, Debug)]
 pub(crate) enum Folder {
     Disk(PathBuf),
+    /// The content of an archive, which is only to be read.
+    Unpacked {
+        /// The archive's path, as messages give it.
+        archive: PathBuf,
+        path: PathBuf,
+        temporary: Option<Arc<TempDir>>,
+    },
     /// The files whose names start with `prefix`.
     Embedded {
         prefix: String,
@@ -30,26 +40,70 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
 }
 
+/// A relative path without `.`, `..` or `\`, unless it would lead out of its folder.
+pub(crate) fn inner_name(path: &str) -> Option<String> {
+    let has_drive = path.as_bytes().get(1) == Some(&b':') || (cfg!(windows) && path.contains(':'));
+    if path.starts_with(['/', '\\']) || has_drive || path.contains('\0') {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
 impl Folder {
+    /// Its path, if it is a folder of the user's, which may be written to.
     pub(crate) fn on_disk(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Where its files can be read.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) | Self::Unpacked { path, .. } => Some(path),
             Self::Embedded { .. } => None,
         }
+    }
+
+    /// The name of the folder that is all it holds apart from litter, and that folder.
+    pub(crate) fn only_subfolder(&self) -> Result<Option<(String, Self)>> {
+        let Some(path) = self.path() else { return Ok(None) };
+        let entries = fs::read_dir(path).map_err(Error::io("read", path))?.flatten();
+        let mut entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+        let (Some(only), None) = (entries.next(), entries.next()) else { return Ok(None) };
+        let (name, path) = (only.file_name(), only.path());
+        let inner = match self {
+            _ if !only.file_type().is_ok_and(|kind| kind.is_dir()) => return Ok(None),
+            Self::Unpacked { archive, temporary, .. } => {
+                Self::Unpacked { archive: archive.join(&name), path, temporary: temporary.clone() }
+            }
+            _ => Self::Disk(path),
+        };
+        Ok(Some((name.to_string_lossy().into_owned(), inner)))
     }
 
     /// The path of one of its files, as a message gives it.
     pub(crate) fn shown(&self, name: &str) -> String {
         match self {
             Self::Disk(path) if path == Path::new(".") => name.to_owned(),
-            Self::Disk(path) => path.join(name).display().to_string(),
+            Self::Disk(path) | Self::Unpacked { archive: path, .. } => path.join(name).display().to_string(),
             Self::Embedded { prefix, .. } => format!("{prefix}{name}"),
         }
     }
 
     pub(crate) fn file(&self, name: &str) -> Result<Option<Blob>> {
         match self {
-            Self::Disk(path) => {
+            Self::Unpacked { .. } if inner_name(name).is_none() => Ok(None),
+            Self::Disk(path) | Self::Unpacked { path, .. } => {
                 Some(path.join(name)).filter(|path| path.is_file()).map(Blob::file).transpose()
             }
             Self::Embedded { prefix, files } => {
@@ -75,8 +129,11 @@ impl Folder {
             if inner.is_empty() { String::new() } else { format!("{}/", inner.trim_end_matches('/')) };
         let mut names = Vec::new();
         match self {
-            Self::Disk(path) if path.join(inner).is_dir() => walk(path, &start, deep, &mut names)?,
-            Self::Disk(_) => {}
+            Self::Unpacked { .. } if inner_name(inner).is_none() => {}
+            Self::Disk(path) | Self::Unpacked { path, .. } if path.join(inner).is_dir() => {
+                walk(path, &start, deep, &mut names)?
+            }
+            Self::Disk(_) | Self::Unpacked { .. } => {}
             Self::Embedded { prefix, files } => {
                 let own = files.iter().filter_map(|(path, _)| path.strip_prefix(prefix));
                 names.extend(

@@ -1,5 +1,6 @@
 //! Files and their content: digests, data in memory or on disk, atomic writes, the cache folder.
 
+mod archive;
 mod blob;
 mod digest;
 mod draft;
@@ -9,9 +10,11 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use archive::{unpack, unpacked_folder};
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, is_underfoot};
+pub(crate) use folder::inner_name;
 pub(crate) use folder::{EmbeddedFiles, Folder, is_litter};
 
 use crate::error::{Error, Result};

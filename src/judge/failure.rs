@@ -168,7 +168,7 @@ fn hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<
     }
     let only_the_code = matches!(attempt.outcome.end, End::Exited(1..))
         && attempt.outcome.stderr.is_empty()
-        && jury.check(&test.input, output, &test.answer)?.status() == Status::Accepted;
+        && jury.check_test(test, output)?.status() == Status::Accepted;
     Ok(only_the_code
         .then(|| "its output is right; only the exit code is not 0, so return 0 from main".to_owned()))
 }

@@ -6,6 +6,7 @@ use super::{Jury, last_words};
 use crate::check::{Ruling, Status};
 use crate::error::Result;
 use crate::files::Blob;
+use crate::problem::Terms;
 use crate::run::{End, Job, Limits, Outcome, Program, Speaker};
 use crate::text::{show_size, show_time};
 use crate::verdict::Verdict;
@@ -17,6 +18,7 @@ pub(crate) struct Test {
     pub(crate) input: Blob,
     pub(crate) answer: Blob,
     pub(crate) group: Option<usize>,
+    pub(crate) terms: Terms,
 }
 
 pub(crate) struct Attempt {
@@ -121,6 +123,6 @@ impl Jury<'_> {
         if outcome.end != End::Exited(0) {
             return Ok(Attempt::stopped(program, limits, outcome));
         }
-        Ok(Attempt::ruled(self.check(&test.input, &outcome.stdout, &test.answer)?, outcome))
+        Ok(Attempt::ruled(self.check_test(test, &outcome.stdout)?, outcome))
     }
 }

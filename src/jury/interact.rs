@@ -28,7 +28,7 @@ impl Jury<'_> {
                 "the interactor {} does not flush what it prints",
                 interactor.source.name
             )),
-            End::Exited(code) => program_ruling(interactor.protocol, code, &talk.interactor)?,
+            End::Exited(code) => program_ruling(interactor.protocol, code, &talk.interactor, &test.terms)?,
             _ => broken("interactor", &interactor.source, &job, &talk.interactor).into(),
         };
         let attempt = if ruling_stands(&talk, &ruling) {
@@ -36,7 +36,7 @@ impl Jury<'_> {
                 (Status::Accepted, Some(_)) => {
                     let log =
                         talk.interactor.collected.get(OUTPUT).cloned().unwrap_or_else(|| Blob::new(&[][..]));
-                    self.check(&test.input, &log, &test.answer)?
+                    self.check_test(test, &log)?
                 }
                 _ => ruling,
             };
@@ -68,7 +68,7 @@ fn ruling_stands(talk: &Conversation, ruling: &Ruling) -> bool {
 
 /// The arguments are a checker's, except that testlib's interactor writes the output file, as a log.
 fn interactor_job(interactor: &JuryProgram, test: &Test) -> Job {
-    let mut call = interactor.protocol.call(&interactor.flags);
+    let mut call = interactor.protocol.call(&[&interactor.flags[..], &test.terms.checker_flags].concat());
     call.collect.extend((interactor.protocol == Protocol::Testlib).then(|| OUTPUT.to_owned()));
     Job {
         arguments: call.arguments,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
-use super::{Jury, broken, last_words};
+use super::{Jury, Test, broken, last_words};
 use crate::check::{ANSWER, Files, INPUT, OUTPUT, Protocol, Reader, Role, Ruling};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
-use crate::problem::{Builtin, Checker, JuryProgram, Maker, Recipe, Reference};
+use crate::problem::{Builtin, Checker, JuryProgram, Maker, Recipe, Reference, Terms};
 use crate::random::Random;
 use crate::request::Request;
 use crate::run::{Job, Limits, Outcome};
@@ -61,17 +61,26 @@ impl Jury<'_> {
     /// [`Fault::Invalid`]; a validator that crashed is [`Fault::Problem`].
     pub(crate) fn validate(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
         let cases = self.validate_by_spec(input, group)?;
-        self.validate_by_programs(input, group).map(|()| cases)
+        self.validate_by_programs(input, group, &[]).map(|()| cases)
     }
 
     pub(crate) fn validate_by_spec(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
         self.problem.spec_of(group).map(|spec| spec.validate(input.open()?, None)).transpose()
     }
 
-    pub(crate) fn validate_by_programs(&self, input: &Blob, group: Option<usize>) -> Result<()> {
+    /// `more` are the test's own flags.
+    pub(crate) fn validate_by_programs(
+        &self,
+        input: &Blob,
+        group: Option<usize>,
+        more: &[String],
+    ) -> Result<()> {
         for JuryProgram { source, protocol, flags } in &self.problem.validators {
-            let mut job =
-                Job { arguments: flags.clone(), stdin: Some(input.clone()), ..Job::new(Limits::JURY) };
+            let mut job = Job {
+                arguments: [flags, more].concat(),
+                stdin: Some(input.clone()),
+                ..Job::new(Limits::JURY)
+            };
             if let (Protocol::Testlib, Some(group)) = (protocol, group) {
                 job.arguments.extend(["--group".to_owned(), self.problem.groups[group].name.clone()]);
             }
@@ -149,12 +158,27 @@ impl Jury<'_> {
 
     /// The checker's ruling. A checker that crashes or hangs gives a jury failure.
     pub(crate) fn check(&self, input: &Blob, output: &Blob, answer: &Blob) -> Result<Ruling> {
-        let Some(Checker::Program(checker)) = &self.problem.checker else {
-            return self.check_in_process(Files::new(input.open()?, output.open()?, answer.open()?));
+        self.check_under([input, output, answer], &Terms::default())
+    }
+
+    /// [`Jury::check`] under the test's own terms.
+    pub(crate) fn check_test(&self, test: &Test, output: &Blob) -> Result<Ruling> {
+        self.check_under([&test.input, output, &test.answer], &test.terms)
+    }
+
+    fn check_under(&self, [input, output, answer]: [&Blob; 3], terms: &Terms) -> Result<Ruling> {
+        let flags = if self.problem.interactor.is_some() { &[][..] } else { &terms.checker_flags };
+        let files = || Ok::<_, Error>(Files::new(input.open()?, output.open()?, answer.open()?));
+        let checker = match &self.problem.checker {
+            Some(Checker::Program(checker)) => checker,
+            Some(Checker::Standard(standard)) if !flags.is_empty() => {
+                return Ok(standard.with_flags(flags)?.check(files()?));
+            }
+            _ => return self.check_in_process(files()?),
         };
         self.program("checker", &checker.source)?;
-        match self.run("checker", &checker.source, &checker_job(checker, [input, output, answer])) {
-            Ok((code, outcome)) => program_ruling(checker.protocol, code, &outcome),
+        match self.run("checker", &checker.source, &checker_job(checker, flags, [input, output, answer])) {
+            Ok((code, outcome)) => program_ruling(checker.protocol, code, &outcome, terms),
             Err(error) if error.fault() == Fault::Problem => Ok(error.into()),
             Err(error) => Err(error),
         }
@@ -171,8 +195,8 @@ impl Jury<'_> {
     }
 }
 
-fn checker_job(checker: &JuryProgram, [input, output, answer]: [&Blob; 3]) -> Job {
-    let call = checker.protocol.call(&checker.flags);
+fn checker_job(checker: &JuryProgram, more: &[String], [input, output, answer]: [&Blob; 3]) -> Job {
+    let call = checker.protocol.call(&[&checker.flags, more].concat());
     Job {
         arguments: call.arguments,
         stdin: call.output_on_stdin.then(|| output.clone()),
@@ -186,17 +210,16 @@ fn checker_job(checker: &JuryProgram, [input, output, answer]: [&Blob; 3]) -> Jo
 }
 
 /// What a checker or an interactor that exited with `code` has ruled.
-pub(super) fn program_ruling(protocol: Protocol, code: i32, outcome: &Outcome) -> Result<Ruling> {
+pub(super) fn program_ruling(
+    protocol: Protocol,
+    code: i32,
+    outcome: &Outcome,
+    terms: &Terms,
+) -> Result<Ruling> {
     let collected =
         outcome.collected.iter().map(|(name, content)| Ok((name.clone(), content.bytes()?.into_owned())));
     let collected: BTreeMap<_, _> = collected.collect::<Result<_>>()?;
-    Ok(protocol.ruling(
-        code,
-        &outcome.stdout.bytes()?,
-        &outcome.stderr,
-        &collected,
-        crate::problem::FULL_SCORE,
-    ))
+    Ok(protocol.ruling(code, &outcome.stdout.bytes()?, &outcome.stderr, &collected, terms.checker_points))
 }
 
 /// An input in the making, held to the size that a generator program may print.

@@ -2,9 +2,13 @@
 //! the format.
 
 mod builtin;
+mod foreign;
 pub(crate) mod fresh;
+pub(crate) mod manifest;
 mod native;
 mod open;
+mod overrides;
+mod program;
 mod recipe;
 mod settings;
 
@@ -12,12 +16,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
-pub(crate) use native::{SETTINGS_FILE, SPEC_FILE, find_group};
+pub(crate) use native::{SETTINGS_FILE, SPEC_FILE, find_group, submission_folder};
 pub(crate) use open::{builtin_spec, open, open_builtin};
+pub(crate) use overrides::Overrides;
+pub(crate) use program::is_source;
 pub(crate) use recipe::{DEFAULT_SEED, Maker, Recipe};
 
 use crate::check::{Protocol, Standard};
+use crate::error::Result;
 use crate::files::{Blob, Folder};
 use crate::run::{Limits, Source};
 use crate::spec::Spec;
@@ -49,6 +58,8 @@ pub(crate) struct Problem {
     pub(crate) validators: Vec<JuryProgram>,
     /// Absent where every test brings its answer.
     pub(crate) reference: Option<Reference>,
+    /// Whether stored answers are used without trying the reference on them, even for samples.
+    pub(crate) answers_stand: bool,
     /// Absent only with an interactor, whose verdict then stands.
     pub(crate) checker: Option<Checker>,
     pub(crate) interactor: Option<JuryProgram>,
@@ -104,6 +115,21 @@ pub(crate) struct Plan {
     pub(crate) group: Option<usize>,
     /// Its part in a summed group, relative to the other tests there.
     pub(crate) weight: f64,
+    pub(crate) terms: Terms,
+}
+
+/// What one test asks of the problem's programs, beyond what every test does.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Terms {
+    /// Further arguments for the interactor, or for the checker where there is none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checker_flags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) validator_flags: Vec<String>,
+    /// The score by which a checker or an interactor gives the test in full.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) checker_points: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -126,7 +152,8 @@ pub(crate) struct Group {
     pub(crate) spec: Option<Arc<Spec>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Scoring {
     /// The lowest share of any test: all or nothing, unless the checker gives partial scores.
     #[default]
@@ -201,6 +228,21 @@ impl Problem {
     /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
     pub(crate) fn command(&self, name: &str) -> String {
         format!("cairn {name} {}", shell_word(&self.address))
+    }
+}
+
+impl Checker {
+    /// The checker that `builtin:NAME` and the words of a mode stand for.
+    fn builtin(name: &str, mode: &[&str], registry: Registry) -> Result<Self> {
+        let game = registry.find(name)?;
+        Ok(Self::Builtin { game, mode: game.mode((!mode.is_empty()).then(|| mode.join(" ")).as_deref())? })
+    }
+}
+
+impl Group {
+    /// A group of a problem without a spec.
+    fn new(name: &str, points: f64, scoring: Scoring, requires: Vec<usize>) -> Self {
+        Self { name: name.to_owned(), points, scoring, requires, constants: BTreeMap::new(), spec: None }
     }
 }
 

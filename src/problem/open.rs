@@ -2,13 +2,19 @@
 
 use std::path::Path;
 
-use super::{Builtin, Problem, Registry, SETTINGS_FILE, SPEC_FILE, native};
+use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, foreign, native};
 use crate::error::{Error, Result};
-use crate::files::Folder;
+use crate::files::{Folder, unpack};
 use crate::spec::Spec;
 
-/// Opens a built-in by its name or alias, or a problem by its path.
-pub(crate) fn open(address: &str, registry: Registry) -> Result<Problem> {
+/// Opens a built-in by its name or alias, or a problem in any format by the path of its folder or zip.
+pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
+    let mut problem = read(address, registry, overrides)?;
+    overrides.apply(&mut problem, registry)?;
+    Ok(problem)
+}
+
+fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
     let path = Path::new(address);
     // A problem folder shadows a built-in. Any other folder of that name, such as one that holds
     // a class's solutions, does not.
@@ -25,23 +31,38 @@ pub(crate) fn open(address: &str, registry: Registry) -> Result<Problem> {
         }
         return Err(unknown);
     }
+    let (name, folder) = locate(path)?;
+    match folder.file(SETTINGS_FILE)? {
+        Some(_) => native::read(&name, address, folder, registry),
+        None => foreign::read(&name, address, folder, registry, overrides),
+    }
+}
+
+/// The problem's name and its folder, which may be wrapped in others that hold nothing else.
+fn locate(path: &Path) -> Result<(String, Folder)> {
+    let names_settings =
+        path.is_file() && path.file_name().and_then(|name| name.to_str()).is_some_and(foreign::is_mark);
     let path = match path.parent() {
-        Some(parent) if path.ends_with(SETTINGS_FILE) => {
-            if parent.as_os_str().is_empty() {
-                Path::new(".")
-            } else {
-                parent
-            }
-        }
+        Some(parent) if names_settings && parent.as_os_str().is_empty() => Path::new("."),
+        Some(parent) if names_settings => parent,
         _ => path,
     };
-    if !path.join(SETTINGS_FILE).is_file() {
-        return Err(Error::tool(format!("{} holds no {SETTINGS_FILE}", path.display()))
-            .help("`cairn new NAME` makes a problem folder, and `cairn list` shows the built-in problems"));
-    }
     let whole = path.canonicalize().map_err(Error::io("read", path))?;
-    let name = whole.file_name().map_or("problem".into(), |name| name.to_string_lossy());
-    native::read(&name, address, Folder::Disk(path.to_owned()), registry)
+    let (name, mut folder) = if whole.is_dir() {
+        (whole.file_name(), Folder::Disk(path.to_owned()))
+    } else {
+        (path.file_stem(), unpack(path)?)
+    };
+    let mut name = name.map_or("problem".into(), |name| name.to_string_lossy().into_owned());
+    let mut inner_name = None;
+    while let Some((wrapped, inner)) = folder.only_subfolder()? {
+        (inner_name, folder) = (Some(wrapped), inner);
+    }
+    // A folder that only holds tests is called `data` or the like.
+    if folder.top_files()?.iter().any(|file| foreign::is_mark(file)) {
+        name = inner_name.filter(|inner| inner != "testdata").unwrap_or(name);
+    }
+    Ok((name, folder))
 }
 
 pub(crate) fn open_builtin(game: &dyn Builtin, registry: Registry) -> Result<Problem> {

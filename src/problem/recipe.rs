@@ -1,6 +1,6 @@
 //! A recipe: a generator with its arguments. With a seed and an index it fixes a test's bytes for good.
 
-use super::{Builtin, Registry, native};
+use super::{Builtin, Registry, program};
 use crate::error::{Error, Result};
 use crate::files::{Digest, Folder};
 use crate::run::Source;
@@ -42,7 +42,7 @@ impl Recipe {
                 Maker::Builtin(game)
             }
             None if generator == "spec" => Maker::Spec,
-            None => Maker::Program(native::program(folder, generator)?),
+            None => Maker::Program(program::read(folder, generator)?),
         };
         let recipe = Self { words, maker };
         match recipe.arguments().iter().find(|word| !word.contains('=')) {

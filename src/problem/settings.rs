@@ -16,6 +16,7 @@ pub(super) const TOP_KEYS: &[&str] = &[
     "memory_limit",
     "output_limit",
     "reference",
+    "answers_stand",
     "checker",
     "validator",
     "interactor",
@@ -137,6 +138,10 @@ impl<'a> Value<'a> {
 
     pub(super) fn text(self) -> Result<&'a str> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in double quotes"))
+    }
+
+    pub(super) fn boolean(self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
     /// Text, or a bare number as it is written.

@@ -60,6 +60,12 @@ impl Product {
 }
 
 impl Runner {
+    /// The other files that a source is compiled with, by their names relative to it.
+    pub(crate) fn companions(&self, source: &Source) -> Result<Vec<(String, Blob)>> {
+        let Ok(entry) = self.entry_for(source) else { return Ok(source.extra.clone()) };
+        Ok(stage(source, &entry.language, &self.include_path)?.companions)
+    }
+
     /// A missing or failing compiler is an error; a source that it refuses is not.
     pub(crate) fn compile(&self, source: &Source) -> Result<Compiled> {
         let entry = self.entry_for(source)?;

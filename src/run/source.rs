@@ -16,6 +16,9 @@ pub(crate) struct Source {
     /// Further files of a program of several, by their names relative to this one.
     pub(crate) extra: Vec<(String, Blob)>,
     pub(crate) include_path: Vec<PathBuf>,
+    /// The package that it came in, with links followed. It gets no file from outside, except from
+    /// the user's own include path.
+    pub(crate) package: Option<PathBuf>,
     /// The name of a language, or one of its extensions. It overrides the extension of `name`.
     pub(crate) language: Option<String>,
 }
@@ -27,7 +30,15 @@ impl Source {
     }
 
     pub(crate) fn in_memory(name: impl Into<String>, content: Blob) -> Self {
-        Self { name: name.into(), content, folder: None, extra: vec![], include_path: vec![], language: None }
+        Self {
+            name: name.into(),
+            content,
+            folder: None,
+            extra: vec![],
+            include_path: vec![],
+            package: None,
+            language: None,
+        }
     }
 
     /// Whether it starts as an ELF or Mach-O executable or a script does.

@@ -21,6 +21,8 @@ const STANDARD_MODULES: &str = "array bisect cmath collections copy datetime dec
 pub(super) struct Staged {
     pub(super) files: BTreeMap<String, Blob>,
     pub(super) main: String,
+    /// All but `main`, by their names relative to it.
+    pub(super) companions: Vec<(String, Blob)>,
     /// The files to name to the compiler, `main` first.
     pub(super) sources: Vec<String>,
     /// The folder of `main`. It lies deep enough for every `../` to stay inside.
@@ -68,6 +70,14 @@ pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBu
     files.insert(main.clone(), content);
     unread.push((main.clone(), source.folder.clone()));
 
+    let users = include_path.iter().filter_map(|folder| folder.canonicalize().ok());
+    let allowed: Option<Vec<PathBuf>> =
+        source.package.clone().map(|package| users.chain([package]).collect());
+    let is_allowed = |path: &PathBuf| {
+        allowed.as_ref().is_none_or(|allowed| {
+            path.canonicalize().is_ok_and(|real| allowed.iter().any(|folder| real.starts_with(folder)))
+        })
+    };
     let include_path = [&source.include_path, include_path].concat();
     let mut named = BTreeSet::new();
     while let (Some(imports), Some((name, folder))) = (language.imports, unread.pop()) {
@@ -86,7 +96,9 @@ pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBu
                 }
                 let path = folder.map(|folder| folder.join(&wanted.name));
                 let is_library = is_library && !wanted.name.contains("..");
-                if let Some(path) = path.filter(|path| may_be_seen(path, imports, is_library)) {
+                if let Some(path) =
+                    path.filter(|path| may_be_seen(path, imports, is_library) && is_allowed(path))
+                {
                     files.insert(staged_name.clone(), as_text(&Blob::file(&path)?, language)?);
                     unread.push((staged_name, path.parent().map(Path::to_owned)));
                     break;
@@ -107,6 +119,7 @@ pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBu
     Ok(Staged {
         sources: sources.map(place).collect(),
         main: place(&main),
+        companions: files.clone().into_iter().filter(|(name, _)| *name != main).collect(),
         files: files.iter().map(|(name, content)| (place(name), content.clone())).collect(),
         class: outline.map(|outline| outline.main_class).unwrap_or_default(),
         root,

@@ -8,13 +8,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use groups::find_group;
+pub(crate) use submissions::submission_folder;
 
 use super::settings::{self, Table, Value};
-use super::{Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, Statement};
+use super::{Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, Statement, program};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Folder};
-use crate::run::{Limits, Source};
+use crate::run::Limits;
 use crate::spec::Spec;
 use crate::text::{parse_memory, parse_time, split_words};
 
@@ -78,6 +79,7 @@ impl Reader<'_> {
                 .map(|&value| value.within(|| self.jury_program(root, value)))
                 .collect::<Result<_>>()?,
             reference: root.optional("reference", |value| self.reference(value.text()?))?,
+            answers_stand: root.optional("answers_stand", Value::boolean)?.unwrap_or(false),
             checker,
             interactor,
             tests: self.plans(root, &groups)?,
@@ -105,7 +107,7 @@ impl Reader<'_> {
 
     fn reference(&self, text: &str) -> Result<Reference> {
         let Some(name) = text.strip_prefix("builtin:") else {
-            return program(self.folder, text).map(Reference::Program);
+            return program::read(self.folder, text).map(Reference::Program);
         };
         self.needs_spec("a built-in solver")?;
         self.registry.find(name).map(Reference::Builtin)
@@ -117,11 +119,7 @@ impl Reader<'_> {
         match words[..] {
             [first, ref mode @ ..] if first.starts_with("builtin:") => {
                 self.needs_spec("a built-in checker")?;
-                let game = self.registry.find(&first["builtin:".len()..])?;
-                Ok(Checker::Builtin {
-                    game,
-                    mode: game.mode((!mode.is_empty()).then(|| mode.join(" ")).as_deref())?,
-                })
+                Checker::builtin(&first["builtin:".len()..], mode, self.registry)
             }
             [first, ..] if !Standard::NAMES.contains(&first) && first.contains(['.', '/']) => {
                 self.jury_program(root, value).map(Checker::Program)
@@ -142,7 +140,7 @@ impl Reader<'_> {
                     .help("write \"testlib\" or \"kattis\"")),
             })?;
         Ok(JuryProgram {
-            source: program(self.folder, name)?,
+            source: program::read(self.folder, name)?,
             protocol: protocol.unwrap_or(Protocol::Testlib),
             flags: flags.to_vec(),
         })
@@ -204,17 +202,4 @@ pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {
             .filter(|other| Path::new(other).extension() == Path::new(name).extension());
         missing.help("paths start at the problem's folder").suggest(name, near.take(20))
     })
-}
-
-/// A program of the problem.
-pub(super) fn program(folder: &Folder, name: &str) -> Result<Source> {
-    let content = stored(folder, name)?;
-    let mut source = match content.path() {
-        Some(path) => Source::file(path)?,
-        None => Source::in_memory(name, content),
-    };
-    source.name = folder.shown(name);
-    // A header such as testlib.h may also lie at the top of the problem.
-    source.include_path.extend(folder.on_disk().map(Path::to_owned));
-    Ok(source)
 }

@@ -5,9 +5,21 @@ use std::sync::Arc;
 use super::{Reader, stored};
 use crate::error::{Error, Result};
 use crate::problem::settings::{Table, Value};
-use crate::problem::{Group, Input, MAX_TESTS, Maker, Plan, Recipe};
+use crate::problem::{Group, Input, MAX_TESTS, Maker, Plan, Recipe, Terms};
 
-const KEYS: &[&str] = &["name", "generator", "count", "file", "answer", "group", "weight"];
+const KEYS: &[&str] = &[
+    "name",
+    "generator",
+    "count",
+    "file",
+    "answer",
+    "group",
+    "weight",
+    "sample",
+    "checker_flags",
+    "validator_flags",
+    "checker_points",
+];
 const MAX_NAME: usize = 100;
 
 impl Reader<'_> {
@@ -27,7 +39,8 @@ impl Reader<'_> {
             return Err(Error::problem(format!("the group `{name}` has no tests"))
                 .help(format!("give a test the line: group = \"{name}\"")));
         }
-        Ok([numbered("sample", self.samples()?), numbered("secret", secret)].concat())
+        let (samples, secret) = self.samples()?.into_iter().chain(secret).partition(|test| test.sample);
+        Ok([numbered("sample", samples), numbered("secret", secret)].concat())
     }
 
     fn samples(&self) -> Result<Vec<Plan>> {
@@ -44,6 +57,7 @@ impl Reader<'_> {
                 answer,
                 group: None,
                 weight: 1.0,
+                terms: Terms::default(),
             });
         }
         Ok(samples)
@@ -95,13 +109,24 @@ impl Reader<'_> {
         let answer = entry.optional("answer", |answer| stored(self.folder, answer.text()?))?;
         let group = entry.optional("group", |group| super::find_group(groups, group.text()?))?;
         let weight = entry.optional("weight", Value::number)?.unwrap_or(1.0);
+        let sample = entry.optional("sample", Value::boolean)?.unwrap_or(false);
+        let flags = |key| {
+            let words = entry.get(key).map(Value::items).unwrap_or_default().into_iter();
+            words.map(|word| word.amount().map(str::to_owned)).collect::<Result<_>>()
+        };
+        let terms = Terms {
+            checker_flags: flags("checker_flags")?,
+            validator_flags: flags("validator_flags")?,
+            checker_points: entry.optional("checker_points", Value::number)?,
+        };
         plans.extend(inputs.into_iter().map(|input| Plan {
             name: name.to_owned(),
-            sample: false,
+            sample,
             input,
             answer: answer.clone(),
             group,
             weight,
+            terms: terms.clone(),
         }));
         Ok(())
     }

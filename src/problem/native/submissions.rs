@@ -16,27 +16,36 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("rejected", Verdict::REJECTIONS),
 ];
 
-/// Files that lie beside solutions without being one.
-const COMPANIONS: [&str; 5] = [".h", ".hh", ".hpp", ".md", ".txt"];
+/// The folder for a submission with these verdicts, and whether it expects just those.
+pub(crate) fn submission_folder(expected: &[Verdict]) -> (&'static str, bool) {
+    let failure =
+        expected.iter().find(|&&verdict| verdict != Verdict::Accepted).unwrap_or(&Verdict::Accepted);
+    let exact = FOLDERS.iter().find(|(_, verdicts)| *verdicts == expected);
+    let failure = if expected.contains(&Verdict::RuntimeError) && expected.len() <= 3 {
+        &Verdict::RuntimeError
+    } else {
+        failure
+    };
+    let near = FOLDERS.iter().find(|(_, verdicts)| verdicts.contains(failure) && expected.len() <= 3);
+    (exact.or(near).map_or("rejected", |(folder, _)| folder), exact.is_some())
+}
 
 impl Reader<'_> {
     pub(super) fn submissions(&self, root: Table, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
         let mut submissions = Vec::new();
-        for file in self.folder.list("submissions")? {
+        let files = self.folder.list("submissions")?;
+        for file in program::submissions(files.iter().map(String::as_str)) {
             let name = &file["submissions/".len()..];
-            if COMPANIONS.iter().any(|ending| name.ends_with(ending)) {
-                continue;
-            }
             match FOLDERS.iter().find(|(folder, _)| name.split('/').next() == Some(folder)) {
                 Some((_, expected)) => submissions.push(Submission {
                     name: name.to_owned(),
-                    source: program(self.folder, &file)?,
+                    source: program::read(self.folder, file)?,
                     expected: expected.to_vec(),
                     score: None,
                 }),
                 None => warnings.push(format!(
                     "{} is passed over; move it into one of {}",
-                    self.folder.shown(&file),
+                    self.folder.shown(file),
                     FOLDERS.map(|(folder, _)| folder).join(", ")
                 )),
             }

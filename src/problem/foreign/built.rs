@@ -1,0 +1,117 @@
+//! A package that `cairn build` wrote. Every file must be the one that its manifest describes.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Package;
+use crate::check::Standard;
+use crate::error::{Error, Fault, Result};
+use crate::files::Blob;
+use crate::problem::manifest::{Carried, FORMAT, MANIFEST_FILE, Manifest, Stored};
+use crate::problem::{
+    Checker, Group, Input, JuryProgram, Plan, Problem, SPEC_FILE, builtin_spec, find_group,
+};
+use crate::spec::Spec;
+use crate::text::split_words;
+
+pub(super) fn read(package: &Package) -> Result<Problem> {
+    let damaged = |error: Error| {
+        let error = error.blame(Fault::Problem).note(format!("the package {} is damaged", package.address));
+        error.help("build it again, or get a whole copy")
+    };
+    let manifest =
+        serde_json::from_str::<Manifest>(&String::from_utf8_lossy(&package.file(MANIFEST_FILE)?.bytes()?));
+    let manifest = manifest.map_err(|cause| {
+        damaged(Error::problem(cause.to_string()).in_file(package.folder.shown(MANIFEST_FILE)))
+    })?;
+    if manifest.format != FORMAT {
+        return Err(package
+            .unsupported(format!("its format is {}", manifest.format))
+            .help("install a newer Cairn"));
+    }
+    let mut problem = whole(package, &manifest).map_err(damaged)?;
+    let program = |carried: &Carried| {
+        let program = package.jury_program(&carried.path, carried.protocol.parse()?)?;
+        Ok::<_, Error>(JuryProgram { flags: carried.flags.clone(), ..program })
+    };
+    problem.interactor = manifest.interactor_program.as_ref().map(program).transpose()?;
+    if manifest.interactor.is_some() != problem.interactor.is_some() {
+        return Err(damaged(Error::problem("its interactor is missing")));
+    }
+    problem.checker = match (&manifest.checker_program, &manifest.checker) {
+        (Some(carried), _) => Some(Checker::Program(program(carried)?)),
+        (None, Some(text)) => Some(named_checker(package, text).map_err(damaged)?),
+        (None, None) if problem.interactor.is_some() => None,
+        (None, None) => return Err(damaged(Error::problem("it names no checker"))),
+    };
+    if let Some(Checker::Builtin { game, .. }) = problem.checker {
+        let is_carried = manifest.jury_files.iter().any(|file| file.path == SPEC_FILE);
+        let spec = if is_carried { Spec::parse(&package.text(SPEC_FILE)?) } else { builtin_spec(game) };
+        problem.spec = Some(spec?.into());
+        problem.groups.iter_mut().for_each(|group| group.spec.clone_from(&problem.spec));
+    }
+    let listed: HashSet<&str> = manifest.all_files().map(|file| file.path.as_str()).collect();
+    if let Some(stray) = package.under("jury").find(|name| !listed.contains(name)) {
+        return Err(damaged(Error::problem(format!("{stray} is not in {MANIFEST_FILE}"))));
+    }
+    for stray in package.names().filter(|name| name.ends_with(".in") && !listed.contains(name)) {
+        package.warn(format!("{} is not in {MANIFEST_FILE}, and is not judged", package.folder.shown(stray)));
+    }
+    Ok(problem)
+}
+
+fn named_checker(package: &Package, text: &str) -> Result<Checker> {
+    let words = split_words(text).unwrap_or_default();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match words.first().and_then(|first| first.strip_prefix("builtin:")) {
+        Some(name) => Checker::builtin(name, &words[1..], package.registry),
+        None => Standard::parse(&words).map(Checker::Standard),
+    }
+}
+
+/// The problem without its programs, once all its files have been found whole.
+fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
+    let verified = |stored: &Stored| -> Result<Blob> {
+        let content = package.file(&stored.path)?;
+        if content.size() != stored.bytes || content.digest()?.to_string() != stored.sha256 {
+            return Err(Error::problem(format!(
+                "{} has changed since it was built",
+                package.folder.shown(&stored.path)
+            )));
+        }
+        Ok(content)
+    };
+    manifest.jury_files.iter().try_for_each(|file| verified(file).map(drop))?;
+    if manifest.time_limit_ms == 0
+        || manifest.time_limit_ms > u32::MAX.into()
+        || manifest.memory_limit_bytes == 0
+    {
+        return Err(Error::problem("its limits are out of range"));
+    }
+    let limits = package
+        .limits(Some(Duration::from_millis(manifest.time_limit_ms)), Some(manifest.memory_limit_bytes));
+    let mut problem = package.problem(limits);
+    problem.limits.output = manifest.output_limit_bytes.unwrap_or(limits.output);
+    problem.title.clone_from(&manifest.title);
+    for group in &manifest.groups {
+        let requires =
+            group.requires.iter().map(|name| find_group(&problem.groups, name)).collect::<Result<_>>()?;
+        problem.groups.push(Group::new(&group.name, group.points, group.scoring, requires));
+    }
+    for test in &manifest.tests {
+        // The name becomes a path again when the package is built anew.
+        if package.find(&test.input.path)? != format!("{}.in", test.name) {
+            return Err(Error::problem(format!("the test `{}` is not named as its input", test.name)));
+        }
+        problem.tests.push(Plan {
+            name: test.name.clone(),
+            sample: test.name.starts_with("sample/"),
+            input: Input::Stored { file: test.input.path.clone(), content: verified(&test.input)? },
+            answer: Some(verified(&test.answer)?),
+            group: test.group.as_ref().map(|name| find_group(&problem.groups, name)).transpose()?,
+            weight: test.weight.unwrap_or(1.0),
+            terms: test.terms.clone(),
+        });
+    }
+    Ok(problem)
+}

@@ -1,0 +1,289 @@
+//! A Hydro problem, or its `testdata` folder alone.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::pairs::pairs;
+use super::yaml::Yaml;
+use super::{Package, name_tests, stored_test};
+use crate::check::{Protocol, Standard};
+use crate::error::{Error, Result};
+use crate::files::Blob;
+use crate::problem::{Checker, DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring};
+use crate::text::{parse_memory, parse_time};
+
+pub(super) const CONFIG: &str = "config.yaml";
+
+struct Subtask {
+    id: String,
+    settings: Yaml,
+    scoring: Scoring,
+    cases: Vec<Case>,
+}
+
+struct Case {
+    input: String,
+    answer: Option<String>,
+    settings: Yaml,
+}
+
+/// `data` is the start of the names of the test data's files.
+pub(super) fn read(package: &Package, data: &str) -> Result<Problem> {
+    let config = Yaml::read(package, &format!("{data}{CONFIG}"))?;
+    let is_interactive = match config.get("type").text()?.as_deref() {
+        None | Some("default") => false,
+        Some("interactive") => true,
+        Some(other) => return Err(package.unsupported(format!("its type is `{other}`"))),
+    };
+    refuse_unsupported(package, &config)?;
+    let subtasks = subtasks(package, &config, data)?;
+    let time = limit(package, &config, &subtasks, "time", package.overrides.time_limit, hydro_time)?;
+    let memory = limit(package, &config, &subtasks, "memory", package.overrides.memory_limit, parse_memory)?;
+    // Hydro's own defaults are ours.
+    let limits = package.limits(time.or(Some(DEFAULT_LIMITS.time)), memory.or(Some(DEFAULT_LIMITS.memory)));
+    if time.is_none() {
+        package.warn(format!(
+            "{} states no time limit, so Hydro's 1 s applies; set one with --time-limit",
+            package.address
+        ));
+    }
+    let mut problem = package.problem(limits);
+    problem.title = Yaml::read(package, "problem.yaml")?.get("title").text()?.unwrap_or(problem.title);
+    for name in package.names() {
+        let language = name.strip_prefix("problem").and_then(|rest| rest.strip_suffix(".md"));
+        let language =
+            language.and_then(|rest| if rest.is_empty() { Some("") } else { rest.strip_prefix('_') });
+        problem.statements.extend(language.and_then(|language| {
+            let is_chinese =
+                || package.text(name).is_ok_and(|text| text.contains(|it| ('一'..='龥').contains(&it)));
+            let language = if !language.is_empty() {
+                language
+            } else if is_chinese() {
+                "zh"
+            } else {
+                "en"
+            };
+            let is_taken = name == "problem.md" && package.has(&format!("problem_{language}.md"));
+            if is_taken { None } else { package.statement(language, name) }
+        }));
+    }
+
+    let program = |key: &str, protocol| {
+        let name = program_name(&config, key)?
+            .ok_or_else(|| package.unsupported(format!("{CONFIG} names no {key}")))?;
+        package.jury_program(&format!("{data}{name}"), protocol)
+    };
+    if is_interactive {
+        problem.interactor = Some(program("interactor", Protocol::Testlib)?);
+    } else {
+        problem.checker = Some(package.checker(|| {
+            let bundled = program_name(&config, "checker")?.filter(|name| !name.contains('.'));
+            match (config.get("checker_type").text()?.as_deref().unwrap_or("default"), bundled) {
+                ("default", _) => {
+                    package.warn(
+                        "outputs are compared by `lines`; unlike Hydro, that forgives spacing within a line"
+                            .to_owned(),
+                    );
+                    Ok(Checker::Standard(Standard::Lines))
+                }
+                ("strict", _) => Ok(Checker::Standard(Standard::Exact)),
+                ("testlib", Some(name)) if !package.has(&format!("{data}{name}")) => {
+                    Standard::parse(&[&name])
+                        .map(Checker::Standard)
+                        .map_err(|_| package.unsupported(format!("it uses Hydro's own checker `{name}`")))
+                }
+                (kind @ ("testlib" | "kattis" | "hustoj" | "qduoj" | "lemon"), _) => {
+                    program("checker", kind.parse()?).map(Checker::Program)
+                }
+                (kind, _) => Err(package.unsupported(format!("its checker is of the type `{kind}`"))),
+            }
+        })?);
+    }
+    if program_name(&config, "validator")?.is_some() {
+        problem
+            .validators
+            .extend(package.unless_broken("the validator", program("validator", Protocol::Testlib)));
+    }
+    add_tests(package, &subtasks, data, &mut problem)?;
+    Ok(problem)
+}
+
+fn program_name(config: &Yaml, key: &str) -> Result<Option<String>> {
+    let named = config.get(key);
+    Ok(if named.is_map() { named.get("file") } else { named }.text()?.filter(|name| !name.is_empty()))
+}
+
+fn refuse_unsupported(package: &Package, config: &Yaml) -> Result<()> {
+    if let Some(name) = config.get("filename").text()?.filter(|name| !name.is_empty()) {
+        return Err(package.unsupported(format!("solutions must use the files {name}.in and {name}.out")));
+    }
+    if config.get("multi_pass").text()?.is_some_and(|passes| !["0", "1", "false"].contains(&passes.as_str()))
+    {
+        return Err(package.unsupported("it runs a solution more than once on each test"));
+    }
+    if let Some(file) = config.get("user_extra_files").words()?.first() {
+        return Err(package.unsupported(format!("solutions are built together with {file}")));
+    }
+    for key in
+        ["time_limit_rate", "memory_limit_rate", "langs"].into_iter().filter(|key| config.get(key).is_there())
+    {
+        package.warn(format!("`{key}` in {CONFIG} does not apply here"));
+    }
+    Ok(())
+}
+
+fn hydro_time(text: &str) -> Result<Duration> {
+    if text.parse::<f64>().is_ok() { parse_time(&format!("{text}ms")) } else { parse_time(text) }
+}
+
+/// The one value that a limit has on every test.
+fn limit<T: Copy + PartialEq>(
+    package: &Package,
+    config: &Yaml,
+    subtasks: &[Subtask],
+    key: &str,
+    given: Option<T>,
+    parse: fn(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    if given.is_some() {
+        return Ok(given);
+    }
+    let (general, mut found) = (config.get(key), Vec::new());
+    for subtask in subtasks {
+        for case in &subtask.cases {
+            found.push(
+                case.settings
+                    .get(key)
+                    .or(|| subtask.settings.get(key))
+                    .or(|| general.clone())
+                    .parsed(parse)?,
+            );
+        }
+    }
+    found.dedup();
+    if found.len() > 1 {
+        return Err(package
+            .unsupported(format!("its tests have different {key} limits"))
+            .help(format!("give one for all of them with --{key}-limit")));
+    }
+    Ok(found.pop().flatten())
+}
+
+fn subtasks(package: &Package, config: &Yaml, data: &str) -> Result<Vec<Subtask>> {
+    let cases = |list: Yaml| -> Result<Vec<Case>> {
+        let case = |settings: Yaml| {
+            let file = |key| Ok::<_, Error>(settings.get(key).text()?.map(|name| format!("{data}{name}")));
+            let input = file("input")?.ok_or_else(|| list.error("has a test without `input`"))?;
+            Ok(Case { input, answer: file("output")?, settings })
+        };
+        list.items().into_iter().map(case).collect()
+    };
+    let loose = cases(config.get("cases"))?;
+    if !loose.is_empty() {
+        return Ok(vec![Subtask {
+            id: "1".to_owned(),
+            settings: Yaml::default(),
+            scoring: Scoring::Sum,
+            cases: loose,
+        }]);
+    }
+    let mut subtasks = Vec::new();
+    for (number, settings) in (1..).zip(config.get("subtasks").items()) {
+        let scoring = match settings.get("type").text()?.as_deref() {
+            None | Some("min") => Scoring::All,
+            Some("sum") => Scoring::Sum,
+            Some(other) => {
+                package.warn(format!("subtask {number} is scored by its worst test, and not by `{other}`"));
+                Scoring::All
+            }
+        };
+        let id = settings.get("id").text()?.unwrap_or(format!("{number}"));
+        subtasks.push(Subtask { id, scoring, cases: cases(settings.get("cases"))?, settings });
+    }
+    if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
+        add_cases_by_name(package, data, &mut subtasks)?;
+    }
+    subtasks.sort_by_key(|subtask| subtask.id.parse::<u64>().ok());
+    match subtasks.iter().find(|subtask| subtask.cases.is_empty()) {
+        Some(empty) => Err(config.get("subtasks").error(format!("gives subtask {} no tests", empty.id))),
+        None => Ok(subtasks),
+    }
+}
+
+/// `x2-3.in` is the third test of subtask 2. Any other name belongs to subtask 1, which is summed.
+fn add_cases_by_name(package: &Package, data: &str, subtasks: &mut Vec<Subtask>) -> Result<()> {
+    let files: Vec<&str> = package.names().filter(|name| name.starts_with(data)).collect();
+    for pair in pairs(package, &files)? {
+        let numbers = pair
+            .name
+            .trim_start_matches(|character: char| !character.is_ascii_digit())
+            .split_once(['-', '_']);
+        let number = numbers.and_then(|(subtask, case)| case.parse::<u64>().and(subtask.parse::<u64>()).ok());
+        let id = number.unwrap_or(1).to_string();
+        let index = subtasks.iter().position(|subtask| subtask.id == id).unwrap_or_else(|| {
+            let scoring = if number.is_some() { Scoring::All } else { Scoring::Sum };
+            subtasks.push(Subtask { id, settings: Yaml::default(), scoring, cases: Vec::new() });
+            subtasks.len() - 1
+        });
+        let (input, answer) = (pair.input.to_owned(), Some(pair.answer.to_owned()));
+        subtasks[index].cases.push(Case { input, answer, settings: Yaml::default() });
+    }
+    Ok(())
+}
+
+/// Those without a score, or with 0, share what is left in whole points; the last get the odd ones.
+fn shares<'a>(total: f64, parts: impl Iterator<Item = &'a Yaml>) -> Result<Vec<f64>> {
+    let stated = parts.map(|part| Ok(part.get("score").number()?.unwrap_or(0.0)));
+    let mut scores = stated.collect::<Result<Vec<f64>>>()?;
+    let left = (total - scores.iter().sum::<f64>()).max(0.0);
+    let count = scores.iter().filter(|&&score| score == 0.0).count() as f64;
+    for (from_end, score) in (0..).zip(scores.iter_mut().rev().filter(|score| **score == 0.0)) {
+        *score = (left / count).floor() + if f64::from(from_end + 1) <= left % count { 1.0 } else { 0.0 };
+    }
+    Ok(scores)
+}
+
+fn add_tests(package: &Package, subtasks: &[Subtask], data: &str, problem: &mut Problem) -> Result<()> {
+    let scores = shares(FULL_SCORE, subtasks.iter().map(|subtask| &subtask.settings))?;
+    let mut indices = BTreeMap::new();
+    for (index, (subtask, score)) in subtasks.iter().zip(scores).enumerate() {
+        let mut requires = Vec::new();
+        for needed in subtask.settings.get("if").words()? {
+            match indices.get(&needed) {
+                Some(&earlier) => requires.push(earlier),
+                None => package.warn(format!(
+                    "subtask {} is scored without {needed}, which does not come before it",
+                    subtask.id
+                )),
+            }
+        }
+        if indices.insert(subtask.id.clone(), index).is_some() {
+            return Err(subtask.settings.get("id").error(format!("is {} for two subtasks", subtask.id)));
+        }
+        let weights = shares(score, subtask.cases.iter().map(|case| &case.settings))?;
+        let sum: f64 = weights.iter().sum();
+        let is_summed = subtask.scoring == Scoring::Sum && sum > 0.0;
+        for (case, weight) in subtask.cases.iter().zip(weights) {
+            let answer = match case.answer.as_deref() {
+                Some(name) if !name.ends_with("/dev/null") => package.data(name)?,
+                None if matches!(problem.checker, Some(Checker::Standard(_))) => {
+                    return Err(Error::problem(format!(
+                        "{} has no answer",
+                        package.folder.shown(&case.input)
+                    ))
+                    .help(format!("give it an `output` in {CONFIG}")));
+                }
+                _ => Blob::new(&[][..]),
+            };
+            let name = &case.input[data.len()..];
+            let mut test =
+                stored_test(package, name.strip_suffix(".in").unwrap_or(name), &case.input, Some(answer))?;
+            (test.group, test.weight) = (Some(index), if is_summed { weight } else { 1.0 });
+            problem.tests.push(test);
+        }
+        let points = if is_summed { sum } else { score };
+        problem.groups.push(Group::new(&format!("subtask{}", subtask.id), points, subtask.scoring, requires));
+    }
+    name_tests(&mut problem.tests);
+    Ok(())
+}

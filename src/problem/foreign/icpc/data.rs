@@ -1,0 +1,79 @@
+//! The tests under `data/`, each with the settings of the groups around it.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Reader, Yaml};
+use crate::error::{Error, Result};
+use crate::problem::Plan;
+use crate::problem::foreign::stored_test;
+
+pub(super) struct Case {
+    pub(super) plan: Plan,
+    /// Each folder from `data` down with its settings, and last the test with its own.
+    pub(super) levels: Vec<(String, Rc<Yaml>)>,
+}
+
+impl Case {
+    /// The nearest value of a setting that has any of these names.
+    pub(super) fn setting(&self, keys: &[&str]) -> Yaml {
+        nearest(&self.levels, keys)
+    }
+}
+
+pub(super) fn nearest(levels: &[(String, Rc<Yaml>)], keys: &[&str]) -> Yaml {
+    let mut values = levels.iter().rev().flat_map(|(_, settings)| keys.iter().map(|key| settings.get(key)));
+    values.find(Yaml::is_there).unwrap_or_default()
+}
+
+impl Reader<'_> {
+    pub(super) fn cases(&self) -> Result<Vec<Case>> {
+        let package = self.package;
+        let mut files: Vec<&str> = package.under("data/sample").chain(package.under("data/secret")).collect();
+        // The format's order, and not the natural one.
+        files.sort_by_key(|file| {
+            file.rsplit_once('.').map_or(*file, |(stem, _)| stem).split('/').collect::<Vec<_>>()
+        });
+        let (mut cases, mut groups) = (Vec::new(), HashMap::new());
+        for file in files {
+            if file.ends_with(".args") || file.contains(".files/") {
+                return Err(package.unsupported(format!("solutions need {file} beside their input")));
+            }
+            let lacking = |half| Error::problem(format!("{} has no {half}", package.folder.shown(file)));
+            if let Some(stem) = file.strip_suffix(".ans").filter(|stem| !package.has(&format!("{stem}.in"))) {
+                return Err(lacking("input").help(format!("add {stem}.in")));
+            }
+            let Some(stem) = file.strip_suffix(".in") else { continue };
+            let answer = format!("{stem}.ans");
+            if !package.has(&answer) {
+                return Err(lacking("answer").help(format!("add {answer}")));
+            }
+            let mut levels = Vec::new();
+            for folder in stem.match_indices('/').map(|(at, _)| &stem[..at]) {
+                if !groups.contains_key(folder) {
+                    let read = |name| Yaml::read(package, &format!("{folder}/{name}"));
+                    let (new, old) = (read("test_group.yaml")?, read("testdata.yaml")?);
+                    groups.insert(folder, Rc::new(new.or(|| old)));
+                }
+                levels.push((folder.to_owned(), groups[folder].clone()));
+            }
+            levels.push((stem.to_owned(), Rc::new(Yaml::read(package, &format!("{stem}.yaml"))?)));
+            let mut plan =
+                stored_test(package, &stem["data/sample/".len()..], file, Some(package.data(&answer)?))?;
+            plan.sample = file.starts_with("data/sample/");
+            let case = Case { plan, levels };
+            if !case.setting(&["args"]).words()?.is_empty() {
+                return Err(package.unsupported(format!("solutions get arguments on {file}")));
+            }
+            if case.setting(&["grading"]).text()?.is_some_and(|grading| grading == "custom") {
+                return Err(package.unsupported("a grader of its own decides the verdicts"));
+            }
+            cases.push(case);
+        }
+        if cases.iter().all(|case| case.plan.sample) {
+            return Err(Error::problem(format!("{} holds no tests", package.folder.shown("data/secret")))
+                .help("if the package has generators, run `bt generate` in it first"));
+        }
+        Ok(cases)
+    }
+}

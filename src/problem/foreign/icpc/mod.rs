@@ -1,0 +1,312 @@
+//! An ICPC problem package: legacy, 2023-07-draft or 2025-09, as Kattis or as DOMjudge has it.
+
+mod data;
+mod scoring;
+mod submissions;
+
+use std::collections::BTreeMap;
+
+use super::package::GENEROUS_MEMORY;
+use super::yaml::Yaml;
+use super::{Package, name_tests};
+use crate::check::{Protocol, Standard};
+use crate::error::{Error, Fault, Result};
+use crate::files::Blob;
+use crate::problem::{Checker, JuryProgram, Problem, Reference, program};
+use crate::run::{Limits, Source};
+use crate::text::{parse_memory, parse_time};
+use data::Case;
+
+pub(super) const YAML: &str = "problem.yaml";
+pub(super) const INI: &str = "domjudge-problem.ini";
+const TIME_FILE: &str = ".timelimit";
+const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
+
+struct Reader<'a> {
+    package: &'a Package<'a>,
+    settings: Yaml,
+    ini: BTreeMap<String, String>,
+    is_legacy: bool,
+    /// The words of `type` and of `validation`.
+    kinds: Vec<String>,
+    /// `{{name}}` and its value.
+    constants: Vec<(String, String)>,
+}
+
+pub(super) fn read(package: &Package) -> Result<Problem> {
+    let settings = Yaml::read(package, YAML)?;
+    let version = settings.get("problem_format_version").text()?.unwrap_or("legacy".to_owned());
+    if !VERSIONS.contains(&version.as_str()) {
+        return Err(package
+            .unsupported(format!("its format version is `{version}`"))
+            .note(format!("known: {}", VERSIONS.join(", "))));
+    }
+    let ini = if package.has(INI) { package.text(INI)? } else { String::new() };
+    let pair = |(key, value): (&str, &str)| {
+        (key.trim().to_owned(), value.trim().trim_matches(['"', '\'']).to_owned())
+    };
+    let reader = Reader {
+        package,
+        ini: ini
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .map(pair)
+            .filter(|(_, value)| !value.is_empty())
+            .collect(),
+        is_legacy: version.starts_with("legacy"),
+        kinds: [settings.get("type").words()?, settings.get("validation").words()?].concat(),
+        constants: constants(&settings.get("constants"))?,
+        settings,
+    };
+    reader.problem()
+}
+
+fn constants(table: &Yaml) -> Result<Vec<(String, String)>> {
+    let mut constants = Vec::new();
+    for constant in table.entries() {
+        let plain = if constant.is_map() { constant.get("value") } else { constant.clone() };
+        let forms = constant.entries().into_iter().map(|form| (format!(".{}", form.key()), form));
+        for (suffix, form) in forms.chain([(String::new(), plain.clone()), (".value".to_owned(), plain)]) {
+            constants.push((format!("{{{{{}{suffix}}}}}", constant.key()), form.text()?.unwrap_or_default()));
+        }
+    }
+    Ok(constants)
+}
+
+impl Reader<'_> {
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|own| own == kind)
+    }
+
+    fn problem(&self) -> Result<Problem> {
+        self.refuse_unsupported()?;
+        let mut problem = self.package.problem(self.limits()?);
+        self.describe(&mut problem)?;
+        let mut cases = self.cases()?;
+        self.add_output_validator(&mut cases, &mut problem)?;
+        self.add_input_validators(&mut cases, &mut problem)?;
+        if self.is("scoring") {
+            problem.groups = self.groups(&mut cases)?;
+        }
+        problem.tests = cases.into_iter().map(|case| case.plan).collect();
+        name_tests(&mut problem.tests);
+        problem.submissions = self.submissions()?;
+        let mut accepted = problem.submissions.iter().filter(|submission| submission.is_accepted());
+        problem.reference = accepted.next().map(|first| Reference::Program(first.source.clone()));
+        Ok(problem)
+    }
+
+    fn refuse_unsupported(&self) -> Result<()> {
+        let package = self.package;
+        let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        if let Some(kind) = self.kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
+            return Err(package.unsupported(format!("it is a `{kind}` problem")));
+        }
+        if let Some(file) = package.under("include").next() {
+            return Err(package.unsupported(format!("solutions are built together with {file}")));
+        }
+        if let Some(script) =
+            self.ini.get("special_run").filter(|script| *script != "run" && !self.is("interactive"))
+        {
+            return Err(
+                package.unsupported(format!("it needs the run script `{script}` of its DOMjudge server"))
+            );
+        }
+        if self.settings.get("languages").words()?.iter().any(|language| language != "all") {
+            package.warn(format!("`languages` in {YAML} does not apply here"));
+        }
+        Ok(())
+    }
+
+    fn limits(&self) -> Result<Limits> {
+        let (package, stated) = (self.package, self.settings.get("limits"));
+        let time_in = |file: &str, text: &str| {
+            parse_time(text.trim())
+                .map_err(|error| error.blame(Fault::Problem).in_file(package.folder.shown(file)))
+        };
+        let time = match (stated.get("time_limit").parsed(parse_time)?, self.ini.get("timelimit")) {
+            (Some(time), _) => Some(time),
+            (None, Some(text)) => Some(time_in(INI, text)?),
+            _ if package.folder.file(TIME_FILE)?.is_some() => {
+                Some(time_in(TIME_FILE, &package.text(TIME_FILE)?)?)
+            }
+            _ => None,
+        };
+        // The format's own default for memory is the generous one.
+        let limits =
+            package.limits(time, stated.get("memory").parsed(parse_memory)?.or(Some(GENEROUS_MEMORY)));
+        Ok(Limits { output: stated.get("output").parsed(parse_memory)?.unwrap_or(limits.output), ..limits })
+    }
+
+    fn describe(&self, problem: &mut Problem) -> Result<()> {
+        let name = self.settings.get("name");
+        for title in name.entries() {
+            problem.titles.insert(title.key().to_owned(), title.text()?.unwrap_or_default());
+        }
+        let title = if name.is_map() { problem.titles.remove("en") } else { name.text()? };
+        let other = self.ini.get("name").or(problem.titles.values().next()).cloned();
+        problem.title = title.or(other).unwrap_or_else(|| problem.name.clone());
+        let source = self.settings.get("source").items().into_iter().next().unwrap_or_default();
+        problem.source = if source.is_map() { source.get("name") } else { source }.text()?;
+        for file in self.package.under("statement").chain(self.package.under("problem_statement")) {
+            let language = file.split_once("/problem").and_then(|(_, rest)| rest.strip_suffix(".md"));
+            let language =
+                language.and_then(|rest| if rest.is_empty() { Some("en") } else { rest.strip_prefix('.') });
+            if let Some(mut statement) = language.and_then(|language| self.package.statement(language, file))
+            {
+                statement.text = self.filled_file(&statement.text);
+                problem.statements.push(statement);
+            }
+        }
+        Ok(())
+    }
+
+    fn filled(&self, text: &str) -> String {
+        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    }
+
+    fn filled_file(&self, content: &Blob) -> Blob {
+        let text = if self.constants.is_empty() { None } else { content.text().ok() };
+        let text = text.filter(|text| self.constants.iter().any(|(name, _)| text.contains(name)));
+        text.map_or_else(|| content.clone(), |text| Blob::new(self.filled(&text).into_bytes()))
+    }
+
+    /// A program with the problem's constants filled in.
+    fn source(&self, path: &str) -> Result<Source> {
+        let mut source = self.package.source(path)?;
+        for content in source.extra.iter_mut().map(|(_, content)| content).chain([&mut source.content]) {
+            *content = self.filled_file(content);
+        }
+        Ok(source)
+    }
+
+    fn jury_program(&self, path: &str, flags: Vec<String>) -> Result<JuryProgram> {
+        Ok(JuryProgram { source: self.source(path)?, protocol: Protocol::Kattis, flags })
+    }
+
+    fn flags(&self, value: &Yaml) -> Result<Vec<String>> {
+        Ok(value.words()?.iter().map(|word| self.filled(word)).collect())
+    }
+
+    /// The path of the package's own output validator, if it has one.
+    fn output_validator(&self) -> Result<Option<&str>> {
+        let package = self.package;
+        for folder in ["output_validator", "output_validators"] {
+            let entries = program::entries(folder, package.names());
+            let is_loose = |entry: &&str| package.has(entry);
+            match entries[..] {
+                [] => {}
+                _ if entries.iter().any(is_loose)
+                    && (folder == "output_validator" || entries.iter().all(is_loose)) =>
+                {
+                    return Ok(Some(folder));
+                }
+                [only] => return Ok(Some(only)),
+                _ => return Err(package.unsupported("it has several output validators")),
+            }
+        }
+        if self.is("custom") || self.is("interactive") {
+            return Err(
+                package.unsupported(format!("{YAML} asks for its own output validator, which is missing"))
+            );
+        }
+        match self.ini.get("special_compare").filter(|script| *script != "compare") {
+            Some(script) => {
+                Err(package
+                    .unsupported(format!("it needs the compare script `{script}` of its DOMjudge server")))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn add_output_validator(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
+        let general = self.flags(&self.settings.get("validator_flags"))?;
+        let own = cases
+            .iter()
+            .map(|case| self.flags(&case.setting(&["output_validator_args", "output_validator_flags"])));
+        let own = own.collect::<Result<Vec<_>>>()?;
+        let flags = match common(&own) {
+            Some(shared) => [general, shared.clone()].concat(),
+            None => {
+                cases.iter_mut().zip(own).for_each(|(case, own)| case.plan.terms.checker_flags = own);
+                general
+            }
+        };
+        if self.is("interactive") {
+            problem.interactor =
+                self.output_validator()?.map(|path| self.jury_program(path, flags)).transpose()?;
+            return Ok(());
+        }
+        problem.checker = Some(self.package.checker(|| {
+            let Some(path) = self.output_validator()? else {
+                let in_package = |error: Error| error.blame(Fault::Problem).in_file(self.package.address);
+                let standard = Standard::parse(&["kattis"])?.with_flags(&flags).map_err(in_package)?;
+                for case in cases.iter() {
+                    standard.with_flags(&case.plan.terms.checker_flags).map_err(in_package)?;
+                }
+                return Ok(Checker::Standard(standard));
+            };
+            if self.is_legacy && !self.is("custom") {
+                self.package.warn(format!(
+                    "{path} is the checker, as on DOMjudge; Kattis would want `validation: custom`"
+                ));
+            }
+            self.jury_program(path, flags).map(Checker::Program)
+        })?);
+        Ok(())
+    }
+
+    fn add_input_validators(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
+        let package = self.package;
+        let mut varying: Vec<Vec<Vec<String>>> = Vec::new();
+        for path in ["input_validators", "input_format_validators"]
+            .iter()
+            .flat_map(|it| program::entries(it, package.names()))
+        {
+            if package.has(path) && !program::is_source(path) {
+                package.warn(format!("the validator {path} is left out: Cairn does not run its language"));
+                continue;
+            }
+            let Some(validator) = package.unless_broken("a validator", self.jury_program(path, Vec::new()))
+            else {
+                continue;
+            };
+            let name = path.rsplit('/').next().unwrap_or(path);
+            let flags = cases.iter().map(|case| {
+                let given = case.setting(&["input_validator_args", "input_validator_flags"]);
+                let own = || given.get(name).or(|| given.get(name.split('.').next().unwrap_or(name)));
+                self.flags(&if given.is_map() { own() } else { given.clone() })
+            });
+            varying.push(flags.collect::<Result<_>>()?);
+            problem.validators.push(validator);
+        }
+        // A test has one list of flags for all validators.
+        if let Some(shared) = common(&varying).filter(|shared| common(shared).is_none()) {
+            cases
+                .iter_mut()
+                .zip(shared)
+                .for_each(|(case, flags)| case.plan.terms.validator_flags = flags.clone());
+            return Ok(());
+        }
+        let mut varying = varying.iter();
+        problem.validators.retain_mut(|validator| match varying.next().and_then(|flags| common(flags)) {
+            Some(flags) => {
+                validator.flags.clone_from(flags);
+                true
+            }
+            None => {
+                let name = &validator.source.name;
+                package.warn(format!(
+                    "the validator {name} is left out: it alone has arguments that differ by test"
+                ));
+                false
+            }
+        });
+        Ok(())
+    }
+}
+
+/// The value that all of them have.
+fn common<T: PartialEq>(all: &[T]) -> Option<&T> {
+    all.first().filter(|first| all.iter().all(|other| other == *first))
+}

@@ -1,0 +1,167 @@
+//! The solutions under `submissions/`, and the verdicts that their folder, `submissions.yaml` or
+//! their own text expects.
+
+use super::{Reader, Yaml};
+use crate::error::{Error, Result};
+use crate::problem::{Submission, program};
+use crate::run::Source;
+use crate::verdict::Verdict::{self, *};
+
+const RULES: &str = "submissions/submissions.yaml";
+const MARK: &str = "@EXPECTED_RESULTS@:";
+const MAX_BRACES: usize = 4;
+
+/// The format has four verdicts, each of which stands for some of ours.
+const AC: &[Verdict] = &[Accepted];
+const WA: &[Verdict] = &[WrongAnswer, PresentationError, OutputLimit];
+const TLE: &[Verdict] = &[TimeLimit];
+const RTE: &[Verdict] = &[MemoryLimit, OutputLimit, RuntimeError];
+
+fn verdicts_named(name: &str) -> Result<&'static [Verdict]> {
+    Ok(match name.to_uppercase().replace('-', "_").as_str() {
+        "AC" | "ACCEPTED" | "CORRECT" => AC,
+        "WA" | "WRONG_ANSWER" | "NO_OUTPUT" | "PRESENTATION_ERROR" => WA,
+        "TLE" | "TIME_LIMIT_EXCEEDED" | "TIMELIMIT" => TLE,
+        "RTE" | "RUN_TIME_ERROR" | "RUN_ERROR" => RTE,
+        "MEMORY_LIMIT_EXCEEDED" | "MEMORY_LIMIT" => &[MemoryLimit],
+        "OUTPUT_LIMIT" => &[OutputLimit],
+        "COMPILER_ERROR" => &[CompileError],
+        _ => return Err(Error::problem(format!("`{name}` is not a verdict"))),
+    })
+}
+
+fn verdicts_listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Verdict>> {
+    Ok(names.into_iter().map(verdicts_named).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// What every test may get, and what some test must get. Empty says nothing.
+#[derive(Default)]
+struct Expectation {
+    permitted: Vec<Verdict>,
+    required: Vec<Verdict>,
+}
+
+impl Expectation {
+    fn of_folder(folder: &str) -> Self {
+        let failing =
+            |required: &[Verdict]| Self { permitted: [AC, required].concat(), required: required.to_vec() };
+        match folder {
+            "rejected" => failing(Verdict::REJECTIONS),
+            "brute_force" => failing(&[TLE, RTE].concat()),
+            "partially_accepted" => {
+                Self { permitted: [AC, Verdict::REJECTIONS].concat(), required: Vec::new() }
+            }
+            _ => verdicts_named(folder).map(failing).unwrap_or_default(),
+        }
+    }
+
+    fn with(self, rule: &Yaml) -> Result<Self> {
+        let listed = |key, default| {
+            let given = rule.get(key);
+            if given.is_there() {
+                verdicts_listed(given.words()?.iter().map(String::as_str))
+            } else {
+                Ok(default)
+            }
+        };
+        Ok(Self {
+            permitted: listed("permitted", self.permitted)?,
+            required: listed("required", self.required)?,
+        })
+    }
+
+    fn allows(&self, verdict: Verdict) -> bool {
+        let must_fail = !self.required.is_empty() && !self.required.contains(&Accepted);
+        (self.permitted.is_empty() || self.permitted.contains(&verdict))
+            && !(verdict == Accepted && must_fail)
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn submissions(&self) -> Result<Vec<Submission>> {
+        let package = self.package;
+        let rules = package.unless_broken(RULES, Yaml::read(package, RULES)).unwrap_or_default().entries();
+        for rule in &rules {
+            let is_about_tests =
+                |entry: &Yaml| ["sample", "secret", "*"].iter().any(|it| entry.key().starts_with(it));
+            if rule.entries().iter().any(|entry| is_about_tests(entry) || entry.key() == "message") {
+                package.warn(format!(
+                    "of what {RULES} expects of `{}`, only the overall verdict is kept",
+                    rule.key()
+                ));
+            }
+        }
+        let mut submissions = Vec::new();
+        for path in program::submissions(package.names()) {
+            submissions.extend(package.unless_broken(path, self.submission(path, &rules)));
+        }
+        Ok(submissions)
+    }
+
+    fn submission(&self, path: &str, rules: &[Yaml]) -> Result<Submission> {
+        let (name, source) = (&path["submissions/".len()..], self.source(path)?);
+        let folder = name.split_once('/').map_or("", |(folder, _)| folder);
+        let (mut expectations, mut score) = (vec![Expectation::of_folder(folder)], None);
+        for rule in rules.iter().filter(|rule| matches(rule.key(), name)) {
+            if rule.key().trim_end_matches('/') == folder {
+                expectations[0] = Expectation::of_folder(folder).with(rule)?;
+            } else {
+                expectations.push(Expectation::default().with(rule)?);
+            }
+            let stated = rule.get("score");
+            score = self
+                .package
+                .unless_broken(&format!("the score of {path}"), stated.number())
+                .flatten()
+                .or(score);
+        }
+        // DOMjudge lets the four folders of the legacy format beat the mark.
+        let expected = match marked(&source).filter(|_| verdicts_named(folder).is_err()) {
+            Some(marked) => {
+                verdicts_listed(marked.split(',').filter_map(|name| name.split_whitespace().next()))?
+            }
+            None if expectations.iter().all(|it| it.permitted.is_empty() && it.required.is_empty()) => {
+                Vec::new()
+            }
+            None => {
+                let allowed = |&verdict: &Verdict| expectations.iter().all(|it| it.allows(verdict));
+                [AC, Verdict::REJECTIONS].concat().into_iter().filter(allowed).collect()
+            }
+        };
+        if expected.is_empty() {
+            return Err(Error::problem("neither its folder nor a rule gives it a verdict to expect"));
+        }
+        Ok(Submission { name: name.to_owned(), source, expected, score })
+    }
+}
+
+/// The rest of the line that has the mark.
+fn marked(source: &Source) -> Option<String> {
+    let files = [&source.content].into_iter().chain(source.extra.iter().map(|(_, content)| content));
+    files
+        .filter_map(|content| content.text().ok())
+        .find_map(|text| Some(text.to_uppercase().split_once(MARK)?.1.lines().next()?.to_owned()))
+}
+
+/// Whether a pattern with `*` and `{a,b}` names the submission or a folder that holds it.
+fn matches(pattern: &str, name: &str) -> bool {
+    let choice = pattern.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+    if let Some((before, (choices, after))) = choice {
+        return pattern.matches('{').count() <= MAX_BRACES
+            && choices.split(',').any(|choice| matches(&format!("{before}{choice}{after}"), name));
+    }
+    let mut parts = name.split('/');
+    pattern
+        .trim_end_matches('/')
+        .split('/')
+        .all(|wanted| parts.next().is_some_and(|part| matches_part(wanted, part)))
+}
+
+fn matches_part(pattern: &str, part: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == part };
+    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let inner = part.strip_prefix(head).and_then(|rest| rest.strip_suffix(end));
+    inner
+        .and_then(|inner| middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1)))
+        .is_some()
+}

@@ -1,0 +1,236 @@
+//! A package's files, as every reader gets them: only from inside it, and with plain line ends.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashSet};
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::check::{Protocol, Standard};
+use crate::error::{Error, Result};
+use crate::files::{Blob, Folder, inner_name, unpacked_folder, write_atomically};
+use crate::problem::{
+    Checker, DEFAULT_LIMITS, JuryProgram, Overrides, Problem, Registry, Statement, program,
+};
+use crate::run::{Limits, Source};
+use crate::text::{BYTE_ORDER_MARK, decode, show_size, show_time};
+
+/// For a package that states none: too loose is better than a right program refused.
+const GENEROUS_TIME: Duration = Duration::from_secs(10);
+pub(super) const GENEROUS_MEMORY: u64 = 2 << 30;
+/// Converted test data beyond this much waits on disk.
+const MEMORY_BUDGET: u64 = 128 << 20;
+
+pub(super) struct Package<'a> {
+    name: &'a str,
+    pub(super) address: &'a str,
+    pub(super) folder: Folder,
+    pub(super) registry: Registry,
+    pub(super) overrides: &'a Overrides,
+    /// The folder, with all links followed.
+    root: PathBuf,
+    names: Vec<String>,
+    known: HashSet<String>,
+    warnings: RefCell<Vec<String>>,
+    converted: Cell<u64>,
+}
+
+impl<'a> Package<'a> {
+    pub(super) fn new(
+        name: &'a str,
+        address: &'a str,
+        folder: Folder,
+        registry: Registry,
+        overrides: &'a Overrides,
+    ) -> Result<Self> {
+        let path = folder.path().ok_or_else(|| Error::tool("a package must be on disk"))?;
+        let root = path.canonicalize().map_err(Error::io("read", path))?;
+        let names = folder.list("")?;
+        let known = names.iter().cloned().collect();
+        let (warnings, converted) = Default::default();
+        Ok(Self { name, address, folder, registry, overrides, root, names, known, warnings, converted })
+    }
+
+    /// Every file, in natural order.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub(super) fn under<'s>(&'s self, folder: &str) -> impl Iterator<Item = &'s str> + use<'s, 'a> {
+        let start = format!("{folder}/");
+        self.names().filter(move |name| name.starts_with(&start))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        inner_name(name).is_some_and(|name| self.known.contains(&name))
+    }
+
+    /// The plain form of a path that the package gives, if it leads to a file of the package.
+    pub(super) fn find(&self, path: &str) -> Result<String> {
+        let outside = |what: String| Error::problem(format!("{what} leads out of {}", self.address));
+        let name = inner_name(path).ok_or_else(|| outside(format!("the path `{path}`")))?;
+        match self.root.join(&name).canonicalize() {
+            Ok(real) if !real.starts_with(&self.root) => Err(outside(format!("the link `{name}`"))
+                .help("if you trust it, put a copy in its place, as `cp -rL` does")),
+            Ok(real) if real.is_file() => Ok(name),
+            _ => Err(Error::problem(format!("there is no file {}", self.folder.shown(&name)))),
+        }
+    }
+
+    pub(super) fn file(&self, path: &str) -> Result<Blob> {
+        let name = self.find(path)?;
+        Blob::file(self.folder.path().unwrap_or(&self.root).join(name))
+    }
+
+    pub(super) fn text(&self, path: &str) -> Result<String> {
+        self.file(path)?.text()
+    }
+
+    /// An input or an answer. What Windows did to it is undone, since a solution or a strict
+    /// validator would trip over that; any other file stays as it is, byte for byte.
+    pub(super) fn data(&self, path: &str) -> Result<Blob> {
+        let (content, mut start) = (self.file(path)?, Vec::new());
+        content.open()?.take(4096).read_to_end(&mut start)?;
+        let is_wide = start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff");
+        if !is_wide && !start.starts_with(BYTE_ORDER_MARK) && !first_line_ends_in_crlf(&content)? {
+            return Ok(content);
+        }
+        let bytes = content.bytes()?;
+        let plain = if is_wide {
+            decode(&bytes).into_bytes()
+        } else if bytes.contains(&0) {
+            return Ok(content.clone());
+        } else {
+            let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+            let kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || text.get(at + 1) != Some(&b'\n');
+            text.iter().enumerate().filter(kept).map(|(_, &byte)| byte).collect()
+        };
+        let plain = Blob::new(plain);
+        self.converted.set(self.converted.get() + plain.size());
+        if self.converted.get() > MEMORY_BUDGET {
+            let path = unpacked_folder().join("converted").join(plain.digest()?.to_string());
+            if write_atomically(&path, &plain.bytes()?).is_ok() {
+                return Blob::file(path);
+            }
+        }
+        Ok(plain)
+    }
+
+    /// A program: a file, or a folder of them.
+    pub(super) fn source(&self, path: &str) -> Result<Source> {
+        let name = inner_name(path).unwrap_or_else(|| path.to_owned());
+        let is_file = self.under(&name).next().is_none();
+        for file in self.under(&name).chain(is_file.then_some(name.as_str())) {
+            self.find(file)?;
+        }
+        let shown = self.folder.shown(&name);
+        if self.has(&format!("{name}/run")) {
+            return Err(Error::problem(format!(
+                "{shown} is started by its own `run` script, which Cairn does not run"
+            )));
+        }
+        let source = Source { package: Some(self.root.clone()), ..program::read(&self.folder, &name)? };
+        if self.has(&format!("{name}/build")) {
+            self.warn(format!("{shown} is compiled in the usual way, and not by its `build` script"));
+        }
+        Ok(source)
+    }
+
+    pub(super) fn jury_program(&self, path: &str, protocol: Protocol) -> Result<JuryProgram> {
+        Ok(JuryProgram { source: self.source(path)?, protocol, flags: Vec::new() })
+    }
+
+    /// The package's checker, which is not even looked at if the user names another.
+    pub(super) fn checker(&self, read: impl FnOnce() -> Result<Checker>) -> Result<Checker> {
+        match self.overrides.checker {
+            Some(_) => Ok(Checker::Standard(Standard::Tokens)),
+            None => read().map_err(|error| match error.remedy() {
+                Some(_) => error,
+                None => error.help("name a checker with --checker"),
+            }),
+        }
+    }
+
+    /// For a part that judging can do without.
+    pub(super) fn unless_broken<T>(&self, what: &str, read: Result<T>) -> Option<T> {
+        read.inspect_err(|error| self.warn(format!("{what} is left out: {}", error.headline()))).ok()
+    }
+
+    pub(super) fn statement(&self, language: &str, path: &str) -> Option<Statement> {
+        let text = self.unless_broken("a statement", self.file(path))?;
+        Some(Statement { language: language.to_owned(), text })
+    }
+
+    pub(super) fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub(super) fn into_warnings(self) -> Vec<String> {
+        self.warnings.into_inner()
+    }
+
+    /// The error for something without which verdicts could be wrong.
+    pub(super) fn unsupported(&self, what: impl std::fmt::Display) -> Error {
+        Error::problem(format!("Cairn cannot judge {}: {what}", self.address))
+    }
+
+    /// The limits that it states, and generous ones with a warning for those that nobody states.
+    pub(super) fn limits(&self, time: Option<Duration>, memory: Option<u64>) -> Limits {
+        let (time, memory) = (self.overrides.time_limit.or(time), self.overrides.memory_limit.or(memory));
+        for (stated, kind, default) in [
+            (time.is_some(), "time", show_time(GENEROUS_TIME)),
+            (memory.is_some(), "memory", show_size(GENEROUS_MEMORY)),
+        ] {
+            if !stated {
+                self.warn(format!(
+                    "{} states no {kind} limit, so it is {default}; set one with --{kind}-limit",
+                    self.address
+                ));
+            }
+        }
+        Limits {
+            time: time.unwrap_or(GENEROUS_TIME),
+            memory: memory.unwrap_or(GENEROUS_MEMORY),
+            ..DEFAULT_LIMITS
+        }
+    }
+
+    /// A problem with nothing in it yet.
+    pub(super) fn problem(&self, limits: Limits) -> Problem {
+        Problem {
+            name: self.name.to_owned(),
+            address: self.address.to_owned(),
+            folder: self.folder.clone(),
+            title: self.name.to_owned(),
+            titles: BTreeMap::new(),
+            source: None,
+            statements: Vec::new(),
+            limits,
+            spec: None,
+            validators: Vec::new(),
+            reference: None,
+            answers_stand: true,
+            checker: None,
+            interactor: None,
+            tests: Vec::new(),
+            groups: Vec::new(),
+            submissions: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+fn first_line_ends_in_crlf(content: &Blob) -> Result<bool> {
+    let (mut stream, mut block, mut last) = (content.open()?, [0; 8192], 0);
+    loop {
+        let count = stream.read(&mut block)?;
+        match memchr::memchr(b'\n', &block[..count]) {
+            Some(at) => return Ok(at.checked_sub(1).map_or(last, |before| block[before]) == b'\r'),
+            None if count == 0 => return Ok(false),
+            None => last = block[count - 1],
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A plain folder of tests, with no settings at all.
+
+use super::pairs::pairs;
+use super::{Package, name_tests, stored_test};
+use crate::check::Standard;
+use crate::error::{Error, Result};
+use crate::problem::{Checker, Problem, SETTINGS_FILE, program};
+
+const CHECKERS: [&str; 8] =
+    ["output_validator", "output_validators", "checker", "check", "chk", "spj", "tpj", "upj"];
+/// The settings of DMOJ, Luogu, CMS and QDUOJ.
+const UNREAD: [&str; 4] = ["init.yml", "config.yml", "task.yaml", "problem.json"];
+
+pub(super) fn read(package: &Package) -> Result<Problem> {
+    let mut tests = Vec::new();
+    for pair in pairs(package, &package.names().collect::<Vec<_>>())? {
+        let (sample, name) = match pair.name.split_once('/') {
+            Some(("sample" | "samples", name)) => (true, name),
+            Some(("secret", name)) => (false, name),
+            _ => (false, pair.name.as_str()),
+        };
+        let mut test = stored_test(package, name, pair.input, Some(package.data(pair.answer)?))?;
+        test.sample = sample;
+        tests.push(test);
+    }
+    if tests.is_empty() {
+        return Err(Error::tool(format!(
+            "{} holds no {SETTINGS_FILE}, no package and no tests",
+            package.address
+        ))
+        .note("tests are named as 1.in with 1.out or 1.ans, input1.txt with output1.txt, or 01 with 01.a")
+        .help("`cairn new NAME` makes a problem folder, and `cairn list` shows the built-in problems"));
+    }
+    name_tests(&mut tests);
+
+    let program_called = |stems: &[&str]| {
+        package.names().find(|name| {
+            let file = name.rsplit('/').next().unwrap_or(name).to_lowercase();
+            let stem =
+                if program::is_source(&file) { file.split('.').next().unwrap_or_default() } else { &file };
+            stems.contains(&stem) || name.split('/').rev().skip(1).any(|folder| stems.contains(&folder))
+        })
+    };
+    if let Some(interactor) = program_called(&["interactor"]) {
+        return Err(package
+            .unsupported(format!("nothing says how to call {interactor}"))
+            .help(format!("name it as `interactor` in a {SETTINGS_FILE}")));
+    }
+    // Comparing tokens would refuse right answers, and a guess at its arguments would be worse.
+    let checker = package.checker(|| match program_called(&CHECKERS) {
+        Some(checker) => Err(package.unsupported(format!("nothing says how to call {checker}")).help(
+            "name it with --checker, and with --checker-protocol unless it follows testlib; \
+             or do without it by --checker tokens",
+        )),
+        None => Ok(Checker::Standard(Standard::Tokens)),
+    })?;
+    for name in
+        package.names().filter(|name| UNREAD.iter().any(|unread| name.rsplit('/').next() == Some(unread)))
+    {
+        package.warn(format!(
+            "{} is not read: its limits, scores and checker do not apply",
+            package.folder.shown(name)
+        ));
+    }
+    Ok(Problem { tests, checker: Some(checker), ..package.problem(package.limits(None, None)) })
+}

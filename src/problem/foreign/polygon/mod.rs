@@ -1,0 +1,299 @@
+//! A Codeforces Polygon package, as its `problem.xml` describes it.
+
+mod xml;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Package, stored_test};
+use crate::check::{Protocol, Standard};
+use crate::error::{Error, Fault, Result};
+use crate::files::Blob;
+use crate::problem::{
+    Checker, FULL_SCORE, Group, Input, MAX_TESTS, Maker, Plan, Problem, Recipe, Reference, Scoring,
+    Submission, Terms,
+};
+use crate::text::{counted, split_words};
+use crate::verdict::Verdict;
+use xml::{Description, Test, Testset};
+
+pub(super) const MARK: &str = "problem.xml";
+
+const LANGUAGES: [(&str, &str); 8] = [
+    ("english", "en"),
+    ("chinese", "zh"),
+    ("russian", "ru"),
+    ("ukrainian", "uk"),
+    ("spanish", "es"),
+    ("portuguese", "pt"),
+    ("french", "fr"),
+    ("german", "de"),
+];
+
+pub(super) fn read(package: &Package) -> Result<Problem> {
+    let xml: Description = quick_xml::de::from_str(&package.text(MARK)?).map_err(|cause| {
+        Error::problem(format!("this is not a description of a Polygon problem: {cause}"))
+            .in_file(package.folder.shown(MARK))
+    })?;
+    refuse_unsupported(package, &xml)?;
+    let testsets = &xml.judging.testset;
+    let main = testsets.iter().find(|testset| testset.name == "tests").or(testsets.first());
+    let main =
+        main.ok_or_else(|| Error::problem("there is no testset").in_file(package.folder.shown(MARK)))?;
+    for other in testsets.iter().filter(|other| other.name != main.name) {
+        package.warn(format!("the testset `{}` is left out; only `{}` is judged", other.name, main.name));
+    }
+    let time = main.time_limit.filter(|&time| time > 0).map(|time| Duration::from_millis(time.into()));
+    let mut problem = package.problem(package.limits(time, main.memory_limit.filter(|&memory| memory > 0)));
+
+    for name in &xml.names.name {
+        let code = LANGUAGES
+            .iter()
+            .find(|(word, _)| *word == name.language)
+            .map_or(name.language.as_str(), |known| known.1);
+        problem.titles.insert(code.to_owned(), name.value.clone());
+    }
+    let first = xml.names.name.first().map(|name| name.value.clone());
+    problem.title = problem.titles.remove("en").or(first).unwrap_or(problem.title);
+
+    let program = |asset: &xml::Asset| package.jury_program(&asset.source.path, Protocol::Testlib);
+    problem.interactor = xml.assets.interactor.as_ref().map(program).transpose()?;
+    let validators = xml.assets.validators.validator.iter().chain(&xml.assets.validator);
+    problem.validators =
+        validators.filter_map(|asset| package.unless_broken("a validator", program(asset))).collect();
+    if xml.assets.checker.is_some() || problem.interactor.is_none() {
+        problem.checker = Some(package.checker(|| {
+            let asset =
+                xml.assets.checker.as_ref().ok_or_else(|| package.unsupported("it has no checker"))?;
+            // Ours give the same verdicts as the stock checkers, and need no compiler.
+            let stock = asset.name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"));
+            match stock.and_then(|name| Standard::parse(&[name]).ok()) {
+                Some(standard) => Ok(Checker::Standard(standard)),
+                None => program(asset).map(Checker::Program),
+            }
+        })?);
+    }
+    solutions(package, &xml, &mut problem);
+    let described = described_tests(package, main)?;
+    problem.tests = tests(package, &xml, main, &described, &problem)?;
+    groups(package, &xml, main, &described, &mut problem)?;
+    Ok(problem)
+}
+
+fn refuse_unsupported(package: &Package, xml: &Description) -> Result<()> {
+    let judging = &xml.judging;
+    for (file, stream) in [(&judging.input_file, "stdin"), (&judging.output_file, "stdout")] {
+        if !file.is_empty() && file != stream {
+            return Err(package
+                .unsupported(format!("solutions must use the file `{file}`, and get only {stream} here")));
+        }
+    }
+    if judging.run_count > 1 {
+        return Err(package.unsupported("it runs a solution more than once on each test"));
+    }
+    let with_solutions =
+        |file: &&xml::Resource| file.assets.asset.iter().any(|asset| asset.name == "solution");
+    match xml.files.resources.file.iter().find(with_solutions) {
+        Some(grader) => {
+            Err(package.unsupported(format!("solutions are built together with {}", grader.path)))
+        }
+        None => Ok(()),
+    }
+}
+
+fn solutions(package: &Package, xml: &Description, problem: &mut Problem) {
+    for solution in xml.assets.solutions.solution.iter().filter(|solution| solution.tag != "do-not-run") {
+        let path = &solution.source.path;
+        let read = package.source(path).and_then(|source| Ok((source, verdicts(&solution.tag)?)));
+        let Some((source, expected)) = package.unless_broken(&format!("the solution {path}"), read) else {
+            continue;
+        };
+        if solution.tag == "main" || (problem.reference.is_none() && solution.tag == "accepted") {
+            problem.reference = Some(Reference::Program(source.clone()));
+        }
+        let name = path.strip_prefix("solutions/").unwrap_or(path).to_owned();
+        problem.submissions.push(Submission { name, source, expected, score: None });
+    }
+}
+
+fn verdicts(tag: &str) -> Result<Vec<Verdict>> {
+    let mut verdicts = Vec::new();
+    for part in tag.split("-or-") {
+        verdicts.extend(match part {
+            "main" | "accepted" => &[Verdict::Accepted][..],
+            // testlib calls an output that ends too early badly formed.
+            "wrong-answer" => &[Verdict::WrongAnswer, Verdict::PresentationError],
+            "presentation-error" => &[Verdict::PresentationError],
+            "time-limit-exceeded" => &[Verdict::TimeLimit],
+            "memory-limit-exceeded" => &[Verdict::MemoryLimit],
+            "runtime-error" => &[Verdict::RuntimeError],
+            "rejected" => Verdict::REJECTIONS,
+            "failed" => &[Verdict::JudgeError],
+            _ => return Err(Error::problem(format!("its tag `{tag}` is unknown"))),
+        });
+    }
+    Ok(verdicts)
+}
+
+/// Old packages give only the number of tests.
+fn described_tests(package: &Package, testset: &Testset) -> Result<Vec<Test>> {
+    let listed = &testset.tests.test;
+    match testset.test_count {
+        Some(count @ ..=MAX_TESTS) if listed.is_empty() => Ok(vec![Test::default(); count]),
+        Some(count) if count != listed.len() => {
+            let message = format!("it counts {}, but lists {}", counted(count, "test"), listed.len());
+            Err(Error::problem(message).in_file(package.folder.shown(MARK)))
+        }
+        _ => Ok(listed.clone()),
+    }
+}
+
+/// Fills a pattern such as `tests/%02d.a`.
+fn numbered(pattern: &str, number: usize) -> Result<String> {
+    let filled = pattern.split_once('%').and_then(|(before, rest)| {
+        let (width, after) = rest.split_once('d')?;
+        let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
+        Some(format!("{before}{number:0width$}{after}"))
+    });
+    filled.ok_or_else(|| Error::problem(format!("the path pattern `{pattern}` in {MARK} has no %d")))
+}
+
+fn tests(
+    package: &Package,
+    xml: &Description,
+    testset: &Testset,
+    described: &[Test],
+    problem: &Problem,
+) -> Result<Vec<Plan>> {
+    let width = described.len().to_string().len().max(2);
+    let (mut tests, mut unanswered) = (Vec::new(), Vec::new());
+    for (number, test) in (1..).zip(described) {
+        let name = format!("{}/{number:0width$}", if test.sample { "sample" } else { "secret" });
+        let input = numbered(&testset.input_path_pattern, number)?;
+        let answer = numbered(&testset.answer_path_pattern, number)?;
+        let plan = if package.has(&input) || test.cmd.is_empty() {
+            let stored = package.has(&answer).then(|| package.data(&answer)).transpose()?;
+            stored_test(package, &name, &input, stored)?
+        } else {
+            let recipe = Arc::new(recipe(package, xml, test).map_err(|error| {
+                error
+                    .blame(Fault::Problem)
+                    .note(format!("{input} is missing"))
+                    .help("take Polygon's linux package, which has every test")
+            })?);
+            let input = Input::Generated { recipe, index: 0 };
+            Plan {
+                name,
+                sample: false,
+                input,
+                answer: None,
+                group: None,
+                weight: 1.0,
+                terms: Terms::default(),
+            }
+        };
+        unanswered.extend(plan.answer.is_none().then_some((input, answer)));
+        tests.push(Plan { sample: test.sample, ..plan });
+    }
+    let Some((input, answer)) = unanswered.first() else { return Ok(tests) };
+    // A standard package leaves out all that can be made again. Any other gap is damage.
+    let is_standard = tests.iter().any(|test| matches!(test.input, Input::Generated { .. }))
+        || tests.iter().all(|test| test.sample || test.answer.is_none());
+    let can_answer = problem.reference.is_some() && problem.interactor.is_none();
+    if problem.interactor.is_some() && problem.checker.is_none() {
+        tests.iter_mut().for_each(|test| _ = test.answer.get_or_insert(Blob::new(&[][..])));
+    } else if is_standard && can_answer {
+        let count = counted(unanswered.len(), "test");
+        package.warn(format!(
+            "this package lacks the data of {count}; its generators and main solution make it here"
+        ));
+    } else {
+        return Err(Error::problem(format!("{} has no answer", package.folder.shown(input)))
+            .help(format!("add {answer}, or take Polygon's linux package, which has every answer")));
+    }
+    Ok(tests)
+}
+
+fn recipe(package: &Package, xml: &Description, test: &Test) -> Result<Recipe> {
+    let cannot = |why: &str| package.unsupported(format!("the command `{}` {why}", test.cmd));
+    if !test.from_file.is_empty() {
+        return Err(cannot("writes several tests at once"));
+    }
+    let mut words =
+        split_words(&test.cmd).filter(|words| !words.is_empty()).ok_or_else(|| cannot("cannot be read"))?;
+    let stem = |path: &str| std::path::Path::new(path).file_stem().map(ToOwned::to_owned);
+    let mut paths = xml.files.executables.executable.iter().map(|executable| &executable.source.path);
+    let path = paths
+        .find(|path| stem(path) == stem(&words[0]))
+        .ok_or_else(|| cannot("names no program of the package"))?;
+    words[0] = package.find(path)?;
+    let mut recipe = Recipe::new(words, &package.folder, package.registry)?;
+    recipe.maker = Maker::Program(package.source(path)?);
+    Ok(recipe)
+}
+
+/// Groups matter only where there are points. Without, a validator still wants to hear of them.
+fn groups(
+    package: &Package,
+    xml: &Description,
+    testset: &Testset,
+    described: &[Test],
+    problem: &mut Problem,
+) -> Result<()> {
+    let declared = &testset.groups.group;
+    let mut points =
+        described.iter().map(|test| test.points).chain(declared.iter().map(|group| group.points));
+    if points.clone().any(|points| !(0.0..=1e9).contains(&points)) {
+        return Err(Error::problem("points must be from 0 to 1e9").in_file(package.folder.shown(MARK)));
+    }
+    if points.all(|points| points == 0.0) {
+        for (plan, test) in problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
+        {
+            plan.terms.validator_flags = vec!["--group".to_owned(), test.group.clone()];
+        }
+        return Ok(());
+    }
+    let mut members: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    described
+        .iter()
+        .enumerate()
+        .for_each(|(index, test)| members.entry(&test.group).or_default().push(index));
+    let mut members: Vec<_> = members.into_iter().collect();
+    members.sort_by_key(|(_, tests)| tests[0]);
+    for (name, tests) in members {
+        let declared = declared.iter().find(|group| group.name == name);
+        let sum: f64 = tests.iter().map(|&test| described[test].points).sum();
+        let is_whole = declared.is_some_and(|group| group.points_policy == "complete-group");
+        let points =
+            declared.map(|group| group.points).filter(|&points| is_whole && points > 0.0).unwrap_or(sum);
+        let mut requires = Vec::new();
+        for needed in declared.iter().flat_map(|group| &group.dependencies.dependency) {
+            match problem.groups.iter().position(|earlier| earlier.name == needed.group) {
+                Some(earlier) => requires.push(earlier),
+                None => package.warn(format!(
+                    "group `{name}` is scored without `{}`, which does not come before it",
+                    needed.group
+                )),
+            }
+        }
+        for test in tests {
+            let (plan, own) = (&mut problem.tests[test], described[test].points);
+            plan.group = Some(problem.groups.len());
+            plan.weight = if is_whole || sum == 0.0 { 1.0 } else { own };
+            if matches!(problem.checker, Some(Checker::Program(_))) || problem.interactor.is_some() {
+                let absolute = if is_whole && own == 0.0 { points } else { own };
+                plan.terms.checker_points =
+                    Some(if xml.judging.points_are_percent { FULL_SCORE } else { absolute });
+            }
+        }
+        let scoring = if is_whole { Scoring::All } else { Scoring::Sum };
+        problem.groups.push(Group::new(
+            if name.is_empty() { "tests" } else { name },
+            points,
+            scoring,
+            requires,
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! The parts of `problem.xml` that bear on judging. A name with `@` is an attribute.
+
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Description {
+    pub(super) names: Names,
+    pub(super) judging: Judging,
+    pub(super) files: Files,
+    pub(super) assets: Assets,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Names {
+    pub(super) name: Vec<Name>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Name {
+    #[serde(rename = "@language")]
+    pub(super) language: String,
+    #[serde(rename = "@value")]
+    pub(super) value: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Judging {
+    #[serde(rename = "@input-file")]
+    pub(super) input_file: String,
+    #[serde(rename = "@output-file")]
+    pub(super) output_file: String,
+    #[serde(rename = "@run-count")]
+    pub(super) run_count: u32,
+    #[serde(rename = "@treat-points-from-checker-as-percent")]
+    pub(super) points_are_percent: bool,
+    pub(super) testset: Vec<Testset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(super) struct Testset {
+    #[serde(rename = "@name")]
+    pub(super) name: String,
+    pub(super) time_limit: Option<u32>,
+    pub(super) memory_limit: Option<u64>,
+    pub(super) test_count: Option<usize>,
+    pub(super) input_path_pattern: String,
+    pub(super) answer_path_pattern: String,
+    pub(super) tests: Tests,
+    pub(super) groups: Groups,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Tests {
+    pub(super) test: Vec<Test>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Test {
+    #[serde(rename = "@cmd")]
+    pub(super) cmd: String,
+    #[serde(rename = "@from-file")]
+    pub(super) from_file: String,
+    #[serde(rename = "@sample")]
+    pub(super) sample: bool,
+    #[serde(rename = "@group")]
+    pub(super) group: String,
+    #[serde(rename = "@points")]
+    pub(super) points: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Groups {
+    pub(super) group: Vec<Group>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Group {
+    #[serde(rename = "@name")]
+    pub(super) name: String,
+    #[serde(rename = "@points")]
+    pub(super) points: f64,
+    #[serde(rename = "@points-policy")]
+    pub(super) points_policy: String,
+    pub(super) dependencies: Dependencies,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Dependencies {
+    pub(super) dependency: Vec<Dependency>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Dependency {
+    #[serde(rename = "@group")]
+    pub(super) group: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Files {
+    pub(super) resources: Resources,
+    pub(super) executables: Executables,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Resources {
+    pub(super) file: Vec<Resource>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Resource {
+    #[serde(rename = "@path")]
+    pub(super) path: String,
+    pub(super) assets: Users,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Users {
+    pub(super) asset: Vec<Asset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Executables {
+    pub(super) executable: Vec<Asset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Assets {
+    pub(super) checker: Option<Asset>,
+    pub(super) interactor: Option<Asset>,
+    pub(super) validator: Option<Asset>,
+    pub(super) validators: Validators,
+    pub(super) solutions: Solutions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Validators {
+    pub(super) validator: Vec<Asset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Solutions {
+    pub(super) solution: Vec<Asset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Asset {
+    #[serde(rename = "@name")]
+    pub(super) name: String,
+    #[serde(rename = "@tag")]
+    pub(super) tag: String,
+    pub(super) source: SourceFile,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct SourceFile {
+    #[serde(rename = "@path")]
+    pub(super) path: String,
+}

@@ -1,0 +1,107 @@
+//! A YAML file of a package. Authors write a number, a word or a list for the same key, and all are taken.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Package;
+use crate::error::{Error, Fault, Result};
+use crate::text::split_words;
+
+#[derive(Clone, Default)]
+pub(super) struct Yaml {
+    file: Arc<str>,
+    key: String,
+    value: Value,
+}
+
+impl Yaml {
+    /// A missing file reads as an empty one.
+    pub(super) fn read(package: &Package, name: &str) -> Result<Self> {
+        if !package.has(name) {
+            return Ok(Self::default());
+        }
+        let (file, text) = (package.folder.shown(name), package.text(name)?);
+        let value = serde_saphyr::from_str::<Option<Value>>(&text)
+            .map_err(|cause| Error::problem(cause.without_snippet().to_string()).in_file(&file))?;
+        match value.unwrap_or_default() {
+            value @ (Value::Object(_) | Value::Null) => {
+                Ok(Self { file: file.into(), key: String::new(), value })
+            }
+            _ => Err(Error::problem("expected lines of the form `key: value`").in_file(file)),
+        }
+    }
+
+    fn child(&self, key: &str, value: &Value) -> Self {
+        Self { file: self.file.clone(), key: key.to_owned(), value: value.clone() }
+    }
+
+    pub(super) fn get(&self, key: &str) -> Self {
+        self.child(key, &self.value[key])
+    }
+
+    pub(super) fn is_there(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    pub(super) fn is_map(&self) -> bool {
+        self.value.is_object()
+    }
+
+    pub(super) fn or(self, other: impl FnOnce() -> Self) -> Self {
+        if self.is_there() { self } else { other() }
+    }
+
+    pub(super) fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub(super) fn entries(&self) -> Vec<Self> {
+        self.value.as_object().into_iter().flatten().map(|(key, value)| self.child(key, value)).collect()
+    }
+
+    /// The items of a list. A single value counts as a list of one.
+    pub(super) fn items(&self) -> Vec<Self> {
+        match &self.value {
+            Value::Null => Vec::new(),
+            Value::Array(items) => items.iter().map(|item| self.child(&self.key, item)).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    pub(super) fn error(&self, complaint: impl std::fmt::Display) -> Error {
+        Error::problem(format!("`{}` {complaint}", self.key)).in_file(&self.file)
+    }
+
+    pub(super) fn text(&self) -> Result<Option<String>> {
+        match &self.value {
+            Value::Null => Ok(None),
+            Value::String(text) => Ok(Some(text.clone())),
+            Value::Bool(_) | Value::Number(_) => Ok(Some(self.value.to_string())),
+            _ => Err(self.error("must be a single value")),
+        }
+    }
+
+    pub(super) fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let placed =
+            |error: Error| error.blame(Fault::Problem).in_file(format!("{}: {}", self.file, self.key));
+        self.text()?.map(|text| parse(&text).map_err(placed)).transpose()
+    }
+
+    /// A number that is not negative.
+    pub(super) fn number(&self) -> Result<Option<f64>> {
+        let number = |text: String| text.parse().ok().filter(|number| (0.0..=1e9).contains(number));
+        self.text()?
+            .map(|text| number(text).ok_or_else(|| self.error("must be a number from 0 to 1e9")))
+            .transpose()
+    }
+
+    /// A list of words, or one text that holds them.
+    pub(super) fn words(&self) -> Result<Vec<String>> {
+        if self.value.is_array() {
+            return self.items().iter().filter_map(|item| item.text().transpose()).collect();
+        }
+        split_words(&self.text()?.unwrap_or_default())
+            .ok_or_else(|| self.error("opens a quote and does not close it"))
+    }
+}

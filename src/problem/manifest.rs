@@ -1,0 +1,100 @@
+//! `manifest.json`: what a built package holds, and how each test came about.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Scoring, Terms};
+use crate::error::Result;
+use crate::files::Blob;
+
+pub(crate) const FORMAT: u32 = 1;
+pub(crate) const MANIFEST_FILE: &str = "manifest.json";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    pub(crate) format: u32,
+    pub(crate) problem: String,
+    pub(crate) title: String,
+    pub(crate) seed: String,
+    pub(crate) time_limit_ms: u64,
+    pub(crate) memory_limit_bytes: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) output_limit_bytes: Option<u64>,
+    /// As `problem.toml` names them.
+    pub(crate) checker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) interactor: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) checker_program: Option<Carried>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) interactor_program: Option<Carried>,
+    /// The files that those need.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) jury_files: Vec<Stored>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) groups: Vec<GroupEntry>,
+    pub(crate) tests: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    /// The generator and its arguments, and the test's index among those that they make.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) recipe: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) index: Option<u64>,
+    /// The problem's file, for a test that was not generated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) group: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cases: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) weight: Option<f64>,
+    #[serde(flatten)]
+    pub(crate) terms: Terms,
+    pub(crate) input: Stored,
+    pub(crate) answer: Stored,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub(crate) path: String,
+    pub(crate) bytes: u64,
+    pub(crate) sha256: String,
+}
+
+/// A checker or an interactor within the package.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Carried {
+    pub(crate) path: String,
+    pub(crate) protocol: String,
+    pub(crate) flags: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GroupEntry {
+    pub(crate) name: String,
+    pub(crate) points: f64,
+    pub(crate) scoring: Scoring,
+    pub(crate) requires: Vec<String>,
+}
+
+impl Stored {
+    pub(crate) fn new(path: String, content: &Blob) -> Result<Self> {
+        Ok(Self { path, bytes: content.size(), sha256: content.digest()?.to_string() })
+    }
+}
+
+impl Manifest {
+    /// The tests' files, then the jury's.
+    pub(crate) fn all_files(&self) -> impl Iterator<Item = &Stored> {
+        self.files().chain(&self.jury_files)
+    }
+
+    /// Each test's input, then its answer.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Stored> {
+        self.tests.iter().flat_map(|test| [&test.input, &test.answer])
+    }
+}

@@ -1,0 +1,96 @@
+//! A program of a problem: one file, or a folder that holds the files of one program.
+
+use std::path::Path;
+
+use super::native::stored;
+use crate::error::{Error, Result};
+use crate::files::Folder;
+use crate::run::Source;
+
+/// The languages in which packages are written, whether or not this machine can run them.
+const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ rs py py3 java kt go js cs pas dpr d hs ml rb php scala";
+
+pub(crate) fn is_source(name: &str) -> bool {
+    let own = Path::new(name).extension().unwrap_or_default();
+    SOURCE_EXTENSIONS.split(' ').any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {
+    let name = name.replace('\\', "/");
+    let name = name.trim_end_matches('/');
+    let files = if name.is_empty() { Vec::new() } else { folder.list(name)? };
+    if files.is_empty() {
+        return file(folder, name);
+    }
+    let files: Vec<&str> = files.iter().map(|file| &file[name.len() + 1..]).collect();
+    let content = |file: &str| stored(folder, &format!("{name}/{file}"));
+    let starts = |file: &str| {
+        let text = content(file).and_then(|content| content.text()).unwrap_or_default();
+        ["main(", "main (", "__main__"].iter().any(|mark| text.contains(mark))
+    };
+    let Some(main) = main_file(&files, starts) else {
+        return Err(Error::problem(format!(
+            "cannot tell which file in {} starts the program",
+            folder.shown(name)
+        ))
+        .help("call that file main, with its extension"));
+    };
+    let mut source = file(folder, &format!("{name}/{main}"))?;
+    for other in files.into_iter().filter(|&other| other != main) {
+        source.extra.push((other.to_owned(), content(other)?));
+    }
+    Ok(source)
+}
+
+fn file(folder: &Folder, name: &str) -> Result<Source> {
+    let content = stored(folder, name)?;
+    let mut source = match content.path() {
+        Some(path) => Source::file(path)?,
+        None => Source::in_memory(name, content),
+    };
+    source.name = folder.shown(name);
+    if let Folder::Unpacked { path, .. } = folder {
+        source.package = Some(path.canonicalize().map_err(Error::io("read", path))?);
+    }
+    // A header such as testlib.h may also lie at the top of the problem.
+    source.include_path.extend(folder.path().map(Path::to_owned));
+    Ok(source)
+}
+
+/// The only source, or else the only one called main, or else the only one that `starts`.
+fn main_file<'a>(files: &[&'a str], starts: impl Fn(&str) -> bool) -> Option<&'a str> {
+    let only = |fits: &dyn Fn(&str) -> bool| {
+        let mut found = files.iter().filter(|file| !file.contains('/') && is_source(file) && fits(file));
+        found.next().copied().filter(|_| found.next().is_none())
+    };
+    let called = |stem: &str, file: &str| file.to_lowercase().split('.').next() == Some(stem);
+    only(&|_| true)
+        .or_else(|| only(&|file| called("__main__", file)))
+        .or_else(|| only(&|file| called("main", file)))
+        .or_else(|| only(&starts))
+}
+
+/// The programs among these files under `folder/`: each file directly in it, and each folder.
+pub(super) fn entries<'a>(folder: &str, files: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let entry = |file: &'a str| {
+        let rest = file.strip_prefix(folder)?.strip_prefix('/')?;
+        Some(&file[..folder.len() + 1 + rest.find('/').unwrap_or(rest.len())])
+    };
+    let mut entries: Vec<&str> = files.into_iter().filter_map(entry).collect();
+    entries.dedup();
+    entries.retain(|name| !is_companion(name));
+    entries
+}
+
+/// The programs in the folders under `submissions/`, and any that lie beside those folders.
+pub(super) fn submissions<'a>(files: impl Iterator<Item = &'a str> + Clone) -> Vec<&'a str> {
+    let within = |entry| {
+        if files.clone().any(|file| file == entry) { vec![entry] } else { entries(entry, files.clone()) }
+    };
+    entries("submissions", files.clone()).into_iter().flat_map(within).collect()
+}
+
+/// Whether a file lies beside programs without being one.
+fn is_companion(name: &str) -> bool {
+    [".h", ".hh", ".hpp", ".md", ".txt", ".yaml"].iter().any(|ending| name.ends_with(ending))
+}

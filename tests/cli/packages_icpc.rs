@@ -1,0 +1,252 @@
+//! ICPC packages in their versions, and one that BAPCtools makes and judges too.
+
+use crate::packages_support::*;
+use crate::support::{Desk, Ran, have, peer};
+
+const NEW: &str =
+    "problem_format_version: 2025-09\nname: {en: Double, zh: 加倍}\nlimits: {time_limit: 2.0}\n";
+
+fn package(settings: &str, tests: &[(&str, u32)]) -> Desk {
+    let desk = desk();
+    desk.write("p/problem.yaml", settings);
+    for (name, number) in tests {
+        write_test(&desk, &format!("p/data/{name}.in"), &format!("p/data/{name}.ans"), *number);
+    }
+    desk
+}
+
+#[test]
+fn the_default_validator_gets_each_groups_own_flags() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = package(NEW, &[("secret/exact/a", 1), ("secret/loose/a", 20)]);
+    desk.write("p/data/secret/loose/test_group.yaml", "output_validator_args: [float_tolerance, 0.1]\n");
+    desk.write("mixed.py", "n = int(input())\nprint(2 * n + (0.01 if n > 9 else 0))\n");
+    assert_judged(&desk, &["p"], &["mixed.py", "rough.py"], &["AC 100", "WA 0"]);
+    assert_eq!(test_names(&desk, "p"), ["secret/exact-a", "secret/loose-a"]);
+}
+
+#[test]
+fn a_domjudge_package_has_its_limit_and_a_validator_of_several_files() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let desk =
+        package("validation: custom\nvalidator_flags: any_sign\n", &[("sample/1", 1), ("secret/1", 20)]);
+    desk.write("p/domjudge-problem.ini", "name = \"Double\"\ntimelimit = '1.5'\n");
+    let main = r#"#include <cstdio>
+#include "same.h"
+int main(int count, char** words) {
+    double found, wanted;
+    if (fscanf(fopen(words[2], "r"), "%lf", &wanted) != 1) return 1;
+    return scanf("%lf", &found) == 1 && same(found, wanted, count == 5) ? 42 : 43;
+}"#;
+    desk.write("p/output_validators/v/validate.cpp", main)
+        .write("p/output_validators/v/same.h", "bool same(double, double, bool);");
+    desk.write(
+        "p/output_validators/v/same.cpp",
+        "bool same(double a, double b, bool any) { return a == b || (any && a == -b); }",
+    );
+    // Judging needs none of the package's solutions.
+    desk.write("p/submissions/accepted/broken.py", "this is not Python\n");
+    assert_judged(&desk, &["p"], &["negated.py", "small.py"], &["AC 100", "WA 0"]);
+    assert!(desk.read("imported/problem.toml").contains("time_limit = \"1500ms\""));
+}
+
+#[test]
+fn an_input_that_its_own_validator_refuses_is_the_packages_fault() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk =
+        package(&format!("{NEW}constants: {{most: 50}}\n"), &[("secret/large/a", 20), ("secret/small/a", 7)]);
+    desk.write(
+        "p/input_validators/v.py",
+        "import sys\nsys.exit(42 if int(input()) <= int((sys.argv + ['{{most}}'])[1]) else 43)\n",
+    );
+    desk.write("p/input_validators/v.ctd", "INT(1, 50) NEWLINE\n");
+    desk.cairn(&["validate", "p"]).exits(0).says("v.ctd is left out");
+    desk.write("p/data/secret/small/test_group.yaml", "input_validator_args: ['5']\n");
+    desk.cairn(&["validate", "p"]).exits(1).says("small/a.in");
+    desk.cairn(&["judge", "p", "right.py"]).exits(3).says("--skip-validators");
+    desk.cairn(&["judge", "p", "right.py", "--skip-validators"]).exits(0);
+    desk.cairn(&["import", "p", "--out", "ours"]).exits(0);
+    desk.cairn(&["validate", "ours"]).exits(1).says("small-a.in");
+}
+
+#[test]
+fn groups_are_scored_by_the_rules_of_their_version() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let tests =
+        [("sample/1", 1), ("secret/g1/a", 2), ("secret/g2/a", 3), ("secret/g2/b", 20), ("secret/g3/a", 4)];
+    let desk = package(&format!("{NEW}type: scoring\n"), &tests);
+    desk.write("p/data/secret/g1/test_group.yaml", "max_score: 20\nrequire_pass: sample\n");
+    desk.write("p/data/secret/g2/test_group.yaml", "max_score: 50\nscore_aggregation: sum\n");
+    desk.write("p/data/secret/g3/test_group.yaml", "max_score: 30\nrequire_pass: [secret/g2]\n");
+    assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 45"]);
+
+    // 10 of the 25 points of one test.
+    let scoring =
+        "import sys\nif input() == '40': open(sys.argv[3] + 'score.txt', 'w').write('10')\nsys.exit(42)\n";
+    assert_judged(desk.write("p/output_validator/v.py", scoring), &["p"], &["right.py"], &["WA 55"]);
+
+    let desk = package("type: scoring\n", &tests);
+    desk.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
+    for (group, points) in [("g1", 20), ("g2", 50), ("g3", 30)] {
+        desk.write(
+            &format!("p/data/secret/{group}/testdata.yaml"),
+            format!("accept_score: {points}\ngrader_flags: min\n"),
+        );
+    }
+    assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 50"]);
+    desk.write("p/data/secret/testdata.yaml", "grader_flags: max\n");
+    desk.cairn(&["judge", "p", "right.py"]).exits(0).says("the scoring is left out");
+}
+
+#[test]
+fn an_interactive_package_is_judged_by_its_output_validator() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = package("problem_format_version: 2023-07-draft\ntype: [interactive]\n", &[("secret/1", 20)]);
+    let talk = "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(42 if input() == str(2 * n) else 43)\n";
+    desk.write("p/output_validator/talk.py", talk).write("p/data/sample/1.interaction", "<1\n>2\n");
+    assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 0"]);
+}
+
+#[test]
+fn expected_verdicts_come_from_the_folder_the_rules_and_the_text() {
+    let desk = package(NEW, &[("secret/1", 1)]);
+    for name in [
+        "accepted/a.py",
+        "brute_force/b.py",
+        "other/c1.py",
+        "rejected/d.py",
+        "unknown/e.py",
+        "accepted/f/__main__.py",
+        "accepted/f/more.py",
+    ] {
+        desk.write(&format!("p/submissions/{name}"), RIGHT);
+    }
+    desk.write("p/submissions/mixed/g.py", "# @EXPECTED_RESULTS@: CORRECT, TIMELIMIT\n");
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "'{other,more}/c*':\n  permitted: [AC, RTE]\nrejected/d.py:\n  permitted: [AC, TLE]\n  score: 40\n",
+    );
+    desk.cairn(&["import", "p", "--out", "ours"])
+        .exits(0)
+        .says("unknown/e.py is left out")
+        .says("6 submissions");
+    let settings: toml::Table = desk.read("ours/problem.toml").parse().unwrap();
+    let expected = |name: &str| {
+        let (_, table) = settings["submissions"]
+            .as_table()
+            .unwrap()
+            .iter()
+            .find(|(path, _)| path.ends_with(name))
+            .unwrap();
+        table["verdicts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|code| code.as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(
+        ["b.py", "c1.py", "d.py", "g.py"].map(expected),
+        ["TLE MLE OLE RE", "AC MLE OLE RE", "TLE", "AC TLE"]
+    );
+    assert_eq!(settings["reference"].as_str(), Some("submissions/accepted/a.py"));
+    assert!(desk.path("ours/submissions/accepted/f/more.py").is_file());
+}
+
+#[test]
+fn what_could_change_a_verdict_is_refused() {
+    let cases = [
+        ("problem.yaml", "type: multi-pass\n", "`multi-pass` problem"),
+        ("problem.yaml", "problem_format_version: 2031-01\n", "format version"),
+        ("problem.yaml", "validation: custom\n", "which is missing"),
+        ("problem.yaml", "validator_flags: float_tolerence 1\n", "did you mean"),
+        ("problem.yaml", "limits: [\n", "problem.yaml"),
+        ("include/cpp/grader.cpp", "", "built together with"),
+        ("output_validator/run", "#!/bin/sh\n", "`run` script"),
+        ("data/secret/2.in", "2\n", "2.in has no answer"),
+        ("data/secret/1.yaml", "args: [x]\n", "get arguments"),
+        ("data/testdata.yaml", "grading: custom\n", "grader"),
+    ];
+    for (file, content, complaint) in cases {
+        let desk = package("", &[("secret/1", 1)]);
+        desk.write(&format!("p/{file}"), content).cairn(&["judge", "p", "right.py"]).exits(3).says(complaint);
+    }
+}
+
+#[test]
+fn a_package_that_bapctools_generates_gets_its_verdicts() {
+    let Some(bt) = peer("bapctools/bin/bt").filter(|_| have(&["python3", "pypy3"])) else { return };
+    let desk = Desk::new();
+    let settings = "problem_format_version: 2025-09\nname: {en: Double}\nuuid: 8ee7605a-1b2c-4d3e-8f40-5a6b7c8d9e0f\nlimits: {time_limit: 1.0}\n";
+    let generators = "version: 2025-12
+solution: /submissions/accepted/right.py
+data:
+  sample:
+    data:
+      - '': {in: '1'}
+  secret:
+    data:
+      - exact:
+          data:
+            - small: echo.py 7
+            - large: echo.py 20
+      - loose:
+          test_group.yaml: {output_validator_args: [float_tolerance, '0.1']}
+          data:
+            - huge: echo.py 500
+";
+    desk.write("double/problem.yaml", settings)
+        .write("double/statement/problem.en.tex", "\\problemname{Double}\n");
+    desk.write("double/generators/generators.yaml", generators)
+        .write("double/generators/echo.py", "import sys\nprint(sys.argv[1])\n");
+    desk.write(
+        "double/input_validators/v.py",
+        "import re, sys\nsys.exit(42 if re.fullmatch('[0-9]+\\n', sys.stdin.read()) else 43)\n",
+    );
+    let solutions = [
+        ("accepted/right.py", RIGHT),
+        ("accepted/nearly.py", "n = int(input())\nprint(2 * n + (0.01 if n > 99 else 0))\n"),
+        ("wrong_answer/rough.py", ROUGH),
+        ("wrong_answer/small.py", SMALL_ONLY),
+        ("run_time_error/crash.py", "n = int(input())\nassert n < 99\nprint(2 * n)\n"),
+        ("time_limit_exceeded/spin.py", "n = int(input())\nwhile n > 99: pass\nprint(2 * n)\n"),
+    ];
+    solutions.iter().for_each(|(name, text)| _ = desk.write(&format!("double/submissions/{name}"), text));
+    std::fs::create_dir(desk.path("tmp")).unwrap();
+    let run_bt = |arguments: &[&str]| {
+        let mut command = desk.command(&bt);
+        command
+            .current_dir(desk.path("double"))
+            .env("HOME", desk.path("tmp"))
+            .env("TMPDIR", desk.path("tmp"));
+        Ran::of(command.args(arguments).arg("-B"), "")
+    };
+    let generated = run_bt(&["generate"]);
+    assert!(desk.path("double/data/sample/1.ans").is_file(), "{generated:?}");
+    let theirs = run_bt(&["run", "--no-generate"]);
+    let words = [(" AC ", "AC"), (" WA ", "WA"), (" RTE ", "RE"), (" TLE ", "TLE")];
+    for (name, _) in solutions {
+        let line = theirs
+            .stderr
+            .lines()
+            .chain(theirs.stdout.lines())
+            .rfind(|line| line.contains(name) && line.contains(" @ "));
+        let verdict = line
+            .and_then(|line| words.iter().find(|(word, _)| line.contains(word)))
+            .unwrap_or_else(|| panic!("{name}: {theirs:?}"))
+            .1;
+        let ours = judged(&desk, &["double", &format!("double/submissions/{name}")]);
+        assert_eq!(ours[0].split(' ').next(), Some(verdict), "{name}");
+    }
+}
