@@ -260,7 +260,8 @@ mod tests {
         let python = "Traceback (most recent call last):\n  File \"c.py\", line 1\nValueError: x\n";
         let java = "Exception in thread \"main\" java.lang.Error\n\tat A.main(A.java:1)\n";
         let (score, multiplier) = ("feedback/score.txt", "feedback/score_multiplier.txt");
-        let cases: &[(Protocol, i32, &str, &[(&str, &str)], Status)] = &[
+        type Written<'a> = &'a [(&'a str, &'a str)];
+        let cases: &[(Protocol, i32, &str, Written, Status)] = &[
             (Testlib, 1, "", &[], WrongAnswer),
             (Testlib, 1, python, &[], JuryFailure),
             (Hustoj, 1, java, &[], JuryFailure),

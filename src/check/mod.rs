@@ -13,7 +13,7 @@ mod values;
 
 use std::io::Read;
 
-pub(crate) use call::{ANSWER, Call, INPUT, OUTPUT};
+pub(crate) use call::{ANSWER, INPUT, OUTPUT};
 pub(crate) use protocol::{Protocol, Reply, Request};
 pub use reader::Reader;
 pub(crate) use reader::Role;

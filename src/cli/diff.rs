@@ -1,16 +1,18 @@
 //! `cairn diff`: how two outputs, or two folders of them, differ.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Exit, terminal};
+use super::run::RunnerFlags;
+use super::{Exit, problem, terminal};
 use crate::check::Standard;
-use crate::diff::{Difference, Entry, MAX_SIZE, Options, compare, pair_files, too_large};
+use crate::diff::{Difference, Entry, Options, compare, pair_files};
 use crate::error::{Error, Result};
 use crate::files::Blob;
+use crate::judge::Cases;
+use crate::jury::{Jury, Test};
+use crate::problem::Problem;
 use crate::text::{Paint, counted, grouped, printable};
 
 /// Files of a folder whose differences are shown in full, and files that are named at all.
@@ -23,6 +25,7 @@ const NAMED_FILES: usize = 50;
 Examples:
   cairn diff 1.ans 1.out
   ./solution < 1.in | cairn diff 1.ans - --checker tokens
+  cairn diff 1.ans 1.out --problem public-sale --input 1.in
   cairn diff answers/ outputs/ --checker 'float 1e-6' --side-by-side
 
 Exits with 0 if they are the same, 1 if they differ and 2 on trouble.")]
@@ -34,6 +37,12 @@ pub(super) struct Arguments {
     /// Follow this standard checker's idea of equal, such as `tokens`, and not every byte
     #[arg(long, value_name = "NAME")]
     checker: Option<String>,
+    /// Follow the idea of equal of this problem's checker: a built-in's name or a path
+    #[arg(long, value_name = "P", conflicts_with = "checker")]
+    problem: Option<String>,
+    /// The test's input, to label each difference with its case
+    #[arg(long, value_name = "FILE", requires = "problem")]
+    input: Option<PathBuf>,
     /// Show the outputs in two columns
     #[arg(long, short = 'y')]
     side_by_side: bool,
@@ -49,6 +58,8 @@ pub(super) struct Arguments {
     /// Report in JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
 }
 
 #[derive(Serialize)]
@@ -68,19 +79,32 @@ struct Compared {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let parse = |name: &str| Standard::parse(&name.split_whitespace().collect::<Vec<_>>());
+    let problem = arguments.problem.as_deref().map(problem::open).transpose()?;
     let options = Options {
-        checker: arguments.checker.as_deref().map(parse).transpose()?,
+        checker: arguments.checker.as_deref().map(parse).transpose()?.or(problem.as_ref().map(comparison)),
         labeller: None,
         context: arguments.context.into(),
         limit: arguments.limit.into(),
     };
     let same = match (arguments.expected.is_dir(), arguments.actual.is_dir()) {
+        (true, true) if arguments.input.is_some() => {
+            return Err(Error::tool("--input belongs to one test").help("give two files, or leave it out"));
+        }
         (true, true) => folders(&arguments, &options)?,
-        (false, false) => files(&arguments, &options)?,
+        (false, false) => files(&arguments, problem.as_ref(), &options)?,
         (true, false) => return Err(not_a_folder(&arguments.actual, &arguments.expected)),
         (false, true) => return Err(not_a_folder(&arguments.expected, &arguments.actual)),
     };
     Ok(Exit::well_if(same))
+}
+
+fn comparison(problem: &Problem) -> Standard {
+    problem.comparison().unwrap_or_else(|| {
+        terminal::warn(
+            "this problem's checker may accept an output that differs from the answer; comparing tokens",
+        );
+        Standard::Tokens
+    })
 }
 
 fn not_a_folder(other: &Path, folder: &Path) -> Error {
@@ -91,12 +115,19 @@ fn not_a_folder(other: &Path, folder: &Path) -> Error {
     }
 }
 
-fn files(arguments: &Arguments, options: &Options) -> Result<bool> {
-    let Arguments { expected, actual, .. } = arguments;
-    if expected == "-" && actual == "-" {
-        return Err(Error::tool("only one of the two outputs can be standard input"));
+fn files(arguments: &Arguments, problem: Option<&Problem>, options: &Options) -> Result<bool> {
+    let Arguments { expected, actual, input, .. } = arguments;
+    if [expected, actual].into_iter().chain(input).filter(|file| problem::is_stdin(file)).count() > 1 {
+        return Err(Error::tool("only one of the files can be standard input"));
     }
-    let difference = compare(&read(expected)?, &read(actual)?, options)?;
+    let (answer, output) = (problem::content(expected)?, problem::content(actual)?);
+    let difference = match problem.zip(input.as_deref()) {
+        None => compare(&answer, &output, options)?,
+        Some((problem, input)) => {
+            let test = Test { name: name(input), input: problem::content(input)?, answer, group: None };
+            compare_by_case(problem, &test, &output, options, &arguments.runner)?
+        }
+    };
     if arguments.json {
         terminal::show_json(&difference)?;
     } else if difference.same {
@@ -108,16 +139,29 @@ fn files(arguments: &Arguments, options: &Options) -> Result<bool> {
     Ok(difference.same)
 }
 
-/// A file, standard input, or a pipe such as a shell's `<(…)`.
-fn read(path: &Path) -> Result<Blob> {
-    let source: Box<dyn Read> = match path {
-        _ if path == "-" => Box::new(io::stdin()),
-        _ if path.is_file() => return Blob::file(path),
-        _ => Box::new(File::open(path).map_err(Error::io("read", path))?),
+fn compare_by_case(
+    problem: &Problem,
+    test: &Test,
+    output: &Blob,
+    options: &Options,
+    flags: &RunnerFlags,
+) -> Result<Difference> {
+    let runner = problem::runner(flags, problem)?;
+    let jury = Jury::new(problem, &runner);
+    let cases = Cases::of(&jury, test)?;
+    if cases.is_none() {
+        terminal::warn(&format!(
+            "the differences have no labels: that takes an input spec, small files and a valid input (try `{} {}`)",
+            problem.command("validate"),
+            test.name
+        ));
+    }
+    let labeller = |line| {
+        let cases = cases.as_ref()?;
+        let case = cases.at_line(line).filter(|&case| case < cases.count())?;
+        Some(format!("case {} ({})", case + 1, cases.document.describe_case(case)))
     };
-    let mut bytes = Vec::new();
-    let size = source.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
-    if size as u64 > MAX_SIZE { Err(too_large(&name(path))) } else { Ok(Blob::new(bytes)) }
+    compare(&test.answer, output, &Options { labeller: Some(&labeller), ..options.clone() })
 }
 
 fn folders(arguments: &Arguments, options: &Options) -> Result<bool> {
@@ -185,5 +229,5 @@ fn terminal_width() -> usize {
 }
 
 fn name(path: &Path) -> String {
-    if path == "-" { "standard input".to_owned() } else { printable(path.as_os_str().as_encoded_bytes()) }
+    printable(problem::shown(path).as_bytes())
 }

@@ -20,7 +20,7 @@ use crate::files::Blob;
 use crate::text::show_size;
 
 /// The largest file that is compared. Both files are held in memory.
-pub(crate) const MAX_SIZE: u64 = 1 << 30;
+const MAX_SIZE: u64 = 1 << 30;
 
 /// Names the case to which a line of the expected output belongs, counted from 1.
 pub(crate) type Labeller<'a> = &'a dyn Fn(u64) -> Option<String>;
@@ -97,7 +97,10 @@ pub(crate) struct Span {
 pub(crate) fn compare(expected: &Blob, actual: &Blob, options: &Options) -> Result<Difference> {
     if let Some(large) = [expected, actual].into_iter().find(|blob| blob.size() > MAX_SIZE) {
         let name = large.path().map_or("an output".into(), |path| path.to_string_lossy());
-        return Err(too_large(&name));
+        let message = format!("{name} holds more than {}, the limit for a diff", show_size(MAX_SIZE));
+        return Err(
+            Error::tool(message).help("`cairn-check-std` finds the first difference in files of any size")
+        );
     }
     let (expected, actual) = (expected.bytes()?, actual.bytes()?);
     let check = |checker: &Standard| checker.check(Files::new(std::io::empty(), &actual[..], &expected[..]));
@@ -116,11 +119,6 @@ pub(crate) fn compare(expected: &Blob, actual: &Blob, options: &Options) -> Resu
         _ => diagnose::diagnose(texts, likeness),
     };
     Ok(Difference { same: false, diagnosis, hunks, truncated })
-}
-
-pub(crate) fn too_large(name: &str) -> Error {
-    Error::tool(format!("{name} holds more than {}, the limit for a diff", show_size(MAX_SIZE)))
-        .help("`cairn-check-std` finds the first difference in files of any size")
 }
 
 #[cfg(test)]

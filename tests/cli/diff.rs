@@ -45,3 +45,16 @@ fn trouble_is_not_a_difference() {
     desk.cairn(&["diff", "-", "-"]).exits(2).says("standard input");
     desk.cairn(&["diff", "folder", "folder", "--checker", "token"]).exits(2).says("did you mean `tokens`");
 }
+
+#[test]
+fn follows_a_problems_checker_and_names_the_case() {
+    let desk = Desk::new();
+    desk.write("in", "4 2\n3 2\n3 5\n").write("ans", "1\nnone\n3 4 5\n");
+    let diff = |output: &str, more: &[&str]| {
+        desk.cairn_fed(&[&["diff", "ans", "-", "--problem", "public-sale"], more].concat(), output)
+    };
+    diff("1\r\nnone\r\n5 4 3", &[]).exits(0);
+    diff("1\nnone\n4 3\n", &["--input", "in"]).exits(1).says("case 3 (M=3 N=5)\n- 3   | 3 4 5\n");
+    diff("1\nnone\n4 3\n", &["--input", "ans"]).exits(1).says("no labels");
+    diff("", &["--input", "absent"]).exits(2);
+}
