@@ -124,7 +124,13 @@ fn files(arguments: &Arguments, problem: Option<&Problem>, options: &Options) ->
     let difference = match problem.zip(input.as_deref()) {
         None => compare(&answer, &output, options)?,
         Some((problem, input)) => {
-            let test = Test { name: name(input), input: problem::content(input)?, answer, group: None };
+            let test = Test {
+                name: name(input),
+                input: problem::content(input)?,
+                answer,
+                group: None,
+                terms: Default::default(),
+            };
             compare_by_case(problem, &test, &output, options, &arguments.runner)?
         }
     };

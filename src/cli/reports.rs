@@ -1,6 +1,5 @@
 //! The forms in which `judge` and `merge` give their results, and `cairn merge` itself.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;

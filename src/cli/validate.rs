@@ -1,6 +1,5 @@
 //! `cairn validate`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
