@@ -1,7 +1,7 @@
 //! One self-contained page: the matrix, times against the limit, and each failure a click away.
 //! It has no script, and its policy forbids any.
 
-use super::{failure_facts, failure_place, group_scores, show_milliseconds};
+use super::{failure_facts, failure_place, group_scores, shared_folder, show_milliseconds};
 use crate::diff::{Difference, Line};
 use crate::judge::{Judged, Report, TestResult};
 use crate::text::{counted, printable_lines, show_size};
@@ -57,8 +57,9 @@ pub(crate) fn matrix(report: &Report) -> (String, String) {
          <th>Slowest test</th><th>Memory</th>{columns}</tr></thead>\n<tbody>\n"
     );
     let mut panels = String::new();
+    let folder = shared_folder(report.submissions.iter().map(|judged| judged.path.as_str()));
     for (number, judged) in (1..).zip(&report.submissions) {
-        table += &row(report, judged, number, &mut panels);
+        table += &row(report, judged, &judged.path[folder.len()..], number, &mut panels);
     }
     (
         table
@@ -67,7 +68,7 @@ pub(crate) fn matrix(report: &Report) -> (String, String) {
     )
 }
 
-fn row(report: &Report, judged: &Judged, number: usize, panels: &mut String) -> String {
+fn row(report: &Report, judged: &Judged, name: &str, number: usize, panels: &mut String) -> String {
     let limit = judged.time_limit_ms.unwrap_or(report.time_limit_ms).max(1);
     let percent = |cpu_ms: u64| (cpu_ms.saturating_mul(100) / limit).min(100);
     let (mut cells, mut target) = (String::new(), None);
@@ -116,7 +117,7 @@ fn row(report: &Report, judged: &Judged, number: usize, panels: &mut String) -> 
     });
     format!(
         "<tr><th>{}</th><td>{verdict}</td><td>{} <small>{}</small></td><td>{time}</td><td>{}</td>{cells}</tr>\n",
-        escaped(&judged.path),
+        escaped(name),
         judged.score,
         escaped(&group_scores(&judged.groups)),
         judged.most_memory_kib().map(|kib| show_size(kib << 10)).unwrap_or_default(),

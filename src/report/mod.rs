@@ -44,6 +44,18 @@ pub(crate) fn failure_place(test: &TestResult) -> String {
     }
 }
 
+/// The folder that all these paths start with, with its last separator. Tables leave it out.
+fn shared_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let up = |path: &'a str| &path[..path.rfind(std::path::is_separator).map_or(0, |at| at + 1)];
+    let mut shared = up(paths.next().unwrap_or_default());
+    for path in paths {
+        while !path.starts_with(shared) {
+            shared = up(&shared[..shared.len() - 1]);
+        }
+    }
+    shared
+}
+
 /// Why a submission got its verdict, on one line.
 fn reason(judged: &Judged) -> String {
     match (judged.decisive_test(), &judged.message) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{failure_facts, failure_place, group_scores, reason, show_milliseconds};
+use super::{failure_facts, failure_place, group_scores, reason, shared_folder, show_milliseconds};
 use crate::judge::{Judged, Report, TestResult};
 use crate::text::{Paint, counted, printable, printable_lines, show_size};
 use crate::verdict::Verdict;
@@ -111,14 +111,24 @@ pub(crate) fn fact(label: &str, content: &str) -> String {
 /// Submissions against tests. Rows can be printed one by one, as they are judged.
 pub(crate) struct Matrix<'a> {
     report: &'a Report,
+    /// Bytes that every path starts with.
+    folder_length: usize,
     name_width: usize,
     tests_a_cell: usize,
 }
 
 impl<'a> Matrix<'a> {
     pub(crate) fn new<'p>(report: &'a Report, paths: impl Iterator<Item = &'p str>) -> Self {
-        let name_width = paths.map(|path| plain(path).width()).max().unwrap_or(0).min(60);
-        Self { report, name_width, tests_a_cell: report.test_names.len().div_ceil(MOST_CELLS).max(1) }
+        let paths: Vec<&str> = paths.collect();
+        let folder_length = shared_folder(paths.iter().copied()).len();
+        let name_width =
+            paths.iter().map(|path| plain(&path[folder_length..]).width()).max().unwrap_or(0).min(60);
+        Self {
+            report,
+            folder_length,
+            name_width,
+            tests_a_cell: report.test_names.len().div_ceil(MOST_CELLS).max(1),
+        }
     }
 
     pub(crate) fn heading(&self) -> String {
@@ -148,7 +158,7 @@ impl<'a> Matrix<'a> {
         };
         let cells: String = verdicts.chunks(self.tests_a_cell).map(cell).collect();
         let (name, verdict) = (
-            padded(&plain(&judged.path), self.name_width),
+            padded(&plain(&judged.path[self.folder_length..]), self.name_width),
             paint(judged.verdict).on(format!("{:<3}", judged.verdict)),
         );
         let time = judged.most_cpu_ms().map(show_milliseconds).unwrap_or_default();
