@@ -4,6 +4,7 @@
 mod build;
 mod check;
 mod checker;
+mod completions;
 mod diff;
 mod doctor;
 mod generate;
@@ -21,7 +22,7 @@ mod validate;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::check::builtin_checker_main;
 pub use self::checker::{checker_main, standard_checker_main};
@@ -30,7 +31,16 @@ use crate::error::{Fault, Result};
 
 /// A special judge and test-data generator for programming contests.
 #[derive(Parser)]
-#[command(name = "cairn", version)]
+#[command(
+    name = "cairn",
+    version,
+    after_help = "Examples:
+  cairn build                        test packages for the four built-in games
+  cairn judge public-sale sol.cpp    a verdict, and why
+  cairn new my-problem               a problem of your own
+
+Exit codes: 0 all is well, 1 what was examined is wrong, 2 wrong call or tool failure, 3 broken problem."
+)]
 struct Call {
     #[command(subcommand)]
     command: Command,
@@ -49,6 +59,7 @@ enum Command {
     Diff(diff::Arguments),
     Run(run::Arguments),
     Doctor(doctor::Arguments),
+    Completions(completions::Arguments),
     Judge(judge::Arguments),
     Merge(reports::Arguments),
 }
@@ -126,6 +137,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Check(arguments) => Ok(check::run(arguments)),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Run(arguments) => run::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments, Call::command()),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Judge(arguments) => judge::run(arguments),
         Command::Merge(arguments) => reports::merge(arguments),
