@@ -17,6 +17,8 @@ pub mod cli;
 mod diff;
 mod error;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod games;
 #[path = "../generators/mod.rs"]
 mod generators;
