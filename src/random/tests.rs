@@ -13,16 +13,30 @@ fn values_are_frozen() {
     let basics =
         (items, random.next_u64(), random.int(-9..=9), random.int(i64::MIN..=i64::MAX), random.index(1000));
     let more = (random.chance(1, 2), *random.pick(&items), random.array(3, 1..=100));
-    assert_eq!(format!("{basics:?} {more:?}"), "PINNED");
+    assert_eq!(
+        format!("{basics:?} {more:?}"),
+        "([1, 4, 2, 5, 3], 7979139172894415708, -8, -5236071381570145436, 134) (false, 3, [27, 2, 69])"
+    );
+}
 
+#[test]
+fn lists_are_frozen() {
+    let random = &mut Random::new("frozen");
     let lists = (random.distinct(3, 1..=4), random.distinct(3, 1..=999), random.partition(20, 3, 2));
-    assert_eq!(format!("{lists:?} {:?} {}", random.permutation(4), random.string(5, "abc")), "PINNED");
+    assert_eq!(
+        format!("{lists:?} {:?} {}", random.permutation(4), random.string(5, "abc")),
+        "(Ok([3, 1, 2]), Ok([842, 433, 98]), Ok([2, 4, 14])) [2, 1, 4, 3] acabc"
+    );
+}
 
+#[test]
+fn graphs_are_frozen() {
+    let random = &mut Random::new("frozen");
     let trees: Vec<_> = Shape::NAMED.iter().map(|shape| random.tree(30, shape.1)).collect();
     let any = Graph::new(12, 40);
     let kinds = [any, any.simple(), any.acyclic(), any.simple().directed().connected(Shape::Uniform)];
     let graphs = kinds.map(|graph| random.graph(graph).unwrap());
-    assert_eq!(Digest::of(format!("{trees:?}{graphs:?}").as_bytes()).to_string()[..16], *"PINNED");
+    assert_eq!(Digest::of(format!("{trees:?}{graphs:?}").as_bytes()).to_string()[..16], *"01f88701bb423ded");
 }
 
 /// Asserts that there are `kinds` outcomes, about equally frequent.

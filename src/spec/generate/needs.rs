@@ -17,6 +17,8 @@ pub(super) struct Need {
     pub(super) guards: Vec<Guard>,
     /// The slots whose choice it bears on.
     pub(super) audience: Range<Slot>,
+    /// Whether it asks for a large total, which says nothing about any one row.
+    pub(super) is_floor: bool,
     pub(super) source: Range<usize>,
 }
 
@@ -100,6 +102,7 @@ impl<'m> Needs<'m> {
             test,
             guards: self.guards.clone(),
             audience: 0..Slot::MAX,
+            is_floor: false,
             source: source.clone(),
         });
     }
@@ -187,14 +190,14 @@ impl<'m> Needs<'m> {
         for depth in 0..=levels.len() {
             let audience = start..levels.get(depth).map_or(Slot::MAX, |level| level.slots.start);
             let guards = [outer, &levels[..depth]].concat();
-            let mut need = |test| {
+            let mut need = |test, is_floor| {
                 let (guards, audience, source) = (guards.clone(), audience.clone(), sum.source.clone());
-                self.list.push(Need { test: Test::Holds(test), guards, audience, source });
+                self.list.push(Need { test: Test::Holds(test), guards, audience, is_floor, source });
             };
-            need(at_most(cost(depth), budget.clone()));
+            need(at_most(cost(depth), budget.clone()), false);
             if depth == 0 && self.presets.full_sums && !levels.iter().any(|level| level.kind == Nest::Variant)
             {
-                need(at_most(budget.clone(), cost(0)));
+                need(at_most(budget.clone(), cost(0)), true);
             }
             let Some(level) = levels.get(depth) else { break };
             start = level.slots.start;

@@ -10,7 +10,7 @@ use super::presets::{Aim, Presets};
 use crate::error::{Error, Result};
 use crate::spec::expr::{Binary, Expr, Values};
 use crate::spec::interval::Interval;
-use crate::spec::model::{Kind, Model, Place, Slot};
+use crate::spec::model::{Kind, Model, Place, Slot, Variable};
 use crate::text::grouped;
 
 /// About how many values an input holds beyond those that the spec and the presets force.
@@ -33,6 +33,8 @@ pub(super) struct Plan<'m> {
     /// The volume to stay within, if the spec allows more.
     sane: Option<i128>,
     ranges: Vec<Cell<Interval>>,
+    /// The last answer of [`Plan::sane_high`] for each slot, which is mostly the next one too.
+    sane_highs: Vec<Cell<i64>>,
 }
 
 /// The needs that depend on one variable, and the later variables that they mention.
@@ -47,7 +49,7 @@ impl<'m> Plan<'m> {
     pub(super) fn new(model: &'m Model, presets: &Presets) -> Result<Self> {
         let Needs { list: needs, shares, volume, counts, .. } = Needs::of(model, presets);
         let aims = presets.aims(model)?;
-        let pin = |(variable, aim): (&crate::spec::model::Variable, &Aim)| match aim {
+        let pin = |(variable, aim): (&Variable, &Aim)| match aim {
             Aim::Within(range) => variable.widest.meet(*range),
             _ => variable.widest,
         };
@@ -63,6 +65,7 @@ impl<'m> Plan<'m> {
             outlooks: Vec::new(),
             volume,
             sane: None,
+            sane_highs: vec![Cell::new(0); model.variables.len()],
             ranges,
         };
         plan.is_size = plan.with_sources(counts.iter().flat_map(Expr::slots));
@@ -110,16 +113,24 @@ impl<'m> Plan<'m> {
             let (variable, pin, aim) = (&variables[slot], self.pins[slot], self.aims[slot]);
             let possible = |range| self.unmet_in_file(slot, range).is_none();
             let Some(low) = outermost(pin, false, &possible) else {
-                if aim == Aim::Free {
+                // It may stand in a loop that has no rows, unless a preset asks for a value beside it.
+                let is_beside = |(other, aim): (&Variable, &Aim)| {
+                    *aim != Aim::Free
+                        && (other.place, other.scope_end) == (variable.place, variable.scope_end)
+                };
+                if aim == Aim::Free
+                    && (variable.length.is_some() || !variables.iter().zip(&self.aims).any(is_beside))
+                {
                     continue;
                 }
                 let need = self.unmet_in_file(slot, Interval::point(pin.low));
                 return Err(refusal(need.map_or(&variable.source, |need| &need.source)));
             };
-            let is_steady = variable.place != Place::Row
-                || variable.low.constant().and(variable.high.constant()).is_some();
+            let is_fixed = variable.low.constant().and(variable.high.constant()).is_some();
+            let is_steady = variable.place != Place::Row || is_fixed;
+            let is_single = variable.place != Place::Row && variable.length.is_none() && !variable.prime;
             self.pins[slot] = match aim {
-                _ if !self.is_size[slot] => pin,
+                _ if !(self.is_size[slot] || (is_single && is_fixed)) => pin,
                 Aim::Min if is_steady => Interval::point(low),
                 Aim::Max if is_steady => Interval::point(outermost(pin, true, &possible).unwrap_or(low)),
                 _ => Interval::new(low, pin.high),
@@ -231,7 +242,8 @@ impl<'m> Plan<'m> {
                 self.ranges[slot].set(common);
             }
         }
-        self.needs.iter().find(|need| !self.is_met(need, chosen, &name))
+        let applies = |need: &&Need| !need.is_floor || chosen == Slot::MAX || need.audience.contains(&chosen);
+        self.needs.iter().filter(applies).find(|need| !self.is_met(need, chosen, &name))
     }
 
     /// Ranges when `chosen` keeps to `range`, and earlier slots and budgets have their values.
@@ -275,7 +287,15 @@ impl<'m> Plan<'m> {
             self.project(slot + 1..self.pins.len(), &name);
             self.volume(&name).low <= sane
         };
-        outermost(Interval::new(low, high), true, &is_sane).map_or(low, |high| high as i64)
+        let last = self.sane_highs[slot].get();
+        let still_holds = (low..high).contains(&last)
+            && !is_sane(Interval::new(last + 1, high))
+            && (last == low || is_sane(Interval::point(last)));
+        if !still_holds {
+            self.sane_highs[slot]
+                .set(outermost(Interval::new(low, high), true, &is_sane).map_or(low, |high| high as i64));
+        }
+        self.sane_highs[slot].get()
     }
 
     /// The least that a row of this loop adds to its sum.
