@@ -33,7 +33,8 @@ impl Bundle {
 pub(crate) fn checker_spec(problem: &Problem) -> Result<Option<Blob>> {
     match &problem.checker {
         Some(Checker::Builtin { game, .. }) => {
-            Ok(problem.folder.file(SPEC_FILE)?.or(game.folder().file(SPEC_FILE)?))
+            let spec = problem.folder.file(SPEC_FILE)?.or(game.folder().file(SPEC_FILE)?);
+            spec.map(|spec| Ok(Blob::new(spec.text()?.into_bytes()))).transpose()
         }
         _ => Ok(None),
     }

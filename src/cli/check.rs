@@ -1,6 +1,6 @@
 //! `cairn check`, and the main of the `cairn-check-<problem>` binaries. They exit as testlib does.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -11,8 +11,9 @@ use super::{Exit, checker, problem, terminal};
 use crate::builtin::REGISTRY;
 use crate::check::{Files, Protocol, Ruling};
 use crate::error::{Error, Result};
-use crate::jury::Jury;
-use crate::problem::{Checker, builtin_spec};
+use crate::files::Blob;
+use crate::jury::{Jury, Test};
+use crate::problem::{Checker, Input, Plan, Problem, Terms, builtin_spec};
 
 /// Run the problem's checker on an output
 #[derive(Args)]
@@ -79,12 +80,23 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
     let runner = problem::runner(&arguments.runner, &problem)?;
     let jury = Jury::new(&problem, &runner);
     let input = problem::content(&arguments.input)?;
-    let answer = match &arguments.answer {
-        Some(file) => problem::content(file)?,
-        None => {
+    let own = own_test(&problem, &arguments.input, &input)?;
+    let answer = match (&arguments.answer, own.and_then(|plan| plan.answer.as_ref())) {
+        (Some(file), _) => problem::content(file)?,
+        (None, Some(stored)) if problem.answers_stand => stored.clone(),
+        (None, _) => {
             jury.solve_leniently(&input).map_err(|error| error.in_file(problem::shown(&arguments.input)))?
         }
     };
+    if let Some(plan) = own.filter(|plan| plan.terms != Terms::default()) {
+        let test =
+            Test { name: plan.name.clone(), input, answer, group: plan.group, terms: plan.terms.clone() };
+        return jury.check_test(&test, &problem::content(&arguments.output)?);
+    }
+    if own.is_none() && problem.tests.iter().any(|plan| !plan.terms.checker_flags.is_empty()) {
+        return Err(Error::tool("the checker's flags differ by test, and this input is none of the tests")
+            .help("give the checker and its flags with --checker"));
+    }
     match &problem.checker {
         Some(Checker::Program(_)) | None => {
             jury.check(&input, &problem::content(&arguments.output)?, &answer)
@@ -96,6 +108,23 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
             answer.open()?,
         )),
     }
+}
+
+/// The stored test that is this very file, or else one with the same content.
+fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a Plan>> {
+    let (real, mut alike) = (path.canonicalize().ok(), None);
+    for plan in &problem.tests {
+        let Input::Stored { file, content } = &plan.input else { continue };
+        if real.is_some()
+            && problem.folder.path().and_then(|folder| folder.join(file).canonicalize().ok()) == real
+        {
+            return Ok(Some(plan));
+        }
+        if alike.is_none() && content.size() == input.size() && content.digest()? == input.digest()? {
+            alike = Some(plan);
+        }
+    }
+    Ok(alike)
 }
 
 /// The whole `main` of `cairn-check-<name>`.

@@ -98,6 +98,7 @@ fn a_rebuild_removes_its_own_stale_tests_and_nothing_else() {
     let files = snapshot(&desk.path("build"));
     let expected = [
         ".notes/todo",
+        "input.spec",
         "manifest.json",
         "secret/01-a.ans",
         "secret/01-a.in",

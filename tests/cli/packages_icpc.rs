@@ -25,6 +25,12 @@ fn the_default_validator_gets_each_groups_own_flags() {
     desk.write("mixed.py", "n = int(input())\nprint(2 * n + (0.01 if n > 9 else 0))\n");
     assert_judged(&desk, &["p"], &["mixed.py", "rough.py"], &["AC 100", "WA 0"]);
     assert_eq!(test_names(&desk, "p"), ["secret/exact-a", "secret/loose-a"]);
+
+    // `check` knows the test by its input, and takes its flags and its answer.
+    desk.write("40", "40.01\n").write("2", "2.01\n").write("other.in", "5\n");
+    desk.cairn(&["check", "p", "p/data/secret/loose/a.in", "40"]).exits(0);
+    desk.cairn(&["check", "p", "p/data/secret/exact/a.in", "2"]).exits(1);
+    desk.cairn(&["check", "p", "other.in", "2", "2"]).exits(3).says("differ by test");
 }
 
 #[test]
@@ -34,7 +40,7 @@ fn a_domjudge_package_has_its_limit_and_a_validator_of_several_files() {
     }
     let desk =
         package("validation: custom\nvalidator_flags: any_sign\n", &[("sample/1", 1), ("secret/1", 20)]);
-    desk.write("p/domjudge-problem.ini", "name = \"Double\"\ntimelimit = '1.5'\n");
+    desk.write("p/domjudge-problem.ini", "name = \"Double\"\nTimeLimit = 1.5 ; seconds\n");
     let main = r#"#include <cstdio>
 #include "same.h"
 int main(int count, char** words) {

@@ -156,6 +156,7 @@ fn import_overwrites_nothing() {
     assert_eq!(fs::read_dir(desk.path("mine")).unwrap().count(), 1);
     assert_eq!(desk.cairn(&["import", "p", "--json"]).exits(0).json()["path"], "p-imported");
     desk.cairn(&["import", "p-imported"]).exits(2).says("own format already");
+    desk.cairn(&["new", "copy", "--from", "p"]).exits(2).says("cairn import");
 }
 
 fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {

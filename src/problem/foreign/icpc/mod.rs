@@ -42,23 +42,26 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
             .note(format!("known: {}", VERSIONS.join(", "))));
     }
     let ini = if package.has(INI) { package.text(INI)? } else { String::new() };
-    let pair = |(key, value): (&str, &str)| {
-        (key.trim().to_owned(), value.trim().trim_matches(['"', '\'']).to_owned())
-    };
     let reader = Reader {
         package,
-        ini: ini
-            .lines()
-            .filter_map(|line| line.split_once('='))
-            .map(pair)
-            .filter(|(_, value)| !value.is_empty())
-            .collect(),
+        ini: ini.split(['\n', '\r']).filter_map(ini_setting).collect(),
         is_legacy: version.starts_with("legacy"),
         kinds: [settings.get("type").words()?, settings.get("validation").words()?].concat(),
         constants: constants(&settings.get("constants"))?,
         settings,
     };
     reader.problem()
+}
+
+/// A line `key = value`, whose value may be in quotes or have a comment after it.
+fn ini_setting(line: &str) -> Option<(String, String)> {
+    let (key, value) = line.split_once('=')?;
+    let value = value.trim();
+    let value = match value.chars().next()? {
+        quote @ ('"' | '\'') => value[1..].split(quote).next()?,
+        _ => value.split(';').next()?.split(" #").next()?.trim(),
+    };
+    (!value.is_empty()).then(|| (key.trim().to_lowercase(), value.to_owned()))
 }
 
 fn constants(table: &Yaml) -> Result<Vec<(String, String)>> {
