@@ -34,7 +34,11 @@ pub(crate) fn checker_spec(problem: &Problem) -> Result<Option<Blob>> {
     match &problem.checker {
         Some(Checker::Builtin { game, .. }) => {
             let spec = problem.folder.file(SPEC_FILE)?.or(game.folder().file(SPEC_FILE)?);
-            spec.map(|spec| Ok(Blob::new(spec.text()?.into_bytes()))).transpose()
+            // A package's bytes must not depend on the editor that saved the spec.
+            let tidy = |text: String| {
+                text.trim_end().lines().map(|line| format!("{}\n", line.trim_end())).collect::<String>()
+            };
+            spec.map(|spec| Ok(Blob::new(tidy(spec.text()?).into_bytes()))).transpose()
         }
         _ => Ok(None),
     }
