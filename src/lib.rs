@@ -7,6 +7,7 @@
 //!   gives a [`Ruling`].
 //! - Either can take its limits, or whole cases, from the problem's [`Spec`].
 
+mod audit;
 mod build;
 mod builtin;
 mod check;

@@ -77,7 +77,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
         false if is_class => Explained::None,
         false => Explained::First,
     };
-    let options = Options { all_tests: arguments.all_tests, explained };
+    let options = Options { all_tests: arguments.all_tests, explained, ..Options::default() };
     let live = (is_class && forms.for_people())
         .then(|| Matrix::new(&report, sources.iter().map(|source| source.name.as_str())));
     report.submissions = judge_showing(&jury, &tests, &sources, options, live)?;

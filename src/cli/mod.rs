@@ -19,6 +19,7 @@ mod run;
 mod solve;
 mod terminal;
 mod validate;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -62,6 +63,7 @@ enum Command {
     Completions(completions::Arguments),
     Judge(judge::Arguments),
     Merge(reports::Arguments),
+    Verify(verify::Arguments),
 }
 
 /// How a command that ran to its end found what it examined.
@@ -140,6 +142,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Completions(arguments) => completions::run(arguments, Call::command()),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Judge(arguments) => judge::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
         Command::Merge(arguments) => reports::merge(arguments),
     }
 }

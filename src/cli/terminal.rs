@@ -72,3 +72,15 @@ pub(super) fn progress(label: &str, steps: usize) -> ProgressBar {
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
     ProgressBar::new(steps as u64).with_style(style).with_prefix(printable_lines(label.as_bytes()))
 }
+
+/// Like [`progress`], for work whose length is not known. Its message says what is going on.
+pub(super) fn spinner(label: &str) -> ProgressBar {
+    let bar = progress(label, 0);
+    if let Ok(style) = ProgressStyle::with_template("{spinner} {prefix}: {msg}") {
+        bar.set_style(style);
+    }
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    }
+    bar
+}

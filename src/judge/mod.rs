@@ -24,6 +24,8 @@ use crate::verdict::Verdict;
 pub(crate) struct Options {
     /// Go on after a failure that has settled the verdict and the score.
     pub(crate) all_tests: bool,
+    /// After this many time-outs, run only the tests that the verdict and the score need.
+    pub(crate) most_time_outs: Option<usize>,
     pub(crate) explained: Explained,
 }
 
@@ -67,7 +69,14 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
             return Ok(Judged::not_run(source, Verdict::CompileError, messages, None));
         }
     };
-    let run = Run { jury, source, program: &program, options, far_too_slow: AtomicBool::new(false) };
+    let run = Run {
+        jury,
+        source,
+        program: &program,
+        options,
+        far_too_slow: AtomicBool::new(false),
+        time_outs: AtomicUsize::new(0),
+    };
     let (groups, mut results) = (&jury.problem.groups, Vec::new());
     let mut scores: Vec<GroupScore> = Vec::new();
     // Tests outside all groups, such as samples, come first. They count for the verdict only.
@@ -77,9 +86,9 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
         let open = rules.is_none_or(|rules| {
             rules.requires.iter().all(|&required| scores[required].verdict == Some(Verdict::Accepted))
         });
-        let stops_early = !options.all_tests && rules.is_none_or(|rules| rules.scoring == Scoring::All);
+        let may_stop = rules.is_none_or(|rules| rules.scoring == Scoring::All);
         let ran =
-            if open || options.all_tests { run.tests(&members, jobs, stops_early)? } else { Vec::new() };
+            if open || run.wants_all_tests() { run.tests(&members, jobs, may_stop)? } else { Vec::new() };
         scores.extend(rules.map(|rules| {
             score::of_group(jury.problem, rules, open, ran.iter().map(|ran| (ran.index, &ran.result)))
         }));
@@ -114,6 +123,7 @@ struct Run<'a> {
     options: Options,
     /// It was stopped for time even when alone, so a second look at its other time-outs is wasted.
     far_too_slow: AtomicBool,
+    time_outs: AtomicUsize,
 }
 
 struct Ran {
@@ -124,10 +134,16 @@ struct Ran {
 }
 
 impl Run<'_> {
-    fn tests(&self, members: &[(usize, &Test)], jobs: usize, stops_early: bool) -> Result<Vec<Ran>> {
+    fn wants_all_tests(&self) -> bool {
+        let time_outs = self.time_outs.load(Ordering::Relaxed);
+        self.options.all_tests && self.options.most_time_outs.is_none_or(|most| time_outs < most)
+    }
+
+    fn tests(&self, members: &[(usize, &Test)], jobs: usize, may_stop: bool) -> Result<Vec<Ran>> {
         let first_failure = AtomicUsize::new(usize::MAX);
         let run_one = |&(index, test): &(usize, &Test)| {
             let attempt = self.measured(test)?;
+            self.time_outs.fetch_add(usize::from(attempt.verdict == Verdict::TimeLimit), Ordering::Relaxed);
             let mut result = TestResult::new(test, &attempt);
             let failed = attempt.verdict != Verdict::Accepted;
             if failed && self.options.explained == Explained::All {
@@ -140,8 +156,9 @@ impl Run<'_> {
             Ok(Ran { index, result, attempt: keep.then_some(attempt) })
         };
         // After a partial score a later test may still lower the group's.
-        let stops =
-            |ran: &Result<Ran>| ran.as_ref().map_or(true, |ran| stops_early && ran.result.share == 0.0);
+        let stops = |ran: &Result<Ran>| {
+            ran.as_ref().map_or(true, |ran| may_stop && ran.result.share == 0.0 && !self.wants_all_tests())
+        };
         parallel::map_until(jobs, members, run_one, stops).into_iter().collect()
     }
 

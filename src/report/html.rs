@@ -41,12 +41,13 @@ pub(crate) fn judging(report: &Report) -> String {
             .iter()
             .map(|warning| format!("<p class=\"warning\">{}</p>\n", escaped(warning))),
     );
-    let (table, panels) = matrix(report);
+    let (table, panels) = matrix(report, "");
     page(&format!("{}: verdicts", report.title), &format!("{body}{table}{panels}"))
 }
 
-/// The table of submissions against tests, and the panels that its links open.
-pub(crate) fn matrix(report: &Report) -> (String, String) {
+/// The table of submissions against tests, and the panels that its links open. Their ids start
+/// with `scope`, which keeps several tables on one page apart.
+pub(crate) fn matrix(report: &Report, scope: &str) -> (String, String) {
     let columns: String = report
         .test_names
         .iter()
@@ -59,7 +60,7 @@ pub(crate) fn matrix(report: &Report) -> (String, String) {
     let mut panels = String::new();
     let folder = shared_folder(report.submissions.iter().map(|judged| judged.path.as_str()));
     for (number, judged) in (1..).zip(&report.submissions) {
-        table += &row(report, judged, &judged.path[folder.len()..], number, &mut panels);
+        table += &row(report, judged, &judged.path[folder.len()..], &format!("{scope}s{number}"), &mut panels);
     }
     (
         table
@@ -68,7 +69,7 @@ pub(crate) fn matrix(report: &Report) -> (String, String) {
     )
 }
 
-fn row(report: &Report, judged: &Judged, name: &str, number: usize, panels: &mut String) -> String {
+fn row(report: &Report, judged: &Judged, name: &str, row_id: &str, panels: &mut String) -> String {
     let limit = judged.time_limit_ms.unwrap_or(report.time_limit_ms).max(1);
     let percent = |cpu_ms: u64| (cpu_ms.saturating_mul(100) / limit).min(100);
     let (mut cells, mut target) = (String::new(), None);
@@ -91,7 +92,7 @@ fn row(report: &Report, judged: &Judged, name: &str, number: usize, panels: &mut
             );
             continue;
         }
-        let id = format!("s{number}t{column}");
+        let id = format!("{row_id}t{column}");
         cells += &format!(
             "<td class=\"cell {0}\" title=\"{about}\"><a href=\"#{id}\">{1}</a></td>",
             test.verdict,
@@ -101,7 +102,7 @@ fn row(report: &Report, judged: &Judged, name: &str, number: usize, panels: &mut
         target = target.or((test.verdict == judged.verdict).then_some(id));
     }
     if let Some(message) = &judged.message {
-        let id = target.insert(format!("s{number}"));
+        let id = target.insert(row_id.to_owned());
         *panels += &panel(id, judged, judged.verdict, "", &format!("<pre>{}</pre>", escaped(message)));
     }
     let verdict = match target {

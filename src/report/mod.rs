@@ -5,6 +5,7 @@ pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod junit;
 pub(crate) mod terminal;
+pub(crate) mod verify;
 
 use std::time::Duration;
 

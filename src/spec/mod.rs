@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use case::Case;
-pub(crate) use coverage::Coverage;
+pub(crate) use coverage::{Coverage, Gap};
 pub(crate) use document::Document;
 use expr::narrow;
 pub(crate) use generate::Presets;

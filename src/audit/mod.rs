@@ -1,0 +1,3 @@
+//! Proof that a problem's tests are strong.
+
+pub(crate) mod verify;

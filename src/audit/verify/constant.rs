@@ -1,0 +1,95 @@
+//! No program that prints the same thing whatever the input passes the tests, or a group of them.
+
+use super::{Audit, Check, Finding, Severity};
+use crate::build::Built;
+use crate::check::Status;
+use crate::error::Result;
+use crate::files::Blob;
+use crate::text::quoted;
+
+/// The tests whose answers are tried as the constant.
+const MOST_CANDIDATES: usize = 5;
+
+enum Constant {
+    Whole(Blob),
+    /// This line for each case.
+    EachCase(Vec<u8>),
+}
+
+pub(super) fn check(audit: &Audit) -> Result<Check> {
+    let problem = audit.jury.problem;
+    if problem.interactor.is_some() {
+        return Ok(Check::skipped("the problem is interactive"));
+    }
+    if audit.tests.iter().all(|test| test.input.size() == 0) {
+        return Ok(Check::skipped("the problem has no input"));
+    }
+    let finding = |severity, tests: &str, output: &str| {
+        let remedy = "add tests with other answers, or make the checker tell them apart";
+        Finding::new(severity, "constant-output", format!("printing {output} passes {tests}"), remedy)
+    };
+    // A sample is public, so a program can know its answer.
+    let secret = problem.tests.iter().zip(&audit.built).filter(|(plan, _)| !plan.sample);
+    let secret: Vec<&Built> = secret.map(|(_, built)| built).collect();
+    let mut findings = Vec::new();
+    if let Some(output) = passing(audit, &secret)? {
+        findings.push(finding(Severity::Error, "every secret test", &output));
+    } else {
+        for (index, group) in problem.groups.iter().enumerate().filter(|(_, group)| group.points > 0.0) {
+            let members: Vec<_> =
+                audit.built.iter().filter(|built| built.test.group == Some(index)).collect();
+            let tests = format!("every test of the group {}", group.name);
+            findings
+                .extend(passing(audit, &members)?.map(|output| finding(Severity::Warning, &tests, &output)));
+        }
+    }
+    Ok(match findings.len() {
+        _ if secret.is_empty() => Check::skipped("there are no secret tests"),
+        0 => Check::made("no constant output passes"),
+        _ => Check::made("a constant output passes").with(findings),
+    })
+}
+
+/// A constant output that passes all of `tests`, in words.
+fn passing(audit: &Audit, tests: &[&Built]) -> Result<Option<String>> {
+    let mut tests = tests.to_vec();
+    tests.sort_by_key(|built| built.test.input.size());
+    let Some(smallest) = tests.first() else { return Ok(None) };
+    let mut constants = vec![Constant::Whole(Blob::new(&[][..]))];
+    let spread = tests.iter().step_by(tests.len().div_ceil(MOST_CANDIDATES));
+    constants.extend(spread.map(|built| Constant::Whole(built.test.answer.clone())));
+    if tests.iter().any(|built| built.cases > Some(1)) {
+        let answer = smallest.test.answer.bytes()?;
+        let line = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        constants.extend((line.len() <= 100).then(|| Constant::EachCase([line, b"\n"].concat())));
+    }
+    for constant in constants {
+        if constant.passes(audit, &tests)? {
+            return constant.in_words().map(Some);
+        }
+    }
+    Ok(None)
+}
+
+impl Constant {
+    fn passes(&self, audit: &Audit, tests: &[&Built]) -> Result<bool> {
+        for Built { test, cases, .. } in tests {
+            let output = match self {
+                Self::Whole(output) => output.clone(),
+                Self::EachCase(line) => Blob::new(line.repeat(cases.unwrap_or(1))),
+            };
+            if audit.jury.check(&test.input, &output, &test.answer)?.status() != Status::Accepted {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn in_words(&self) -> Result<String> {
+        Ok(match self {
+            Self::Whole(output) if output.size() == 0 => "nothing".to_owned(),
+            Self::Whole(output) => quoted(output.bytes()?.trim_ascii_end()),
+            Self::EachCase(line) => format!("{} for each case", quoted(line.trim_ascii_end())),
+        })
+    }
+}

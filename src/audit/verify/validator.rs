@@ -1,0 +1,81 @@
+//! The validator refuses damaged inputs.
+
+use super::corrupt::{BINARY_JUNK, Damage, Text, specimens};
+use super::findings::listed;
+use super::{Audit, Check, Finding};
+use crate::error::{Fault, Result};
+use crate::parallel;
+
+pub(super) fn check(audit: &Audit) -> Result<Check> {
+    let (jury, problem) = (audit.jury, audit.jury.problem);
+    if problem.spec.is_none() && problem.validators.is_empty() {
+        return Ok(Check::skipped("there is neither an input.spec nor a validator"));
+    }
+    let (mut tried, mut refused) = (0, 0);
+    let (mut junk, mut doubtful, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
+    for test in specimens(&audit.tests, |test| &test.input) {
+        let text = Text::new(test.input.bytes()?);
+        let damages = damages(&text);
+        let validate = |(damage, _): &(Damage, bool)| jury.validate(&text.damaged(damage), test.group);
+        let outcomes = parallel::map_until(parallel::default_jobs(), &damages, validate, |_| false);
+        for ((damage, is_junk), outcome) in damages.iter().zip(outcomes) {
+            let place = format!("{}: {}", test.name, damage.what);
+            tried += 1;
+            match outcome {
+                // A spec is the definition of a valid input, so what it takes is another one.
+                Ok(_) if problem.spec.is_some() => {}
+                Ok(_) if *is_junk => junk.push(place),
+                Ok(_) => doubtful.push(place),
+                Err(error) => match error.fault() {
+                    Fault::Invalid => refused += 1,
+                    Fault::Problem => crashes.push(format!("{place}: {}", error.headline())),
+                    Fault::Tool => return Err(error),
+                },
+            }
+        }
+    }
+    if tried == 0 {
+        return Ok(Check::skipped("the problem has no input"));
+    }
+    let mut summary = format!("refuses {refused} of {tried} damaged inputs");
+    if problem.spec.is_some() && crashes.is_empty() && refused < tried {
+        summary += "; the others are valid by input.spec";
+    }
+    let strict = "read every byte strictly, to the end of the file; an input.spec does that for you";
+    let findings = [
+        (!junk.is_empty()).then(|| {
+            Finding::error("validator-accepts-junk", listed("the validator accepts", &junk), strict)
+        }),
+        (!doubtful.is_empty()).then(|| {
+            let message = listed("the validator accepts these, which are likely invalid", &doubtful);
+            Finding::warning("validator-accepts-damage", message, strict)
+        }),
+        (!crashes.is_empty()).then(|| {
+            let remedy = "refuse with a message and an exit code, so that a crash always means a fault";
+            Finding::warning("validator-crashes", listed("the validator crashes on", &crashes), remedy)
+        }),
+    ];
+    Ok(Check::made(summary).with(findings.into_iter().flatten()))
+}
+
+/// Each with whether it is invalid in any format.
+fn damages(text: &Text) -> Vec<(Damage, bool)> {
+    let junk = [text.whole("binary junk", BINARY_JUNK), text.appended("binary junk at the end", BINARY_JUNK)];
+    let mut others = vec![
+        text.whole("an empty file", b""),
+        text.appended("a blank line at the end", b"\n"),
+        text.with_line_ends("a space at the end of each line", b" \n"),
+    ];
+    others.extend(text.without_last_line_end());
+    if let Some(last) = text.targets().last() {
+        others.extend([text.dropped(last), text.doubled(last), text.prefixed(last, b" ")]);
+    }
+    if let Some(integer) = &text.first_integer() {
+        others.extend([text.prefixed(integer, b"0"), text.replaced(integer, b"x")]);
+        others.push(text.replaced(integer, b"99999999999999999999"));
+    }
+    junk.map(|damage| (damage, true))
+        .into_iter()
+        .chain(others.into_iter().map(|damage| (damage, false)))
+        .collect()
+}

@@ -1,0 +1,118 @@
+//! A problem's audit, for a terminal and as a page.
+
+use super::html::{escaped, matrix, page};
+use super::terminal::Matrix;
+use crate::audit::verify::{Check, Finding, Severity, Standing, Verification};
+use crate::text::{Paint, counted, printable, printable_lines};
+
+/// A status's word, its paint, and the class that colours it on a page.
+fn look(status: Standing) -> (&'static str, Paint, &'static str) {
+    match status {
+        Standing::Passed => ("passed", Paint::Good, "AC"),
+        Standing::Skipped => ("skipped", Paint::Faint, "CE"),
+        Standing::Warned => ("warned", Paint::Caution, "TLE"),
+        Standing::Failed => ("failed", Paint::Bad, "WA"),
+    }
+}
+
+fn severity(finding: &Finding) -> (&'static str, Paint) {
+    match finding.severity {
+        Severity::Warning => ("warning", Paint::Caution),
+        Severity::Error => ("error", Paint::Bad),
+    }
+}
+
+/// All that a check says, apart from its findings.
+fn lines(check: &Check) -> Vec<&str> {
+    let all = [&check.summary].into_iter().chain(&check.skipped).chain(&check.notes);
+    all.filter(|line| !line.is_empty()).map(String::as_str).collect()
+}
+
+/// `ready`, or `not ready: 2 errors, 1 warning, 1 check skipped`.
+fn conclusion(verification: &Verification) -> String {
+    let count = |wanted| verification.findings().filter(|finding| finding.severity == wanted).count();
+    let skipped = verification.checks.iter().filter(|check| !check.skipped.is_empty()).count();
+    let counts = [
+        (count(Severity::Error), "error", ""),
+        (count(Severity::Warning), "warning", ""),
+        (skipped, "check", " skipped"),
+    ];
+    let counts = counts.iter().filter(|(count, ..)| *count > 0);
+    let counts: Vec<_> = counts.map(|(count, noun, more)| counted(*count, noun) + more).collect();
+    let state = if verification.ready { "ready" } else { "not ready" };
+    if counts.is_empty() { state.to_owned() } else { format!("{state}: {}", counts.join(", ")) }
+}
+
+pub(crate) fn text(verification: &Verification) -> String {
+    let indented =
+        |text: &str, by: usize| printable_lines(text.as_bytes()).replace('\n', &format!("\n{:by$}", ""));
+    let mut text = match &verification.judging {
+        Some(report) => {
+            let table = Matrix::new(report, report.submissions.iter().map(|judged| judged.path.as_str()));
+            let rows: String = report.submissions.iter().map(|judged| table.row(judged)).collect();
+            format!("{}{rows}\n", table.heading())
+        }
+        None => format!("{}\n", Paint::Strong.on(printable(verification.title.as_bytes()))),
+    };
+    for check in &verification.checks {
+        let (word, paint, _) = look(check.status);
+        let said = indented(&lines(check).join("\n"), 23);
+        text += &format!("  {} {:<12} {said}\n", paint.on(format!("{word:<7}")), check.name);
+    }
+    for finding in verification.findings() {
+        let (word, paint) = severity(finding);
+        text += &format!(
+            "\n{} {}\n  {} {}\n",
+            paint.on(format!("{word}[{}]:", finding.name)),
+            indented(&finding.message, 2),
+            Paint::Faint.on("remedy:"),
+            indented(&finding.remedy, 10)
+        );
+    }
+    let paint = if verification.ready { Paint::Good } else { Paint::Bad };
+    text + &format!(
+        "\n{} is {}\n",
+        printable(verification.problem.as_bytes()),
+        paint.on(conclusion(verification))
+    )
+}
+
+pub(crate) fn html(verifications: &[Verification]) -> String {
+    let titles: Vec<&str> = verifications.iter().map(|verification| verification.title.as_str()).collect();
+    let sections: String = (1..).zip(verifications).map(|(number, one)| section(number, one)).collect();
+    page(&format!("{}: audit", titles.join(", ")), &sections)
+}
+
+fn section(number: usize, verification: &Verification) -> String {
+    let mut body = format!(
+        "<article>\n<h1>{}</h1>\n<p><span class=\"verdict {}\">{}</span></p>\n",
+        escaped(&verification.title),
+        if verification.ready { "AC" } else { "WA" },
+        conclusion(verification)
+    );
+    for finding in verification.findings() {
+        let (word, _) = severity(finding);
+        body += &format!(
+            "<div class=\"finding {word}\"><b>{word}</b> <small>{}</small><pre>{}</pre><p>Remedy: {}</p></div>\n",
+            finding.name,
+            escaped(&finding.message),
+            escaped(&finding.remedy)
+        );
+    }
+    body += "<table class=\"checks\">\n";
+    for check in &verification.checks {
+        let (word, _, class) = look(check.status);
+        let said: Vec<String> = lines(check).into_iter().map(escaped).collect();
+        body += &format!(
+            "<tr><td><span class=\"verdict {class}\">{word}</span></td><th>{}</th><td>{}</td></tr>\n",
+            check.name,
+            said.join("<br>")
+        );
+    }
+    body += "</table>\n";
+    if let Some(report) = &verification.judging {
+        let (table, panels) = matrix(report, &format!("p{number}"));
+        body += &format!("<h2>Which tests catch which submissions</h2>\n{table}{panels}");
+    }
+    body + "</article>\n"
+}
