@@ -65,7 +65,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             Error::tool(format!("{LOCK_FILE} holds the tests of the default seed")).help("leave out --seed")
         );
     }
-    let problems = problem::open_all(&arguments.problems)?;
+    let problems = problem::open_all(&arguments.problems, &problem::PackageFlags::default())?;
     for (index, one) in problems.iter().enumerate() {
         if problems[..index].iter().any(|other| other.name == one.name && other.address != one.address) {
             return Err(Error::tool(format!("two problems are called {}", one.name))

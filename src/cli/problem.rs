@@ -24,7 +24,7 @@ pub(super) struct Seed {
 }
 
 /// The flags that supply what a package lacks, or beat what a problem has.
-#[derive(Args, Default)]
+#[derive(Args, Default, PartialEq)]
 pub(super) struct PackageFlags {
     /// Use this checker: a standard one such as 'float 1e-6', or a program
     #[arg(long, value_name = "C")]
@@ -65,11 +65,14 @@ pub(super) fn open(address: &str) -> Result<Problem> {
 }
 
 /// The problems named; with none, the problem folder that the user stands in, else the built-ins.
-pub(super) fn open_all(addresses: &[String]) -> Result<Vec<Problem>> {
+pub(super) fn open_all(addresses: &[String], flags: &PackageFlags) -> Result<Vec<Problem>> {
     match addresses {
-        [] if Path::new(SETTINGS_FILE).is_file() => Ok(vec![open(".")?]),
+        [] if Path::new(SETTINGS_FILE).is_file() => Ok(vec![flags.open(".")?]),
+        [] if *flags != PackageFlags::default() => {
+            Err(Error::tool("name the problem that these flags are for"))
+        }
         [] => REGISTRY.0.iter().map(|&game| problem::open_builtin(game, REGISTRY)).collect(),
-        _ => addresses.iter().map(|address| open(address)).collect(),
+        _ => addresses.iter().map(|address| flags.open(address)).collect(),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
+use super::problem::PackageFlags;
 use super::reports::deliver;
 use super::run::RunnerFlags;
 use super::{Exit, problem, terminal};
@@ -37,6 +38,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    package: PackageFlags,
+    #[command(flatten)]
     runner: RunnerFlags,
 }
 
@@ -56,7 +59,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let explained = if arguments.html.is_some() { Explained::All } else { Explained::None };
     let mut verifications = Vec::new();
-    for problem in &problem::open_all(&arguments.problems)? {
+    for problem in &problem::open_all(&arguments.problems, &arguments.package)? {
         let runner = problem::runner(&arguments.runner, problem)?;
         let spinner = terminal::spinner(&problem.name);
         let doing = |what: &str| spinner.set_message(what.to_owned());

@@ -18,3 +18,4 @@ mod run;
 mod setting;
 mod subtasks;
 mod support;
+mod verify;

@@ -42,7 +42,7 @@ fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Findi
         let input = audit.jury.generate(recipe, recipe.seed(DEFAULT_SEED, index), group).ok()?;
         let mut coverage = Coverage::new(spec);
         spec.validate(input.open().ok()?, Some(&mut coverage)).ok()?;
-        audit.jury.validate_by_programs(&input, group).ok()?;
+        audit.jury.validate_by_programs(&input, group, &[]).ok()?;
         Some(!coverage.missing().contains(gap))
     };
     let recipe = Recipe::spec(gap.preset.clone());

@@ -38,7 +38,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     if problem.interactor.is_some() {
         return Ok(Check::skipped("the problem is interactive"));
     }
-    let own_answer = |test: &Test| jury.check(&test.input, &test.answer, &test.answer);
+    let own_answer = |test: &Test| jury.check_test(test, &test.answer);
     let rulings = parallel::try_map(parallel::default_jobs(), &audit.tests, own_answer)?;
     let refused = audit.tests.iter().zip(rulings).filter(|(_, ruling)| ruling.status() != Status::Accepted);
     let refused: Vec<String> = refused.map(|(test, ruling)| format!("{}: {ruling}", test.name)).collect();
@@ -89,7 +89,7 @@ fn trials(audit: &Audit) -> Result<Vec<Trial>> {
             outputs.extend(junk(&text));
         }
         trials.extend(parallel::try_map(parallel::default_jobs(), &outputs, |(kind, damage)| {
-            let ruling = audit.jury.check(&test.input, &text.damaged(damage), &test.answer);
+            let ruling = audit.jury.check_test(test, &text.damaged(damage));
             ruling.map(|ruling| Trial {
                 kind: *kind,
                 place: format!("{}: {}", test.name, damage.what),

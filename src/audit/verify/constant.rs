@@ -78,7 +78,7 @@ impl Constant {
                 Self::Whole(output) => output.clone(),
                 Self::EachCase(line) => Blob::new(line.repeat(cases.unwrap_or(1))),
             };
-            if audit.jury.check(&test.input, &output, &test.answer)?.status() != Status::Accepted {
+            if audit.jury.check_test(test, &output)?.status() != Status::Accepted {
                 return Ok(false);
             }
         }

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::findings::listed;
 use super::{Audit, Check, Finding};
-use crate::build::manifest::Manifest;
 use crate::build::{LOCK_FILE, lock_differences};
 use crate::error::{Fault, Result};
 use crate::jury::Test;
 use crate::parallel;
+use crate::problem::manifest::Manifest;
 use crate::problem::{DEFAULT_SEED, Input, Maker, Recipe};
 use crate::text::counted;
 

@@ -33,8 +33,8 @@ pub(super) fn judge(audit: &Audit, explained: Explained, doing: &(dyn Fn(&str) +
     let mut entrants = Entrants { submissions: Vec::new(), absent: Vec::new(), report };
     for (submission, judged) in all.into_iter().zip(results) {
         if judged.fault != Some(Fault::Tool) {
+            entrants.report.submissions.push(Judged { path: submission.name.clone(), ..judged });
             entrants.submissions.push(submission);
-            entrants.report.submissions.push(judged);
         } else if jury.runner.has_tools_for(&submission.source.name) {
             return Err(
                 Error::tool(format!("cannot judge {}", judged.path)).note(judged.message.unwrap_or_default())
@@ -110,7 +110,7 @@ impl Entrants {
 
 fn surprise(problem: &Problem, meant: &Submission, judged: &Judged) -> Option<Finding> {
     let (name, verdict) = (&meant.name, judged.verdict);
-    let command = |name| format!("`{} {}`", problem.command(name), shell_word(&judged.path));
+    let command = |name| format!("`{} {}`", problem.command(name), shell_word(&meant.source.name));
     let how = match (judged.decisive_test(), &judged.message) {
         (Some(test), _) => format!(" on {}: {}", test.name, test.message),
         (_, Some(message)) => format!(":\n{}", message.lines().take(6).collect::<Vec<_>>().join("\n")),

@@ -50,11 +50,8 @@ fn covered_integer(audit: &Audit, numbers: &Numbers) -> Result<Option<Finding>> 
     let text = Text::new(test.answer.bytes()?);
     let (nearly, next) =
         (text.replaced(place, format!("{integer}.0000000001").as_bytes()), text.changed(place));
-    let accepts = |output| {
-        Ok::<_, crate::Error>(
-            audit.jury.check(&test.input, &output, &test.answer)?.status() == Status::Accepted,
-        )
-    };
+    let accepts =
+        |output| Ok::<_, crate::Error>(audit.jury.check_test(test, &output)?.status() == Status::Accepted);
     if !accepts(text.damaged(&nearly))? {
         return Ok(None);
     }

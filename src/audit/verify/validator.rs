@@ -16,16 +16,20 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     for test in specimens(&audit.tests, |test| &test.input) {
         let text = Text::new(test.input.bytes()?);
         let damages = damages(&text);
-        let validate = |(damage, _): &(Damage, bool)| jury.validate(&text.damaged(damage), test.group);
+        let validate = |(damage, _): &(Damage, bool)| {
+            let input = text.damaged(damage);
+            jury.validate_by_spec(&input, test.group)?;
+            jury.validate_by_programs(&input, test.group, &test.terms.validator_flags)
+        };
         let outcomes = parallel::map_until(parallel::default_jobs(), &damages, validate, |_| false);
         for ((damage, is_junk), outcome) in damages.iter().zip(outcomes) {
             let place = format!("{}: {}", test.name, damage.what);
             tried += 1;
             match outcome {
                 // A spec is the definition of a valid input, so what it takes is another one.
-                Ok(_) if problem.spec.is_some() => {}
-                Ok(_) if *is_junk => junk.push(place),
-                Ok(_) => doubtful.push(place),
+                Ok(()) if problem.spec.is_some() => {}
+                Ok(()) if *is_junk => junk.push(place),
+                Ok(()) => doubtful.push(place),
                 Err(error) => match error.fault() {
                     Fault::Invalid => refused += 1,
                     Fault::Problem => crashes.push(format!("{place}: {}", error.headline())),

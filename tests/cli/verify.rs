@@ -1,0 +1,305 @@
+//! `cairn verify`: a sound problem, and for each finding the same problem with one thing broken.
+
+use serde_json::Value;
+
+use crate::games::GAMES;
+use crate::support::{CAIRN, Desk, Ran, have, repository};
+
+const SUM: &str = "print(sum(map(int, input().split())))";
+const READ: &str = "a, b = map(int, input().split())\n";
+/// Reads the files of a checker, as bytes.
+const FILES: &str = "import sys\nout, ans = (open(name, 'rb').read() for name in sys.argv[2:4])\n";
+
+/// A + B in the folder `p`, with a test at each end of its range.
+struct Fixture(Desk);
+
+impl Fixture {
+    /// `keys` go at the top of problem.toml, and `tables` at its end.
+    fn new(keys: &str, tables: &str) -> Option<Self> {
+        let desk = have(&["python3"]).then(Desk::new)?;
+        let tests = "[[tests]]\nname = 'low'\nfile = 'low.in'\n[[tests]]\nname = 'high'\nfile = 'high.in'";
+        let settings =
+            format!("format = 1\ntitle = 'Sum'\nreference = 'sum.py'\n{keys}\n{tests}\n{tables}\n");
+        let fixture = Self(desk).with("problem.toml", &settings).with("input.spec", "a b: 1..9\n");
+        Some(fixture.with("low.in", "1 1\n").with("high.in", "9 9\n").with("sum.py", SUM))
+    }
+
+    fn with(self, file: &str, content: &str) -> Self {
+        self.0.write(&format!("p/{file}"), content);
+        self
+    }
+
+    fn without_spec(self) -> Self {
+        std::fs::remove_file(self.0.path("p/input.spec")).unwrap();
+        self
+    }
+
+    /// Asserts the exit code and exactly these findings, each as `severity name`.
+    #[track_caller]
+    fn finds(&self, code: i32, expected: &[&str]) -> Ran {
+        let ran = self.0.cairn(&["verify", "p", "--json"]).exits(code);
+        let report = &ran.json()["problems"][0];
+        assert_eq!(findings(report), expected, "{}", ran.stdout);
+        assert_eq!(report["ready"], code == 0);
+        ran
+    }
+}
+
+macro_rules! fixture {
+    ($keys:expr, $tables:expr) => {
+        match Fixture::new($keys, $tables) {
+            Some(fixture) => fixture,
+            None => return,
+        }
+    };
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().unwrap().iter()
+}
+
+fn findings(report: &Value) -> Vec<String> {
+    let describe = |finding: &Value| {
+        let text = |key: &str| finding[key].as_str().filter(|text| !text.is_empty()).unwrap().to_owned();
+        assert_ne!(text("message"), text("remedy"));
+        format!("{} {}", text("severity"), text("name"))
+    };
+    list(&report["checks"]).flat_map(|check| list(&check["findings"])).map(describe).collect()
+}
+
+fn skipped(report: &Value) -> Vec<&str> {
+    let skipped = list(&report["checks"]).filter(|check| check["status"] == "skipped");
+    skipped.map(|check| check["name"].as_str().unwrap()).collect()
+}
+
+fn generated(recipe: &str) -> String {
+    format!("[[tests]]\nname = 'made'\ngenerator = '{recipe}'\n")
+}
+
+/// Spends this much CPU time, however busy the machine is, and then answers.
+fn slow_sum(seconds: f64) -> String {
+    format!("import time\n{READ}while a == 9 and time.process_time() < {seconds}: pass\nprint(a + b)")
+}
+
+#[test]
+fn a_sound_problem_is_ready_until_its_lock_breaks() {
+    let problem = fixture!("", &(generated("spec a=2 b=3") + &generated("gen.py {seed}")))
+        .with("gen.py", "import sys\nprint(5, int(sys.argv[1]) % 9 + 1)")
+        .with("submissions/wrong_answer/product.py", &format!("{READ}print(a * b)"));
+    assert_eq!(skipped(&problem.finds(0, &[]).json()["problems"][0]), ["lock"]);
+    problem.0.cairn(&["build", "p", "--update-lock"]).exits(0);
+    problem.0.cairn(&["verify", "p"]).exits(0).says("WWWW").says("1 s is suggested").says("p is ready\n");
+    problem.with("high.in", "9 8\n").finds(1, &["error lock-differs", "error bound-not-reached"]);
+}
+
+#[test]
+fn a_problem_that_does_not_build_is_broken_and_nothing_passes() {
+    let ran = fixture!("", "").with("low.in", "0 1\n").finds(3, &["error problem-broken"]).says("low.in");
+    assert_eq!(skipped(&ran.json()["problems"][0]).len(), 10);
+}
+
+#[test]
+fn generators_must_repeat_and_use_their_seed() {
+    let problem = fixture!("", &generated("gen.py {seed}")).with("input.spec", "a b: 1..9999999999\n");
+    let problem = problem.with("high.in", "9999999999 9999999999\n");
+    let problem = problem.with("gen.py", "import time\nprint(int(time.time()), 2)");
+    problem.finds(1, &["error generator-unrepeatable"]);
+    problem.with("gen.py", "print(2, 3)").finds(0, &["warning generator-ignores-seed"]);
+}
+
+#[test]
+fn a_test_that_is_there_twice_is_named() {
+    fixture!("", &generated("spec a=9 b=9"))
+        .finds(1, &["error duplicate-tests"])
+        .says("made is secret/02-high");
+}
+
+#[test]
+fn a_bound_is_an_error_only_if_a_valid_input_reaches_it() {
+    let problem = fixture!("validator = 'v.py'", "").with("high.in", "8 9\n").with("v.py", "");
+    problem.finds(1, &["error bound-not-reached"]).says("no test has a = 9").says("spec a=max");
+    problem.with("v.py", &format!("{READ}assert a < 9")).finds(0, &["warning bound-not-reached"]);
+}
+
+#[test]
+fn a_group_must_reach_its_own_bounds_and_have_different_answers() {
+    let tables = "group = 'all'\n[[tests]]\nname = 'few'\nfile = 'few.in'\ngroup = 'few'\n\
+                  [[tests]]\nname = 'all'\nfile = 'few.in'\ngroup = 'all'\n\
+                  [groups.few]\npoints = 30\nconstants = { MOST = 3 }\n[groups.all]\npoints = 70";
+    let problem =
+        fixture!("", tables).with("input.spec", "const MOST = 9\na b: 1..MOST\n").with("few.in", "3 2\n");
+    problem.finds(1, &["error bound-not-reached", "warning constant-output"]).says("group few has b = 3");
+}
+
+#[test]
+fn a_constant_output_must_fail() {
+    let problem = fixture!("", "").with("sum.py", &format!("{READ}print(a - b)"));
+    let problem = problem.with("submissions/accepted/zero.py", "print(0)");
+    problem.finds(1, &["error constant-output"]);
+    let problem =
+        problem.with("input.spec", "cases 1..2 until eof { a b: 1..9 }\n").with("high.in", "9 9\n2 2\n");
+    let each = "import sys\nfor line in sys.stdin: print(0)";
+    let problem = problem.with("sum.py", each).with("submissions/accepted/zero.py", each);
+    problem.finds(1, &["error constant-output"]).says("for each case");
+}
+
+#[test]
+fn a_validator_must_refuse_damage_without_crashing() {
+    let problem = fixture!("validator = 'v.py'", "").without_spec();
+    let strict = "import re, sys\nif not re.fullmatch(rb'[1-9] [1-9]\\n', sys.stdin.buffer.read()): ";
+    let problem = problem.with("v.py", &format!("{strict}sys.exit(3)"));
+    assert!(skipped(&problem.finds(0, &[]).json()["problems"][0]).contains(&"bounds"));
+    let problem = problem.with("v.py", &format!("{strict}__import__('os').abort()"));
+    problem.finds(0, &["warning validator-crashes"]);
+    problem.with("v.py", "").finds(1, &["error validator-accepts-junk", "warning validator-accepts-damage"]);
+}
+
+#[track_caller]
+fn checker_finds(body: &str, code: i32, expected: &[&str], words: &str) {
+    let problem = fixture!("checker = 'c.py'", "").with("c.py", &format!("{FILES}{body}"));
+    problem.finds(code, expected).says(words);
+}
+
+#[test]
+fn a_checker_must_forgive_layout() {
+    checker_finds("sys.exit(int(out != ans))", 1, &["error checker-refuses-layout"], "CRLF");
+}
+
+#[test]
+fn a_checker_must_not_crash() {
+    checker_finds("sys.exit(int(int(out) != int(ans)))", 3, &["error checker-crashes"], "an empty output");
+}
+
+#[test]
+fn the_damage_that_a_checker_accepts_is_shown() {
+    let first_token = "sys.exit(int(out.split()[:1] != ans.split()))";
+    checker_finds(first_token, 0, &["warning checker-accepts-damage"], "on line 1 doubled");
+}
+
+#[test]
+fn a_checker_must_refuse_junk() {
+    let numbers_only = "words = out.split()\nsys.exit(int(words != ans.split() and not b'z' in out))";
+    checker_finds(numbers_only, 1, &["error checker-accepts-junk"], "a million letters");
+}
+
+#[test]
+fn a_checker_must_accept_a_stored_answer() {
+    let problem = fixture!("checker = 'ncmp'", "answer = 'high.ans'").with("high.ans", "many\n");
+    problem.finds(3, &["error checker-refuses-answer", "error judge-error"]);
+}
+
+#[test]
+fn a_checker_must_mind_line_ends_where_they_alone_divide_the_cases() {
+    let ranges = "import sys\nfor line in sys.stdin: print(*range(5, 5 + int(line.split()[0])))";
+    for (checker, expected) in
+        [("tokens", &["warning checker-ignores-lines"][..]), ("lines", &[]), ("exact", &[])]
+    {
+        let problem = fixture!(&format!("checker = '{checker}'"), "").with("sum.py", ranges);
+        let problem = problem.with("input.spec", "cases 1..2 until eof { a b: 1..9 }\n");
+        problem.with("high.in", "9 9\n2 2\n").finds(0, expected);
+    }
+}
+
+#[test]
+fn a_tolerance_must_suit_the_answers() {
+    let problem = fixture!("checker = 'rcmp4'", "");
+    problem.finds(0, &["warning tolerance-covers-integers"]);
+    let problem = problem.with("sum.py", &format!("{READ}print(a * 10 ** 6)"));
+    problem.finds(1, &["warning checker-accepts-damage", "error tolerance-covers-integers"]);
+    let problem = problem.with("sum.py", &format!("{READ}print('%.2f' % (a / 7))"));
+    problem.finds(0, &["warning answers-too-coarse"]);
+    problem.with("sum.py", &format!("{READ}print('%.7f' % (a / 7))")).finds(0, &[]);
+}
+
+#[test]
+fn submissions_must_get_what_their_folders_say() {
+    let problem = fixture!("", "[submissions.'rejected/scored.py']\nscore = 30")
+        .with("submissions/accepted/crashes.py", "raise SystemExit(1)")
+        .with("submissions/rejected/scored.py", "print(0)")
+        .with("submissions/wrong_answer/lucky.py", &format!("{READ}print(2 * a)"))
+        .with("submissions/wrong_answer/one_digit.py", &format!("{READ}print((a + b) % 10)"));
+    let expected =
+        ["error wrong-verdict", "error wrong-score", "error wrong-submission-passes", "warning single-catch"];
+    problem.finds(1, &expected).says("only secret/02-high catches wrong_answer/one_digit.py");
+}
+
+#[test]
+fn a_language_that_is_not_installed_is_skipped_and_not_passed() {
+    let problem = fixture!("", "").with("submissions/accepted/sum.odd", "");
+    problem.0.write(
+        "settings.toml",
+        "[languages.odd]\nextensions = ['odd']\ntools = ['cairn-has-no-such-tool']\nrun = ['{tool}', '{main}']\n",
+    );
+    let ran = problem.finds(0, &[]).says("no language is installed for accepted/sum.odd");
+    assert!(skipped(&ran.json()["problems"][0]).contains(&"submissions"));
+}
+
+#[test]
+fn the_time_limit_needs_a_margin_on_each_side() {
+    let problem = fixture!("time_limit = '1s'", "")
+        .with("submissions/accepted/close.py", &slow_sum(0.55))
+        .with("submissions/time_limit_exceeded/close.py", &slow_sum(1.15));
+    let ran =
+        problem.finds(0, &["warning single-catch", "warning time-limit-tight", "warning time-limit-loose"]);
+    assert!(
+        ran.says("no limit keeps both margins").json()["problems"][0]["timing"]["suggested_ms"].is_null()
+    );
+}
+
+#[test]
+fn a_submission_that_times_out_is_not_run_on_every_test() {
+    let tests: String = (2..9).map(|a| generated(&format!("spec a={a}"))).collect();
+    let problem = fixture!("time_limit = '400ms'", &tests)
+        .with("submissions/time_limit_exceeded/endless.py", "while True: pass");
+    let ran = Ran::of(problem.0.command(CAIRN).args(["verify", "p", "--json"]).env("CAIRN_JOBS", "1"), "");
+    let report = &ran.exits(0).json()["problems"][0];
+    assert_eq!(list(&report["judging"]["submissions"][1]["tests"]).count(), 2);
+    assert_eq!(report["timing"]["fastest_too_slow"]["stopped"], true);
+}
+
+#[test]
+fn the_page_keeps_names_as_text_and_problems_apart() {
+    let problem = fixture!("", "").with("submissions/accepted/<b>.py", "print('<script>')");
+    let page = problem.0.cairn(&["verify", "--html", "p", "p"]).exits(1).stdout;
+    assert!(
+        page.contains("&lt;b&gt;.py") && !page.contains("<script>") && !page.contains("<b>.py"),
+        "{page}"
+    );
+    assert_eq!(["id=\"p1s2t1\"", "id=\"p2s2t1\""].map(|id| page.matches(id).count()), [1, 1]);
+    problem.0.cairn(&["verify", "p", "--html", "--json"]).exits(2).says("only one report");
+}
+
+/// How close a time comes to the limit depends on the machine, so those warnings are let pass.
+fn assert_clean(report: &Value, may_skip: &[&str]) {
+    let mut found = findings(report);
+    found.retain(|finding| !finding.starts_with("warning time-limit-"));
+    assert!(found.is_empty(), "{:#}", report["checks"]);
+    assert_eq!(skipped(report), may_skip, "{}", report["problem"]);
+}
+
+#[test]
+#[ignore = "judges some 120 submissions on every test"]
+fn the_built_ins_are_clean() {
+    if !have(&["gcc", "g++", "python3", "javac"]) {
+        return;
+    }
+    let ran = Desk::new().cairn(&["verify", "--deep", "--json"]).exits(0).says("on 1,743,612 positions");
+    let reports = ran.json();
+    assert_eq!(list(&reports["problems"]).count(), GAMES.len());
+    list(&reports["problems"]).for_each(|report| assert_clean(report, &[]));
+}
+
+#[test]
+#[ignore = "compiles and judges every example"]
+fn the_examples_are_clean() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    for example in std::fs::read_dir(repository("examples")).unwrap() {
+        let folder = example.unwrap().path();
+        let Ok(settings) = std::fs::read_to_string(folder.join("problem.toml")) else { continue };
+        let reports = Desk::new().cairn(&["verify", folder.to_str().unwrap(), "--json"]).exits(0).json();
+        let may_skip: &[&str] = if settings.contains("interactor") { &["constant", "checker"] } else { &[] };
+        assert_clean(&reports["problems"][0], may_skip);
+    }
+}
