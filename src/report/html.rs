@@ -60,7 +60,8 @@ pub(crate) fn matrix(report: &Report, scope: &str) -> (String, String) {
     let mut panels = String::new();
     let folder = shared_folder(report.submissions.iter().map(|judged| judged.path.as_str()));
     for (number, judged) in (1..).zip(&report.submissions) {
-        table += &row(report, judged, &judged.path[folder.len()..], &format!("{scope}s{number}"), &mut panels);
+        table +=
+            &row(report, judged, &judged.path[folder.len()..], &format!("{scope}s{number}"), &mut panels);
     }
     (
         table
