@@ -41,7 +41,7 @@ fn parse(text: &[u8]) -> Option<Spec> {
 /// Whatever the generator makes, the validator accepts.
 fn spec(text: &[u8]) {
     let Some(spec) = parse(text) else { return };
-    let _ = (spec.constraints("en"), spec.keys());
+    let _ = (spec.constraints("en"), spec.keys(), spec.to_cpp(42, 43));
     let small = Presets::parse(&[("size".to_owned(), "10".to_owned())]).expect("a known preset");
     let mut made = Cursor::new(vec![0; 1 << 16].into_boxed_slice());
     if spec.generate(&small, &mut Random::new("fuzz"), &mut made).is_ok() {

@@ -3,6 +3,7 @@
 mod case;
 mod constraints;
 mod coverage;
+mod cpp;
 mod document;
 mod expr;
 mod generate;
@@ -12,6 +13,7 @@ mod notation;
 mod parse;
 mod prime;
 mod read;
+mod shrink;
 #[cfg(test)]
 mod tests;
 

@@ -32,7 +32,7 @@ pub(super) trait Listener {
     fn variant(&mut self, _variant: usize) {}
     fn sum_reached(&mut self, _sum: usize) {}
     fn end_line(&mut self) {}
-    fn begin_loop(&mut self) {}
+    fn begin_loop(&mut self, _rows: &Loop) {}
     fn end_row(&mut self) {}
     fn end_loop(&mut self) {}
     fn begin_case(&mut self) {}
@@ -110,7 +110,7 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
                 Statement::Line(line) => self.line(line)?,
                 Statement::OneOf(lines, first) => self.one_of(lines, *first)?,
                 Statement::Loop(rows) => {
-                    self.listener.begin_loop();
+                    self.listener.begin_loop(rows);
                     match &rows.kind {
                         LoopKind::Cases(cases) => self.cases(rows, cases)?,
                         _ => self.rows(rows)?,

@@ -1,7 +1,9 @@
 //! Specs that the tests of every part share.
 
+mod cpp;
 mod generating;
 mod reading;
+mod shrinking;
 
 use super::{Presets, Spec};
 use crate::error::Result;

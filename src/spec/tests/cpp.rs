@@ -1,0 +1,64 @@
+//! The C++ validator against ours, on valid inputs and on corrupted ones.
+
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+
+use super::*;
+
+const ARITHMETIC: &str = "a b: -9..9\nc: min(a, b)..max(a*b, 2^abs(a)) + gcd(a, b)\n\
+    assert b == 0 or a / b + a % b != 3 or not prime(c)\nd: 0..min(5, 10^(100*abs(b)))\n";
+
+fn corrupt(input: &str, random: &mut Random) -> Vec<u8> {
+    let mut bytes = input.as_bytes().to_vec();
+    let (at, byte) = (random.index(bytes.len().max(1)), *random.pick(b"00112239 \n\r-.#a\0"));
+    let mut lines: Vec<&str> = input.split_inclusive('\n').collect();
+    match random.index(8) {
+        0 => bytes.insert(at, byte),
+        _ if bytes.is_empty() => {}
+        1 => drop(bytes.remove(at)),
+        2 => {
+            let (from, to) = (random.index(lines.len()), random.index(lines.len()));
+            lines[to] = lines[from];
+            bytes = lines.concat().into_bytes();
+        }
+        _ if bytes[at].is_ascii_digit() => bytes[at] = b'0' + random.index(10) as u8,
+        _ => bytes[at] = byte,
+    }
+    bytes
+}
+
+#[test]
+fn the_cpp_validator_gives_our_verdicts() {
+    if Command::new("g++").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs g++");
+        return writeln!(std::io::stderr(), "skipped the C++ validator: it needs g++").unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let texts: Vec<_> = ALL.into_iter().chain([ARITHMETIC]).enumerate().collect();
+    let compare = |&(number, text): &(usize, &str)| {
+        let (ours, program) = (spec(text), folder.path().join(number.to_string()));
+        std::fs::write(program.with_extension("cpp"), ours.to_cpp(42, 43)).unwrap();
+        let mut compiler = Command::new("g++");
+        compiler
+            .args(["-std=c++14", "-Wall", "-Werror", "-o"])
+            .arg(&program)
+            .arg(program.with_extension("cpp"));
+        assert!(compiler.status().unwrap().success(), "{text}");
+
+        let mut random = Random::new(text);
+        let mut inputs: Vec<Vec<u8>> =
+            FILES.iter().filter(|file| file.0 == text).map(|file| file.1.into()).collect();
+        for seed in 0..12 {
+            let valid = generate(&ours, "size=15", seed).unwrap();
+            inputs.extend((0..12).map(|_| corrupt(&valid, &mut random)).chain([valid.clone().into_bytes()]));
+        }
+        for input in inputs {
+            let mut file = tempfile::tempfile().unwrap();
+            file.write_all(&input).and_then(|()| file.rewind()).unwrap();
+            let theirs = Command::new(&program).stdin(file).stderr(Stdio::null()).status().unwrap().code();
+            let expected = if ours.validate(&input[..], None).is_ok() { 42 } else { 43 };
+            assert_eq!(theirs, Some(expected), "{text}\n{}", input.escape_ascii());
+        }
+    };
+    crate::parallel::map_until(crate::parallel::default_jobs(), &texts, compare, |()| false);
+}

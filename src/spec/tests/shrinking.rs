@@ -1,0 +1,111 @@
+//! The exact minimum that the shrinker must reach, from several starts.
+
+use std::time::{Duration, Instant};
+
+use super::{generate, spec};
+
+const STONES: &str = "cases 1..50 until \"0\" {\n n: 1..10\n piles[n]: 1..100\n}";
+
+/// The numbers on each line.
+fn lines(input: &[u8]) -> Vec<Vec<i64>> {
+    str::from_utf8(input)
+        .unwrap()
+        .lines()
+        .map(|line| line.split(' ').filter_map(|word| word.parse().ok()).collect())
+        .collect()
+}
+
+fn piles(input: &[u8]) -> Vec<Vec<i64>> {
+    lines(input).into_iter().skip(1).step_by(2).collect()
+}
+
+#[track_caller]
+fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) -> bool) {
+    let spec = spec(text);
+    let made = (0..5000).map(|seed| generate(&spec, presets, seed).unwrap().into_bytes());
+    let starts: Vec<_> = made.filter(|input| fails(input)).take(4).collect();
+    assert_eq!(starts.len(), 4);
+    for start in starts {
+        let shrunk = spec.shrink(&start, Instant::now() + Duration::from_secs(600), |input| {
+            spec.validate(input, None).unwrap();
+            Ok(fails(input))
+        });
+        let shrunk = shrunk.unwrap();
+        assert_eq!(String::from_utf8(shrunk.input).unwrap().trim_end().replace('\n', " / "), minimum);
+        assert!(shrunk.finished && shrunk.tries < 3000, "{}", shrunk.tries);
+    }
+}
+
+#[test]
+fn piles_go_and_equal_ones_fall_together() {
+    shrinks_to(STONES, "", "2 / 50 50 / 0", |input| {
+        piles(input)
+            .iter()
+            .any(|piles| piles.iter().any(|&a| a >= 50 && piles.iter().filter(|&&b| b == a).count() == 2))
+    });
+    shrinks_to(STONES, "", "3 / 1 2 3 / 0", |input| {
+        piles(input)
+            .iter()
+            .any(|piles| piles.len() % 2 == 1 && piles.iter().fold(0, |all, pile| all ^ pile) == 0)
+    });
+}
+
+#[test]
+fn a_bug_that_needs_the_most_piles_keeps_them() {
+    shrinks_to(STONES, "", "10 / 1 1 1 1 1 1 1 1 1 1 / 0", |input| {
+        piles(input).iter().any(|piles| piles.len() == 10)
+    });
+}
+
+#[test]
+fn stale_state_keeps_two_cases() {
+    shrinks_to(STONES, "", "2 / 1 1 / 1 / 1 / 0", |input| {
+        piles(input).windows(2).any(|pair| pair[0].len() > pair[1].len())
+    });
+}
+
+#[test]
+fn a_multiple_of_a_period_becomes_the_first_one() {
+    shrinks_to("C: 1..100\ncases C { n m: 1..1000 }", "", "1 / 3 2", |input| {
+        lines(input)[1..].iter().any(|pair| pair[1] > 1 && pair[0] % (pair[1] + 1) == 0)
+    });
+}
+
+#[test]
+fn a_tree_keeps_the_edges_that_matter() {
+    let tree = "T: 1..5\ncases T {\n n: 2..60\n tree n { u v: 1..n, w: 1..100 }\n}";
+    shrinks_to(tree, "cases=1", "1 / 4 / 1 2 1 / 1 3 100 / 1 4 100", |input| {
+        lines(input)[2..].iter().map(|edge| edge[2]).filter(|&weight| weight == 100).count() >= 2
+            && lines(input)[1][0] > 3
+    });
+}
+
+#[test]
+fn a_graph_keeps_one_cycle() {
+    let graph = "n: 1..30, m: n-1..n*(n-1)/2\ngraph n m simple connected { u v: 1..n }";
+    shrinks_to(graph, "", "3 3 / 1 2 / 1 3 / 2 3", |input| lines(input)[0][1] >= lines(input)[0][0]);
+}
+
+#[test]
+fn permutations_queries_grids_and_strings_stay_valid_on_the_way_down() {
+    shrinks_to("n: 1..200\np[n]: 1..n distinct", "", "3 / 3 2 1", |input| {
+        lines(input)[1].windows(3).any(|run| run[0] > run[1] && run[1] > run[2])
+    });
+    let queries =
+        "n q: 1..50\na[n]: -99..99\nrepeat q one of {\n \"set\", i: 1..n\n \"sum\", l: 1..n, r: l..n\n}";
+    shrinks_to(queries, "", "2 1 / 0 -1 / sum 1 2", |input| {
+        let lines = lines(input);
+        lines[2..]
+            .iter()
+            .any(|query| query.len() == 2 && query[0] < query[1] && lines[1][query[1] as usize - 1] < 0)
+    });
+    let holds = |part: &'static str| move |input: &[u8]| str::from_utf8(input).unwrap().contains(part);
+    shrinks_to("h w: 1..30\nrepeat h { row: [.#]{w} }", "", "1 3 / .#.", holds(".#."));
+    shrinks_to("s: [a-c]{1..300}", "", "cb", holds("cb"));
+}
+
+#[test]
+fn a_deadline_leaves_an_input_that_still_fails() {
+    let shrunk = spec(STONES).shrink(b"2\n7 9\n0\n", Instant::now(), |_| Ok(true)).unwrap();
+    assert!(!shrunk.finished && shrunk.input == b"2\n7 9\n0\n");
+}
