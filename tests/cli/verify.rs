@@ -88,7 +88,7 @@ fn a_sound_problem_is_ready_until_its_lock_breaks() {
         .with("submissions/wrong_answer/product.py", &format!("{READ}print(a * b)"));
     assert_eq!(skipped(&problem.finds(0, &[]).json()["problems"][0]), ["lock"]);
     problem.0.cairn(&["build", "p", "--update-lock"]).exits(0);
-    problem.0.cairn(&["verify", "p"]).exits(0).says("WWWW").says("1 s is suggested").says("p is ready\n");
+    problem.0.cairn(&["verify", "p"]).exits(0).says("WWWW").says("the limit is 1 s").says("p is ready\n");
     problem.with("high.in", "9 8\n").finds(1, &["error lock-differs", "error bound-not-reached"]);
 }
 
@@ -174,6 +174,13 @@ fn a_checker_must_not_crash() {
 fn the_damage_that_a_checker_accepts_is_shown() {
     let first_token = "sys.exit(int(out.split()[:1] != ans.split()))";
     checker_finds(first_token, 0, &["warning checker-accepts-damage"], "on line 1 doubled");
+}
+
+#[test]
+fn a_checker_that_nan_slips_past_is_shown() {
+    let by_distance =
+        "try: far = abs(float(out) - float(ans)) > 0\nexcept ValueError: far = True\nsys.exit(int(far))";
+    checker_finds(by_distance, 0, &["warning checker-accepts-damage"], "nan");
 }
 
 #[test]

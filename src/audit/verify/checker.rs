@@ -22,7 +22,7 @@ enum Kind {
     Moved,
     /// Wrong whatever the problem.
     Junk,
-    /// There to make the checker crash.
+    /// Damage that is meant to make the checker crash, or to slip past its arithmetic.
     Hostile,
 }
 
@@ -128,6 +128,7 @@ fn junk(text: &Text) -> Vec<(Kind, Damage)> {
     }
     for token in &targets {
         let values = ["-1", "2147483647", "-99999999999999999999", "nan"];
+        let values = values.into_iter().filter(|value| !text.has_value(token, value));
         outputs.extend(values.map(|value| (Kind::Hostile, text.replaced(token, value.as_bytes()))));
     }
     outputs
@@ -168,7 +169,8 @@ fn weigh(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
         ));
     }
 
-    let (junk, damaged, moved) = (accepted(Kind::Junk), accepted(Kind::Damaged), accepted(Kind::Moved));
+    let (junk, moved) = (accepted(Kind::Junk), accepted(Kind::Moved));
+    let damaged = [accepted(Kind::Hostile), accepted(Kind::Damaged)].concat();
     if !junk.is_empty() {
         let remedy = "make the checker read the contestant's output, and refuse what is not an answer";
         check.findings.push(Finding::error(

@@ -67,6 +67,12 @@ impl Text {
         tokens(&self.bytes).find(|token| parse_integer(&self.bytes[token.clone()]).is_some())
     }
 
+    /// Whether the token is this word, or the same number in another form.
+    pub(super) fn has_value(&self, token: &Range<usize>, word: &str) -> bool {
+        let token = String::from_utf8_lossy(&self.bytes[token.clone()]);
+        token.eq_ignore_ascii_case(word) || token.parse::<f64>().is_ok_and(|value| word.parse() == Ok(value))
+    }
+
     pub(super) fn whole(&self, what: &str, replacement: &[u8]) -> Damage {
         Damage { what: what.to_owned(), place: 0..self.bytes.len(), replacement: replacement.to_vec() }
     }

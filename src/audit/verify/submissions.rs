@@ -103,7 +103,7 @@ impl Entrants {
                 _ => sure += 1,
             }
         }
-        let all = counted(wrong.len(), "wrong submission");
+        let all = counted(sure + findings.len(), "failing submission");
         Check::made(format!("{sure} of {all} caught by more than one test")).with(findings)
     }
 }

@@ -89,8 +89,11 @@ pub(super) fn check(audit: &Audit, entrants: &Entrants) -> Result<(Check, Option
         let message = format!("{run}, its slowest, so a faster machine may pass it within {limit}");
         findings.push(Finding::warning("time-limit-loose", message, &remedy));
     }
-    let advice =
-        suggested_ms.map_or(String::new(), |suggested| format!("; {} is suggested", shown(suggested)));
+    let advice = match suggested_ms {
+        Some(suggested) if suggested == limit_ms => ", which is the suggested value".to_owned(),
+        Some(suggested) => format!("; {} is suggested", shown(suggested)),
+        None => String::new(),
+    };
     let mut check = Check::made(format!("the limit is {limit}{advice}")).with(findings);
     check.notes.push(format!("slowest right: {slowest}"));
     check.notes.extend(fastest.iter().map(|run| format!("fastest too slow: {run}")));
