@@ -1,3 +1,9 @@
 //! Proof that a problem's tests are strong.
 
+pub(crate) mod fresh;
+pub(crate) mod harden;
+pub(crate) mod keep;
+mod mutate;
+pub(crate) mod stress;
 pub(crate) mod verify;
+mod witness;

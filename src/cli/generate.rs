@@ -93,20 +93,12 @@ fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a Plan> {
     problem.tests.iter().find(is_meant).ok_or_else(unknown)
 }
 
-/// The built-in whose families this problem can use.
-fn game(problem: &Problem) -> Option<&'static dyn Builtin> {
-    let used = problem
-        .recipes()
-        .find_map(|(recipe, _)| if let Maker::Builtin(game) = recipe.maker { Some(game) } else { None });
-    used.or(problem.game())
-}
-
 fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
     if words.first().is_none_or(|word| word.contains('=')) {
         words.insert(0, "spec".to_owned());
     }
     let (family, known) = (words[0].clone(), families(problem));
-    match game(problem) {
+    match problem.generating_game() {
         Some(game) if game.families().iter().any(|known| known.name == family) => {
             words.insert(0, format!("builtin:{}", game.name()))
         }
@@ -128,7 +120,7 @@ fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
 }
 
 fn families(problem: &Problem) -> Vec<FamilyNote> {
-    let mut families = game(problem).map(Builtin::families).unwrap_or_default();
+    let mut families = problem.generating_game().map(Builtin::families).unwrap_or_default();
     for (recipe, _) in problem.recipes().filter(|(recipe, _)| matches!(recipe.maker, Maker::Program(_))) {
         if families.iter().all(|known| known.name != recipe.family()) {
             families.push(FamilyNote {
@@ -147,7 +139,8 @@ fn families(problem: &Problem) -> Vec<FamilyNote> {
 }
 
 fn list(problem: &Problem, as_json: bool) -> Result<()> {
-    let (families, common) = (families(problem), game(problem).map(Builtin::common_keys).unwrap_or_default());
+    let (families, common) =
+        (families(problem), problem.generating_game().map(Builtin::common_keys).unwrap_or_default());
     if as_json {
         let keys = |keys: &[(String, String)]| {
             keys.iter().map(|(key, about)| json!({ "key": key, "about": about })).collect::<Vec<_>>()

@@ -9,6 +9,7 @@ mod diff;
 mod doctor;
 mod generate;
 mod generator;
+mod harden;
 mod import;
 mod judge;
 mod list;
@@ -17,6 +18,7 @@ mod problem;
 mod reports;
 mod run;
 mod solve;
+mod stress;
 mod terminal;
 mod validate;
 mod verify;
@@ -62,6 +64,8 @@ enum Command {
     Doctor(doctor::Arguments),
     Completions(completions::Arguments),
     Judge(judge::Arguments),
+    Stress(stress::Arguments),
+    Harden(harden::Arguments),
     Merge(reports::Arguments),
     Verify(verify::Arguments),
 }
@@ -143,6 +147,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Judge(arguments) => judge::run(arguments),
         Command::Verify(arguments) => verify::run(arguments),
+        Command::Stress(arguments) => stress::run(arguments),
+        Command::Harden(arguments) => harden::run(arguments),
         Command::Merge(arguments) => reports::merge(arguments),
     }
 }

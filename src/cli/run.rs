@@ -30,6 +30,12 @@ pub(super) struct RunnerFlags {
 }
 
 impl RunnerFlags {
+    /// The same flags, for a command that is shown to the user.
+    pub(super) fn words(&self) -> impl Iterator<Item = String> {
+        let include = self.include.iter().map(|folder| format!("--include={}", folder.display()));
+        include.chain(self.require_confinement.then(|| "--require-confinement".to_owned()))
+    }
+
     /// `secret` is the problem's data. The runner itself warns of weak confinement, once, before
     /// the first program runs.
     pub(super) fn runner(&self, secret: Vec<PathBuf>) -> Result<Runner> {

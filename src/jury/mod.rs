@@ -14,7 +14,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 pub(crate) use attempt::{Attempt, Test, verdict_of};
 
 use crate::error::{Error, Result};
-use crate::problem::Problem;
+use crate::parallel;
+use crate::problem::{Checker, Problem, Reference};
 use crate::run::{Compiled, End, Job, Outcome, Program, Runner, Source};
 use crate::text::{show_size, show_time};
 
@@ -76,6 +77,20 @@ impl<'a> Jury<'a> {
             }
         };
         slot.get_or_init(compile).clone()
+    }
+
+    /// Compiles, on all cores, every program that has a say in a verdict.
+    pub(crate) fn prepare(&self) -> Result<Vec<Program>> {
+        let problem = self.problem;
+        let mut sources: Vec<_> = problem.validators.iter().map(|it| ("validator", &it.source)).collect();
+        sources.extend(problem.interactor.iter().map(|it| ("interactor", &it.source)));
+        if let Some(Checker::Program(checker)) = &problem.checker {
+            sources.push(("checker", &checker.source));
+        }
+        if let Some(Reference::Program(source)) = &problem.reference {
+            sources.push(("reference", source));
+        }
+        parallel::try_map(parallel::default_jobs(), &sources, |(role, source)| self.program(role, source))
     }
 
     /// Runs one of the problem's own programs to its exit, whatever the code.

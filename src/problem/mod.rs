@@ -195,6 +195,12 @@ impl Problem {
         }
     }
 
+    /// The built-in whose families this problem can use.
+    pub(crate) fn generating_game(&self) -> Option<&'static dyn Builtin> {
+        let game = |recipe: &Recipe| if let Maker::Builtin(game) = recipe.maker { Some(game) } else { None };
+        self.recipes().find_map(|(recipe, _)| game(recipe)).or(self.game())
+    }
+
     /// The standard comparison that has this problem's idea of equal, or comes nearest to it.
     pub(crate) fn comparison(&self) -> Option<Standard> {
         match self.checker.as_ref()? {

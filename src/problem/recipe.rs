@@ -59,6 +59,14 @@ impl Recipe {
         Self { words: ["spec".to_owned()].into_iter().chain(presets).collect(), maker: Maker::Spec }
     }
 
+    /// A built-in's family, with no arguments.
+    pub(crate) fn builtin(game: &'static dyn Builtin, family: &str) -> Self {
+        Self {
+            words: vec![format!("builtin:{}", game.name()), family.to_owned()],
+            maker: Maker::Builtin(game),
+        }
+    }
+
     /// The generator as `cairn gen` names it: `spec`, a family or a program.
     pub(crate) fn family(&self) -> &str {
         &self.words[usize::from(matches!(self.maker, Maker::Builtin(_)))]

@@ -2,8 +2,10 @@
 //! user's file names and a program's output stay text.
 
 pub(crate) mod csv;
+pub(crate) mod harden;
 pub(crate) mod html;
 pub(crate) mod junit;
+pub(crate) mod stress;
 pub(crate) mod terminal;
 pub(crate) mod verify;
 

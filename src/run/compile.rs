@@ -89,9 +89,10 @@ impl Runner {
             }
         };
 
-        let shelf = self.pool.shelf()?;
+        let (shelf, mut code) = (self.pool.shelf()?, Vec::new());
         let made = made.into_iter().map(|(name, bytes)| (name, Blob::new(bytes)));
         for (name, content) in made.chain(staged.files.into_iter().filter(|_| language.is_interpreted())) {
+            code.push(content.digest()?);
             let path = put(&shelf.path, &name, &content)?;
             platform::mark_executable(&path).map_err(Error::io("write", &path))?;
         }
@@ -107,6 +108,7 @@ impl Runner {
         Ok(Compiled::Ready(Program(Arc::new(Built {
             name: source.name.clone(),
             digest: Digest::of_parts([key.as_ref(), &settings]),
+            code: Digest::of_parts(code),
             language: Arc::clone(language),
             command: expand(&language.run, &words, &[("{flags}", &language.flags)]),
             environment: toolchain.environment(language),

@@ -22,6 +22,7 @@ pub(crate) struct Program(pub(super) Arc<Built>);
 pub(super) struct Built {
     pub(super) name: String,
     pub(super) digest: Digest,
+    pub(super) code: Digest,
     pub(super) language: Arc<Language>,
     /// Filled in but for `{memory}`.
     pub(super) command: Vec<String>,
@@ -34,6 +35,11 @@ impl Program {
     /// Of everything that decides its behaviour: its files, its language's settings and toolchain.
     pub(crate) fn digest(&self) -> Digest {
         self.0.digest
+    }
+
+    /// Of the files that run. Two sources that the compiler makes the same of share it.
+    pub(crate) fn code(&self) -> Digest {
+        self.0.code
     }
 
     pub(crate) fn language(&self) -> &str {

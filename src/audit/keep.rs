@@ -1,0 +1,122 @@
+//! Adding a found input to a problem's tests.
+//!
+//! `problem.toml` only ever grows at its end, so every byte that its author wrote stays. The input
+//! is in place before the entry that names it, so a crash between the two leaves a sound problem.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
+use toml::Value;
+
+use crate::error::{Error, Result};
+use crate::files::{Blob, write_atomically};
+use crate::jury::{Jury, Test};
+use crate::problem::{Problem, SETTINGS_FILE, Terms};
+use crate::text::{decode, shell_word};
+
+/// The folder that tests can be added to. Ask before a long search, not after it.
+pub(crate) fn home(problem: &Problem) -> Result<&Path> {
+    let address = shell_word(&problem.address);
+    match problem.folder.on_disk() {
+        Some(folder) if folder.join(SETTINGS_FILE).is_file() => Ok(folder),
+        Some(_) => {
+            Err(Error::tool(format!("--keep adds tests to a {SETTINGS_FILE}, and {address} has none"))
+                .help(format!("convert it first: cairn import {address}")))
+        }
+        None => Err(Error::tool(format!("{address} is built in, so --keep cannot add to its tests"))
+            .help(format!("copy it first: cairn new NAME --from {address}"))),
+    }
+}
+
+/// Adds `test` under this name, unless it has been kept before, and gives the path of its file.
+pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<String> {
+    let (problem, folder) = (jury.problem, home(jury.problem)?);
+    let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
+    // Outside all groups a test would count for no score. The last group is usually the widest.
+    let widest =
+        || problem.groups.len().checked_sub(1).filter(|&last| jury.validate(&test.input, Some(last)).is_ok());
+    let group = test.group.or_else(widest).map(|group| problem.groups[group].name.as_str());
+
+    // The folder is locked, not the file, which is replaced.
+    let _turn = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let [short, long] = [&digest[..8], &digest].map(|digest| format!("kept/{name}-{digest}.in"));
+    let file = if fs::read(folder.join(&short)).is_ok_and(|other| other != *input) { long } else { short };
+    let settings = folder.join(SETTINGS_FILE);
+    let Terms { checker_flags, validator_flags, checker_points } = test.terms.clone();
+    let flags = |flags: Vec<String>| (!flags.is_empty()).then(|| flags.into());
+    let more = [
+        ("group", group.map(Value::from)),
+        ("checker_flags", flags(checker_flags)),
+        ("validator_flags", flags(validator_flags)),
+        ("checker_points", checker_points.map(Value::from)),
+    ];
+    let more: Vec<_> = more.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let grown = with_entry(&Blob::file(&settings)?.bytes()?, name, &file, &more)
+        .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?;
+    write_atomically(&folder.join(&file), &input)?;
+    grown.map(|grown| write_atomically(&settings, &grown)).transpose()?;
+    Ok(problem.folder.shown(&file))
+}
+
+/// The settings with one more test, in their own encoding and line ends; `None` if they have it.
+fn with_entry(settings: &[u8], name: &str, file: &str, more: &[(&str, Value)]) -> Result<Option<Vec<u8>>> {
+    let has_file = |text: &str| {
+        let table: toml::Table = text.parse().ok()?;
+        let tests = table.get("tests")?.as_array()?;
+        Some(tests.iter().any(|test| test.get("file").and_then(Value::as_str) == Some(file)))
+    };
+    let old = decode(settings);
+    if has_file(&old) == Some(true) {
+        return Ok(None);
+    }
+    let keys = [("name", Value::from(name)), ("file", Value::from(file))];
+    let lines = keys.iter().chain(more).map(|(key, value)| format!("{key} = {value}\n"));
+    let entry = format!("[[tests]]\n{}", lines.collect::<String>());
+    let mut added = format!("{}{entry}", if old.ends_with('\n') { "\n" } else { "\n\n" });
+    if settings.contains(&b'\r') {
+        added = added.replace('\n', "\r\n");
+    }
+    let added: Vec<u8> = match Encoding::for_bom(settings) {
+        Some((marked, _)) if marked == UTF_16LE => added.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Some((marked, _)) if marked == UTF_16BE => added.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        None if str::from_utf8(settings).is_err() => GB18030.encode(&added).0.into_owned(),
+        _ => added.into_bytes(),
+    };
+    let grown = [settings, &added].concat();
+    if has_file(&decode(&grown)) != Some(true) {
+        return Err(Error::tool("a test cannot be added at the end of this file")
+            .help("write its tests as [[tests]] tables, not as `tests = [...]`"));
+    }
+    Ok(Some(grown))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_entry_follows_the_old_bytes_in_their_encoding() {
+        let old = "# 题\r\n[[tests]]\r\nname = 'a' # no line end";
+        let new = format!("{old}\r\n\r\n[[tests]]\r\nname = \"n\"\r\nfile = \"f\"\r\ngroup = \"易\"\r\n");
+        let encodings: [fn(&str) -> Vec<u8>; 5] = [
+            |text| text.into(),
+            |text| format!("\u{feff}{text}").into(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            |text| GB18030.encode(text).0.into_owned(),
+        ];
+        for encode in encodings {
+            assert_eq!(
+                with_entry(&encode(old), "n", "f", &[("group", "易".into())]).unwrap(),
+                Some(encode(&new))
+            );
+            assert_eq!(with_entry(&encode(&new), "n", "f", &[]).unwrap(), None);
+        }
+    }
+
+    #[test]
+    fn an_inline_list_of_tests_is_refused_and_not_broken() {
+        assert!(with_entry(b"tests = [{ name = 'a' }]\n", "n", "f", &[]).is_err());
+    }
+}

@@ -1,0 +1,142 @@
+//! The slips that contestants make, applied to a right solution one at a time.
+//!
+//! The work is on tokens, with no parser, so some mutants do not compile. That costs only time.
+
+mod lex;
+mod operators;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use lex::Token;
+use serde::Serialize;
+
+use crate::text::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Language {
+    /// C++ too.
+    C,
+    Python,
+    Rust,
+}
+
+impl Language {
+    pub(super) fn of(file_name: &str) -> Option<Self> {
+        match file_name.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "c" | "cpp" | "cc" | "cxx" | "c++" => Some(Self::C),
+            "py" | "py3" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+/// Those that weak tests miss most often come first, as they do when time is short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Kind {
+    Narrowing,
+    NotReset,
+    Bound,
+    Comparison,
+    Constant,
+    Dropped,
+    Operator,
+}
+
+impl Kind {
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Narrowing => "a narrower type",
+            Self::NotReset => "a value not reset",
+            Self::Bound => "a bound off by one",
+            Self::Comparison => "a comparison off by one",
+            Self::Constant => "a constant off by one",
+            Self::Dropped => "a dropped statement",
+            Self::Operator => "another operator",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Mutation {
+    pub(super) kind: Kind,
+    range: Range<usize>,
+    replacement: String,
+}
+
+/// A mutation as a reader sees it. The text is printable.
+#[derive(Serialize)]
+pub(crate) struct Change {
+    pub(crate) kind: Kind,
+    pub(crate) line: usize,
+    pub(crate) before: String,
+    pub(crate) after: String,
+}
+
+impl Mutation {
+    pub(super) fn apply(&self, source: &str) -> String {
+        [&source[..self.range.start], &self.replacement, &source[self.range.end..]].concat()
+    }
+
+    pub(super) fn describe(&self, source: &str) -> Change {
+        const REACH: usize = 100;
+        let (above, below) = (&source[..self.range.start], &source[self.range.end..]);
+        let head = &above[above.ceil_char_boundary(above.len().saturating_sub(REACH))..];
+        let head = head.rsplit('\n').next().unwrap_or_default();
+        let tail = below[..below.floor_char_boundary(REACH)].split('\n').next().unwrap_or_default();
+        let line = |middle: &str| printable([head, middle, tail].concat().trim().as_bytes());
+        Change {
+            kind: self.kind,
+            line: above.matches('\n').count() + 1,
+            before: line(&source[self.range.clone()]),
+            after: line(&self.replacement),
+        }
+    }
+}
+
+/// Every mutation of `source`, by kind and then by place.
+pub(super) fn mutations(source: &str, language: Language) -> Vec<Mutation> {
+    let (tokens, mut edits) = (lex::tokens(source, language), Edits { source, language, found: Vec::new() });
+    operators::mutate(&mut edits, &tokens);
+    match language {
+        Language::Python => statements::mutate_python(&mut edits, &tokens),
+        Language::C | Language::Rust => statements::mutate_braced(&mut edits, &tokens),
+    }
+    edits.found.sort_by_key(|mutation| (mutation.kind, mutation.range.start));
+    edits.found
+}
+
+struct Edits<'a> {
+    source: &'a str,
+    language: Language,
+    found: Vec<Mutation>,
+}
+
+impl Edits<'_> {
+    fn add(&mut self, kind: Kind, range: Range<usize>, replacement: impl Into<String>) {
+        self.found.push(Mutation { kind, range, replacement: replacement.into() });
+    }
+}
+
+/// The bracket that closes the one at `open`.
+fn closing(tokens: &[Token], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    (open..tokens.len()).find(|&at| {
+        match tokens[at].text {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
+}
+
+fn is_type(word: &str) -> bool {
+    let types =
+        ["int", "long", "short", "char", "bool", "double", "float", "unsigned", "auto", "void", "const"];
+    types.contains(&word) || word.ends_with("_t")
+}

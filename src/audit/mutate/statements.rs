@@ -1,0 +1,92 @@
+//! Mutations of a whole statement: it is dropped, or what it resets keeps its old value.
+
+use super::lex::{Class, Token};
+use super::{Edits, Kind, Language, closing, is_type};
+
+/// Any test shows a statement with one of these to be missing, so none is spent on that.
+const INPUT_AND_OUTPUT: &[&str] =
+    &["scanf", "printf", "puts", "cin", "cout", "print", "println", "writeln", "input", "stdin"];
+
+fn is_input_or_output(statement: &[Token]) -> bool {
+    statement.iter().any(|token| INPUT_AND_OUTPUT.contains(&token.text))
+}
+
+/// For C, C++ and Rust.
+pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[Token]) {
+    let tokens: Vec<Token> = tokens.iter().filter(|token| !token.in_macro).copied().collect();
+    let (mut start, mut at, mut depth) = (0, 0, 0usize);
+    while let Some(token) = tokens.get(at) {
+        let opens_list =
+            at > 0 && edits.language == Language::C && matches!(tokens[at - 1].text, "=" | "return");
+        match token.text {
+            "(" | "[" => {
+                let is_head = at == start + 1 && matches!(tokens[start].text, "if" | "for" | "while");
+                at = closing(&tokens, at).unwrap_or(tokens.len());
+                start = if is_head { at + 1 } else { start };
+            }
+            "{" if opens_list => at = closing(&tokens, at).unwrap_or(tokens.len()),
+            "{" => (start, depth) = (at + 1, depth + 1),
+            "}" => (start, depth) = (at + 1, depth.saturating_sub(1)),
+            "else" | "do" => start = at + 1,
+            ";" => {
+                braced_statement(edits, &tokens[start..at], depth);
+                start = at + 1;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+fn braced_statement(edits: &mut Edits, statement: &[Token], depth: usize) {
+    let [first, .., last] = statement else { return };
+    if depth == 0 || is_input_or_output(statement) || matches!(first.text, "return" | "let" | "use" | "using")
+    {
+        return;
+    }
+    let name =
+        statement.iter().position(|token| token.text == "::").filter(|&at| at == 1).map_or(0, |at| at + 1);
+    let declares = is_type(first.text)
+        || statement.get(name + 1).is_some_and(|next| matches!(next.class, Class::Word | Class::Angle));
+    if !declares {
+        return edits.add(Kind::Dropped, first.start..last.end(), "");
+    }
+    let has_value = statement.iter().any(|token| token.text == "=" || token.class == Class::Angle);
+    if edits.language == Language::C && depth > 1 && has_value && !matches!(first.text, "static" | "const") {
+        edits.add(Kind::NotReset, first.start..first.start, "static ");
+    }
+}
+
+pub(super) fn mutate_python(edits: &mut Edits, tokens: &[Token]) {
+    let (mut start, mut at) = (0, 0);
+    while at < tokens.len() {
+        if matches!(tokens[at].text, "(" | "[" | "{") {
+            at = closing(tokens, at).unwrap_or(tokens.len() - 1);
+        }
+        let goes_on = tokens.get(at + 1).is_some_and(|next| {
+            tokens[at].text == "\\" || !edits.source[tokens[at].end()..next.start].contains('\n')
+        });
+        at += 1;
+        if !goes_on {
+            python_statement(edits, &tokens[start..at]);
+            start = at;
+        }
+    }
+}
+
+fn python_statement(edits: &mut Edits, statement: &[Token]) {
+    const KEPT: &[&str] = &["import", "from", "return", "global", "nonlocal", "@", "else", "elif", "def"];
+    let [first, second, .., last] = statement else { return };
+    if last.text == ":" || KEPT.contains(&first.text) || is_input_or_output(statement) {
+        return;
+    }
+    // Dropping a name's first value would only raise an error at its first use.
+    let is_new = |name: &str| edits.source.find(&format!("{name} =")).is_none_or(|at| at >= first.start);
+    if second.text != "=" || !is_new(first.text) {
+        edits.add(Kind::Dropped, first.start..last.end(), "pass");
+    } else if edits.source[..first.start].ends_with([' ', '\t']) {
+        let value = statement[2].start..last.end();
+        let kept = format!("locals().get(\"{}\", {})", first.text, &edits.source[value.clone()]);
+        edits.add(Kind::NotReset, value, kept);
+    }
+}

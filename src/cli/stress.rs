@@ -1,0 +1,166 @@
+//! `cairn stress`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::problem::{self, Seed};
+use super::run::RunnerFlags;
+use super::{Exit, terminal};
+use crate::audit::fresh::FULL_SIZE;
+use crate::audit::keep;
+use crate::audit::stress::{Counterexample, Options, Progress, stress};
+use crate::build::LOCK_FILE;
+use crate::error::Result;
+use crate::files::{Blob, write_atomically};
+use crate::jury::Jury;
+use crate::problem::{DEFAULT_SEED, Problem};
+use crate::report;
+use crate::report::terminal::fact;
+use crate::run::{Compiled, Source};
+use crate::text::{Paint, parse_time, printable, printable_lines, shell_word};
+use crate::verdict::Verdict;
+
+/// Find an input that a submission fails on, and shrink it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  cairn stress stone-game sol.cpp
+  cairn stress my-problem sol.py --time 1min --seed 2 --save small.in
+  cairn stress my-problem submissions/wrong_answer/greedy.cpp --keep")]
+pub(super) struct Arguments {
+    /// A built-in's name or a problem's path
+    problem: String,
+    /// A source or an executable
+    submission: PathBuf,
+    /// How long to search; shrinking may take half as long again, or 5 s
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time)]
+    time: Duration,
+    #[command(flatten)]
+    seed: Seed,
+    /// Start at the N-th input of the seed's series
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    start: u32,
+    /// The largest inputs to make, from 0 to 100; lower it for a reference that is slow
+    #[arg(long, value_name = "N", default_value_t = FULL_SIZE, value_parser = clap::value_parser!(u8).range(..=100))]
+    size: u8,
+    /// Write the failing input to this file
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Add the failing input to the problem's tests
+    #[arg(long)]
+    keep: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    runner: RunnerFlags,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let problem = problem::open(&arguments.problem)?;
+    arguments.keep.then(|| keep::home(&problem)).transpose()?;
+    let source = Source::file(&arguments.submission)?;
+    arguments.check_save(&source)?;
+    let runner = problem::runner(&arguments.runner, &problem)?;
+    let jury = Jury::new(&problem, &runner);
+    let compiled = std::thread::scope(|scope| {
+        // An error here is remembered, and comes again when the search starts.
+        scope.spawn(|| jury.prepare());
+        jury.compile(&source)
+    });
+    let program = match compiled? {
+        Compiled::Ready(program) => program,
+        Compiled::Refused(messages) => return refused(&source, &messages, arguments.json),
+    };
+
+    let Arguments { time, start, size, .. } = arguments;
+    let (bar, began) = (terminal::progress("seconds searched", time.as_secs() as usize), Instant::now());
+    let options = Options { seed: &arguments.seed.seed, time, start: start as usize, size };
+    let stressed = stress(&jury, &source, &program, &options, &|progress| match progress {
+        Progress::Ran => bar.set_position(began.elapsed().as_secs()),
+        Progress::Shrinking => bar.set_message("found a failure, and shrinking it"),
+    })?;
+    drop(bar);
+
+    let mut json = serde_json::to_value(&stressed).map_err(std::io::Error::from)?;
+    (json["problem"], json["path"], json["seed"]) =
+        (json!(problem.name), json!(source.name), json!(options.seed));
+    json["verdict"] =
+        json!(stressed.failure.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict));
+    let mut text = report::stress::terminal(&source.name, &stressed)?;
+    // A file that cannot be written must not cost the user the failure that was found.
+    let mut written = Ok(());
+    if let Some(found) = &stressed.failure {
+        json["failure"]["input"] = input_json(&found.test.input)?;
+        let mut facts = vec![("repeat", arguments.repeating(&problem, found))];
+        written = arguments.write(&jury, found, &mut facts);
+        for (label, content) in facts {
+            text += &fact(label, &printable(content.as_bytes()));
+            json["failure"][label] = json!(content);
+        }
+    }
+    if arguments.json { terminal::show_json(&json) } else { terminal::show(&text) }?;
+    written.map(|()| Exit::well_if(stressed.failure.is_none()))
+}
+
+impl Arguments {
+    /// `--save sol.cpp` is an easy slip, and would replace the submission.
+    fn check_save(&self, source: &Source) -> Result<()> {
+        let target = self.save.as_ref().and_then(|file| file.canonicalize().ok());
+        if target.is_some() && target == self.submission.canonicalize().ok() {
+            let refused = crate::Error::tool(format!("--save would replace the submission {}", source.name));
+            return Err(refused.help("name a file for the input, as in --save small.in"));
+        }
+        Ok(())
+    }
+
+    fn write(&self, jury: &Jury, found: &Counterexample, facts: &mut Vec<(&str, String)>) -> Result<()> {
+        if let Some(file) = &self.save {
+            write_atomically(file, &found.test.input.bytes()?)?;
+            facts.push(("saved", file.display().to_string()));
+        }
+        if self.keep {
+            facts.push(("kept", keep::keep(jury, "stress", &found.test)?));
+            facts.extend(lock_reminder(jury.problem)?.map(|command| ("then", command)));
+        }
+        Ok(())
+    }
+
+    /// The command that goes straight to the same failure.
+    fn repeating(&self, problem: &Problem, found: &Counterexample) -> String {
+        let mut words =
+            vec![self.submission.to_string_lossy().into_owned(), format!("--start={}", found.number)];
+        words.extend((self.seed.seed != DEFAULT_SEED).then(|| format!("--seed={}", self.seed.seed)));
+        words.extend((self.size != FULL_SIZE).then(|| format!("--size={}", self.size)));
+        words
+            .extend((self.time > Duration::from_secs(10)).then(|| format!("--time={}", self.time.as_secs())));
+        words.extend(self.runner.words());
+        words
+            .iter()
+            .fold(problem.command("stress"), |command, word| format!("{command} {}", shell_word(word)))
+    }
+}
+
+/// The command that brings the problem's lock up to date after a test is kept, if it has one.
+pub(super) fn lock_reminder(problem: &Problem) -> Result<Option<String>> {
+    Ok(problem.folder.file(LOCK_FILE)?.map(|_| format!("{} --update-lock", problem.command("build"))))
+}
+
+/// The whole input, or null for one that is better had from a file.
+pub(super) fn input_json(input: &Blob) -> Result<Value> {
+    const LARGEST: u64 = 1 << 20;
+    Ok(if input.size() > LARGEST { Value::Null } else { json!(String::from_utf8_lossy(&input.bytes()?)) })
+}
+
+fn refused(source: &Source, messages: &str, as_json: bool) -> Result<Exit> {
+    let (verdict, messages) = (Verdict::CompileError, printable_lines(messages.trim_end().as_bytes()));
+    if as_json {
+        terminal::show_json(&json!({ "path": source.name, "verdict": verdict, "message": messages }))?;
+    } else {
+        let verdict = Paint::Caution.on(format!("{verdict} {}", verdict.words()));
+        terminal::show(&format!("{}: {verdict}\n{messages}\n", printable(source.name.as_bytes())))?;
+    }
+    Ok(Exit::Wrong)
+}
