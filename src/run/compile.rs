@@ -184,8 +184,7 @@ impl Runner {
         let precompiled = precompiled.map(|folder| folder.to_string_lossy().into_owned());
         let includes: Vec<_> = precompiled.iter().chain([&staged.root]).map(|it| format!("-I{it}")).collect();
         let words = [("{tool}", &*toolchain.tool), ("{home}", &toolchain.home), ("{main}", &staged.main)];
-        let lists =
-            [("{flags}", &*language.flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
+        let lists = [("{flags}", &*staged.flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
         let launch = Launch {
             role: Role::Compiler,
             command: expand(command, &words, &lists),
@@ -213,7 +212,7 @@ impl Runner {
 
 pub(super) fn build_key(entry: &Entry, staged: &Staged) -> Result<Digest> {
     let (language, toolchain) = (&entry.language, entry.toolchain()?);
-    let recipe = (env!("CARGO_PKG_VERSION"), &language.compile, &language.flags, &language.environment);
+    let recipe = (env!("CARGO_PKG_VERSION"), &language.compile, &staged.flags, &language.environment);
     let tools = (&toolchain.version, &toolchain.stamp, &toolchain.readable);
     let mut parts = vec![format!("{recipe:?} {tools:?} {:?}", staged.sources)];
     for (name, content) in &staged.files {

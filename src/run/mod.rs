@@ -13,6 +13,7 @@ mod platform;
 mod pool;
 mod precompile;
 mod program;
+mod single_file;
 mod source;
 mod staging;
 mod toolchain;

@@ -21,6 +21,8 @@ pub(crate) struct Source {
     pub(crate) package: Option<PathBuf>,
     /// The name of a language, or one of its extensions. It overrides the extension of `name`.
     pub(crate) language: Option<String>,
+    /// For the compiler, after the language's own.
+    pub(crate) flags: Vec<String>,
 }
 
 impl Source {
@@ -38,6 +40,7 @@ impl Source {
             include_path: vec![],
             package: None,
             language: None,
+            flags: vec![],
         }
     }
 

@@ -28,13 +28,15 @@ pub(super) struct Staged {
     /// The folder of `main`. It lies deep enough for every `../` to stay inside.
     pub(super) root: String,
     pub(super) class: String,
+    /// All of the compiler's.
+    pub(super) flags: Vec<String>,
 }
 
 /// A file that a source names.
-struct Wanted {
-    name: String,
+pub(super) struct Wanted {
+    pub(super) name: String,
     /// Whether to look beside the file that names it, before the include path.
-    nearby: bool,
+    pub(super) nearby: bool,
 }
 
 pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBuf]) -> Result<Staged> {
@@ -122,6 +124,7 @@ pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBu
         companions: files.clone().into_iter().filter(|(name, _)| *name != main).collect(),
         files: files.iter().map(|(name, content)| (place(name), content.clone())).collect(),
         class: outline.map(|outline| outline.main_class).unwrap_or_default(),
+        flags: [&language.flags[..], &source.flags].concat(),
         root,
     })
 }
@@ -139,7 +142,7 @@ fn as_text(content: &Blob, language: &Language) -> Result<Blob> {
 }
 
 /// A relative name without `.`, and with `..` only at its start.
-fn normal(name: &str) -> String {
+pub(super) fn normal(name: &str) -> String {
     let mut parts = Vec::new();
     for part in name.split('/').filter(|part| !matches!(*part, "" | ".")) {
         match parts.last() {
@@ -182,7 +185,7 @@ fn wanted_by(text: &str, imports: Imports, name: &str, is_main: bool) -> Vec<Wan
     }
 }
 
-fn included(line: &str) -> Option<Wanted> {
+pub(super) fn included(line: &str) -> Option<Wanted> {
     let rest = line.strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
     let (name, _) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
     let nearby = rest.starts_with('"') || name == "testlib.h";
