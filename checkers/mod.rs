@@ -14,6 +14,8 @@ pub(crate) struct Mode<G> {
     pub(crate) name: &'static str,
     /// The standard checker that tells outputs apart as this mode does, if one does.
     pub(crate) comparison: Option<&'static str>,
+    /// C++ that follows portable/checker.hpp, for other judges. Without it they get `comparison`.
+    pub(crate) portable: Option<&'static str>,
     /// An answer that this mode accepts from a contestant.
     pub(crate) answer: fn(&G) -> String,
     output: ReadCase<G>,
@@ -28,6 +30,7 @@ impl<G: Game> Mode<G> {
     const TOKENS: Self = Self {
         name: "tokens",
         comparison: Some("tokens"),
+        portable: None,
         answer: G::answer,
         output: same_token,
         jury: same_token,

@@ -9,6 +9,7 @@ pub(crate) const MODES: &[Mode<PublicSale>] = &[
     Mode {
         name: "any-order",
         comparison: Some("set-per-line"),
+        portable: PORTABLE,
         answer: Game::answer,
         output: any_order,
         jury: any_order,
@@ -16,12 +17,22 @@ pub(crate) const MODES: &[Mode<PublicSale>] = &[
     Mode {
         name: "ascending",
         comparison: Some("lines"),
+        portable: PORTABLE,
         answer: Game::answer,
         output: ascending,
         jury: ascending,
     },
-    Mode { name: "one", comparison: None, answer: first_bid, output: exactly_one, jury: one_or_all },
+    Mode {
+        name: "one",
+        comparison: None,
+        portable: PORTABLE,
+        answer: first_bid,
+        output: exactly_one,
+        jury: one_or_all,
+    },
 ];
+
+const PORTABLE: Option<&str> = Some(include_str!("portable/public_sale.cpp"));
 
 type Remark = Option<&'static str>;
 

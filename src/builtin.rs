@@ -87,6 +87,10 @@ impl<G: Game> Builtin for Entry<G> {
         self.mode_named(mode).comparison
     }
 
+    fn portable_checker(&self, mode: &str) -> Option<&'static str> {
+        self.mode_named(mode).portable
+    }
+
     fn answer(&self, mode: &str, case: &Case) -> Result<String> {
         G::read(case).map(|game| (self.mode_named(mode).answer)(&game))
     }

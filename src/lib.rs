@@ -17,6 +17,7 @@ mod checkers;
 pub mod cli;
 mod diff;
 mod error;
+mod export;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

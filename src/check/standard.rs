@@ -232,7 +232,7 @@ impl KattisFlags {
         "float_relative_tolerance",
     ];
 
-    fn parse(words: &[&str]) -> Result<Self> {
+    pub(crate) fn parse(words: &[&str]) -> Result<Self> {
         let (mut flags, mut words) = (Self::default(), words.iter().copied());
         while let Some(flag) = words.next() {
             let mut set = |slots: &mut [&mut Option<f64>]| {

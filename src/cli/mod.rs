@@ -7,6 +7,7 @@ mod checker;
 mod completions;
 mod diff;
 mod doctor;
+mod export;
 mod generate;
 mod generator;
 mod harden;
@@ -68,6 +69,7 @@ enum Command {
     Harden(harden::Arguments),
     Merge(reports::Arguments),
     Verify(verify::Arguments),
+    Export(export::Arguments),
 }
 
 /// How a command that ran to its end found what it examined.
@@ -150,5 +152,6 @@ fn run(command: Command) -> Result<Exit> {
         Command::Stress(arguments) => stress::run(arguments),
         Command::Harden(arguments) => harden::run(arguments),
         Command::Merge(arguments) => reports::merge(arguments),
+        Command::Export(arguments) => export::run(arguments),
     }
 }

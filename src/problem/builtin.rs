@@ -29,6 +29,10 @@ pub(crate) trait Builtin: Sync {
     /// The standard checker that tells outputs apart as this mode does, if one does.
     fn comparison(&self, mode: &str) -> Option<&'static str>;
 
+    /// The C++ of this mode's check, unless its comparison will do for other judges. It follows
+    /// checkers/portable/checker.hpp, and has the mode as its one setting.
+    fn portable_checker(&self, mode: &str) -> Option<&'static str>;
+
     /// A line of output that the checker accepts in this mode, without its line end.
     fn answer(&self, mode: &str, case: &Case) -> Result<String>;
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Spec;
 use super::expr::{Binary, Expr, Unary};
 use super::model::{Block, Ending, Field, Kind, Line, Loop, LoopKind, Model, Order, Slot, Statement};
+use crate::text::cpp_string;
 
 impl Spec {
     pub(crate) fn to_cpp(&self, valid_exit: i32, invalid_exit: i32) -> String {
@@ -28,13 +29,8 @@ struct Writer<'m> {
     depth: usize,
 }
 
-/// A string literal in which no byte can mean anything else, such as a trigraph or a template's `{{`.
 fn quoted(text: &str) -> String {
-    let byte = |byte: u8| match byte {
-        b' '..=b'~' if !b"\"\\?{".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!("\"{}\"", text.bytes().map(byte).collect::<String>())
+    cpp_string(text.as_bytes())
 }
 
 fn words(words: &[String]) -> String {

@@ -19,4 +19,4 @@ pub(crate) use real::{Numeral, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{invisible_name, printable, printable_lines, quoted};
 pub(crate) use units::{counted, grouped, parse_memory, parse_time, show_size, show_time};
-pub(crate) use words::{natural_order, shell_word, split_words};
+pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};

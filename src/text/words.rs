@@ -40,6 +40,16 @@ pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
+/// A C++ string literal in which no byte can mean anything else, such as a trigraph or a template's `{{`.
+pub(crate) fn cpp_string(text: &[u8]) -> String {
+    let byte = |&byte: &u8| match byte {
+        b' '..=b'~' if !b"\"\\?{".contains(&byte) => char::from(byte).to_string(),
+        b'\n' => "\\n".to_owned(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{}\"", text.iter().map(byte).collect::<String>())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,33 @@
+"""Runs a program that follows testlib's convention as Kattis and DOMjudge call one."""
+
+import os
+import shutil
+import sys
+from typing import List
+
+
+def run(source: str, arguments: List[str]) -> int:
+    """The program's exit code. An exception passes through, which is no verdict to the judge."""
+    sys.argv[1:] = arguments
+    try:
+        exec(compile(source, "adapted", "exec"), {"__name__": "__main__"})
+    except SystemExit as end:
+        if end.code is None or isinstance(end.code, int):
+            return end.code or 0
+        print(end.code, file=sys.stderr)
+        return 1
+    return 0
+
+
+def adapt(role: str, source: str, settings: List[str]) -> None:
+    if role == "validator":
+        sys.exit(42 if run(source, settings) == 0 else 43)
+    given, answer, feedback = sys.argv[1:4]
+    output = os.path.join(feedback, "contestant.out")
+    with open(os.path.join(feedback, "judgemessage.txt"), "w") as messages:
+        os.dup2(messages.fileno(), 2)
+    if role == "checker":
+        with open(output, "wb") as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+    code = run(source, [given, output, answer, *settings])
+    sys.exit(42 if code == 0 else 43 if code in (1, 2, 4, 7, 8) else 3)

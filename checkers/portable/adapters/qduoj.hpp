@@ -1,0 +1,49 @@
+// QDUOJ: spj INPUT OUTPUT. Exit 0 accepts and 1 rejects. The judge never shows the jury's answer, and
+// its sandbox forbids writing files. A checker that needs the answers has them in cairn::ANSWERS,
+// by a hash of the input, and fopen() reads them from there.
+namespace cairn {
+
+static const char ANSWER_NAME[] = "<the carried answer>";
+static const Answer *carried;
+
+// FNV-1a, without the CR bytes that the judge removes from tests.
+inline unsigned long long hash_of(const char *path) {
+    std::FILE *file = std::fopen(path, "rb");
+    if (!file) std::exit(3);
+    unsigned long long hash = 0xcbf29ce484222325;
+    for (int byte; (byte = std::getc(file)) != EOF;)
+        if (byte != '\r') hash = (hash ^ byte) * 0x100000001b3;
+    std::fclose(file);
+    return hash;
+}
+
+inline std::vector<std::string> testlib_arguments(int argc, char **argv) {
+    if (argc < 3) std::exit(3);
+    if (ANSWERS.empty()) return {argv[1], argv[2], ""};
+    const unsigned long long hash = hash_of(argv[1]);
+    for (const Answer &answer : ANSWERS)
+        if (answer.input_hash == hash) carried = &answer;
+    if (!carried) {
+        std::fputs("FAIL this test was not in the export, so the checker has no answer for it\n", stderr);
+        std::exit(3);
+    }
+    return {argv[1], argv[2], ANSWER_NAME};
+}
+
+inline int exit_code(int testlib_code) {
+    switch (testlib_code) {
+        case 0: return 0;
+        case 1: case 2: case 4: case 7: case 8: return 1;
+        default: return 3;
+    }
+}
+
+}  // namespace cairn
+
+inline std::FILE *cairn_fopen(const char *path, const char *mode) {
+    if (std::string(path) != cairn::ANSWER_NAME) return std::fopen(path, mode);
+    if (cairn::carried->size == 0) return std::fopen("/dev/null", mode);
+    return fmemopen(const_cast<char *>(cairn::carried->text), cairn::carried->size, "r");
+}
+namespace std { using ::cairn_fopen; }
+#define fopen(...) cairn_fopen(__VA_ARGS__)

@@ -1,0 +1,202 @@
+//! Exports in the hands of the judges' own code, and `--check` on every problem in every format.
+//! These are slow: `cargo test --release -- --ignored`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::export::{FORMATS, export};
+use crate::support::{Desk, Ran, have, peer, repository};
+
+const GAMES: [&str; 4] = ["stone-game", "brave-game", "public-sale", "spring-nim"];
+
+fn example(name: &str) -> String {
+    repository("examples").join(name).display().to_string()
+}
+
+/// Runs a peer with its settings and caches in the desk.
+fn run(desk: &Desk, program: &Path, folder: &str, arguments: &[&str]) -> Ran {
+    let mut command = desk.command(program);
+    command.current_dir(desk.path(folder)).args(arguments);
+    for variable in ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR"] {
+        command.env(variable, desk.write("peer/.keep", "").path("peer"));
+    }
+    Ran::of(&mut command, "")
+}
+
+fn check_everywhere(problem: &str, cannot_hold: &[&str]) {
+    if !have(&["gcc", "g++", "python3", "javac"]) {
+        return;
+    }
+    let desk = Desk::new();
+    for format in FORMATS {
+        let ran = export(&desk, problem, format, "out.zip", &["--check", "--json"]);
+        if cannot_hold.contains(&format) {
+            ran.exits(2).says("cannot export");
+            continue;
+        }
+        let checked = &ran.exits(0).json()["problems"][0]["check"];
+        assert_eq!(checked["skipped"], json!([]), "{problem} as {format}");
+        for verdict in ["AC", "WA"] {
+            assert!(
+                checked["submissions"].as_array().unwrap().iter().any(|one| one["judge"] == verdict),
+                "{checked}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn check_passes_for_the_built_ins() {
+    GAMES.iter().for_each(|game| check_everywhere(game, &[]));
+}
+
+#[test]
+#[ignore = "slow"]
+fn check_passes_for_the_examples() {
+    check_everywhere(&example("longest-path"), &[]);
+    check_everywhere(&example("stone-move"), &[]);
+    check_everywhere(&example("nim-duel"), &["qduoj"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn problemtools_verifies_the_domjudge_exports() {
+    let Some(verify) =
+        peer("problemtools/bin/verifyproblem").filter(|_| have(&["g++", "javac", "pypy3", "lualatex"]))
+    else {
+        return;
+    };
+    let desk = Desk::new();
+    // Its own command insists on Java 21.
+    desk.write(
+        "peer/problemtools/languages.yaml",
+        "java:\n  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'\n",
+    );
+    for game in GAMES {
+        let name = game.replace('-', "");
+        export(&desk, game, "domjudge", &name, &[]).exits(0);
+        // The limit that the package states for DOMjudge; problemtools would derive another.
+        run(&desk, &verify, "", &[&name, "--fixed_timelim", "1"]).exits(0).says(" 0 errors");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn bapctools_validates_and_runs_the_icpc_exports() {
+    let Some(bt) = peer("bapctools/bin/bt").filter(|_| have(&["g++", "javac", "pypy3"])) else { return };
+    let desk = Desk::new();
+    for (problem, name) in [
+        ("public-sale".to_owned(), "sale"),
+        (example("stone-move"), "move"),
+        (example("longest-path"), "path"),
+    ] {
+        export(&desk, &problem, "icpc", name, &[]).exits(0);
+        run(&desk, &bt, name, &["validate", "-B"]).exits(0);
+        run(&desk, &bt, name, &["run", "-B"]).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_dmoj_judge_grades_the_dmoj_exports() {
+    let Some(dmoj) = peer("dmoj/bin/dmoj-cli").filter(|_| have(&["g++"])) else { return };
+    let desk = Desk::new();
+    export(&desk, "public-sale", "dmoj", "problems/sale", &[]).exits(0);
+    export(&desk, &example("nim-duel"), "dmoj", "problems/duel", &[]).exits(0);
+    let runtime = json!({"g++": "/usr/bin/g++", "g++17": "/usr/bin/g++"});
+    desk.write(
+        "judge.yml",
+        json!({"problem_storage_globs": [desk.path("problems/*")], "runtime": runtime}).to_string(),
+    );
+    let grade = |problem: &str, source: &str| {
+        desk.write("solution.cpp", source);
+        let arguments = [
+            "-c",
+            "judge.yml",
+            "-e",
+            "CPP17",
+            "--no-ansi",
+            "--history",
+            "history",
+            "--",
+            "submit",
+            problem,
+            "CPP17",
+            "solution.cpp",
+        ];
+        // It exits with 0 whatever happens.
+        let ran = run(&desk, &dmoj, "", &arguments);
+        assert!(!format!("{ran:?}").contains("InternalError"), "{}{}", ran.stdout, ran.stderr);
+        let verdict =
+            |line: &str| Some(line.split_once("Test case")?.1.split_whitespace().nth(1)?.to_owned());
+        let verdicts: Vec<String> = ran.stdout.lines().filter_map(verdict).collect();
+        assert!(!verdicts.is_empty(), "{}{}", ran.stdout, ran.stderr);
+        verdicts
+    };
+    let tests = fs::read_dir(desk.path("problems/sale"))
+        .unwrap()
+        .filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "in")
+        .count();
+    let sale = |bids: &str| {
+        let rest = "if (m % (n + 1)) printf(\"%d\", m % (n + 1)); else printf(\"none\");";
+        format!(
+            "#include <cstdio>\nint main() {{ for (int m, n; scanf(\"%d%d\", &m, &n) == 2; puts(\"\")) if (m <= n) for ({bids}) printf(\"%d \", b); else {rest} }}"
+        )
+    };
+    assert_eq!(grade("sale", &sale("int b = m; b <= n; b++")), vec!["AC"; tests]);
+    assert_eq!(grade("sale", &sale("int b = n; b >= m; b--")), vec!["AC"; tests]);
+    assert_eq!(grade("sale", &sale("int b = m; b < n; b++"))[0], "WA");
+    let partial = grade(
+        "duel",
+        &fs::read_to_string(example("nim-duel/submissions/rejected/two_piles_only.cpp")).unwrap(),
+    );
+    assert_eq!(partial[..4], ["AC"; 4]);
+    assert!(partial[4..10].contains(&"WA".to_owned()), "{partial:?}");
+}
+
+const HYDRO_SCRIPT: &str = r#"
+const fs = require('fs');
+const from = name => require(require.resolve(name, { paths: [process.argv[2]] }));
+const readCases = from('@hydrooj/utils/lib/cases').default;
+const { normalizeSubtasks } = from('@hydrooj/utils/lib/common');
+const checkFile = name => { fs.statSync(name); return name; };
+readCases(from('js-yaml').load(fs.readFileSync('config.yaml', 'utf8')), checkFile).then(config => {
+    const subtasks = normalizeSubtasks(config.subtasks, checkFile, config.time, config.memory);
+    console.log(JSON.stringify({ ...config, subtasks }));
+});
+"#;
+
+#[test]
+#[ignore = "slow"]
+fn hydros_parser_reads_the_hydro_exports() {
+    let Some(hydro) = peer("hydro").filter(|_| have(&["node"])) else { return };
+    let desk = Desk::new();
+    export(desk.write("read.cjs", HYDRO_SCRIPT), "public-sale", "hydro", "out", &[&example("nim-duel")])
+        .exits(0);
+    let script = desk.path("read.cjs");
+    let read = |name: &str| {
+        let arguments = [script.to_str().unwrap(), hydro.to_str().unwrap()];
+        run(&desk, &hydro.join("node_modules/.bin/tsx"), &format!("out/{name}/testdata"), &arguments)
+    };
+    let sale = read("publicsale").exits(0).json();
+    let inputs = fs::read_dir(desk.path("out/publicsale/testdata")).unwrap().count() / 2 - 1;
+    let cases = sale["subtasks"][0]["cases"].as_array().unwrap();
+    assert_eq!(
+        json!([sale["checker"], cases.len(), cases[0]["time"], cases[0]["memory"]]),
+        json!(["checker.cpp", inputs, 1000, 256])
+    );
+    let duel = read("nimduel").exits(0).json();
+    let subtasks: Value = duel["subtasks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| json!([one["score"], one["type"], one["if"]]))
+        .collect();
+    assert_eq!(subtasks, json!([[30, "min", []], [70, "min", [1]], [0, "min", []]]));
+    assert_eq!(duel["interactor"], "interactor.cpp");
+    fs::remove_file(desk.path("out/publicsale/testdata/checker.cpp")).unwrap();
+    read("publicsale").exits(1);
+}
