@@ -113,11 +113,11 @@ fn uniform_tests_leave_gaps_that_keep_closes() {
         return;
     }
     let desk = Desk::new();
-    desk.cairn(&["new", "p", "--from", "stone-game"]).exits(0);
+    desk.cairn(&["new", "p", "--from", "spring-nim"]).exits(0);
     let settings = desk.read("p/problem.toml");
-    let uniform = "[[tests]]\nname = \"uniform\"\ngenerator = \"builtin:stone-game uniform\"\ncount = 10\n";
+    let uniform = "[[tests]]\nname = \"uniform\"\ngenerator = \"builtin:spring-nim uniform\"\ncount = 10\n";
     desk.write("p/problem.toml", settings.split("[[tests]]").next().unwrap().to_owned() + uniform);
-    for slow in ["search_small.cpp", "beginner_cin.cpp", "toggle_bits.rs"] {
+    for slow in ["search_small.cpp", "beginner_cin.cpp", "highest_bit.rs"] {
         fs::remove_file(desk.path("p/submissions/accepted").join(slow)).unwrap();
     }
     assert!(total(&harden(&desk, &[PATIENT, "--keep", "--json"]).exits(1).json(), "gaps") > 0);
