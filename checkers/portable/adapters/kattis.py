@@ -1,16 +1,17 @@
 """Runs a program that follows testlib's convention as Kattis and DOMjudge call one."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import sys
-from typing import List
 
 
-def run(source: str, arguments: List[str]) -> int:
+def run(source: str, arguments: list[str]) -> int:
     """The program's exit code. An exception passes through, which is no verdict to the judge."""
     sys.argv[1:] = arguments
     try:
-        exec(compile(source, "adapted", "exec"), {"__name__": "__main__"})
+        exec(compile(source, "adapted", "exec"), {"__name__": "__main__"})  # noqa: S102
     except SystemExit as end:
         if end.code is None or isinstance(end.code, int):
             return end.code or 0
@@ -19,7 +20,7 @@ def run(source: str, arguments: List[str]) -> int:
     return 0
 
 
-def adapt(role: str, source: str, settings: List[str]) -> None:
+def adapt(role: str, source: str, settings: list[str]) -> None:
     if role == "validator":
         sys.exit(42 if run(source, settings) == 0 else 43)
     given, answer, feedback = sys.argv[1:4]
