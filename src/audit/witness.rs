@@ -137,7 +137,7 @@ impl Witness {
                 }
             }
         }
-        let finished = spec.shrink(&input, deadline, &mut still_fails)?.finished;
+        let finished = spec.shrink(&input, deadline, &mut still_fails)?;
         Ok(Some(Shrinking { smaller, tries, finished }))
     }
 

@@ -4,13 +4,13 @@
 //! a presentation error.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
+use super::problem::stream;
 use crate::check::{Files, Protocol, Reply, Request, Ruling, Standard};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
@@ -195,8 +195,8 @@ fn answer(request: &Request, check: impl FnOnce(Files) -> Ruling) -> Result<Repl
     if paths.iter().flatten().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::tool("only one of the files can be standard input"));
     }
-    let (input, output) = (open(&request.input)?, open(&request.output)?);
-    let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), open)?;
+    let (input, output) = (stream(&request.input)?, stream(&request.output)?);
+    let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), stream)?;
     let reply = request.reply(&without_panic(|| check(Files::new(input, output, answer))));
     for (written, _) in &reply.files {
         let Ok(target) = fs::canonicalize(written) else { continue };
@@ -207,14 +207,6 @@ fn answer(request: &Request, check: impl FnOnce(Files) -> Ruling) -> Result<Repl
         }
     }
     Ok(reply)
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if path.as_os_str() == "-" {
-        return Ok(Box::new(io::stdin()));
-    }
-    let file = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
-    Ok(Box::new(file.map_err(Error::io("read", path))?))
 }
 
 struct NoAnswer;

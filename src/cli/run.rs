@@ -1,23 +1,20 @@
 //! `cairn run`: one program, compiled and run as the judge would. Also the flags of every command
 //! that runs programs.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Exit, terminal};
+use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::run::{
     Compiled, Conversation, End, Job, Limits, Options, Outcome, Program, Runner, Source, Speaker, Stall,
 };
 use crate::text::{Paint, parse_memory, parse_time, printable, printable_lines, show_size, show_time};
-
-/// The most that is taken from a pipe as input.
-const MAX_PIPED_INPUT: u64 = 1 << 30;
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct RunnerFlags {
@@ -95,7 +92,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let runner = arguments.runner.runner(arguments.input.iter().cloned().collect())?;
     let source = Source { language: arguments.language.clone(), ..Source::file(&arguments.source)? };
-    let input = arguments.input.as_deref().map(read_input).transpose()?;
+    let input = arguments.input.as_deref().map(problem::content).transpose()?;
     let program = match runner.compile(&source)? {
         Compiled::Ready(program) => program,
         Compiled::Refused(messages) if arguments.json => {
@@ -132,21 +129,6 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         show_outcome(&arguments.source, &outcome);
     }
     Ok(Exit::well_if(outcome.end == End::Exited(0)))
-}
-
-fn read_input(path: &Path) -> Result<Blob> {
-    let stream: Box<dyn Read> = match path {
-        _ if path == "-" => Box::new(io::stdin()),
-        _ if path.is_file() => return Blob::file(path),
-        _ => Box::new(std::fs::File::open(path).map_err(Error::io("read", path))?),
-    };
-    let mut bytes = Vec::new();
-    if stream.take(MAX_PIPED_INPUT + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))? as u64
-        > MAX_PIPED_INPUT
-    {
-        return Err(Error::tool(format!("the input is longer than {}", show_size(MAX_PIPED_INPUT))));
-    }
-    Ok(Blob::new(bytes))
 }
 
 fn converse(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Conversation> {

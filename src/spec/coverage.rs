@@ -135,11 +135,6 @@ impl Coverage {
         gaps
     }
 
-    /// How many things there are to reach.
-    pub(crate) fn total(&self) -> usize {
-        Self::new(&self.spec).missing().len()
-    }
-
     fn gap(&self, slot: Slot, target: &Target) -> Option<Gap> {
         let model = &self.spec.0;
         let variable = &model.variables[slot];

@@ -16,14 +16,6 @@ use crate::error::{Error, Result};
 use crate::files::Digest;
 use tokens::{Grammar, Token};
 
-pub(crate) struct Shrunk {
-    pub(crate) input: Vec<u8>,
-    /// How often `still_fails` was asked.
-    pub(crate) tries: usize,
-    /// False if the deadline came before the fixed point.
-    pub(crate) finished: bool,
-}
-
 /// A pass splits its work into at most so many pieces. All passes go coarsely first, so that an
 /// input that must stay large still gets small values in time.
 const BREADTHS: [usize; 3] = [8, 128, usize::MAX];
@@ -41,7 +33,6 @@ struct Shrinker<'a> {
     best: Vec<Token>,
     weight: Weight,
     tried: HashSet<Digest>,
-    tries: usize,
     breadth: usize,
     deadline: Instant,
     still_fails: &'a mut dyn FnMut(&[u8]) -> Result<bool>,
@@ -65,13 +56,14 @@ fn weigh(tokens: &[Token]) -> Weight {
 }
 
 impl Spec {
-    /// `input` must be valid and fail. `still_fails` gets only strictly valid inputs, each once.
+    /// `input` must be valid and fail. `still_fails` gets only strictly valid inputs, each once,
+    /// and the last that it says yes to is the smallest. Gives false if the deadline came before the fixed point.
     pub(crate) fn shrink(
         &self,
         input: &[u8],
         deadline: Instant,
         mut still_fails: impl FnMut(&[u8]) -> Result<bool>,
-    ) -> Result<Shrunk> {
+    ) -> Result<bool> {
         let grammar = Grammar::new(&self.0);
         let best = grammar.read(input)?;
         let mut shrinker = Shrinker {
@@ -80,18 +72,13 @@ impl Spec {
             weight: weigh(&best),
             best,
             tried: HashSet::new(),
-            tries: 0,
             breadth: 0,
             deadline,
             still_fails: &mut still_fails,
         };
         match shrinker.reach_fixed_point() {
             Err(Stop::Failed(error)) => Err(error),
-            end => Ok(Shrunk {
-                input: grammar.print(&shrinker.best),
-                tries: shrinker.tries,
-                finished: end.is_ok(),
-            }),
+            end => Ok(end.is_ok()),
         }
     }
 }
@@ -126,7 +113,6 @@ impl Shrinker<'_> {
         if !self.tried.insert(Digest::of(&input)) || self.spec.validate(&input[..], None).is_err() {
             return Ok(false);
         }
-        self.tries += 1;
         let fails = (self.still_fails)(&input).map_err(Stop::Failed)?;
         if fails {
             (self.best, self.weight) = (candidate, weight);

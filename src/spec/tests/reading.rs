@@ -168,7 +168,10 @@ fn coverage_keeps_dependent_bounds_apart_from_absolute_ones() {
         let spec = spec(text);
         let mut coverage = Coverage::new(&spec);
         inputs.iter().for_each(|input| drop(spec.validate(input.as_bytes(), Some(&mut coverage))));
-        (coverage.total(), coverage.missing().into_iter().map(|gap| gap.what).collect::<Vec<_>>().join("; "))
+        (
+            Coverage::new(&spec).missing().len(),
+            coverage.missing().into_iter().map(|gap| gap.what).collect::<Vec<_>>().join("; "),
+        )
     };
     let (total, missing) = gaps(QUERIES, &["2 1\n0 5\n2 1 1\n", "1 1\n1000000000\ninvalid"]);
     assert_eq!(total, 16);

@@ -26,13 +26,14 @@ fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) ->
     let starts: Vec<_> = made.filter(|input| fails(input)).take(4).collect();
     assert_eq!(starts.len(), 4);
     for start in starts {
-        let shrunk = spec.shrink(&start, Instant::now() + Duration::from_secs(600), |input| {
+        let (mut smallest, mut tries) = (start.clone(), 0);
+        let finished = spec.shrink(&start, Instant::now() + Duration::from_secs(600), |input| {
             spec.validate(input, None).unwrap();
-            Ok(fails(input))
+            tries += 1;
+            Ok(fails(input).then(|| smallest = input.to_vec()).is_some())
         });
-        let shrunk = shrunk.unwrap();
-        assert_eq!(String::from_utf8(shrunk.input).unwrap().trim_end().replace('\n', " / "), minimum);
-        assert!(shrunk.finished && shrunk.tries < 3000, "{}", shrunk.tries);
+        assert_eq!(String::from_utf8(smallest).unwrap().trim_end().replace('\n', " / "), minimum);
+        assert!(finished.unwrap() && tries < 3000, "{tries}");
     }
 }
 
@@ -105,7 +106,6 @@ fn permutations_queries_grids_and_strings_stay_valid_on_the_way_down() {
 }
 
 #[test]
-fn a_deadline_leaves_an_input_that_still_fails() {
-    let shrunk = spec(STONES).shrink(b"2\n7 9\n0\n", Instant::now(), |_| Ok(true)).unwrap();
-    assert!(!shrunk.finished && shrunk.input == b"2\n7 9\n0\n");
+fn nothing_is_run_after_the_deadline() {
+    assert!(!spec(STONES).shrink(b"2\n7 9\n0\n", Instant::now(), |_| panic!("too late")).unwrap());
 }
