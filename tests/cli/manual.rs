@@ -1,0 +1,166 @@
+//! The manual is true: its sessions are run, its commands exist, and its links lead somewhere.
+
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::build::snapshot;
+use crate::support::{CAIRN, Desk, Ran, have, repository};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let names = snapshot(&repository("docs")).into_keys().map(|name| format!("docs/{name}"));
+    let paths = names.chain(["README.md", "README.zh.md"].map(String::from)).map(|name| repository(&name));
+    paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// Each fenced block, with the words after its opening fence.
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let (mut blocks, mut events) = (Vec::new(), Parser::new(page));
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(about))) = event {
+            let parts = events
+                .by_ref()
+                .map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None });
+            blocks.push((about.to_string(), parts.collect()));
+        }
+    }
+    blocks
+}
+
+/// Whether `line` reads as `pattern`, in which `…` stands for anything.
+fn reads_as(line: &str, pattern: &str) -> bool {
+    match pattern.split_once('…') {
+        None => line == pattern,
+        Some((start, rest)) => line.strip_prefix(start).is_some_and(|line| {
+            (0..=line.len()).filter(|&at| line.is_char_boundary(at)).any(|at| reads_as(&line[at..], rest))
+        }),
+    }
+}
+
+/// Writes the page's `file=` and `append=` blocks and runs its `console` blocks, in order. The lines
+/// shown after a command must be among those that it prints; a command with none must succeed.
+fn follow(desk: &Desk, page: &str) {
+    let mut folder = String::new();
+    let path = std::env::join_paths(
+        [Path::new(CAIRN).parent().unwrap().to_owned()]
+            .into_iter()
+            .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
+    );
+    for (about, text) in blocks(&std::fs::read_to_string(repository(page)).unwrap()) {
+        if let Some((_, name)) = about.split_once(" file=") {
+            desk.write(&format!("{folder}{name}"), &text);
+        } else if let Some((_, name)) = about.split_once(" append=") {
+            desk.write(&format!("{folder}{name}"), desk.read(&format!("{folder}{name}")) + &text);
+        }
+        for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| about == "console") {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            if let Some(inner) = command.strip_prefix("cd ") {
+                folder += &format!("{inner}/");
+                continue;
+            }
+            let ran = Ran::of(
+                desk.command("sh")
+                    .current_dir(desk.path(&folder))
+                    .env("PATH", path.as_ref().unwrap())
+                    .args(["-c", command]),
+                "",
+            );
+            let mut printed = ran.stdout.lines();
+            assert!(ran.code == Some(0) || !shown.is_empty(), "{command}: {ran:?}");
+            for pattern in shown.lines() {
+                assert!(
+                    printed.any(|line| reads_as(line, pattern)),
+                    "{command}: no {pattern:?} in\n{}{}",
+                    ran.stdout,
+                    ran.stderr
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_tutorial_works_as_written() {
+    if have(&["python3", "sh"]) {
+        follow(&Desk::new(), "docs/tutorial.md");
+    }
+}
+
+#[test]
+fn the_readmes_failure_report_is_real() {
+    if have(&["gcc", "sh"]) {
+        let (desk, wrong) = (Desk::new(), "data/stone-game/submissions/wrong_answer");
+        snapshot(&repository(wrong))
+            .iter()
+            .for_each(|(name, code)| _ = desk.write(&format!("{wrong}/{name}"), code));
+        follow(&desk, "README.md");
+    }
+}
+
+/// The commands that `cairn --help` lists.
+fn commands(desk: &Desk) -> Vec<String> {
+    let help = desk.cairn(&["--help"]).exits(0).stdout;
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    listed.filter(|name| *name != "help").map(String::from).collect()
+}
+
+#[test]
+fn every_command_has_examples_and_every_flag_shown_exists() {
+    let desk = Desk::new();
+    let helps: Vec<_> = commands(&desk)
+        .into_iter()
+        .map(|name| (desk.cairn(&[&name, "--help"]).exits(0).stdout, name))
+        .collect();
+    let listing = std::fs::read_to_string(repository("docs/commands.md")).unwrap();
+    for (help, name) in &helps {
+        assert!(help.contains("Examples:") && listing.contains(&format!("| `{name}")), "{name}");
+    }
+    let shown = pages()
+        .into_iter()
+        .flat_map(|(_, page)| blocks(&page))
+        .map(|(_, text)| text)
+        .chain(helps.iter().map(|(help, _)| help.clone()));
+    for text in shown {
+        for call in text
+            .split(['\n', '|'])
+            .filter_map(|line| line.trim_start_matches([' ', '$']).strip_prefix("cairn "))
+        {
+            let mut words = call.split("  ").next().unwrap().split(' ');
+            let name = words.next().unwrap();
+            let (help, _) =
+                helps.iter().find(|(_, known)| known == name).unwrap_or_else(|| panic!("cairn {call}"));
+            let options = help.split("Examples:").next().unwrap();
+            assert!(
+                words
+                    .take_while(|word| *word != "--")
+                    .all(|word| !word.starts_with("--") || options.contains(word)),
+                "cairn {call}"
+            );
+        }
+    }
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (path, page) in pages() {
+        for event in Parser::new(&page) {
+            if let Event::Start(Tag::Link { dest_url, .. }) = event {
+                let file = dest_url.split('#').next().unwrap();
+                assert!(
+                    file.starts_with("https:") || path.with_file_name("").join(file).exists(),
+                    "{}: {dest_url}",
+                    path.display()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn completions_know_the_commands() {
+    Desk::new().cairn(&["completions", "bash"]).exits(0).says("--require-confinement").says("harden");
+}
