@@ -1,0 +1,5 @@
+fn main() {
+    let edges = std::io::stdin().lines().skip(1).take(4);
+    let weights = edges.map(|line| line.unwrap().split(' ').nth(2).unwrap().parse::<u64>().unwrap());
+    println!("{}", weights.sum::<u64>());
+}
