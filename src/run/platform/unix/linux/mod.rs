@@ -44,7 +44,6 @@ impl Sandbox {
         if highest == Confinement::Full && sandbox.filters.is_some() && sandbox.landlock_denies() {
             sandbox.rulesets = Some(files::Rulesets::default());
         }
-        proc::forget_peak_memory();
         Ok(sandbox)
     }
 

@@ -68,27 +68,3 @@ pub(super) fn kills_for_memory() -> u64 {
     let counters = fs::read_to_string("/proc/vmstat").unwrap_or_default();
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
-
-/// A program's peak memory starts from that of the process that launched it. So the worker gives
-/// back the pages of code that it needed only to start, and has the kernel forget its peak.
-pub(super) fn forget_peak_memory() {
-    extern "C" fn release(object: *mut libc::dl_phdr_info, _: usize, _: *mut std::ffi::c_void) -> i32 {
-        // SAFETY: the loader passes a live object with that many headers. A segment that is not
-        // writable equals its file, from which the kernel brings back any page that is used again.
-        unsafe {
-            let (object, page) = (&*object, libc::sysconf(libc::_SC_PAGESIZE) as usize);
-            for segment in std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) {
-                let start = object.dlpi_addr as usize + segment.p_vaddr as usize;
-                let pages = start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page;
-                if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
-                    libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_DONTNEED);
-                }
-            }
-        }
-        0
-    }
-    let control = fs::File::options().write(true).open("/proc/self/clear_refs");
-    // SAFETY: the callback keeps no pointer, and is given no data.
-    unsafe { libc::dl_iterate_phdr(Some(release), std::ptr::null_mut()) };
-    let _ = control.and_then(|mut control| std::io::Write::write_all(&mut control, b"5"));
-}
