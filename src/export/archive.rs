@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Cursor, Seek, Write};
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use zip::write::SimpleFileOptions;
@@ -11,7 +11,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::{Files, Format};
 use crate::error::{Error, Fault, Result};
 use crate::files::{
-    Blob, Digest, Draft, Folder, cache_folder, is_litter, unpack, write_atomically, write_atomically_with,
+    Blob, Digest, Draft, Folder, cache_folder, is_litter, is_underfoot, unpack, write_atomically,
 };
 use crate::text::show_size;
 
@@ -64,20 +64,15 @@ impl Destination {
         match self.kind {
             Kind::Folder => self.write_folder(files)?,
             Kind::Xml => write_atomically(&self.path, &files[XML_FILE].bytes()?)?,
-            Kind::Zip => write_atomically_with(&self.path, |out| {
-                write_zip(&mut *out, files).map_err(|error| error.in_file(self.path.display()))?;
-                match (out.stream_position()?, format.largest_zip) {
-                    (size, Some(limit)) if size > limit => {
-                        let (size, limit) = (show_size(size), show_size(limit));
-                        Err(Error::tool(format!(
-                            "the zip would hold {size}, and {} takes {limit}",
-                            format.judge
-                        ))
-                        .help("use fewer or smaller tests"))
-                    }
-                    _ => Ok(()),
+            Kind::Zip => {
+                let zip = zipped(files)?;
+                if let Some(limit) = format.largest_zip.filter(|&limit| zip.size() > limit) {
+                    let (size, limit) = (show_size(zip.size()), show_size(limit));
+                    let large = format!("the zip would hold {size}, and {} takes {limit}", format.judge);
+                    return Err(Error::tool(large).help("use fewer or smaller tests"));
                 }
-            })?,
+                write_atomically(&self.path, &zip.bytes()?)?;
+            }
         }
         let stem = if self.kind == Kind::Folder { self.path.file_name() } else { self.path.file_stem() };
         let is_id = stem.is_some_and(|stem| {
@@ -92,21 +87,19 @@ impl Destination {
     /// A folder is replaced only if an export wrote all that it holds. The record of that is kept in
     /// the cache, since judges refuse a package with a stray file in it.
     fn write_folder(&self, files: &Files) -> Result<()> {
-        let here = std::env::current_dir().and_then(fs::canonicalize);
-        if self.path.canonicalize().is_ok_and(|whole| here.is_ok_and(|here| here.starts_with(whole))) {
+        if is_underfoot(&self.path) {
             return Err(self.refusal("you are standing in it"));
         }
         let draft = Draft::beside(&self.path)?;
         let line = |name: &Path, content: &Blob| {
             Ok::<_, Error>(format!("{} {}\n", content.digest()?, name.display()).replace('\\', "/"))
         };
-        let record = |whole: PathBuf| {
-            cache_folder().join("exports").join(Digest::of(whole.as_os_str().as_encoded_bytes()).to_string())
-        };
+        let record = cache_folder()
+            .join("exports")
+            .join(Digest::of(draft.target().as_os_str().as_encoded_bytes()).to_string());
         let listing =
             files.iter().map(|(name, content)| line(Path::new(name), content)).collect::<Result<String>>()?;
-        let previous =
-            self.path.canonicalize().and_then(|whole| fs::read_to_string(record(whole))).unwrap_or_default();
+        let previous = fs::read_to_string(&record).unwrap_or_default();
         let ours: BTreeSet<&str> =
             previous.split_inclusive('\n').chain(listing.split_inclusive('\n')).collect();
         for name in draft.old_entries()? {
@@ -125,10 +118,10 @@ impl Destination {
             }
         }
         files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
-        draft.commit()?;
-        // Without the record the next export asks for a new folder, and no harm is done.
-        let _ = self.path.canonicalize().map(|whole| write_atomically(&record(whole), listing.as_bytes()));
-        Ok(())
+        // First, so that a kill cannot leave a folder unrecorded. Without a record the next export
+        // asks for a new folder, and no harm is done.
+        let _ = write_atomically(&record, String::from_iter(ours).as_bytes());
+        draft.commit()
     }
 
     pub(crate) fn unpack(&self) -> Result<Unpacked> {
@@ -167,24 +160,17 @@ impl Unpacked {
     }
 }
 
-/// A zip that goes into another.
+/// In memory, since a `ZipWriter` whose file fails it complains on stderr by itself.
 pub(super) fn zipped(files: &Files) -> Result<Blob> {
-    let mut bytes = Cursor::new(Vec::new());
-    write_zip(&mut bytes, files)?;
-    Ok(Blob::new(bytes.into_inner()))
-}
-
-fn write_zip(out: impl Write + Seek, files: &Files) -> Result<()> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::DEFAULT)
         .system(System::Unix)
         .unix_permissions(0o644);
-    let mut zip = ZipWriter::new(out);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(name, options.large_file(content.size() >= 1 << 31)).map_err(io::Error::from)?;
         io::copy(&mut content.open()?, &mut zip)?;
     }
-    zip.finish().map_err(io::Error::from)?;
-    Ok(())
+    Ok(Blob::new(zip.finish().map_err(io::Error::from)?.into_inner()))
 }

@@ -29,9 +29,10 @@ impl Draft {
             return Err(failed(io::ErrorKind::InvalidInput.into()));
         };
         fs::create_dir_all(parent).map_err(failed)?;
+        let parent = &fs::canonicalize(parent).map_err(failed)?;
         let turn = File::open(parent).ok().filter(|folder| folder.lock().is_ok());
         let path = parent.join(format!("{TEMPORARY_PREFIX}{}", name.display()));
-        let draft = Self { target, path, _turn: turn };
+        let draft = Self { target: parent.join(name), path, _turn: turn };
         if !draft.target.exists() && draft.aside().exists() {
             fs::rename(draft.aside(), &draft.target).map_err(failed)?;
         }
@@ -42,6 +43,11 @@ impl Draft {
     /// Where the next state is made, for those who write its files themselves.
     pub(super) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The folder's real path, whether or not it exists yet.
+    pub(crate) fn target(&self) -> &Path {
+        &self.target
     }
 
     /// Where the old folder waits, on systems that cannot exchange two names at once.

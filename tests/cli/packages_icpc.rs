@@ -241,13 +241,11 @@ data:
     let generated = run_bt(&["generate"]);
     assert!(desk.path("double/data/sample/1.ans").is_file(), "{generated:?}");
     let theirs = run_bt(&["run", "--no-generate"]);
+    // Under CI it prints in colour, even into a pipe.
+    let printed = anstream::adapter::strip_str(&format!("{}{}", theirs.stderr, theirs.stdout)).to_string();
     let words = [(" AC ", "AC"), (" WA ", "WA"), (" RTE ", "RE"), (" TLE ", "TLE")];
     for (name, _) in solutions {
-        let line = theirs
-            .stderr
-            .lines()
-            .chain(theirs.stdout.lines())
-            .rfind(|line| line.contains(name) && line.contains(" @ "));
+        let line = printed.lines().rfind(|line| line.contains(name) && line.contains(" @ "));
         let verdict = line
             .and_then(|line| words.iter().find(|(word, _)| line.contains(word)))
             .unwrap_or_else(|| panic!("{name}: {theirs:?}"))
