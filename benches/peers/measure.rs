@@ -104,7 +104,7 @@ impl Bench {
             other => other.into(),
         });
         command.current_dir(self.folder.path()).stdin(Stdio::null()).stdout(Stdio::null());
-        command.stderr(File::options().create(true).append(true).open(self.path("stderr")).unwrap());
+        command.stderr(File::create(self.path("stderr")).unwrap());
         // Cargo's library path would slow the start of every dynamically linked program.
         command
             .env_remove("LD_LIBRARY_PATH")

@@ -74,7 +74,7 @@ fn building(bench: &Bench) {
     bench.write(
         "bt.sh",
         format!(
-            "cd bapc && exec {}/bapctools/bin/bt generate -B --no-visualizer --no-testcase-sanity-checks\n",
+            "cd bapc && exec {}/bapctools/bin/bt generate -B --no-visualizer --no-test-case-sanity-checks\n",
             bench.peers.display()
         ),
     );
