@@ -124,11 +124,12 @@ fn check_reference(steps: &Steps, plan: &Plan, test: &Test, solved: &Blob) -> Re
         };
         refusal.map_or(Ok(()), |refusal| {
             let refused = Error::problem(format!("the reference's own output is refused: {refusal}"));
-            Err(refused.help(if plan.answer.is_some() {
-                "mend the stored answer, the reference or the checker"
-            } else {
-                "mend the reference or the checker"
-            }))
+            let referee = if jury.problem.interactor.is_some() { "interactor" } else { "checker" };
+            let stored =
+                plan.answer.as_ref().filter(|_| jury.problem.interactor.is_none()).and_then(Blob::path);
+            let stored =
+                stored.map_or(String::new(), |path| format!("the stored answer {}, ", path.display()));
+            Err(refused.help(format!("mend {stored}the reference or the {referee}")))
         })
     })
 }

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Mend encoding, line ends and spacing in place (standard input to standard output), never a value
-    #[arg(long, requires = "files")]
+    #[arg(long)]
     fix: bool,
     /// Hold them to the limits of this group
     #[arg(long, value_name = "NAME", requires = "files")]
@@ -77,7 +77,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             Input::Stored { file, .. } => problem.folder.shown(file),
             Input::Generated { .. } => plan.name.clone(),
         };
-        (path, validate_own(&jury, plan).map(|cases| (cases, false)))
+        let examined = match (&plan.input, problem.folder.on_disk()) {
+            (Input::Stored { file, .. }, Some(folder)) if arguments.fix => {
+                fix(&jury, &folder.join(file), plan.group)
+            }
+            _ => validate_own(&jury, plan).map(|cases| (cases, false)),
+        };
+        (path, examined)
     });
     if arguments.files.is_empty() {
         // A validator that does not compile is said once, and not for every test.

@@ -97,7 +97,18 @@ pub(crate) fn explain(
         (.., Some(Checker::Builtin { .. })) if compared => None,
         // Time adds up over the cases, and each try would take the whole limit.
         _ if depth == Depth::Look || attempt.verdict == Verdict::TimeLimit => None,
-        _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)),
+        _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)).filter(
+            |&case| {
+                // A fault at the end of every file shows on any prefix, and belongs to no case.
+                let part = cases.only(0..case + 1).and_then(|part| jury.attempt(program, &part).ok());
+                let part = part.map(|part| part.outcome.stdout);
+                match (part.as_ref().map(Blob::bytes), output.bytes()) {
+                    (Some(Ok(part)), Ok(whole)) if compared => whole.starts_with(&part),
+                    (Some(Ok(part)), Ok(whole)) => whole == part,
+                    _ => false,
+                }
+            },
+        ),
     };
     let Some(case) = found.filter(|&case| case < cases.count()) else { return Ok(failure) };
 

@@ -31,6 +31,13 @@ impl Jury<'_> {
             End::Exited(code) => program_ruling(interactor.protocol, code, &talk.interactor, &test.terms)?,
             _ => broken("interactor", &interactor.source, &job, &talk.interactor).into(),
         };
+        // The protocols know only checkers.
+        let ruling = match (ruling.status(), ruling.message().strip_prefix("the checker ")) {
+            (Status::JuryFailure, Some(fault)) => {
+                Ruling::jury_failure(format!("the interactor {} {fault}", interactor.source.name))
+            }
+            _ => ruling,
+        };
         let attempt = if ruling_stands(&talk, &ruling) {
             let ruling = match (ruling.status(), &self.problem.checker) {
                 (Status::Accepted, Some(_)) => {

@@ -50,6 +50,9 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
     let whole = path.canonicalize().map_err(Error::io("read", path))?;
     let (name, mut folder) = if whole.is_dir() {
         (whole.file_name(), Folder::Disk(path.to_owned()))
+    } else if super::program::is_source(&path.to_string_lossy()) {
+        return Err(Error::tool(format!("{} is a program, not a problem", path.display()))
+            .help("the problem comes first, as in: cairn judge public-sale sol.cpp"));
     } else {
         (path.file_stem(), unpack(path)?)
     };

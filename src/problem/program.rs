@@ -87,7 +87,12 @@ pub(super) fn submissions<'a>(files: impl Iterator<Item = &'a str> + Clone) -> V
     let within = |entry| {
         if files.clone().any(|file| file == entry) { vec![entry] } else { entries(entry, files.clone()) }
     };
-    entries("submissions", files.clone()).into_iter().flat_map(within).collect()
+    // A folder of notes is no program.
+    let holds_program = |entry: &&str| {
+        let is_inside = |file: &str| file.strip_prefix(entry).is_some_and(|rest| rest.starts_with('/'));
+        files.clone().any(|file| file == *entry || is_inside(file) && is_source(file))
+    };
+    entries("submissions", files.clone()).into_iter().flat_map(within).filter(holds_program).collect()
 }
 
 /// Whether a file lies beside programs without being one.

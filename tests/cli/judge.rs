@@ -118,6 +118,8 @@ fn the_report_finds_leaking_state_a_crashing_case_and_a_reopened_stdin() {
         [&crash["case"], &crash["input"], &crash["stderr"], &crash["fails_alone"]],
         [&Value::from(4), &"9 9".into(), &"nine!".into(), &true.into()]
     );
+    let at_the_end = failure("if (k == 1) atexit(abort); setbuf(stdout, 0)");
+    assert_eq!(at_the_end["case"], Value::Null);
     let hint = failure("freopen(\"in.txt\", \"r\", stdin); freopen(\"out.txt\", \"w\", stdout)");
     assert!(hint["hint"].as_str().unwrap().contains("freopen"));
     assert!(!desk.path("out.txt").exists());

@@ -189,3 +189,15 @@ fn testlib_programs_work_unchanged() {
     cairn(&["check", "p", "in", "-"], "4\n").exits(1).says("wrong answer sum 4");
     cairn(&["check", "p", "in", "-"], "three\n").exits(2);
 }
+
+#[test]
+fn a_newcomers_slips_cost_one_command() {
+    let desk = Desk::new();
+    crate::build::small_sale(&desk, &[("a", "uniform")]).write("sale/submissions/accepted/old/notes.txt", "");
+    desk.write("sale/samples/1.in", "3 5\r\n").write("sale/samples/1.ans", "3 4 5\n");
+    desk.cairn(&["build", "sale"]).exits(3).says("--fix");
+    desk.cairn(&["validate", "sale", "--fix"]).exits(0).says("1.in: fixed");
+    desk.cairn(&["build", "sale"]).exits(0);
+    desk.write("sale/samples/1.ans", "3\n").cairn(&["build", "sale"]).exits(3).says("sale/samples/1.ans");
+    desk.write("a.py", "").cairn(&["judge", "a.py", "sale"]).exits(2).says("the problem comes first");
+}

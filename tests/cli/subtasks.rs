@@ -133,7 +133,8 @@ fn a_broken_interactor_is_a_judge_error() {
             .write("a.py", "print(input())")
             .cairn(&["judge", "p", "a.py"])
             .exits(3)
-            .says("JE");
+            .says("JE")
+            .says("the interactor p/talk.py");
     }
 }
 

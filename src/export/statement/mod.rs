@@ -46,8 +46,11 @@ impl Export<'_> {
             }
             let constraints =
                 problem.spec.as_ref().map(|spec| spec.constraints(language)).unwrap_or_default();
-            let markdown =
-                self.made_safe(&statement.text.text()?.replace("{{constraints}}", constraints.trim_end()));
+            let text = statement.text.text()?.replace("{{ constraints }}", "{{constraints}}");
+            if problem.spec.is_none() && text.contains("{{constraints}}") {
+                self.step("write the constraints: there is no input.spec to fill in {{constraints}} from");
+            }
+            let markdown = self.made_safe(&text.replace("{{constraints}}", constraints.trim_end()));
             let title = one_line(problem.titles.get(language).unwrap_or(&problem.title));
             texts.push(Text { language: language.clone(), title, markdown });
         }
@@ -100,7 +103,7 @@ impl Export<'_> {
                         marks.extend(text[range.clone()].match_indices('<').map(|(at, _)| range.start + at))
                     }
                     Event::Start(Tag::Image { dest_url, .. }) if !is_web_address(&dest_url) => {
-                        self.note(format!("the picture {dest_url} is left out of the statement"));
+                        self.note(format!("the picture {dest_url} is left out, and its Markdown shows as text until you link it on the site"));
                         marks.push(range.start + 1);
                     }
                     Event::Start(Tag::Link { dest_url, .. })

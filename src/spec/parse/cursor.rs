@@ -75,7 +75,9 @@ impl<'a> Cursor<'a> {
     pub(super) fn name(&mut self) -> Result<&'a str> {
         let word = self.word();
         if word.is_empty() {
-            return Err(self.expected("a name"));
+            return Err(self
+                .expected("a name")
+                .help("a line names its values and then their range, as in `n m: 1..1000`"));
         }
         self.advance(word.len());
         Ok(word)
