@@ -35,6 +35,9 @@ const MACHINE_TROUBLE: [&str; 10] = [
     "Error occurred during initialization of VM",
 ];
 
+/// How a compiler reports that a tool of its own passed the output limit, as if that were its bug.
+const TOO_LARGE: &str = "File size limit exceeded";
+
 /// What a compiler made: the files of the program, or the reason that there are none.
 enum Product {
     Files(Vec<(String, Vec<u8>)>),
@@ -139,6 +142,12 @@ impl Runner {
                     |sign| staged.files.values().any(|it| it.text().is_ok_and(|it| it.contains(sign)));
                 if MACHINE_TROUBLE.into_iter().any(|sign| messages.contains(sign) && !is_quoted(sign)) {
                     return Err(Error::tool("the machine failed the compiler").note(messages));
+                }
+                if messages.contains(TOO_LARGE) && !is_quoted(TOO_LARGE) {
+                    return Ok(Product::Refusal(format!(
+                        "the compiled program is larger than {}; a large array with an initial value can cause that",
+                        show_size(LIMITS.output)
+                    )));
                 }
                 // Only a refusal that points into the source is sure to be the same next time.
                 if !messages.contains("src/") || messages.contains("memory") {

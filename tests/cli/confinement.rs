@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 
-use crate::run::c;
+use crate::run::{burn, c};
 use crate::support::{CAIRN, Desk, Ran, have};
 
 const NOBODY: u32 = 65534;
@@ -93,6 +93,33 @@ fn a_lower_level_warns_once_or_is_refused_and_still_leaves_no_child() {
         assert_eq!(ran.stderr.matches(warning).count(), 1);
         assert!(!fs::exists(format!("/proc/{}", ran.stdout)).unwrap());
         run(&["--require-confinement"]).exits(2).says(warning);
+    }
+}
+
+#[test]
+fn a_busy_child_cannot_hide_cpu_time() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    // The work goes to a child if there can be one. Without a filter, only one that is waited for counts.
+    let unwaited = "read(ends[0], &n, 1);";
+    for (level, parent) in [("full", unwaited), ("filter", unwaited), ("limits", "wait(0);")] {
+        let desk = Desk::new();
+        let work = burn(300);
+        desk.write(
+            "a.c",
+            c(&format!(
+                "int ends[2]; pipe(ends); if (fork() > 0) {{ close(ends[1]); {parent} }} else {{ {work} }}"
+            )),
+        );
+        let mut command = desk.command(CAIRN);
+        command.env("CAIRN_CONFINEMENT", level).args(["run", "a.c", "--json", "--time-limit=200ms"]);
+        let got = Ran::of(&mut command, "").exits(1).json();
+        // On a busy machine the parent may sleep past its wall limit first.
+        assert!(
+            got["end"] == "cpu_limit" || (level == "limits" && got["end"] == "wall_limit"),
+            "{level}: {got}"
+        );
     }
 }
 

@@ -92,3 +92,86 @@ fn testlib_is_found_on_the_include_path() {
     let ran = desk.cairn(&["run", "g.cpp", "--include", testlib.to_str().unwrap(), "--", "7"]);
     assert_eq!(ran.exits(0).stdout, "7\n");
 }
+
+/// A folder `p` of one test, whose answer is 7.
+fn seven() -> Desk {
+    let desk = Desk::new();
+    desk.write("p/1.in", "\n").write("p/1.ans", "7\n");
+    desk
+}
+
+fn verdicts(ran: &Ran) -> Vec<String> {
+    let report = ran.json();
+    report["submissions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["verdict"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_time_factor_stretches_the_limit_of_its_own_language() {
+    use crate::run::{burn, c};
+    if !have(&["gcc"]) {
+        return;
+    }
+    let (desk, source) = (seven(), c(&format!("{} puts(\"7\");", burn(300))));
+    desk.write("a.c", &source).write("b.slow", &source);
+    desk.write(
+        "settings.toml",
+        "[languages.slow]\nlike = 'c'\nextensions = ['slow']\ntime_factor = 5\nflags = ['-xc']",
+    );
+    let ran = desk.cairn(&["judge", "p", "a.c", "b.slow", "--time-limit=200ms", "--json"]);
+    assert_eq!(verdicts(&ran), ["TLE", "AC"]);
+}
+
+#[test]
+fn a_compile_bomb_is_a_compile_error_and_leaves_nothing_behind() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = seven();
+    desk.write("object.c", "char a[130 << 20] = {1};\nint main(int n, char **v) { return a[n]; }");
+    desk.write("words.c", format!("#error {}\n", "x".repeat(999)).repeat(300));
+    fs::create_dir(desk.path("tmp")).unwrap();
+    let mut command = desk.command(CAIRN);
+    command.env("TMPDIR", desk.path("tmp")).env("CAIRN_CACHE", desk.path("cache"));
+    let ran = Ran::of(command.args(["judge", "p", "object.c", "words.c", "--json"]), "");
+    let ran = ran.exits(1).says("larger than 128 MiB");
+    assert_eq!(verdicts(&ran), ["CE", "CE"]);
+    assert!(ran.stdout.len() < 100_000, "the compiler's messages are cut short");
+    assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
+    let cached = crate::build::snapshot(&desk.path("cache"));
+    assert!(cached.values().all(|content| content.len() < 100_000));
+}
+
+#[test]
+fn a_precompiled_header_changes_no_verdict() {
+    if !have(&["g++"]) {
+        return;
+    }
+    let desk = seven();
+    let bodies = [
+        "std::puts(\"7\");",
+        "std::puts(\"8\");",
+        "assert(false);",
+        "std::vector<int> undeclared;",
+        "\n#define NDEBUG\n#include <cassert>\nassert(false); std::puts(\"7\");",
+        // The witness: it tells the two kinds of build apart.
+        "\n#if __has_include(<cstdio.gch>)\nstd::puts(\"7\");\n#endif\n",
+    ];
+    for (index, body) in bodies.iter().enumerate() {
+        desk.write(
+            &format!("class/{index}.cpp"),
+            format!("#include <cstdio>\n#include <cassert>\nint main() {{ {body} }}\n"),
+        );
+    }
+    for (setting, witness) in [("", "AC"), ("precompile = []", "WA")] {
+        desk.write("settings.toml", format!("[languages.cpp]\nflags = ['-Werror=invalid-pch']\n{setting}"));
+        let mut command = desk.command(CAIRN);
+        command.env("CAIRN_CACHE", desk.path(witness)).args(["judge", "p", "class", "--json"]);
+        assert_eq!(verdicts(&Ran::of(&mut command, "")), ["AC", "WA", "RE", "CE", "AC", witness]);
+    }
+}

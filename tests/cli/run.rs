@@ -11,7 +11,8 @@ use crate::support::{CAIRN, Desk, have};
 
 /// A C program with this body of `main`.
 pub(crate) fn c(body: &str) -> String {
-    let headers = "stdio stdlib string unistd signal fcntl sys/stat arpa/inet".split(' ');
+    let headers =
+        "stdio stdlib string time pthread unistd signal fcntl sys/stat sys/wait arpa/inet".split(' ');
     let includes: String = headers.map(|name| format!("#include <{name}.h>\n")).collect();
     format!("{includes}int main(int n, char **v) {{ {body} }}\n")
 }
@@ -47,6 +48,75 @@ fn each_accident_gets_its_own_end() {
         assert_eq!(got["end"], end, "{source}");
         assert!(end != "cpu_limit" || got["cpu_ms"].as_u64() > Some(600), "it runs past the limit: {got}");
     }
+}
+
+/// Statements that use this much CPU time in their own thread, however busy the machine is.
+pub(crate) fn burn(milliseconds: u32) -> String {
+    format!(
+        "for (struct timespec t = {{0}}; t.tv_sec * 1000 + t.tv_nsec / 1000000 < {milliseconds};) \
+         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);"
+    )
+}
+
+#[test]
+fn threads_share_the_time_limit_and_are_capped() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let threads = |count: u32, stack: &str, work: &str| {
+        let body = format!(
+            "pthread_t t[{count}]; pthread_attr_t a; pthread_attr_init(&a); {stack} \
+             for (int i = 0; i < {count}; i++) if (pthread_create(t + i, &a, work, 0)) return 9; \
+             for (int i = 0; i < {count}; i++) pthread_join(t[i], 0);"
+        );
+        let source = format!("void *work(void *);\n{}void *work(void *p) {{ {work} return p; }}", c(&body));
+        outcome(
+            &Desk::new(),
+            "a.c",
+            &source,
+            &["--time-limit", if work.contains("clock") { "200ms" } else { "5s" }],
+        )
+    };
+    let small = "pthread_attr_setstacksize(&a, 1 << 16);";
+    assert_eq!(threads(4, small, &burn(100))["end"], "cpu_limit");
+    // By default each thread reserves a stack as large as the memory limit.
+    for got in [threads(4, "", "usleep(50000);"), threads(400, small, "usleep(50000);")] {
+        assert!(got["exit_code"] == 0, "{got}");
+    }
+    let got = threads(600, small, "pause();");
+    assert_eq!(got["end"], "memory_limit");
+    assert!(got["stderr"].as_str().unwrap().contains("more than 512 threads"), "{got}");
+}
+
+#[test]
+fn a_program_may_use_nearly_all_its_time_and_reserve_more_than_its_memory() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    // The kernel's own limits would stop both: it counts whole seconds roughly, and reserved memory.
+    let reserve = "static volatile char a[100 << 20]; volatile char *p = malloc(100 << 20); a[n] = p[n] = 1;";
+    for body in [&burn(930), reserve] {
+        Desk::new()
+            .write("a.c", c(body))
+            .cairn(&["run", "a.c", "--time-limit=1s", "--memory-limit=64"])
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_generator_that_hangs_asleep_stops_the_build() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = Desk::new();
+    let test = "[[tests]]\nname = 'made'\ngenerator = 'gen.c {seed}'";
+    desk.write("p/problem.toml", format!("format = 1\ntitle = 'P'\nreference = 'gen.c'\n{test}"));
+    desk.write("p/input.spec", "n: 1..9").write("p/gen.c", c("pause();"));
+    // The factor shortens the jury's half minute too.
+    desk.write("settings.toml", "languages.c.time_factor = 0.01");
+    let ran = desk.cairn(&["build", "p"]).exits(3);
+    ran.says("generator p/gen.c").says("wall").says("while generating secret/01-made");
+    assert!(!desk.path("build/p").exists());
 }
 
 #[test]
