@@ -17,7 +17,7 @@ use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::parallel;
 use crate::problem::{DEFAULT_SEED, Input, Plan, Problem, Reference};
-use crate::text::{decode, shell_word};
+use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 /// A test, and what was learnt while making it.
@@ -134,15 +134,10 @@ fn check_reference(steps: &Steps, plan: &Plan, test: &Test, solved: &Blob) -> Re
     })
 }
 
-/// A stored answer without the byte-order mark or UTF-16 that an editor or a shell gave it,
-/// which a checker would hold against every contestant.
+/// A stored answer without what an editor or a shell did to it, which a checker would hold
+/// against every contestant.
 fn plain_text(answer: &Blob) -> Result<Blob> {
-    let mut start = Vec::new();
-    std::io::Read::read_to_end(&mut std::io::Read::take(answer.open()?, 3), &mut start)?;
-    Ok(match encoding_rs::Encoding::for_bom(&start) {
-        Some(_) => Blob::new(decode(&answer.bytes()?).into_bytes()),
-        None => answer.clone(),
-    })
+    Ok(answer.made_plain()?.unwrap_or_else(|| answer.clone()))
 }
 
 fn origin(plan: &Plan) -> String {

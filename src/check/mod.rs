@@ -46,13 +46,24 @@ impl<'a> Files<'a> {
     /// Runs a checker, which ends early with `?` or returns its ruling.
     ///
     /// Output that an accepting checker left unread is a presentation error. A file that could
-    /// not be read is a jury failure, whatever the checker made of it.
+    /// not be read is a jury failure, whatever the checker made of it. So is a rejection by an
+    /// answer in UTF-16.
     pub fn check(mut self, checker: impl FnOnce(&mut Self) -> Result<Ruling, Ruling>) -> Ruling {
         let (Ok(mut ruling) | Err(mut ruling)) = checker(&mut self);
         if matches!(ruling.status(), Status::Accepted | Status::Partial(_))
             && let Err(leftover) = self.output.end()
         {
             ruling = leftover;
+        }
+        match ruling.status() {
+            Status::Accepted => {}
+            _ if self.answer.scanner.has_met_utf16() => {
+                ruling = Ruling::jury_failure("the jury's answer is UTF-16; save it as UTF-8")
+            }
+            Status::WrongAnswer | Status::PresentationError if self.output.scanner.has_met_utf16() => {
+                ruling = ruling.because("the output is UTF-16, as Windows PowerShell's `>` saves it");
+            }
+            _ => {}
         }
         let failure = [self.input, self.output, self.answer].iter_mut().find_map(Reader::failure);
         failure.unwrap_or(ruling)

@@ -83,6 +83,10 @@ impl Ruling {
         self
     }
 
+    pub(super) fn because(self, cause: &str) -> Self {
+        Self { message: format!("{}; {cause}", self.message), ..self }
+    }
+
     pub(crate) fn at_lines(mut self, lines: Lines) -> Self {
         self.lines = Some(lines);
         self

@@ -82,7 +82,7 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
     let input = problem::content(&arguments.input)?;
     let own = own_test(&problem, &arguments.input, &input)?;
     let answer = match (&arguments.answer, own.and_then(|plan| plan.answer.as_ref())) {
-        (Some(file), _) => problem::content(file)?,
+        (Some(file), _) => in_plain_encoding(problem::content(file)?)?,
         (None, Some(stored)) if problem.answers_stand => stored.clone(),
         (None, _) => {
             jury.solve_leniently(&input).map_err(|error| error.in_file(problem::shown(&arguments.input)))?
@@ -108,6 +108,11 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
             answer.open()?,
         )),
     }
+}
+
+/// A checker would hold the encoding of the jury's answer against the contestant.
+fn in_plain_encoding(answer: Blob) -> Result<Blob> {
+    Ok(if answer.has_odd_encoding()? { answer.made_plain()?.unwrap_or(answer) } else { answer })
 }
 
 /// The stored test that is this very file, or else one with the same content.

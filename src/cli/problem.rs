@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files::{Blob, cache_folder};
 use crate::problem::{self, DEFAULT_SEED, Overrides, Problem, SETTINGS_FILE};
 use crate::run::Runner;
-use crate::text::{parse_memory, parse_time};
+use crate::text::{parse_memory_limit, parse_time_limit};
 
 #[derive(Args)]
 pub(super) struct Seed {
@@ -33,10 +33,10 @@ pub(super) struct PackageFlags {
     #[arg(long, value_name = "P")]
     checker_protocol: Option<Protocol>,
     /// Use this limit on CPU time, such as 2s
-    #[arg(long, value_name = "T", value_parser = parse_time)]
+    #[arg(long, value_name = "T", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
     /// Use this limit on memory, such as 256MiB
-    #[arg(long, value_name = "M", value_parser = parse_memory)]
+    #[arg(long, value_name = "M", value_parser = parse_memory_limit)]
     memory_limit: Option<u64>,
     /// Do without the problem's validator programs
     #[arg(long)]

@@ -106,7 +106,7 @@ pub(super) fn merge(Arguments { mut reports, mut forms }: Arguments) -> Result<E
     reports.extend(forms.take_operands(|file| file.extension().is_some_and(|ending| ending == "json"))?);
     let read = |file: &PathBuf| {
         let parsed =
-            serde_json::from_str(&crate::text::decode(&problem::content(file)?.bytes()?)).map_err(|cause| {
+            serde_json::from_str(&crate::text::decode(&problem::content(file)?.whole()?)).map_err(|cause| {
                 Error::tool(format!("this is not a whole report: {cause}"))
                     .in_file(problem::shown(file))
                     .help("give what `cairn judge --json` printed")

@@ -14,7 +14,10 @@ use crate::files::Blob;
 use crate::run::{
     Compiled, Conversation, End, Job, Limits, Options, Outcome, Program, Runner, Source, Speaker, Stall,
 };
-use crate::text::{Paint, parse_memory, parse_time, printable, printable_lines, show_size, show_time};
+use crate::text::{
+    Paint, parse_memory, parse_memory_limit, parse_time_limit, printable, printable_lines, show_size,
+    show_time,
+};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct RunnerFlags {
@@ -65,10 +68,10 @@ pub(super) struct Arguments {
     #[arg(long, short, value_name = "FILE")]
     input: Option<PathBuf>,
     /// CPU time
-    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time)]
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time_limit)]
     time_limit: Duration,
     /// Resident memory
-    #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory)]
+    #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory_limit)]
     memory_limit: u64,
     /// Size of the output
     #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory)]
@@ -93,6 +96,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let runner = arguments.runner.runner(arguments.input.iter().cloned().collect())?;
     let source = Source { language: arguments.language.clone(), ..Source::file(&arguments.source)? };
     let input = arguments.input.as_deref().map(problem::content).transpose()?;
+    if input.as_ref().map(|input| input.has_odd_encoding()).transpose()? == Some(true) {
+        terminal::warn(
+            "the input is UTF-16 or starts with a byte-order mark, and the program gets it as it is",
+        );
+    }
     let program = match runner.compile(&source)? {
         Compiled::Ready(program) => program,
         Compiled::Refused(messages) if arguments.json => {

@@ -2,7 +2,7 @@
 
 use super::likeness::{Likeness, Unordered, hash};
 use super::walk::Cursor;
-use crate::text::{BYTE_ORDER_MARK, Real, counted, grouped, invisible_name, parse_integer, quoted};
+use crate::text::{BYTE_ORDER_MARK, Real, counted, grouped, invisible_name, is_utf16, parse_integer, quoted};
 
 /// The expected and the actual output.
 type Texts<'a> = [&'a [u8]; 2];
@@ -28,7 +28,7 @@ fn emptiness(texts: Texts, likeness: Likeness) -> Option<String> {
 fn encoding(texts: Texts, _: Likeness) -> Option<String> {
     let only_in =
         |has: fn(&[u8]) -> bool| (has(texts[0]) != has(texts[1])).then(|| NAMES[usize::from(has(texts[1]))]);
-    let wide = only_in(|text| matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]));
+    let wide = only_in(is_utf16);
     let marked = only_in(|text| text.starts_with(BYTE_ORDER_MARK));
     wide.map(|name| format!("{name} is UTF-16, as Windows PowerShell's `>` saves it; save it as UTF-8"))
         .or(marked.map(|name| format!("{name} starts with a byte-order mark")))

@@ -8,7 +8,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Digest, MAX_TEXT_FILE};
 use crate::error::{Error, Result};
-use crate::text::{decode, show_size};
+use crate::text::{BYTE_ORDER_MARK, TELLING_START, decode, is_utf16, show_size};
+
+/// The largest input, report or manifest that is read whole.
+const MAX_WHOLE: u64 = 1 << 30;
 
 /// Bytes in memory or in a file that is not expected to change. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -81,12 +84,44 @@ impl Blob {
 
     /// As text that a person wrote, in any usual encoding, with LF line ends.
     pub(crate) fn text(&self) -> Result<String> {
-        if self.size() > MAX_TEXT_FILE {
-            let name = self.path().map_or("the file".into(), Path::to_string_lossy);
-            let (size, limit) = (show_size(self.size()), show_size(MAX_TEXT_FILE));
-            return Err(Error::tool(format!("{name} holds {size}; the limit for such a file is {limit}")));
+        Ok(decode(&self.bytes_within(MAX_TEXT_FILE)?))
+    }
+
+    /// [`Blob::bytes`] for a user's file that a program may have written, and that cannot stream.
+    pub(crate) fn whole(&self) -> Result<Cow<'_, [u8]>> {
+        self.bytes_within(MAX_WHOLE)
+    }
+
+    fn bytes_within(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+        if self.size() > limit {
+            let (name, limit) =
+                (self.path().map_or("the file".into(), Path::to_string_lossy), show_size(limit));
+            return Err(Error::tool(format!("{name} is larger than {limit}, the limit for such a file")));
         }
-        Ok(decode(&self.bytes()?))
+        self.bytes()
+    }
+
+    /// Whether it is in UTF-16 or has a byte-order mark, which few programs can read.
+    pub(crate) fn has_odd_encoding(&self) -> Result<bool> {
+        let mut start = Vec::new();
+        self.open()?.take(TELLING_START as u64).read_to_end(&mut start)?;
+        Ok(is_utf16(&start) || start.starts_with(BYTE_ORDER_MARK))
+    }
+
+    /// Test data without the byte-order mark, UTF-16 or CRLF that Windows gave it; `None` if it has
+    /// none of them or is binary.
+    pub(crate) fn made_plain(&self) -> Result<Option<Self>> {
+        if !self.has_odd_encoding()? && !first_line_ends_in_crlf(self)? {
+            return Ok(None);
+        }
+        let bytes = self.bytes()?;
+        if is_utf16(&bytes) {
+            return Ok(Some(Self::new(decode(&bytes).into_bytes())));
+        }
+        let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+        let kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || text.get(at + 1) != Some(&b'\n');
+        let plain = || text.iter().enumerate().filter(kept).map(|(_, &byte)| byte).collect::<Vec<_>>();
+        Ok((!text.contains(&0)).then(|| Self::new(plain())))
     }
 
     pub(crate) fn digest(&self) -> Result<Digest> {
@@ -98,5 +133,17 @@ impl Blob {
             Home::File(path) => Digest::of_stream(self.open()?).map_err(Error::io("read", path))?,
         };
         Ok(*self.0.digest.get_or_init(|| digest))
+    }
+}
+
+fn first_line_ends_in_crlf(content: &Blob) -> Result<bool> {
+    let (mut stream, mut block, mut last) = (content.open()?, [0; 8192], 0);
+    loop {
+        let count = stream.read(&mut block)?;
+        match memchr::memchr(b'\n', &block[..count]) {
+            Some(at) => return Ok(at.checked_sub(1).map_or(last, |before| block[before]) == b'\r'),
+            None if count == 0 => return Ok(false),
+            None => last = block[count - 1],
+        }
     }
 }

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::Blob;
 use crate::error::{Error, Result};
-use crate::text::natural_order;
+use crate::text::{counted, natural_order};
 
 /// Deeper than this, a folder is taken to be a loop of links.
 pub(super) const MAX_DEPTH: usize = 16;
@@ -149,9 +149,10 @@ impl Folder {
 
 fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result<()> {
     let folder = root.join(start);
-    if start.matches('/').count() > MAX_DEPTH || names.len() > MAX_FILES {
-        let limits = format!("{MAX_FILES} files or {MAX_DEPTH} levels");
-        return Err(Error::tool(format!("{} holds more than {limits}", root.display())));
+    let past =
+        |limit: String| Err(Error::tool(format!("{} holds more than {limit}, the limit", root.display())));
+    if start.matches('/').count() > MAX_DEPTH {
+        return past(format!("{MAX_DEPTH} levels of folders"));
     }
     for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
         let entry = entry.map_err(Error::io("read", &folder))?;
@@ -160,6 +161,9 @@ fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result
             continue;
         }
         if !entry.path().is_dir() {
+            if names.len() == MAX_FILES {
+                return past(counted(MAX_FILES, "file"));
+            }
             names.push(format!("{start}{name}"));
         } else if deep {
             walk(root, &format!("{start}{name}/"), deep, names)?;

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::io::{self, Read};
 
-use super::decode::BYTE_ORDER_MARK;
+use super::decode::{BYTE_ORDER_MARK, is_utf16};
 use super::integer::{LOOKAHEAD, leading_integer, parse_integer};
 
 /// The most bytes of one token that are held at once. Longer tokens come in pieces.
@@ -64,6 +64,8 @@ pub(crate) struct Scanner<'a> {
     /// `known` is the position of `buffer[counted]`.
     counted: usize,
     known: Position,
+    /// The stream's first bytes, once they have been read.
+    opening: Option<[u8; 2]>,
 }
 
 impl<'a> Scanner<'a> {
@@ -77,7 +79,13 @@ impl<'a> Scanner<'a> {
             failure: None,
             counted: 0,
             known: Position::START,
+            opening: None,
         }
+    }
+
+    /// Whether what has been read starts with UTF-16's byte-order mark. It reads nothing itself.
+    pub(crate) fn has_met_utf16(&self) -> bool {
+        self.opening.is_some_and(|opening| is_utf16(&opening))
     }
 
     /// The unconsumed bytes at hand: at least `wanted` of them, unless the stream ends first.
@@ -230,6 +238,7 @@ impl<'a> Scanner<'a> {
                 Err(cause) => (self.ended, self.failure) = (true, Some(cause)),
             }
         }
+        self.opening = self.opening.or(self.buffer[..self.filled].first_chunk().copied());
     }
 }
 

@@ -42,6 +42,24 @@ pub(crate) fn parse_memory(text: &str) -> Result<u64> {
     })
 }
 
+/// [`parse_time`] for a program's limit. Other judges count a bare number in milliseconds, and a
+/// guess would change verdicts.
+pub(crate) fn parse_time_limit(text: &str) -> Result<Duration> {
+    let (time, text) = (parse_time(text)?, text.trim());
+    if time.as_secs() >= 100 && text.parse::<f64>().is_ok() {
+        return Err(Error::tool("a bare number is in seconds, which makes this very long")
+            .help(format!("write \"{text}ms\" or \"{text}s\"")));
+    }
+    Ok(time)
+}
+
+/// [`parse_memory`] for a program's limit, which other judges count in kilobytes or bytes.
+pub(crate) fn parse_memory_limit(text: &str) -> Result<u64> {
+    Some(parse_memory(text)?).filter(|bytes| (4 << 20..=16 << 30).contains(bytes)).ok_or_else(|| {
+        Error::tool("the memory limit must be from 4 MiB to 16 GiB").help("give it a unit, as in \"256MiB\"")
+    })
+}
+
 fn trimmed(number: f64, decimals: usize) -> String {
     format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -12,15 +12,14 @@ use crate::problem::{
     Checker, Group, Input, JuryProgram, Plan, Problem, SPEC_FILE, builtin_spec, find_group,
 };
 use crate::spec::Spec;
-use crate::text::split_words;
+use crate::text::{decode, split_words};
 
 pub(super) fn read(package: &Package) -> Result<Problem> {
     let damaged = |error: Error| {
         let error = error.blame(Fault::Problem).note(format!("the package {} is damaged", package.address));
         error.help("build it again, or get a whole copy")
     };
-    let manifest =
-        serde_json::from_str::<Manifest>(&String::from_utf8_lossy(&package.file(MANIFEST_FILE)?.bytes()?));
+    let manifest = serde_json::from_str::<Manifest>(&decode(&package.file(MANIFEST_FILE)?.whole()?));
     let manifest = manifest.map_err(|cause| {
         damaged(Error::problem(cause.to_string()).in_file(package.folder.shown(MANIFEST_FILE)))
     })?;

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashSet};
-use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use crate::problem::{
     Checker, DEFAULT_LIMITS, JuryProgram, Overrides, Problem, Registry, Statement, program,
 };
 use crate::run::{Limits, Source};
-use crate::text::{BYTE_ORDER_MARK, decode, show_size, show_time};
+use crate::text::{show_size, show_time};
 
 /// For a package that states none: too loose is better than a right program refused.
 const GENEROUS_TIME: Duration = Duration::from_secs(10);
@@ -89,23 +88,8 @@ impl<'a> Package<'a> {
     /// An input or an answer. What Windows did to it is undone, since a solution or a strict
     /// validator would trip over that; any other file stays as it is, byte for byte.
     pub(super) fn data(&self, path: &str) -> Result<Blob> {
-        let (content, mut start) = (self.file(path)?, Vec::new());
-        content.open()?.take(4096).read_to_end(&mut start)?;
-        let is_wide = start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff");
-        if !is_wide && !start.starts_with(BYTE_ORDER_MARK) && !first_line_ends_in_crlf(&content)? {
-            return Ok(content);
-        }
-        let bytes = content.bytes()?;
-        let plain = if is_wide {
-            decode(&bytes).into_bytes()
-        } else if bytes.contains(&0) {
-            return Ok(content.clone());
-        } else {
-            let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
-            let kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || text.get(at + 1) != Some(&b'\n');
-            text.iter().enumerate().filter(kept).map(|(_, &byte)| byte).collect()
-        };
-        let plain = Blob::new(plain);
+        let content = self.file(path)?;
+        let Some(plain) = content.made_plain()? else { return Ok(content) };
         self.converted.set(self.converted.get() + plain.size());
         if self.converted.get() > MEMORY_BUDGET {
             let path = unpacked_folder().join("converted").join(plain.digest()?.to_string());
@@ -219,18 +203,6 @@ impl<'a> Package<'a> {
             groups: Vec::new(),
             submissions: Vec::new(),
             warnings: Vec::new(),
-        }
-    }
-}
-
-fn first_line_ends_in_crlf(content: &Blob) -> Result<bool> {
-    let (mut stream, mut block, mut last) = (content.open()?, [0; 8192], 0);
-    loop {
-        let count = stream.read(&mut block)?;
-        match memchr::memchr(b'\n', &block[..count]) {
-            Some(at) => return Ok(at.checked_sub(1).map_or(last, |before| block[before]) == b'\r'),
-            None if count == 0 => return Ok(false),
-            None => last = block[count - 1],
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Folder};
 use crate::run::Limits;
 use crate::spec::Spec;
-use crate::text::{parse_memory, parse_time, split_words};
+use crate::text::{parse_memory, parse_memory_limit, parse_time_limit, split_words};
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
 pub(crate) const SPEC_FILE: &str = "input.spec";
@@ -172,24 +172,14 @@ impl Reader<'_> {
 }
 
 fn limits(root: Table) -> Result<Limits> {
-    let size = |key| root.optional(key, |value| parse_memory(value.amount()?));
-    let limits = Limits {
-        time: root
-            .optional("time_limit", |value| parse_time(value.amount()?))?
-            .unwrap_or(DEFAULT_LIMITS.time),
-        memory: size("memory_limit")?.unwrap_or(DEFAULT_LIMITS.memory),
-        output: size("output_limit")?.unwrap_or(DEFAULT_LIMITS.output),
-    };
-    // Other judges count bare numbers in milliseconds and kilobytes, and a guess would change verdicts.
-    match (root.get("time_limit"), root.get("memory_limit")) {
-        (Some(time), _) if limits.time.as_secs() >= 100 && time.number().is_ok() => Err(time
-            .error("a bare number is in seconds, which makes this very long")
-            .help(format!("write \"{0}ms\" or \"{0}s\"", time.amount()?))),
-        (_, Some(memory)) if !(4 << 20..=16 << 30).contains(&limits.memory) => Err(memory
-            .error("the memory limit must be from 4 MiB to 16 GiB")
-            .help("give it a unit, as in \"256MiB\"")),
-        _ => Ok(limits),
-    }
+    let time = root.optional("time_limit", |value| parse_time_limit(value.amount()?))?;
+    let memory = root.optional("memory_limit", |value| parse_memory_limit(value.amount()?))?;
+    let output = root.optional("output_limit", |value| parse_memory(value.amount()?))?;
+    Ok(Limits {
+        time: time.unwrap_or(DEFAULT_LIMITS.time),
+        memory: memory.unwrap_or(DEFAULT_LIMITS.memory),
+        output: output.unwrap_or(DEFAULT_LIMITS.output),
+    })
 }
 
 pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {

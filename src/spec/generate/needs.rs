@@ -19,6 +19,8 @@ pub(super) struct Need {
     pub(super) audience: Range<Slot>,
     /// Whether it asks for a large total, which says nothing about any one row.
     pub(super) is_floor: bool,
+    /// The limit on a size, if that and not the spec is what asks for it.
+    pub(super) limit: Option<i64>,
     pub(super) source: Range<usize>,
 }
 
@@ -102,6 +104,7 @@ impl<'m> Needs<'m> {
             test,
             guards: self.guards.clone(),
             audience: 0..Slot::MAX,
+            limit: None,
             is_floor: false,
             source: source.clone(),
         });
@@ -109,8 +112,14 @@ impl<'m> Needs<'m> {
 
     fn count(&mut self, count: &Expr, most: i64, source: &Range<usize>) {
         self.add(Test::Holds(at_most(Expr::Number(0), count.clone())), source);
-        self.add(Test::Holds(at_most(count.clone(), Expr::Number(most.into()))), source);
+        self.limit(count.clone(), most, source);
         self.counts.push(count.clone());
+    }
+
+    fn limit(&mut self, size: Expr, most: i64, source: &Range<usize>) {
+        let known = self.list.len();
+        self.add(Test::Holds(at_most(size, Expr::Number(most.into()))), source);
+        self.list[known..].iter_mut().for_each(|need| need.limit = Some(most));
     }
 
     fn block(&mut self, block: &Block) {
@@ -192,7 +201,14 @@ impl<'m> Needs<'m> {
             let guards = [outer, &levels[..depth]].concat();
             let mut need = |test, is_floor| {
                 let (guards, audience, source) = (guards.clone(), audience.clone(), sum.source.clone());
-                self.list.push(Need { test: Test::Holds(test), guards, audience, is_floor, source });
+                self.list.push(Need {
+                    test: Test::Holds(test),
+                    guards,
+                    audience,
+                    is_floor,
+                    limit: None,
+                    source,
+                });
             };
             need(at_most(cost(depth), budget.clone()), false);
             if depth == 0 && self.presets.full_sums && !levels.iter().any(|level| level.kind == Nest::Variant)
@@ -243,8 +259,8 @@ impl<'m> Needs<'m> {
             if both_ways { ordered.clone() } else { ordered.clone().join(Binary::Divide, Expr::Number(2)) }
         };
         let density = self.presets.density;
+        self.limit(edges(), MAX_HELD, &rows.source);
         let tests = [
-            (true, at_most(edges(), Expr::Number(MAX_HELD.into()))),
             (graph.connected, at_most(nodes().plus(-1), edges())),
             (graph.simple || density == Some(Density::Complete), at_most(edges(), pairs())),
             (graph.acyclic, at_most(edges(), times(pairs(), Expr::Number(MAX_HELD.into())))),

@@ -98,6 +98,12 @@ impl<'m> Plan<'m> {
                 false => Error::tool(format!("no input with {asked} can meet `{rule}`")),
             }
         };
+        let unmet = |need: &Need| match need.limit {
+            Some(most) => {
+                refusal(&need.source).note(format!("the limit on its size is {}", grouped(most as u64)))
+            }
+            None => refusal(&need.source),
+        };
         let variables = &self.model.variables;
         if let Some(slot) =
             (0..variables.len()).find(|&slot| self.pins[slot].is_empty() && self.aims[slot] != Aim::Free)
@@ -105,7 +111,7 @@ impl<'m> Plan<'m> {
             return Err(refusal(&variables[slot].source));
         }
         if let Some(need) = self.unmet_in_file(Slot::MAX, Interval::ANY) {
-            return Err(refusal(&need.source));
+            return Err(unmet(need));
         }
         let (aimed, free): (Vec<Slot>, Vec<Slot>) =
             (0..variables.len()).partition(|&slot| self.aims[slot] != Aim::Free);
@@ -124,7 +130,7 @@ impl<'m> Plan<'m> {
                     continue;
                 }
                 let need = self.unmet_in_file(slot, Interval::point(pin.low));
-                return Err(refusal(need.map_or(&variable.source, |need| &need.source)));
+                return Err(need.map_or_else(|| refusal(&variable.source), unmet));
             };
             let is_fixed = variable.low.constant().and(variable.high.constant()).is_some();
             let is_steady = variable.place != Place::Row || is_fixed;

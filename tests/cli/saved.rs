@@ -1,0 +1,97 @@
+//! Files and values as people save and type them: the clean one's result, or the cause by name.
+
+use crate::build::{small_sale, snapshot};
+use crate::support::{Desk, Ran, have};
+
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// As PowerShell's `>` saves it.
+fn redirected(text: &str) -> Vec<u8> {
+    utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")))
+}
+
+const WINDOWS_FORMS: [fn(&str) -> Vec<u8>; 4] =
+    [redirected, utf16, |text| format!("\u{feff}{text}").into(), |text| text.replace('\n', "\r\n").into()];
+
+#[test]
+fn a_problem_in_any_form_gives_the_same_package() {
+    let desk = Desk::new();
+    small_sale(&desk, &[("a", "uniform")])
+        .write("sale/samples/9.in", "4 2\n3 2\n")
+        .write("sale/samples/9.ans", "1\nnone\n");
+    desk.cairn(&["build", "sale", "--out", "clean", "--update-lock"]).exits(0);
+    let names = ["sale/problem.toml", "sale/input.spec", "sale/tests.lock", "sale/samples/9.ans"];
+    let originals = names.map(|name| (name, desk.read(name)));
+    let same = || {
+        desk.cairn(&["build", "sale", "--locked"]).exits(0);
+        assert_eq!(snapshot(&desk.path("build")), snapshot(&desk.path("clean")));
+    };
+    for form in WINDOWS_FORMS {
+        originals.iter().for_each(|(name, text)| _ = desk.write(name, form(text)));
+        same();
+    }
+    originals[..3].iter().for_each(|(name, text)| _ = desk.write(name, text.replace('\n', "\r")));
+    same();
+}
+
+#[test]
+fn plain_tests_and_a_manifest_in_any_form_are_the_same_tests() {
+    let desk = Desk::new();
+    for form in WINDOWS_FORMS {
+        desk.write("p/1.in", form("1 2\n")).write("p/1.ans", form("3\n")).cairn(&["build", "./p"]).exits(0);
+        assert_eq!(["in", "ans"].map(|it| desk.read(&format!("build/p/secret/01.{it}"))), ["1 2\n", "3\n"]);
+        desk.write("build/p/manifest.json", form(&desk.read("build/p/manifest.json")));
+        desk.cairn(&["check", "build/p", "build/p/secret/01.in", "build/p/secret/01.ans"]).exits(0);
+    }
+}
+
+#[test]
+fn utf16_in_an_answer_is_never_the_contestants_fault_and_in_an_output_is_named() {
+    let desk = Desk::new();
+    desk.write("in", "4 2\n").write("plain", "1\n").write("wide", redirected("1\n"));
+    for checker in ["tokens", "builtin:public-sale"] {
+        let check =
+            |output, answer| desk.cairn(&["check", "hdu2149", "in", output, answer, "--checker", checker]);
+        check("plain", "wide").exits(0);
+        assert_ne!(check("wide", "plain").says("the output is UTF-16").code, Some(0));
+    }
+    let mut binary = desk.command(env!("CARGO_BIN_EXE_cairn-check-std"));
+    Ran::of(binary.args(["tokens", "in", "plain", "wide"]), "").exits(3).says("answer is UTF-16");
+}
+
+#[test]
+fn run_warns_of_an_input_that_few_programs_can_read() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.c", "int main() {}");
+    for (input, warns) in [(redirected("1\n"), true), (b"1\n".to_vec(), false)] {
+        let ran = desk.cairn_fed(&["run", "a.c", "--input=-"], input).exits(0);
+        assert_eq!(ran.stderr.contains("UTF-16"), warns);
+    }
+}
+
+#[test]
+fn an_odd_space_in_an_output_is_named() {
+    let desk = Desk::new();
+    desk.write("in", "3 4\n").write("ans", "3 4\n");
+    for (space, name) in [('\u{a0}', "no-break space"), ('\u{3000}', "full-width space")] {
+        desk.write("out", format!("3{space}4\n"));
+        desk.cairn(&["check", "hdu2149", "in", "out"]).exits(2).says(name);
+        desk.cairn(&["diff", "ans", "out"]).exits(1).says(name);
+    }
+}
+
+#[test]
+fn a_flag_in_another_judges_units_is_not_guessed_at() {
+    for command in [&["judge", "hdu2149", "a.c"][..], &["run", "a.c"]] {
+        for (flag, remedy) in
+            [("--time-limit=1000", "\"1000ms\""), ("--memory-limit=262144", "give it a unit")]
+        {
+            Desk::new().cairn(&[command, &[flag]].concat()).exits(2).says(remedy);
+        }
+    }
+}
