@@ -70,11 +70,12 @@ fn stressing(bench: &Bench) {
 }
 
 fn building(bench: &Bench) {
+    // It exits with 1 for mere warnings too, so its tests are looked at afterwards.
     const BT: &str = "bash bt.sh";
     bench.write(
         "bt.sh",
         format!(
-            "cd bapc && exec {}/bapctools/bin/bt generate -B --no-visualizer --no-test-case-sanity-checks\n",
+            "cd bapc; {}/bapctools/bin/bt generate -B --no-visualizer --no-test-case-sanity-checks || [ $? = 1 ]\n",
             bench.peers.display()
         ),
     );

@@ -13,7 +13,7 @@ use crate::check::{Files, Protocol, Ruling};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
-use crate::problem::{Checker, Input, Plan, Problem, Terms, builtin_spec};
+use crate::problem::{Builtin, Checker, Input, Plan, Problem, Terms, builtin_named, builtin_spec};
 
 /// Run the problem's checker on an output
 #[derive(Args)]
@@ -67,15 +67,25 @@ pub(super) fn run(arguments: Arguments) -> Exit {
 }
 
 fn rule(arguments: &Arguments) -> Result<Ruling> {
+    let files = [Some(&arguments.input), Some(&arguments.output), arguments.answer.as_ref()];
+    if files.into_iter().flatten().filter(|file| problem::is_stdin(file)).count() > 1 {
+        return Err(Error::tool("only one of the files can be standard input"));
+    }
+    // A judge calls this for every test, and a built-in's checker needs nothing but its spec.
+    if let Some(game) =
+        builtin_named(&arguments.problem, REGISTRY).filter(|_| arguments.package == Default::default())
+    {
+        let answer =
+            arguments.answer.as_deref().map_or(Ok(Box::new(std::io::empty()) as _), problem::stream)?;
+        let files =
+            Files::new(problem::stream(&arguments.input)?, problem::stream(&arguments.output)?, answer);
+        return check_builtin(game, arguments.mode.as_deref(), files, arguments.answer.is_some());
+    }
     let mut problem = arguments.package.open(&arguments.problem)?;
     match (&mut problem.checker, arguments.mode.as_deref()) {
         (_, None) => {}
         (Some(Checker::Builtin { game, mode }), asked) => *mode = game.mode(asked)?,
         _ => return Err(Error::tool("only a built-in checker has modes").help("leave out --mode")),
-    }
-    let files = [Some(&arguments.input), Some(&arguments.output), arguments.answer.as_ref()];
-    if files.into_iter().flatten().filter(|file| problem::is_stdin(file)).count() > 1 {
-        return Err(Error::tool("only one of the files can be standard input"));
     }
     let runner = problem::runner(&arguments.runner, &problem)?;
     let jury = Jury::new(&problem, &runner);
@@ -132,6 +142,10 @@ fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Optio
     Ok(alike)
 }
 
+fn check_builtin(game: &dyn Builtin, mode: Option<&str>, files: Files, has_answer: bool) -> Result<Ruling> {
+    Ok(game.check(game.mode(mode)?, &builtin_spec(game)?, files, has_answer))
+}
+
 /// The whole `main` of `cairn-check-<name>`.
 pub fn builtin_checker_main(name: &str) -> ExitCode {
     let found = REGISTRY.find(name);
@@ -145,8 +159,6 @@ pub fn builtin_checker_main(name: &str) -> ExitCode {
     let usage =
         format!("Checks an output for {name}.\n\nExample: cairn-check-{name} 1.in 1.out 1.ans{modes}");
     checker::serve(&usage, |mode, files, has_answer| {
-        let ruled =
-            found.and_then(|game| Ok(game.check(game.mode(mode)?, &builtin_spec(game)?, files, has_answer)));
-        ruled.unwrap_or_else(Ruling::from)
+        found.and_then(|game| check_builtin(game, mode, files, has_answer)).unwrap_or_else(Ruling::from)
     })
 }

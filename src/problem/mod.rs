@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use native::{SETTINGS_FILE, SPEC_FILE, find_group, submission_folder};
-pub(crate) use open::{builtin_spec, open, open_builtin};
+pub(crate) use open::{builtin_named, builtin_spec, open, open_builtin};
 pub(crate) use overrides::Overrides;
 pub(crate) use program::is_source;
 pub(crate) use recipe::{DEFAULT_SEED, Maker, Recipe};

@@ -14,19 +14,20 @@ pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> 
     Ok(problem)
 }
 
+/// A problem folder shadows a built-in. Any other folder of that name, such as one that holds a
+/// class's solutions, does not.
+pub(crate) fn builtin_named(address: &str, registry: Registry) -> Option<&'static dyn Builtin> {
+    registry.find(address).ok().filter(|_| !Path::new(address).join(SETTINGS_FILE).is_file())
+}
+
 fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
     let path = Path::new(address);
-    // A problem folder shadows a built-in. Any other folder of that name, such as one that holds
-    // a class's solutions, does not.
-    let builtin = registry.find(address);
-    if let Ok(game) = builtin.as_ref()
-        && !path.join(SETTINGS_FILE).is_file()
-    {
-        return open_builtin(*game, registry);
+    if let Some(game) = builtin_named(address, registry) {
+        return open_builtin(game, registry);
     }
     if !path.exists() {
         let mut unknown = Error::tool(format!("`{address}` is neither a built-in problem nor a folder"));
-        if let Some(remedy) = builtin.err().as_ref().and_then(Error::remedy) {
+        if let Some(remedy) = registry.find(address).err().as_ref().and_then(Error::remedy) {
             unknown = unknown.help(remedy);
         }
         return Err(unknown);

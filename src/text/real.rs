@@ -13,6 +13,13 @@ pub(crate) struct Real {
 impl Real {
     #[inline]
     pub(crate) fn parse(token: &[u8]) -> Option<Self> {
+        match short_decimal(token) {
+            Some(value) => Some(Self { value, scale: 0 }),
+            None => Self::parse_any(token),
+        }
+    }
+
+    fn parse_any(token: &[u8]) -> Option<Self> {
         // The standard library has our grammar, but for its words for values that are not normal.
         if token.len() < 64 {
             let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
@@ -41,6 +48,28 @@ impl Real {
         let error = (found - expected).abs();
         error <= shifted(absolute, -unit) || error <= relative * expected.abs()
     }
+}
+
+/// The usual kind: up to 15 digits and no exponent. Its digits and its power of ten are both exact
+/// in an `f64`, so one division rounds it rightly.
+#[inline(always)]
+fn short_decimal(token: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+    if unsigned.len() > POWERS.len() || !unsigned.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut decimals) = (0i64, None);
+    for (at, &byte) in unsigned.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(unsigned.len() - at - 1),
+            _ => return None,
+        }
+    }
+    let value = digits as f64 / POWERS[decimals.unwrap_or(0)];
+    Some(if unsigned.len() < token.len() { -value } else { value })
 }
 
 #[inline]
@@ -162,6 +191,20 @@ mod tests {
 
     fn real(token: &str) -> Real {
         Real::parse(token.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn short_decimals_are_read_as_the_standard_library_reads_them() {
+        let mut random = crate::Random::new("short decimals");
+        for _ in 0..20_000 {
+            let token: Vec<u8> = (0..random.int(0..=17)).map(|_| *random.pick(b"00123456789999.-")).collect();
+            let [fast, general] = [Real::parse(&token), Real::parse_any(&token)];
+            assert_eq!(
+                fast.map(|real| real.value.to_bits()),
+                general.map(|real| real.value.to_bits()),
+                "{token:?}"
+            );
+        }
     }
 
     #[test]

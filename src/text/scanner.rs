@@ -191,6 +191,23 @@ impl<'a> Scanner<'a> {
         self.peek_unusual_integer()
     }
 
+    /// Consumes up to `most` canonical integers that each follow one space, while `take` wants them,
+    /// and counts them. It may stop early anywhere: it is only the fast way through a long array.
+    #[inline(always)]
+    pub(crate) fn spaced_integers(&mut self, most: i64, mut take: impl FnMut(i64) -> bool) -> i64 {
+        let (mut rest, mut count) = (&self.buffer[self.cursor..self.filled], 0);
+        while count < most
+            && let Some([b' ', bytes @ ..]) = rest.first_chunk::<{ LOOKAHEAD + 1 }>()
+            && let Some((value, length)) = leading_integer(bytes)
+            && is_blank(bytes[length])
+            && take(value)
+        {
+            (rest, count) = (&rest[1 + length..], count + 1);
+        }
+        self.cursor = self.filled - rest.len();
+        count
+    }
+
     #[inline(never)]
     fn peek_unusual_integer(&mut self) -> Option<(i64, usize)> {
         let token = self.peek_token();
@@ -294,6 +311,14 @@ mod tests {
                 let token = scanner.token().to_vec();
                 assert!(value.is_none_or(|(_, length)| length == token.len()));
                 found.push((token, value.map(|(value, _)| value), at));
+                let mut next = scanner.position();
+                scanner.spaced_integers(random.int(0..=3), |value| {
+                    let token = value.to_string().into_bytes();
+                    let start = next.after(b" ");
+                    next = start.after(&token);
+                    found.push((token, Some(value), start));
+                    true
+                });
             }
             assert_eq!(found, naive_tokens(&bytes));
         }

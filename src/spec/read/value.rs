@@ -43,10 +43,18 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
         }
         let mut range = self.range(slot)?;
         if variable.is_plain() {
-            for at in 1..=length {
-                let (number, length) = self.integer(slot, range, Some(at))?;
-                self.scanner.advance(length);
+            let mut read = 0;
+            while read < length {
+                let (number, bytes) = self.integer(slot, range, Some(read + 1))?;
+                self.scanner.advance(bytes);
                 self.listener.number(slot, number, range, &self.values);
+                read += 1 + self.scanner.spaced_integers(length - read - 1, |number| {
+                    let fits = range.0 <= number && number <= range.1;
+                    if fits {
+                        self.listener.number(slot, number, range, &self.values);
+                    }
+                    fits
+                });
             }
             return Ok(());
         }
