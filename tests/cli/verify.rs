@@ -128,7 +128,27 @@ fn a_group_must_reach_its_own_bounds_and_have_different_answers() {
                   [groups.few]\npoints = 30\nconstants = { MOST = 3 }\n[groups.all]\npoints = 70";
     let problem =
         fixture!("", tables).with("input.spec", "const MOST = 9\na b: 1..MOST\n").with("few.in", "3 2\n");
-    problem.finds(1, &["error bound-not-reached", "warning constant-output"]).says("group few has b = 3");
+    let expected = ["warning test-in-no-group", "error bound-not-reached", "warning constant-output"];
+    problem.finds(1, &expected).says("group few has b = 3");
+}
+
+#[test]
+fn groups_must_hold_every_secret_test_and_a_hundred_points() {
+    let problem = fixture!(
+        "",
+        "group = 'all'\n[[tests]]\nname = 'x'\nfile = 'x.in'\ngroup = 'all'\n[groups.all]\npoints = 90"
+    );
+    let expected = ["warning test-in-no-group", "warning points-not-100", "error bound-not-reached"];
+    let ran = problem.with("high.in", "8 9\n").with("x.in", "2 2\n").finds(1, &expected);
+    ran.says("01-low").says("add up to 90,").says(r#"a=max\", group = \"all\""#);
+}
+
+#[test]
+fn a_checker_that_takes_repeats_for_a_permutation_is_shown() {
+    let lax = "words, right = out.split(), ans.split()\nsys.exit(int(len(words) != len(right) or not set(words) <= set(right)))";
+    let problem = fixture!("checker = 'c.py'", "").with("sum.py", &format!("{READ}print(a, a + 10, a + 20)"));
+    let problem = problem.with("c.py", &format!("{FILES}{lax}"));
+    problem.finds(0, &["warning checker-accepts-damage"]).says(r#"on line 1 changed to \"11\""#);
 }
 
 #[test]

@@ -35,10 +35,11 @@ fn reached(audit: &Audit, spec: &Spec, group: Option<usize>) -> Result<Coverage>
 /// An assertion or a validator may keep a bound out of reach, so it is an error only with a valid
 /// input in hand that reaches it.
 fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Finding {
-    let name = group.map(|group| &audit.jury.problem.groups[group].name);
+    let groups = &audit.jury.problem.groups;
+    let name = group.map(|group| &groups[group].name);
     let tests = name.map_or("no test".to_owned(), |name| format!("no test of the group {name}"));
     let message = format!("{tests} has {}", gap.what);
-    let reaches = |recipe: &Recipe, index| {
+    let reaches = |recipe: &Recipe, index, group| {
         let input = audit.jury.generate(recipe, recipe.seed(DEFAULT_SEED, index), group).ok()?;
         let mut coverage = Coverage::new(spec);
         spec.validate(input.open().ok()?, Some(&mut coverage)).ok()?;
@@ -46,17 +47,27 @@ fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Findi
         Some(!coverage.missing().contains(gap))
     };
     let recipe = Recipe::spec(gap.preset.clone());
-    match (0..4).find(|&index| reaches(&recipe, index) == Some(true)) {
-        Some(index) => {
+    // Outside all groups a test would count for no score. The last group is usually the widest.
+    let homes: Vec<Option<usize>> = match group {
+        None if !groups.is_empty() => (0..groups.len()).rev().map(Some).collect(),
+        _ => vec![group],
+    };
+    let key = |home: Option<usize>| home.map(|home| format!("group = \"{}\"", groups[home].name));
+    let mut tries = homes.iter().flat_map(|&home| (0..4).map(move |index| (home, index)));
+    match tries.find(|&(home, index)| reaches(&recipe, index, home) == Some(true)) {
+        Some((home, index)) => {
             let mut keys = vec![format!("generator = \"{}\"", recipe.text())];
             keys.extend((index > 0).then(|| format!("count = {}", index + 1)));
-            keys.extend(name.map(|name| format!("group = \"{name}\"")));
+            keys.extend(key(home));
             Finding::error("bound-not-reached", message, format!("add a test with {}", keys.join(", ")))
         }
         None => Finding::warning(
             "bound-not-reached",
             message,
-            "add a test that has it, or narrow input.spec if no valid input can",
+            format!(
+                "add a test that has it{}, or narrow input.spec if no valid input can",
+                key(homes[0]).map(|key| format!(", with {key}")).unwrap_or_default()
+            ),
         ),
     }
 }

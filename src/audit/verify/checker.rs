@@ -112,6 +112,7 @@ fn variations(text: &Text) -> Vec<(Kind, Damage)> {
         let damages = [text.dropped(token), text.doubled(token), text.changed(token)];
         outputs.extend(damages.map(|damage| (Kind::Damaged, damage)));
     }
+    outputs.extend(text.repeated().into_iter().map(|damage| (Kind::Damaged, damage)));
     outputs.extend(text.moved().into_iter().map(|damage| (Kind::Moved, damage)));
     outputs
 }
@@ -183,7 +184,7 @@ fn weigh(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
         check.findings.push(Finding::warning(
             "checker-accepts-damage",
             listed("the checker accepts these changed answers", &damaged),
-            "unless each is another right answer, check every token, and that nothing follows the last",
+            "unless each is another right answer, check every token, that none repeats where it must not, and that nothing follows the last",
         ));
     }
     if let Some(example) = moved.first() {

@@ -144,6 +144,31 @@ impl Text {
         self.replaced(token, &word)
     }
 
+    /// The first or the last token of a line replaced by the nearest other one there, as makes
+    /// `2 2 3` of a permutation.
+    pub(super) fn repeated(&self) -> Vec<Damage> {
+        let all: Vec<_> = tokens(&self.bytes).collect();
+        let word = |token: &Range<usize>| &self.bytes[token.clone()];
+        let real = |token: &Range<usize>| str::from_utf8(word(token)).ok()?.parse::<f64>().ok();
+        // Two reals may be the same within a tolerance.
+        let differ = |a: &Range<usize>, b: &Range<usize>| match (real(a), real(b)) {
+            (Some(x), Some(y)) if parse_integer(word(a)).and(parse_integer(word(b))).is_none() => {
+                (x - y).abs() > 0.1 * x.abs().max(1.0)
+            }
+            _ => !word(a).eq_ignore_ascii_case(word(b)),
+        };
+        let lines = all.chunk_by(|a, b| !self.bytes[a.end..b.start].contains(&b'\n'));
+        let lines: Vec<_> = lines.filter(|line| line.iter().any(|other| differ(&line[0], other))).collect();
+        let pairs = ends_and_middle(&lines).into_iter().flat_map(|line| {
+            let (first, last) = (&line[0], &line[line.len() - 1]);
+            [
+                (first, line.iter().find(|other| differ(first, other))),
+                (last, line.iter().rfind(|other| differ(last, other))),
+            ]
+        });
+        pairs.filter_map(|(token, other)| Some(self.replaced(token, word(other?)))).collect()
+    }
+
     /// The same tokens in the same order, with one at the start of the line after its own.
     pub(super) fn moved(&self) -> Vec<Damage> {
         let all: Vec<_> = tokens(&self.bytes).collect();
@@ -184,6 +209,8 @@ mod tests {
         assert_eq!(each(Text::doubled), ["9 9 0.5\nxy\n", "9 0.5 0.5\nxy\n", "9 0.5\nxy xy\n"]);
         assert_eq!(each(Text::changed), ["10 0.5\nxy\n", "9 2.000000\nxy\n", "9 0.5\nzy\n"]);
         assert_eq!(results("1 2\n3\n4\n", Text::moved), ["1\n2 3\n4\n", "1 2\n3 4\n"]);
+        assert_eq!(results("7\n1 2 3\n", Text::repeated), ["7\n2 2 3\n", "7\n1 2 2\n"]);
+        assert!(results("4 4\n0.5 0.5001\nno NO\n", Text::repeated).is_empty());
         assert_eq!(results("1 2", Text::moved), ["1\n2"]);
         assert!(results(" \n", Text::moved).is_empty());
     }

@@ -5,6 +5,7 @@ mod checker;
 mod constant;
 mod corrupt;
 mod findings;
+mod groups;
 mod inputs;
 mod submissions;
 mod timing;
@@ -83,7 +84,8 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         Ok(built) => {
             let tests = built.iter().map(|built| built.test.clone()).collect();
             let audit = Audit { jury, built, tests, built_at: Instant::now() };
-            checks.push(Check::made(format!("{} made", counted(audit.tests.len(), "test"))).named("tests"));
+            let made = Check::made(format!("{} made", counted(audit.tests.len(), "test")));
+            checks.push(made.with(groups::findings(problem)).named("tests"));
             for (name, inspect) in INSPECTIONS {
                 doing(name);
                 checks.push(or_broken(inspect(&audit))?.named(name));
