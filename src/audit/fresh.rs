@@ -155,7 +155,7 @@ impl<'a> Series<'a> {
         let (name, input, group) = match &turn {
             Turn::Dialled(recipe) => generate(recipe, None),
             Turn::Recipe(recipe, plan) => generate(recipe, plan.group),
-            Turn::Own(plan) => (format!("the test {}", plan.name), self.own_input(plan), plan.group),
+            Turn::Own(plan) => (format!("the test {}", plan.name), own_input(jury, plan), plan.group),
         };
         let during = |stage: &str, error: Error| {
             let error = if error.fault() == Fault::Invalid { error.blame(Fault::Problem) } else { error };
@@ -187,13 +187,14 @@ impl<'a> Series<'a> {
         let answer = jury.solve(&input).map_err(|error| on_input(during("solving", error), &input))?;
         Ok(Some(Drawn { test: Test { name, input, answer, group, terms }, cases: cases.unwrap_or(1) }))
     }
+}
 
-    fn own_input(&self, plan: &Plan) -> Result<Blob> {
-        match &plan.input {
-            Input::Stored { content, .. } => Ok(content.clone()),
-            Input::Generated { recipe, index } => {
-                self.jury.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)
-            }
+/// The input of one of the problem's tests, at the default seed.
+pub(super) fn own_input(jury: &Jury, plan: &Plan) -> Result<Blob> {
+    match &plan.input {
+        Input::Stored { content, .. } => Ok(content.clone()),
+        Input::Generated { recipe, index } => {
+            jury.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)
         }
     }
 }

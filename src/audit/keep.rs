@@ -9,6 +9,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
 use toml::Value;
 
+use super::subtask::groups_for;
 use crate::error::{Error, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::{Jury, Test};
@@ -29,42 +30,67 @@ pub(crate) fn home(problem: &Problem) -> Result<&Path> {
     }
 }
 
-/// Adds `test` under this name, unless it has been kept before, and gives the path of its file.
-pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<String> {
+/// Where a test went.
+pub(crate) struct Kept {
+    file: String,
+    groups: Vec<String>,
+}
+
+impl Kept {
+    /// What to tell the user, by label.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+        let groups = (!self.groups.is_empty()).then(|| ("group", self.groups.join(", ")));
+        [("kept", self.file.clone())].into_iter().chain(groups).collect()
+    }
+}
+
+/// Adds `test` under this name, unless it has been kept before.
+pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     let (problem, folder) = (jury.problem, home(jury.problem)?);
     let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
-    // Outside all groups a test would count for no score. The last group is usually the widest.
-    let widest =
-        || problem.groups.len().checked_sub(1).filter(|&last| jury.validate(&test.input, Some(last)).is_ok());
-    let group = test.group.or_else(widest).map(|group| problem.groups[group].name.as_str());
+    let places = groups_for(jury, test).into_iter();
+    let mut places: Vec<_> =
+        places.map(|(group, terms)| (Some(&*problem.groups[group].name), terms)).collect();
+    if places.is_empty() {
+        places.push((None, test.terms.clone()));
+    }
 
     // The folder is locked, not the file, which is replaced.
     let _turn = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
     let [short, long] = [&digest[..8], &digest].map(|digest| format!("kept/{name}-{digest}.in"));
     let file = if fs::read(folder.join(&short)).is_ok_and(|other| other != *input) { long } else { short };
     let settings = folder.join(SETTINGS_FILE);
-    let Terms { checker_flags, validator_flags, checker_points } = test.terms.clone();
-    let flags = |flags: Vec<String>| (!flags.is_empty()).then(|| flags.into());
-    let more = [
-        ("group", group.map(Value::from)),
-        ("checker_flags", flags(checker_flags)),
-        ("validator_flags", flags(validator_flags)),
-        ("checker_points", checker_points.map(Value::from)),
-    ];
-    let more: Vec<_> = more.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-    let grown = with_entry(&Blob::file(&settings)?.bytes()?, name, &file, &more)
-        .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?;
+    let (old, mut grown) = (Blob::file(&settings)?.bytes()?.into_owned(), None::<Vec<u8>>);
+    for (group, terms) in &places {
+        let Terms { checker_flags, validator_flags, checker_points } = terms.clone();
+        let flags = |flags: Vec<String>| (!flags.is_empty()).then(|| flags.into());
+        let more = [
+            ("group", group.map(Value::from)),
+            ("checker_flags", flags(checker_flags)),
+            ("validator_flags", flags(validator_flags)),
+            ("checker_points", checker_points.map(Value::from)),
+        ];
+        let more: Vec<_> = more.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+        grown = with_entry(grown.as_ref().unwrap_or(&old), name, &file, &more)
+            .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?
+            .or(grown);
+    }
     write_atomically(&folder.join(&file), &input)?;
     grown.map(|grown| write_atomically(&settings, &grown)).transpose()?;
-    Ok(problem.folder.shown(&file))
+    let groups = places.iter().filter_map(|(group, _)| group.map(str::to_owned)).collect();
+    Ok(Kept { file: problem.folder.shown(&file), groups })
 }
 
 /// The settings with one more test, in their own encoding and line ends; `None` if they have it.
 fn with_entry(settings: &[u8], name: &str, file: &str, more: &[(&str, Value)]) -> Result<Option<Vec<u8>>> {
+    let group = more.iter().find(|(key, _)| *key == "group").map(|(_, group)| group);
     let has_file = |text: &str| {
         let table: toml::Table = text.parse().ok()?;
         let tests = table.get("tests")?.as_array()?;
-        Some(tests.iter().any(|test| test.get("file").and_then(Value::as_str) == Some(file)))
+        Some(tests.iter().any(|test| {
+            test.get("file").and_then(Value::as_str) == Some(file)
+                && (group.is_none() || test.get("group") == group)
+        }))
     };
     let old = decode(settings);
     if has_file(&old) == Some(true) {

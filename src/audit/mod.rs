@@ -5,5 +5,6 @@ pub(crate) mod harden;
 pub(crate) mod keep;
 mod mutate;
 pub(crate) mod stress;
+mod subtask;
 pub(crate) mod verify;
 mod witness;

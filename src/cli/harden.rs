@@ -53,10 +53,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
 
-    let bar = terminal::progress("mutants", 0);
+    let bar = terminal::progress("trying mutants", 0);
     let options = Options { seed, time: arguments.time, inputs: arguments.inputs as usize };
-    let hardened = harden(&jury, &tests, &options, &|mutants| {
-        bar.set_length(mutants as u64);
+    let hardened = harden(&jury, &tests, &options, &|steps| {
+        bar.set_length(steps as u64);
         bar.inc(1);
     })?;
     drop(bar);
@@ -69,7 +69,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         for (index, gap) in hardened.gaps.iter().enumerate() {
             let entry = &mut json["gaps"][index];
             (entry["input"], entry["found_by"]) = (input_json(&gap.test.input)?, json!(gap.test.name));
-            entry["kept"] = json!(kept.get(index));
+            entry["kept"] = json!(null);
+            for (label, content) in kept.get(index).into_iter().flat_map(keep::Kept::facts) {
+                entry[label] = json!(content);
+            }
         }
         terminal::show_json(&json)?;
     } else {

@@ -122,7 +122,7 @@ impl Arguments {
             facts.push(("saved", file.display().to_string()));
         }
         if self.keep {
-            facts.push(("kept", keep::keep(jury, "stress", &found.test)?));
+            facts.extend(keep::keep(jury, "stress", &found.test)?.facts());
             facts.extend(lock_reminder(jury.problem)?.map(|command| ("then", command)));
         }
         Ok(())

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::stress::input_lines;
 use super::terminal::{fact, padded};
 use crate::audit::harden::{Gap, Hardened, Tally};
+use crate::audit::keep::Kept;
 use crate::error::Result;
 use crate::text::{Paint, counted, printable};
 
@@ -14,7 +15,7 @@ const SHOWN_MUTANTS: usize = 3;
 /// A heading, its meaning if that needs saying, and its figure.
 type Column = (&'static str, &'static str, fn(&Tally) -> usize);
 
-const COLUMNS: [Column; 9] = [
+const COLUMNS: [Column; 10] = [
     ("mutants", "", |tally| tally.mutants),
     ("caught", "", |tally| tally.caught),
     ("slow", "stopped on a test for running or printing far more than the solution", |tally| tally.too_slow),
@@ -25,11 +26,12 @@ const COLUMNS: [Column; 9] = [
     ("erratic", "failed a fresh input, but not on every run", |tally| tally.erratic),
     ("same", "compiled to the same code as the solution or another mutant", |tally| tally.same_program),
     ("invalid", "did not compile", |tally| tally.not_compiled),
-    ("untried", "time ran out; run it again to go on, or give it more --time", |tally| tally.untried),
+    ("pending", "passed the tests, and time ran out among the fresh inputs", |tally| tally.pending),
+    ("untried", "time ran out before they met the tests", |tally| tally.untried),
 ];
 
-/// `kept` has the file of each gap's test, if they were kept.
-pub(crate) fn terminal(hardened: &Hardened, kept: &[String]) -> Result<String> {
+/// `kept` says where each gap's test went, if they were kept.
+pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
     let mut text = String::new();
     for (index, found) in hardened.gaps.iter().enumerate() {
         text += &gap(index + 1, found, kept.get(index))?;
@@ -39,13 +41,20 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[String]) -> Result<String> {
         text += &fact("left out", &printable(format!("{}: {}", passed.path, passed.reason).as_bytes()));
     }
     let sum = |figure: fn(&Tally) -> usize| hardened.solutions.iter().map(figure).sum::<usize>();
-    let (gaps, untried) = (sum(|tally| tally.gaps), sum(|tally| tally.untried));
-    let mut tried = counted(sum(|tally| tally.mutants) - untried, "mutant");
-    if untried > 0 {
-        tried += &format!(", with {}", Paint::Caution.on(format!("{untried} untried")));
+    let (all, gaps) = (sum(|tally| tally.mutants), sum(|tally| tally.gaps));
+    let open = sum(|tally| tally.untried + tally.pending);
+    let tried = counted(all - open, "mutant");
+    text += "\n";
+    if open > 0 {
+        text += &format!("{}: {open} of {} to go", Paint::Caution.on("unfinished"), counted(all, "mutant"));
+        if hardened.runs_left > 0 {
+            text += &format!(", with {} left for the pending", counted(hardened.runs_left, "run"));
+        }
+        text += "; run it again to go on, or give it more --time\n";
     }
     Ok(match hardened.gaps.len() {
-        0 => format!("{text}\n{} among {tried}\n", Paint::Good.on("no gap")),
+        0 if open > 0 => text,
+        0 => format!("{text}{} among {tried}\n", Paint::Good.on("no gap")),
         tests => {
             let (gaps, tests) = (Paint::Bad.on(counted(gaps, "gap")), counted(tests, "test"));
             let remedy = if kept.is_empty() {
@@ -53,12 +62,12 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[String]) -> Result<String> {
             } else {
                 format!("added {tests}")
             };
-            format!("{text}\n{gaps} among {tried}: {remedy}\n")
+            format!("{text}{gaps} among {tried}: {remedy}\n")
         }
     })
 }
 
-fn gap(number: usize, gap: &Gap, file: Option<&String>) -> Result<String> {
+fn gap(number: usize, gap: &Gap, kept: Option<&Kept>) -> Result<String> {
     let heading = Paint::Bad.on(format!("missing test {number}"));
     let mut text = format!("{heading} catches {} that no test does\n", counted(gap.mutants.len(), "mutant"));
     text += &fact("input", &input_lines(&gap.test.input)?);
@@ -71,7 +80,8 @@ fn gap(number: usize, gap: &Gap, file: Option<&String>) -> Result<String> {
     if let Some(more @ 1..) = gap.mutants.len().checked_sub(SHOWN_MUTANTS) {
         text += &fact("", &format!("and {more} more, which --json lists"));
     }
-    text.extend(file.map(|file| fact("kept", &printable(file.as_bytes()))));
+    let facts = kept.into_iter().flat_map(Kept::facts);
+    text.extend(facts.map(|(label, content)| fact(label, &printable(content.as_bytes()))));
     Ok(text + "\n")
 }
 

@@ -43,7 +43,7 @@ fn gaps_come_with_their_tests_and_are_gone_once_those_are_kept() {
     let desk = weak_problem("half.c", source);
     let many = ["--inputs=300", PATIENT, "--json"];
     let short = harden(&desk, &["--time=1ms"]).exits(0).says("untried");
-    assert!(short.stdout.contains("no gap among 0 mutants"), "{}", short.stdout);
+    assert!(short.stdout.contains("unfinished") && !short.stdout.contains("no gap"), "{}", short.stdout);
 
     let first = harden(&desk, &[&many[..], &["--keep"]].concat()).exits(1).json();
     let inputs: Vec<_> =
@@ -64,6 +64,56 @@ fn gaps_come_with_their_tests_and_are_gone_once_those_are_kept() {
         desk.read("p/problem.toml").split("\n[[tests]]\nname = \"harden\"").next().unwrap(),
     );
     harden(&desk, &many[..2]).exits(1).says("missing test 2").says("--keep adds 2 tests");
+}
+
+#[test]
+fn every_run_advances_however_short_and_the_tests_come_first() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = weak_problem("half.py", "print(int(input()) > 1)\n");
+    let (mut left, mut gaps) = ((u64::MAX, 0, 0), 0);
+    while left != (0, 0, 0) {
+        let report = harden(&desk, &["--time=1ms", "--inputs=12", "--json"]).json();
+        let now =
+            (total(&report, "untried"), total(&report, "pending"), report["runs_left"].as_u64().unwrap());
+        assert!(now < left && total(&report, "gaps") >= gaps, "{left:?}, then {report}");
+        (left, gaps) = (now, total(&report, "gaps"));
+    }
+    assert!(gaps > 0);
+}
+
+#[test]
+fn a_kept_test_joins_the_earliest_group_that_is_known_to_allow_it() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let validator = "import sys\nassert int(input()) < 7 or 'easy' not in sys.argv";
+    for (top, easy, hard, expected) in [
+        ("", "constants = { N = 6 }", "requires = ['easy']", "easy"),
+        ("", "constants = { N = 6 }", "", "easy, hard"),
+        ("", "constants = { N = 4 }", "", "hard"),
+        ("", "constants = { N = 9 }", "", "hard"),
+        ("validator = 'v.py'", "", "requires = ['easy']", "easy"),
+    ] {
+        let desk = Desk::new();
+        let test = |group| format!("[[tests]]\nname = 't'\nfile = '{group}.in'\ngroup = '{group}'\n");
+        let groups = format!("[groups.easy]\npoints = 30\n{easy}\n[groups.hard]\npoints = 70\n{hard}\n");
+        let tests = test("easy") + &test("hard");
+        desk.write(
+            "p/problem.toml",
+            format!("format = 1\ntitle = 'N'\nreference = 'r.py'\n{top}\n{groups}{tests}"),
+        );
+        desk.write("p/input.spec", "const N = 9\nn: 1..N\n").write("p/v.py", validator);
+        desk.write("p/easy.in", "1\n").write("p/hard.in", "9\n").write("p/r.py", "print(input())");
+        desk.write("w.py", "print(input().replace('5', '0'))");
+        let report = desk.cairn(&["stress", "p", "w.py", "--keep", "--time=5min", "--json"]).exits(1).json();
+        assert_eq!(report["failure"]["group"], expected);
+        let settings = desk.read("p/problem.toml");
+        for group in ["easy", "hard"] {
+            assert_eq!(settings.contains(&format!("group = \"{group}\"")), expected.contains(group));
+        }
+    }
 }
 
 #[test]

@@ -26,17 +26,34 @@ pub(super) struct Memory {
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    fate: Fate,
+    state: State,
     /// The test that stopped it, or all the tests that it passed.
     tests: String,
     hunt: String,
 }
 
+#[derive(Serialize, Deserialize)]
+enum State {
+    Stopped(Fate),
+    Survived(Hunt),
+}
+
+/// How far a mutant has come through the fresh inputs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Hunt {
+    /// The number of the next one.
+    pub(super) next: usize,
+    pub(super) erratic: bool,
+    /// The number of an input that it fails, and what that was shrunk to, if it is short text.
+    pub(super) gap: Option<(usize, Option<String>)>,
+}
+
 pub(super) enum Known {
     Fate(Fate),
-    /// It passed the same fresh inputs, but has not met these tests.
-    PassesHunt,
-    Nothing,
+    /// It passes the tests.
+    Survivor(Hunt),
+    /// It has not met these tests, though it may have met the fresh inputs.
+    Untested(Hunt),
 }
 
 impl Memory {
@@ -78,22 +95,30 @@ impl Memory {
 
     pub(super) fn recall(&self, place: &Path) -> Known {
         let entry = fs::read(place).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let Some(Entry { fate, tests, hunt }) = entry else { return Known::Nothing };
-        match fate {
-            Fate::SameProgram | Fate::NotCompiled => Known::Fate(fate),
-            Fate::Caught | Fate::TooSlow if self.tests.contains(&tests) => Known::Fate(fate),
-            Fate::NotSeparated | Fate::Erratic if hunt == self.hunt && tests == self.all_tests => {
-                Known::Fate(fate)
+        let Some(Entry { state, tests, hunt }) = entry else { return Known::Untested(Hunt::default()) };
+        match state {
+            State::Stopped(fate @ (Fate::SameProgram | Fate::NotCompiled)) => Known::Fate(fate),
+            State::Stopped(fate) if self.tests.contains(&tests) => Known::Fate(fate),
+            State::Stopped(_) => Known::Untested(Hunt::default()),
+            State::Survived(progress) => {
+                let progress = if hunt == self.hunt { progress } else { Hunt::default() };
+                if tests == self.all_tests { Known::Survivor(progress) } else { Known::Untested(progress) }
             }
-            Fate::NotSeparated if hunt == self.hunt => Known::PassesHunt,
-            _ => Known::Nothing,
         }
     }
 
     /// `stopped_by` is the index of the test that it failed, if it failed one.
     pub(super) fn record(&self, place: &Path, fate: Fate, stopped_by: Option<usize>) {
-        let tests = stopped_by.map_or(&self.all_tests, |test| &self.tests[test]).clone();
-        if let Ok(entry) = serde_json::to_vec(&Entry { fate, tests, hunt: self.hunt.clone() }) {
+        self.write(place, State::Stopped(fate), stopped_by.map_or(&self.all_tests, |test| &self.tests[test]));
+    }
+
+    pub(super) fn record_survivor(&self, place: &Path, hunt: &Hunt) {
+        self.write(place, State::Survived(hunt.clone()), &self.all_tests);
+    }
+
+    fn write(&self, place: &Path, state: State, tests: &str) {
+        let entry = Entry { state, tests: tests.to_owned(), hunt: self.hunt.clone() };
+        if let Ok(entry) = serde_json::to_vec(&entry) {
             let _ = write_atomically(place, &entry);
         }
     }

@@ -6,11 +6,11 @@
 mod memory;
 mod trial;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use self::memory::Hunt;
 use self::trial::{Original, Trials};
 use super::mutate::{Change, Language, Mutation, mutations};
 use super::witness::Witness;
@@ -23,6 +23,8 @@ use crate::verdict::Verdict;
 
 /// Of one solution. No time budget reaches this many.
 const MAX_MUTANTS: usize = 20_000;
+/// Most gaps show early, so every survivor meets this many fresh inputs before any meets the rest.
+const FIRST_INPUTS: usize = 30;
 
 pub(crate) struct Options<'a> {
     pub(crate) seed: &'a str,
@@ -38,6 +40,8 @@ pub(crate) struct Hardened {
     pub(crate) passed_over: Vec<PassedOver>,
     /// Mutants whose fate was known from an earlier run.
     pub(crate) cached: usize,
+    /// Runs on fresh inputs that the pending mutants have before them.
+    pub(crate) runs_left: usize,
     pub(crate) gaps: Vec<Gap>,
 }
 
@@ -59,6 +63,7 @@ pub(crate) struct Tally {
     pub(crate) erratic: usize,
     pub(crate) same_program: usize,
     pub(crate) not_compiled: usize,
+    pub(crate) pending: usize,
     pub(crate) untried: usize,
 }
 
@@ -93,23 +98,24 @@ enum Fate {
     /// It compiles to the same code as the solution or another mutant.
     SameProgram,
     NotCompiled,
-    Untried,
 }
 
 enum Finding {
     NoGap(Fate),
     Gap(Box<Witness>),
+    /// It passed the tests, and has fresh inputs still to meet.
+    Pending(Hunt),
+    Untried(Hunt),
 }
 
-/// `tell` gets the number of mutants each time that one is done.
+/// `tell` gets the number of steps each time that one is done.
 pub(crate) fn harden(
     jury: &Jury,
     tests: &[Test],
     options: &Options,
     tell: &(dyn Fn(usize) + Sync),
 ) -> Result<Hardened> {
-    let (deadline, jobs) = (Instant::now() + options.time, parallel::default_jobs());
-    let trials = Trials::new(jury, tests, options, deadline)?;
+    let (trials, jobs) = (Trials::new(jury, tests, options)?, parallel::default_jobs());
     let (originals, passed_over) = originals(jury, tests)?;
     let lists: Vec<Vec<Mutation>> =
         originals.iter().map(|original| mutations(&original.text, original.language)).collect();
@@ -120,13 +126,29 @@ pub(crate) fn harden(
     let expect = |(original, list): &(&Original, &Vec<Mutation>)| trials.expect(original, list);
     parallel::map_until(jobs, &originals.iter().zip(&lists).collect::<Vec<_>>(), expect, |()| false);
 
-    let failed = AtomicBool::new(false);
-    let findings = parallel::try_map(jobs, &mutants, |&(solution, mutation)| {
-        let finding = trials.run(&originals[solution], mutation, &failed);
-        failed.fetch_or(finding.is_err(), Ordering::Relaxed);
-        tell(mutants.len());
-        finding
+    let mut findings = parallel::try_map(jobs, &mutants, |&(solution, mutation)| {
+        trials.recall(&originals[solution], mutation)
     })?;
+    // What each run must repeat is outside the budget, or it could use all of it.
+    trials.start_clock(options.time);
+    // First the tests, then the fresh inputs up to each end.
+    let rounds = [None, Some(FIRST_INPUTS), Some(options.inputs)];
+    for end in rounds {
+        let steps: Vec<_> = mutants.iter().zip(&findings).collect();
+        let news = parallel::try_map(jobs, &steps, |&(&(solution, mutation), finding)| {
+            let original = &originals[solution];
+            let new = match (finding, end) {
+                (Finding::Untried(hunt), None) => Some(trials.test(original, mutation, hunt.clone())),
+                (Finding::Pending(hunt), Some(end)) if hunt.next < end || hunt.gap.is_some() => {
+                    Some(trials.hunt(original, mutation, hunt.clone(), end))
+                }
+                _ => None,
+            };
+            tell(rounds.len() * mutants.len());
+            new.transpose().inspect_err(|_| trials.give_up())
+        })?;
+        findings = news.into_iter().zip(findings).map(|(new, old)| new.unwrap_or(old)).collect();
+    }
 
     let start = |(original, list): (&Original, &Vec<Mutation>)| Tally {
         path: original.source.name.clone(),
@@ -136,14 +158,17 @@ pub(crate) fn harden(
     };
     let (mut solutions, mut gaps): (Vec<Tally>, _) =
         (originals.iter().zip(&lists).map(start).collect(), Vec::new());
+    let mut runs_left = 0;
     for (&(solution, mutation), finding) in mutants.iter().zip(findings) {
         *solutions[solution].count_of(&finding) += 1;
-        if let Finding::Gap(witness) = finding {
-            add_gap(&mut gaps, *witness, &originals[solution], mutation)?;
+        match finding {
+            Finding::Gap(witness) => add_gap(&mut gaps, *witness, &originals[solution], mutation)?,
+            Finding::Pending(hunt) => runs_left += trials.inputs_left(&hunt),
+            _ => {}
         }
     }
     gaps.sort_by_key(|gap| gap.test.input.size());
-    Ok(Hardened { solutions, passed_over, cached: trials.cached(), gaps })
+    Ok(Hardened { solutions, passed_over, cached: trials.cached(), runs_left, gaps })
 }
 
 impl Tally {
@@ -156,7 +181,8 @@ impl Tally {
             Finding::NoGap(Fate::Erratic) => &mut self.erratic,
             Finding::NoGap(Fate::SameProgram) => &mut self.same_program,
             Finding::NoGap(Fate::NotCompiled) => &mut self.not_compiled,
-            Finding::NoGap(Fate::Untried) => &mut self.untried,
+            Finding::Pending(_) => &mut self.pending,
+            Finding::Untried(_) => &mut self.untried,
         }
     }
 }

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::memory::{Known, Memory};
+use super::memory::{Hunt, Known, Memory};
 use super::{Fate, Finding, Options};
 use crate::audit::fresh::{FULL_SIZE, Series};
 use crate::audit::mutate::{Language, Mutation};
-use crate::audit::witness::{Witness, on_input, try_alone, try_on};
+use crate::audit::witness::{Witness, on_input, try_alone, try_on, validate};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Attempt, Jury, Test};
@@ -25,6 +25,8 @@ const SHRINKING_TIME: Duration = Duration::from_secs(5);
 const POOL_BUDGET: u64 = 256 << 20;
 /// Enough to show the runner that precompiling their headers pays.
 const ANNOUNCED: usize = 20;
+/// A missing test of more bytes is not cached, but drawn again.
+const MAX_REMEMBERED: u64 = 1 << 20;
 
 /// An accepted solution.
 pub(super) struct Original {
@@ -69,7 +71,12 @@ fn must_pass(jury: &Jury, source: &Source, program: &Program, test: &Test) -> Re
 pub(super) struct Trials<'a> {
     jury: &'a Jury<'a>,
     tests: &'a [Test],
-    deadline: Instant,
+    /// Unset until the new work starts.
+    deadline: OnceLock<Instant>,
+    /// Some work has been done that the next run need not repeat.
+    advanced: AtomicBool,
+    /// The whole run is about to end with an error.
+    failed: AtomicBool,
     memory: Memory,
     cached: AtomicUsize,
     /// How many mutants each test has stopped.
@@ -79,22 +86,19 @@ pub(super) struct Trials<'a> {
     /// The first inputs of the series, each made when a survivor first needs it.
     pool: Vec<OnceLock<Option<Test>>>,
     pooled: AtomicU64,
-    /// The missing tests found so far. One often closes several gaps.
-    offered: Mutex<Vec<Test>>,
+    /// The missing tests found so far, each with its number in the series. One often closes several gaps.
+    offered: Mutex<Vec<(usize, Test)>>,
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(
-        jury: &'a Jury,
-        tests: &'a [Test],
-        options: &Options<'a>,
-        deadline: Instant,
-    ) -> Result<Self> {
+    pub(super) fn new(jury: &'a Jury, tests: &'a [Test], options: &Options<'a>) -> Result<Self> {
         let series = Series::new(jury, options.seed, FULL_SIZE)?.only_fresh();
         Ok(Self {
             jury,
             tests,
-            deadline,
+            deadline: OnceLock::new(),
+            advanced: AtomicBool::new(false),
+            failed: AtomicBool::new(false),
             memory: Memory::new(jury, tests, options)?,
             cached: AtomicUsize::new(0),
             kills: tests.iter().map(|_| AtomicUsize::new(0)).collect(),
@@ -114,36 +118,52 @@ impl<'a> Trials<'a> {
     pub(super) fn expect(&self, original: &Original, mutations: &[Mutation]) {
         let is_new = |mutant: &Source| {
             let place = self.memory.place(&original.program, mutant);
-            place.is_ok_and(|place| matches!(self.memory.recall(&place), Known::Nothing))
+            place.is_ok_and(|place| matches!(self.memory.recall(&place), Known::Untested(_)))
         };
         let mutants = mutations.iter().map(|mutation| original.mutant(mutation));
         let mutants: Vec<_> = mutants.filter(is_new).take(ANNOUNCED).collect();
         self.jury.runner.expect_many(&mutants.iter().collect::<Vec<_>>());
     }
 
-    /// `failed` says that the whole run is about to end with an error.
-    pub(super) fn run(
-        &self,
-        original: &Original,
-        mutation: &Mutation,
-        failed: &AtomicBool,
-    ) -> Result<Finding> {
-        let is_late = || Instant::now() >= self.deadline || failed.load(Ordering::Relaxed);
+    pub(super) fn start_clock(&self, time: Duration) {
+        self.deadline.get_or_init(|| Instant::now() + time);
+    }
+
+    pub(super) fn give_up(&self) {
+        self.failed.store(true, Ordering::Relaxed);
+    }
+
+    /// However short the time, a run takes one step.
+    fn is_late(&self) -> bool {
+        let is_over = self.deadline.get().is_some_and(|deadline| Instant::now() >= *deadline);
+        self.failed.load(Ordering::Relaxed) || (is_over && self.advanced.load(Ordering::Relaxed))
+    }
+
+    /// What earlier runs found. A gap is shown to be one again.
+    pub(super) fn recall(&self, original: &Original, mutation: &Mutation) -> Result<Finding> {
+        let finding =
+            match self.memory.recall(&self.memory.place(&original.program, &original.mutant(mutation))?) {
+                Known::Fate(fate) => Finding::NoGap(fate),
+                Known::Survivor(hunt) if hunt.gap.is_some() => return self.hunt(original, mutation, hunt, 0),
+                Known::Survivor(hunt) => self.standing(hunt),
+                Known::Untested(hunt) => Finding::Untried(hunt),
+            };
+        self.cached.fetch_add(usize::from(matches!(finding, Finding::NoGap(_))), Ordering::Relaxed);
+        Ok(finding)
+    }
+
+    /// Runs a mutant on the tests. Once begun, that is finished, or slow tests would never be.
+    pub(super) fn test(&self, original: &Original, mutation: &Mutation, hunt: Hunt) -> Result<Finding> {
+        if self.is_late() {
+            return Ok(Finding::Untried(hunt));
+        }
+        self.advanced.store(true, Ordering::Relaxed);
         let mutant = original.mutant(mutation);
         let place = self.memory.place(&original.program, &mutant)?;
-        let known = self.memory.recall(&place);
         let settled = |fate, stopped_by| {
             self.memory.record(&place, fate, stopped_by);
             Ok(Finding::NoGap(fate))
         };
-        match known {
-            Known::Fate(fate) => {
-                self.cached.fetch_add(1, Ordering::Relaxed);
-                return Ok(Finding::NoGap(fate));
-            }
-            _ if is_late() => return Ok(Finding::NoGap(Fate::Untried)),
-            _ => {}
-        }
         let Compiled::Ready(program) = self.jury.compile(&mutant)? else {
             return settled(Fate::NotCompiled, None);
         };
@@ -154,9 +174,6 @@ impl<'a> Trials<'a> {
             return settled(Fate::SameProgram, None);
         }
         for index in self.deadliest_first(original) {
-            if is_late() {
-                return Ok(Finding::NoGap(Fate::Untried));
-            }
             let test = &self.tests[index];
             let fate =
                 match try_on(self.jury, &program, test, self.short_limits(original.times[index]))?.verdict {
@@ -167,12 +184,19 @@ impl<'a> Trials<'a> {
             self.kills[index].fetch_add(1, Ordering::Relaxed);
             return settled(fate, Some(index));
         }
-        match known {
-            Known::PassesHunt => settled(Fate::NotSeparated, None),
-            _ => match self.hunt(original, &program, &is_late)? {
-                Finding::NoGap(fate) if fate != Fate::Untried => settled(fate, None),
-                finding => Ok(finding),
-            },
+        self.memory.record_survivor(&place, &hunt);
+        Ok(self.standing(hunt))
+    }
+
+    pub(super) fn inputs_left(&self, hunt: &Hunt) -> usize {
+        self.pool.len().saturating_sub(hunt.next)
+    }
+
+    fn standing(&self, hunt: Hunt) -> Finding {
+        match hunt {
+            _ if self.inputs_left(&hunt) > 0 || hunt.gap.is_some() => Finding::Pending(hunt),
+            Hunt { erratic: true, .. } => Finding::NoGap(Fate::Erratic),
+            _ => Finding::NoGap(Fate::NotSeparated),
         }
     }
 
@@ -205,42 +229,91 @@ impl<'a> Trials<'a> {
         Ok(test)
     }
 
-    fn hunt(&self, original: &Original, mutant: &Program, is_late: &dyn Fn() -> bool) -> Result<Finding> {
-        let (jury, offered) =
-            (self.jury, self.offered.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        let limits = self.short_limits(original.times.iter().copied().max().unwrap_or_default());
-        let offered = offered.into_iter().map(|test| (true, Ok(Some(test))));
-        let mut fate = Fate::NotSeparated;
-        for (is_small, test) in offered.chain((0..self.pool.len()).map(|number| (false, self.fresh(number))))
-        {
-            if is_late() {
-                return Ok(Finding::NoGap(Fate::Untried));
+    /// Takes a survivor on through the fresh inputs, up to the number `end`.
+    pub(super) fn hunt(
+        &self,
+        original: &Original,
+        mutation: &Mutation,
+        mut hunt: Hunt,
+        end: usize,
+    ) -> Result<Finding> {
+        if self.is_late() {
+            return Ok(Finding::Pending(hunt));
+        }
+        let mutant = original.mutant(mutation);
+        let Compiled::Ready(program) = self.jury.compile(&mutant)? else {
+            return Ok(Finding::NoGap(Fate::NotCompiled));
+        };
+        let found = self.search(original, &program, &mut hunt, end.min(self.pool.len()))?;
+        if let Some((number, Witness { test, .. })) = &found {
+            let input = (test.input.size() <= MAX_REMEMBERED).then(|| test.input.bytes()).transpose()?;
+            hunt.gap = Some((*number, input.and_then(|input| String::from_utf8(input.into_owned()).ok())));
+            let (digest, mut offered) =
+                (test.input.digest()?, self.offered.lock().unwrap_or_else(PoisonError::into_inner));
+            if !offered.iter().any(|(_, known)| known.input.digest().is_ok_and(|known| known == digest)) {
+                offered.push((*number, test.clone()));
             }
-            let Some(test) = test? else { continue };
+        }
+        self.memory.record_survivor(&self.memory.place(&original.program, &mutant)?, &hunt);
+        Ok(found.map_or_else(|| self.standing(hunt), |(_, gap)| Finding::Gap(Box::new(gap))))
+    }
+
+    /// The missing test that an earlier run found, if it is still a valid one.
+    fn remembered(&self, number: usize, shrunk: Option<String>) -> Result<Option<(usize, Test)>> {
+        let drawn = (number < self.pool.len()).then(|| self.fresh(number)).transpose()?;
+        let Some(mut test) = drawn.flatten() else { return Ok(None) };
+        if let Some(input) = shrunk.map(|text| Blob::new(text.into_bytes()))
+            && validate(self.jury, &input, test.group, &test.terms).is_ok()
+        {
+            (test.answer, test.input) = (self.jury.solve(&input)?, input);
+        }
+        Ok(Some((number, test)))
+    }
+
+    fn search(
+        &self,
+        original: &Original,
+        mutant: &Program,
+        hunt: &mut Hunt,
+        end: usize,
+    ) -> Result<Option<(usize, Witness)>> {
+        let jury = self.jury;
+        let limits = self.short_limits(original.times.iter().copied().max().unwrap_or_default());
+        // The failure under the short limits, and under the problem's own.
+        let mut fails = |test: Test| -> Result<Option<(Witness, Witness)>> {
             let found = Witness { attempt: try_on(jury, mutant, &test, limits)?, test };
             if found.attempt.verdict == Verdict::Accepted {
-                continue;
+                return Ok(None);
             }
             must_pass(jury, &original.source, &original.program, &found.test)?;
-            let Some(gap) = self.confirm(mutant, &found)? else {
-                // Slower than its solution but within the limit is no failure at all.
-                if !matches!(found.attempt.verdict, Verdict::TimeLimit | Verdict::OutputLimit) {
-                    fate = Fate::Erratic;
-                }
+            let gap = self.confirm(mutant, &found)?;
+            // Slower than its solution but within the limit is no failure at all.
+            let is_slow = matches!(found.attempt.verdict, Verdict::TimeLimit | Verdict::OutputLimit);
+            hunt.erratic |= gap.is_none() && !is_slow;
+            Ok(gap.map(|gap| (found, gap)))
+        };
+        let own = hunt.gap.take().map(|(number, shrunk)| self.remembered(number, shrunk)).transpose()?;
+        let offered = self.offered.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for (number, test) in own.flatten().into_iter().chain(offered) {
+            if let Some((_, gap)) = fails(test)? {
+                return Ok(Some((number, gap)));
+            }
+        }
+        while hunt.next < end && !self.is_late() {
+            let failure = self.fresh(hunt.next)?.map(&mut fails).transpose()?.flatten();
+            self.advanced.store(true, Ordering::Relaxed);
+            let Some((found, gap)) = failure else {
+                hunt.next += 1;
                 continue;
             };
-            if is_small {
-                return Ok(Finding::Gap(Box::new(gap)));
-            }
             let shrinking = found.shrink(jury, mutant, limits, Instant::now() + SHRINKING_TIME)?;
             let smaller = shrinking.and_then(|shrinking| shrinking.smaller);
             let gap =
                 smaller.map(|smaller| self.confirm(mutant, &smaller)).transpose()?.flatten().unwrap_or(gap);
             must_pass(jury, &original.source, &original.program, &gap.test)?;
-            self.offered.lock().unwrap_or_else(PoisonError::into_inner).push(gap.test.clone());
-            return Ok(Finding::Gap(Box::new(gap)));
+            return Ok(Some((hunt.next, gap)));
         }
-        Ok(Finding::NoGap(fate))
+        Ok(None)
     }
 
     /// The same failure under the problem's own limits, if it comes on every run.
