@@ -35,6 +35,7 @@ mod request;
 mod run;
 mod spec;
 mod text;
+mod units;
 mod verdict;
 
 pub use check::{Files, Reader, Ruling, Status};

@@ -6,10 +6,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::witness::{on_input, validate};
+use super::witness::on_input;
 use crate::build::input_command;
 use crate::error::{Error, Fault, Result};
-use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::problem::{Builtin, DEFAULT_SEED, Input, Maker, Plan, Recipe};
 use crate::random::Random;
@@ -155,7 +154,7 @@ impl<'a> Series<'a> {
         let (name, input, group) = match &turn {
             Turn::Dialled(recipe) => generate(recipe, None),
             Turn::Recipe(recipe, plan) => generate(recipe, plan.group),
-            Turn::Own(plan) => (format!("the test {}", plan.name), own_input(jury, plan), plan.group),
+            Turn::Own(plan) => (format!("the test {}", plan.name), jury.input_of(plan), plan.group),
         };
         let during = |stage: &str, error: Error| {
             let error = if error.fault() == Fault::Invalid { error.blame(Fault::Problem) } else { error };
@@ -180,21 +179,11 @@ impl<'a> Series<'a> {
             Turn::Recipe(_, plan) | Turn::Own(plan) => plan.terms.clone(),
             Turn::Dialled(_) => jury.problem.tests.last().map(|plan| plan.terms.clone()).unwrap_or_default(),
         };
-        let cases = match validate(jury, &input, group, &terms) {
+        let cases = match jury.validate_under(&input, group, &terms) {
             Err(error) if is_ours && error.fault() == Fault::Invalid => return Ok(None),
             cases => cases.map_err(|error| on_input(during("validating", error), &input))?,
         };
         let answer = jury.solve(&input).map_err(|error| on_input(during("solving", error), &input))?;
         Ok(Some(Drawn { test: Test { name, input, answer, group, terms }, cases: cases.unwrap_or(1) }))
-    }
-}
-
-/// The input of one of the problem's tests, at the default seed.
-pub(super) fn own_input(jury: &Jury, plan: &Plan) -> Result<Blob> {
-    match &plan.input {
-        Input::Stored { content, .. } => Ok(content.clone()),
-        Input::Generated { recipe, index } => {
-            jury.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)
-        }
     }
 }

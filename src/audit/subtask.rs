@@ -3,8 +3,6 @@
 //! A group may promise what neither the spec nor a validator checks, and a test that breaks the
 //! promise would fail right programs. So an input moves only to a group that has limits of its own.
 
-use super::fresh::own_input;
-use super::witness::validate;
 use crate::error::Fault;
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
@@ -17,7 +15,7 @@ pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, Terms)> {
     let groups = &jury.problem.groups;
     let fitting = |group: usize| {
         let terms = terms_of(jury, group);
-        validate(jury, &test.input, Some(group), &terms).is_ok().then_some((group, terms))
+        jury.validate_under(&test.input, Some(group), &terms).is_ok().then_some((group, terms))
     };
     let usual = match test.group {
         Some(group) => Some((group, test.terms.clone())),
@@ -42,8 +40,8 @@ fn differs(jury: &Jury, group: usize, later: usize) -> bool {
     let (problem, terms) = (jury.problem, terms_of(jury, group));
     let bounds = |group| problem.spec_of(Some(group)).map(|spec| Coverage::new(spec).missing());
     let refuses = |input: Blob| {
-        validate(jury, &input, Some(group), &terms).is_err_and(|error| error.fault() == Fault::Invalid)
+        jury.validate_under(&input, Some(group), &terms).is_err_and(|error| error.fault() == Fault::Invalid)
     };
     let mut plans = problem.tests.iter().rev().filter(|plan| plan.group == Some(later));
-    bounds(group) != bounds(later) || plans.any(|plan| own_input(jury, plan).is_ok_and(refuses))
+    bounds(group) != bounds(later) || plans.any(|plan| jury.input_of(plan).is_ok_and(refuses))
 }

@@ -8,7 +8,7 @@ use crate::check::Status;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, Test};
-use crate::problem::{Reference, Terms};
+use crate::problem::Reference;
 use crate::run::{End, Limits, Program};
 use crate::text::show_size;
 use crate::verdict::Verdict;
@@ -41,17 +41,6 @@ pub(super) fn on_input(error: Error, input: &Blob) -> Error {
         String::new()
     };
     error.note(format!("the input:\n{}{more}", String::from_utf8_lossy(&start)))
-}
-
-/// Checks an input strictly, and counts its cases if there is a spec.
-pub(super) fn validate(
-    jury: &Jury,
-    input: &Blob,
-    group: Option<usize>,
-    terms: &Terms,
-) -> Result<Option<usize>> {
-    let cases = jury.validate_by_spec(input, group)?;
-    jury.validate_by_programs(input, group, &terms.validator_flags).map(|()| cases)
 }
 
 /// An attempt in which a failure of the checker or the interactor is the problem's error.
@@ -148,7 +137,7 @@ impl Witness {
         limits: Limits,
         input: Blob,
     ) -> Result<Option<Self>> {
-        match validate(jury, &input, self.test.group, &self.test.terms) {
+        match jury.validate_under(&input, self.test.group, &self.test.terms) {
             Err(error) if error.fault() == Fault::Invalid => return Ok(None),
             valid => valid.map_err(|error| on_input(error, &input))?,
         };

@@ -24,6 +24,7 @@ pub(crate) use standard::{KattisFlags, Standard};
 pub(crate) use values::Values;
 
 /// The three files of one check.
+#[non_exhaustive]
 pub struct Files<'a> {
     /// The test's input. A fault in it is the jury's.
     pub input: Reader<'a>,

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use super::{Ruling, Status};
-use crate::text::{MAX_TOKEN, Scanner, quoted, show_size};
+use crate::text::{MAX_TOKEN, Real, Scanner, quoted, show_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -80,6 +80,31 @@ impl<'a> Reader<'a> {
     /// `count` integers of the range.
     pub fn ints(&mut self, name: &str, count: usize, range: RangeInclusive<i64>) -> Result<Vec<i64>, Ruling> {
         (0..count).map(|_| self.int(name, range.clone())).collect()
+    }
+
+    /// A decimal number of the range, with an optional sign, point and exponent. `nan` and `inf`
+    /// are malformed.
+    ///
+    /// ```
+    /// use cairn::{Files, Status};
+    ///
+    /// let mut files = Files::new(&b""[..], &b"2.5e-1 1e999 nan"[..], &b""[..]);
+    /// let mut read = || files.output.real("x", -1.0..=1.0).map_err(|ruling| ruling.status());
+    /// assert_eq!(read(), Ok(0.25));
+    /// assert_eq!(read(), Err(Status::WrongAnswer));
+    /// assert_eq!(read(), Err(Status::PresentationError));
+    /// ```
+    pub fn real(&mut self, name: &str, range: RangeInclusive<f64>) -> Result<f64, Ruling> {
+        let Some(value) = Real::parse(self.peek()).map(Real::value) else {
+            return Err(self.unexpected(&format!("{name} as a decimal number")));
+        };
+        let written = self.token(name)?;
+        if !range.contains(&value) {
+            let message =
+                format!("{name} is {}, outside {}..{}", quoted(written), range.start(), range.end());
+            return Err(self.wrong(message));
+        }
+        Ok(value)
     }
 
     /// Requires that only blanks remain.

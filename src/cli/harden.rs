@@ -15,7 +15,8 @@ use crate::build::tests_of;
 use crate::error::Result;
 use crate::jury::Jury;
 use crate::report;
-use crate::text::{parse_time, printable};
+use crate::text::printable;
+use crate::units::parse_time;
 
 /// Mutate the accepted solutions, and find the tests that are missing
 #[derive(Args)]
@@ -35,17 +36,19 @@ pub(super) struct Arguments {
     #[command(flatten)]
     seed: Seed,
     /// Add the missing tests to the problem
-    #[arg(long)]
+    #[arg(long, conflicts_with = "skip_validators")]
     keep: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    package: problem::PackageFlags,
+    #[command(flatten)]
     runner: RunnerFlags,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
+    let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let runner = problem::runner(&arguments.runner, &problem)?;
     let (jury, seed) = (Jury::new(&problem, &runner), &arguments.seed.seed);

@@ -86,7 +86,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     match &report.submissions[..] {
         _ if !forms.for_people() => {}
         [judged] if !is_class => terminal::show(
-            &(single(&report, judged, arguments.all_tests) + &next_steps(&problem, judged, seed)),
+            &(single(&report, judged, arguments.all_tests) + &arguments.next_steps(&problem, judged)),
         )?,
         all => {
             let failed =
@@ -94,7 +94,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
             let advice = failed.map(|judged| {
                 format!(
                     "To see why one fails, judge it alone: {}\n",
-                    on_submission(&problem, "judge", judged)
+                    arguments.on_submission(&problem, "judge", judged)
                 )
             });
             terminal::show(&(tally(all) + &advice.unwrap_or_default()))?;
@@ -162,19 +162,30 @@ fn source_or_its_absence(path: &Path) -> Source {
         .unwrap_or_else(|_| Source::in_memory(path.display().to_string(), Blob::unreadable(path)))
 }
 
-fn on_submission(problem: &Problem, command: &str, judged: &Judged) -> String {
-    printable(format!("{} {}", problem.command(command), shell_word(&judged.path)).as_bytes())
-}
-
-fn next_steps(problem: &Problem, judged: &Judged, seed: &str) -> String {
-    let Some(test) = judged.decisive_test() else { return String::new() };
-    let mut steps =
-        format!("\n{}", fact("the test", &printable(input_command(problem, &test.name, seed).as_bytes())));
-    if judged.verdict != Verdict::JudgeError
-        && problem.reference.is_some()
-        && (problem.spec.is_some() || problem.recipes().next().is_some())
-    {
-        steps += &fact("smaller", &on_submission(problem, "stress", judged));
+impl Arguments {
+    /// A command that treats the submission as this call did.
+    fn on_submission(&self, problem: &Problem, command: &str, judged: &Judged) -> String {
+        // Stress makes inputs of its own, whatever the tests' seed was.
+        let seed = self.seed.word().filter(|_| command == "judge");
+        let words = [judged.path.clone()]
+            .into_iter()
+            .chain(seed)
+            .chain(self.package.words())
+            .chain(self.runner.words());
+        let line = words.fold(problem.command(command), |line, word| format!("{line} {}", shell_word(&word)));
+        printable(line.as_bytes())
     }
-    steps
+
+    fn next_steps(&self, problem: &Problem, judged: &Judged) -> String {
+        let Some(test) = judged.decisive_test() else { return String::new() };
+        let input = input_command(problem, &test.name, &self.seed.seed);
+        let mut steps = format!("\n{}", fact("the test", &printable(input.as_bytes())));
+        if judged.verdict != Verdict::JudgeError
+            && problem.reference.is_some()
+            && (problem.spec.is_some() || problem.recipes().next().is_some())
+        {
+            steps += &fact("smaller", &self.on_submission(problem, "stress", judged));
+        }
+        steps
+    }
 }

@@ -14,13 +14,20 @@ use crate::error::{Error, Result};
 use crate::files::{Blob, cache_folder};
 use crate::problem::{self, DEFAULT_SEED, Overrides, Problem, SETTINGS_FILE};
 use crate::run::Runner;
-use crate::text::{parse_memory_limit, parse_time_limit};
+use crate::units::{parse_memory_limit, parse_time_limit};
 
 #[derive(Args)]
 pub(super) struct Seed {
     /// A number or any text; the same seed gives the same tests
     #[arg(long, value_name = "S", default_value = DEFAULT_SEED, allow_hyphen_values = true)]
     pub(super) seed: String,
+}
+
+impl Seed {
+    /// The same flag, for a command that is shown to the user.
+    pub(super) fn word(&self) -> Option<String> {
+        (self.seed != DEFAULT_SEED).then(|| format!("--seed={}", self.seed))
+    }
 }
 
 /// The flags that supply what a package lacks, or beat what a problem has.
@@ -44,6 +51,18 @@ pub(super) struct PackageFlags {
 }
 
 impl PackageFlags {
+    /// The same flags, for a command that is shown to the user.
+    pub(super) fn words(&self) -> impl Iterator<Item = String> {
+        let words = [
+            self.checker.as_ref().map(|checker| format!("--checker={checker}")),
+            self.checker_protocol.map(|protocol| format!("--checker-protocol={protocol}")),
+            self.time_limit.map(|time| format!("--time-limit={}ms", time.as_millis())),
+            self.memory_limit.map(|bytes| format!("--memory-limit={}KiB", bytes.div_ceil(1024))),
+            self.skip_validators.then(|| "--skip-validators".to_owned()),
+        ];
+        words.into_iter().flatten()
+    }
+
     /// Opens a problem under these flags, and shows what its reader could not honour.
     pub(super) fn open(&self, address: &str) -> Result<Problem> {
         let overrides = Overrides {

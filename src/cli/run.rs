@@ -14,10 +14,8 @@ use crate::files::Blob;
 use crate::run::{
     Compiled, Conversation, End, Job, Limits, Options, Outcome, Program, Runner, Source, Speaker, Stall,
 };
-use crate::text::{
-    Paint, parse_memory, parse_memory_limit, parse_time_limit, printable, printable_lines, show_size,
-    show_time,
-};
+use crate::text::{Paint, printable, printable_lines, show_size, show_time};
+use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct RunnerFlags {

@@ -16,11 +16,12 @@ use crate::build::LOCK_FILE;
 use crate::error::Result;
 use crate::files::{Blob, write_atomically};
 use crate::jury::Jury;
-use crate::problem::{DEFAULT_SEED, Problem};
+use crate::problem::Problem;
 use crate::report;
 use crate::report::terminal::fact;
 use crate::run::{Compiled, Source};
-use crate::text::{Paint, parse_time, printable, printable_lines, shell_word};
+use crate::text::{Paint, printable, printable_lines, shell_word};
+use crate::units::parse_time;
 use crate::verdict::Verdict;
 
 /// Find an input that a submission fails on, and shrink it
@@ -49,17 +50,19 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Add the failing input to the problem's tests
-    #[arg(long)]
+    #[arg(long, conflicts_with = "skip_validators")]
     keep: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    package: problem::PackageFlags,
+    #[command(flatten)]
     runner: RunnerFlags,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
+    let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
     arguments.check_save(&source)?;
@@ -132,11 +135,11 @@ impl Arguments {
     fn repeating(&self, problem: &Problem, found: &Counterexample) -> String {
         let mut words =
             vec![self.submission.to_string_lossy().into_owned(), format!("--start={}", found.number)];
-        words.extend((self.seed.seed != DEFAULT_SEED).then(|| format!("--seed={}", self.seed.seed)));
+        words.extend(self.seed.word());
         words.extend((self.size != FULL_SIZE).then(|| format!("--size={}", self.size)));
         words
             .extend((self.time > Duration::from_secs(10)).then(|| format!("--time={}", self.time.as_secs())));
-        words.extend(self.runner.words());
+        words.extend(self.package.words().chain(self.runner.words()));
         words
             .iter()
             .fold(problem.command("stress"), |command, word| format!("{command} {}", shell_word(word)))

@@ -11,7 +11,7 @@ use super::{Exit, problem, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::Jury;
-use crate::problem::{DEFAULT_SEED, Input, Plan};
+use crate::problem::Input;
 use crate::text::{Paint, counted, decode, printable};
 
 /// Check inputs strictly against the problem's spec and validator
@@ -81,7 +81,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             (Input::Stored { file, .. }, Some(folder)) if arguments.fix => {
                 fix(&jury, &folder.join(file), plan.group)
             }
-            _ => validate_own(&jury, plan).map(|cases| (cases, false)),
+            _ => jury
+                .input_of(plan)
+                .and_then(|input| jury.validate_under(&input, plan.group, &plan.terms))
+                .map(|cases| (cases, false)),
         };
         (path, examined)
     });
@@ -125,17 +128,6 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         terminal::show_json(&json!({ "files": findings }))?;
     }
     Ok(exit)
-}
-
-fn validate_own(jury: &Jury, plan: &Plan) -> Result<Option<usize>> {
-    let input = match &plan.input {
-        Input::Stored { content, .. } => content.clone(),
-        Input::Generated { recipe, index } => {
-            jury.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)?
-        }
-    };
-    let cases = jury.validate_by_spec(&input, plan.group)?;
-    jury.validate_by_programs(&input, plan.group, &plan.terms.validator_flags).map(|()| cases)
 }
 
 fn validate(jury: &Jury, file: &Path, group: Option<usize>) -> Result<Option<usize>> {

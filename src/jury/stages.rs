@@ -7,7 +7,9 @@ use super::{Jury, Test, broken, last_words};
 use crate::check::{ANSWER, Files, INPUT, OUTPUT, Protocol, Reader, Role, Ruling};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
-use crate::problem::{Builtin, Checker, JuryProgram, Maker, Recipe, Reference, Terms};
+use crate::problem::{
+    Builtin, Checker, DEFAULT_SEED, Input, JuryProgram, Maker, Plan, Recipe, Reference, Terms,
+};
 use crate::random::Random;
 use crate::request::Request;
 use crate::run::{Job, Limits, Outcome};
@@ -57,11 +59,31 @@ impl Jury<'_> {
         }
     }
 
+    /// The input of one of the problem's tests, at the default seed.
+    pub(crate) fn input_of(&self, plan: &Plan) -> Result<Blob> {
+        match &plan.input {
+            Input::Stored { content, .. } => Ok(content.clone()),
+            Input::Generated { recipe, index } => {
+                self.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)
+            }
+        }
+    }
+
     /// Checks an input strictly, and counts its cases if there is a spec. An invalid input is
     /// [`Fault::Invalid`]; a validator that crashed is [`Fault::Problem`].
     pub(crate) fn validate(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
+        self.validate_under(input, group, &Terms::default())
+    }
+
+    /// [`Jury::validate`] under a test's own terms.
+    pub(crate) fn validate_under(
+        &self,
+        input: &Blob,
+        group: Option<usize>,
+        terms: &Terms,
+    ) -> Result<Option<usize>> {
         let cases = self.validate_by_spec(input, group)?;
-        self.validate_by_programs(input, group, &[]).map(|()| cases)
+        self.validate_by_programs(input, group, &terms.validator_flags).map(|()| cases)
     }
 
     pub(crate) fn validate_by_spec(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {

@@ -162,7 +162,7 @@ impl<'a> Matrix<'a> {
             paint(judged.verdict).on(format!("{:<3}", judged.verdict)),
         );
         let time = judged.most_cpu_ms().map(show_milliseconds).unwrap_or_default();
-        let why = if judged.groups.is_empty() { reason(judged) } else { group_scores(&judged.groups) };
+        let why = [group_scores(&judged.groups), reason(judged)].join("  ").trim().to_owned();
         let why: String = plain(&why)
             .chars()
             .enumerate()

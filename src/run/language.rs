@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::text::parse_memory;
+use crate::units::parse_memory;
 
 /// The language of programs that are run as they are.
 pub(super) const EXECUTABLE: &str = "executable";

@@ -2,23 +2,21 @@
 
 mod batch;
 mod decode;
+mod figures;
 mod integer;
 mod lanes;
 mod paint;
 mod real;
 mod scanner;
 mod show;
-mod units;
 mod words;
 
 pub(crate) use batch::{Batch, Separators, Token, common_prefix};
 pub(crate) use decode::{BYTE_ORDER_MARK, TELLING_START, decode, is_utf16};
+pub(crate) use figures::{counted, grouped, show_size, show_time};
 pub(crate) use integer::parse_integer;
 pub(crate) use paint::Paint;
 pub(crate) use real::{Numeral, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{invisible_name, printable, printable_lines, quoted};
-pub(crate) use units::{
-    counted, grouped, parse_memory, parse_memory_limit, parse_time, parse_time_limit, show_size, show_time,
-};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};

@@ -235,3 +235,20 @@ fn every_wrong_submission_of_the_built_ins_is_found_by_fresh_inputs() {
         }
     }
 }
+
+#[test]
+fn the_command_that_judge_suggests_keeps_its_flags() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = echo_problem();
+    desk.write("padded.c", program("printf(\" %d\\n\", n);"));
+    let flags = "padded.c --checker=exact --time-limit=1500ms";
+    desk.cairn(&["judge", "p", "padded.c", "--checker", "exact", "--time-limit", "1.5"])
+        .exits(1)
+        .says(&format!("cairn stress p {flags}"));
+    let stress: Vec<&str> = ["stress", "p"].into_iter().chain(flags.split(' ')).collect();
+    desk.cairn(&stress).exits(1).says("--start=1 --checker=exact --time-limit=1500ms");
+    // An input that no validator has seen must not become a test.
+    desk.cairn(&["stress", "p", "padded.c", "--keep", "--skip-validators"]).exits(2);
+}

@@ -10,7 +10,7 @@ use super::memory::{Hunt, Known, Memory};
 use super::{Fate, Finding, Options};
 use crate::audit::fresh::{FULL_SIZE, Series};
 use crate::audit::mutate::{Language, Mutation};
-use crate::audit::witness::{Witness, on_input, try_alone, try_on, validate};
+use crate::audit::witness::{Witness, on_input, try_alone, try_on};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Attempt, Jury, Test};
@@ -263,7 +263,7 @@ impl<'a> Trials<'a> {
         let drawn = (number < self.pool.len()).then(|| self.fresh(number)).transpose()?;
         let Some(mut test) = drawn.flatten() else { return Ok(None) };
         if let Some(input) = shrunk.map(|text| Blob::new(text.into_bytes()))
-            && validate(self.jury, &input, test.group, &test.terms).is_ok()
+            && self.jury.validate_under(&input, test.group, &test.terms).is_ok()
         {
             (test.answer, test.input) = (self.jury.solve(&input)?, input);
         }

@@ -10,7 +10,7 @@ use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::{Checker, DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring};
-use crate::text::{parse_memory, parse_time};
+use crate::units::{parse_memory, parse_time};
 
 pub(super) const CONFIG: &str = "config.yaml";
 

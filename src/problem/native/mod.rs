@@ -17,7 +17,8 @@ use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Folder};
 use crate::run::Limits;
 use crate::spec::Spec;
-use crate::text::{parse_memory, parse_memory_limit, parse_time_limit, split_words};
+use crate::text::split_words;
+use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
 pub(crate) const SPEC_FILE: &str = "input.spec";

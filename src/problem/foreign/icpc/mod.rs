@@ -14,7 +14,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::{Checker, JuryProgram, Problem, Reference, program};
 use crate::run::{Limits, Source};
-use crate::text::{parse_memory, parse_time};
+use crate::units::{parse_memory, parse_time};
 use data::Case;
 
 pub(super) const YAML: &str = "problem.yaml";
