@@ -23,6 +23,7 @@ impl Limits {
     pub(crate) const JURY: Self = Self { time: Duration::from_secs(30), memory: 2 << 30, output: 1 << 30 };
 
     /// The limit on time spent working or asleep. Waiting for a busy machine does not count.
+    #[cfg(unix)]
     pub(crate) fn wall(&self) -> Duration {
         self.time + self.time.min(Duration::from_secs(5)) + Duration::from_secs(1)
     }
