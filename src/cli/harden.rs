@@ -50,7 +50,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
-    let runner = problem::runner(&arguments.runner, &problem)?;
+    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(true);
     let (jury, seed) = (Jury::new(&problem, &runner), &arguments.seed.seed);
     let bar = terminal::progress("making the tests", problem.tests.len());
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;

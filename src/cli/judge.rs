@@ -51,7 +51,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
-    let runner = problem::runner(&arguments.runner, &problem)?;
+    let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
+    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(!shows_peaks);
     let misplaced =
         arguments.forms.take_operands(|file| file.is_file() && runner.knows(&file.to_string_lossy()))?;
     arguments.submissions.extend(misplaced);

@@ -58,6 +58,10 @@ impl Forms {
         self.on_stdout() == 0
     }
 
+    pub(super) fn show_peaks(&self) -> bool {
+        self.json || self.csv.is_some() || self.html.is_some()
+    }
+
     pub(super) fn show_failures(&self) -> bool {
         self.json || self.junit.is_some() || self.html.is_some()
     }

@@ -66,7 +66,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
     arguments.check_save(&source)?;
-    let runner = problem::runner(&arguments.runner, &problem)?;
+    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(true);
     let jury = Jury::new(&problem, &runner);
     let compiled = std::thread::scope(|scope| {
         // An error here is remembered, and comes again when the search starts.

@@ -201,6 +201,7 @@ impl Runner {
             readable: toolchain.readable.iter().cloned().chain(precompiled).collect(),
             limits,
             limit_address_space: language.limit_address_space,
+            exact_peak: false,
             given: staged.files.values().map(Blob::size).sum(),
         };
         self.pool.with_worker(|worker| {

@@ -10,12 +10,16 @@ use super::{Conversation, End, Job, Limits, Outcome, Program, Runner};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
+/// Under a lower limit, a rough peak could decide a verdict.
+const TIGHT_MEMORY: u64 = 64 << 20;
+
 impl Runner {
     /// An error is the tool's or the machine's, never the program's.
     pub(crate) fn run(&self, program: &Program, job: &Job) -> Result<Outcome> {
         let outcome = self.pool.with_worker(|worker| {
             let folder = worker.working_folder(0);
-            let (measured, stdout) = worker.run(prepare(program, job, &folder)?, job.stdin.as_ref())?;
+            let (measured, stdout) =
+                worker.run(prepare(program, job, &folder, self.rough_peaks)?, job.stdin.as_ref())?;
             conclude(program, job, &folder, measured, stdout)
         });
         outcome.map_err(|error| error.in_file(&program.0.name))
@@ -29,8 +33,8 @@ impl Runner {
         self.pool.with_worker(|worker| {
             let folders = [0, 1].map(|side| worker.working_folder(side));
             let launches = [
-                prepare(solution.0, solution.1, &folders[0])?,
-                prepare(interactor.0, interactor.1, &folders[1])?,
+                prepare(solution.0, solution.1, &folders[0], self.rough_peaks)?,
+                prepare(interactor.0, interactor.1, &folders[1], self.rough_peaks)?,
             ];
             let ([first, second], talk) = worker.converse(launches)?;
             Ok(Conversation {
@@ -44,7 +48,7 @@ impl Runner {
     }
 }
 
-fn prepare(program: &Program, job: &Job, folder: &Path) -> Result<Launch> {
+fn prepare(program: &Program, job: &Job, folder: &Path, rough_peaks: bool) -> Result<Launch> {
     for name in &job.folders {
         let path = inside(folder, name)?;
         fs::create_dir_all(&path).map_err(Error::io("make", &path))?;
@@ -67,6 +71,7 @@ fn prepare(program: &Program, job: &Job, folder: &Path) -> Result<Launch> {
             output: job.limits.output,
         },
         limit_address_space: built.language.limit_address_space,
+        exact_peak: !rough_peaks || job.limits.memory < TIGHT_MEMORY,
         given: job.files.iter().map(|(_, content)| content.size()).sum(),
     })
 }

@@ -50,6 +50,7 @@ pub(crate) struct Runner {
     include_path: Vec<PathBuf>,
     secret: Vec<PathBuf>,
     pool: Pool,
+    rough_peaks: bool,
     precompiled: precompile::Headers,
 }
 
@@ -83,8 +84,15 @@ impl Runner {
             include_path: [options.include_path, settings.include_path].concat(),
             secret: options.secret,
             pool: Pool::new(options.require_confinement, options.warn),
+            rough_peaks: false,
             precompiled: precompile::Headers::default(),
         })
+    }
+
+    /// Allows a quicker start, after which a small program's peak memory reads as a few MiB too
+    /// high. It changes no verdict.
+    pub(crate) fn with_rough_peaks(self, rough_peaks: bool) -> Self {
+        Self { rough_peaks, ..self }
     }
 
     /// The confinement in force, which is found by attempting what it should deny.

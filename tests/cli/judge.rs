@@ -325,3 +325,15 @@ fn a_class_of_200_gets_the_same_verdicts_every_time() {
     };
     assert_eq!(decided(), decided());
 }
+
+#[test]
+fn the_launchers_memory_is_not_the_programs() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("tests/1.in", "\n").write("tests/1.ans", "\n").write("empty.c", "int main(void) {}\n");
+    desk.cairn(&["judge", "tests", "empty.c", "--memory-limit=4MiB"]).exits(0);
+    let report = desk.cairn(&["judge", "tests", "empty.c", "--json"]).exits(0).json();
+    assert!(report["submissions"][0]["tests"][0]["memory_kib"].as_u64().unwrap() < 4096, "{report}");
+}

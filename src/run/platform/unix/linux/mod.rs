@@ -1,10 +1,10 @@
-//! Linux: Landlock for files, seccomp for system calls, and a start that copies no memory.
+//! Linux: Landlock for files, and seccomp for system calls.
 
 mod files;
 mod filter;
 mod proc;
+mod start;
 
-use std::ffi::c_void;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use proc::sample;
 
+use self::start::{Starter, wait_for};
 use super::checked;
 use super::child::Plan;
 use crate::run::platform::{Confinement, Launch};
@@ -22,8 +23,7 @@ pub(super) const PEAK_MEMORY_UNIT: u64 = 1024;
 pub(super) struct Sandbox {
     filters: Option<filter::Filters>,
     rulesets: Option<files::Rulesets>,
-    /// For a new process to use until it becomes the program.
-    stack: Vec<u128>,
+    starter: Starter,
     kills_for_memory: u64,
 }
 
@@ -36,8 +36,8 @@ impl Sandbox {
             libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
             libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
         }
-        let (stack, kills_for_memory) = (Vec::with_capacity(8 << 10), proc::kills_for_memory());
-        let mut sandbox = Self { filters: None, rulesets: None, stack, kills_for_memory };
+        let (starter, kills_for_memory) = (Starter::new()?, proc::kills_for_memory());
+        let mut sandbox = Self { filters: None, rulesets: None, starter, kills_for_memory };
         if highest >= Confinement::Filter && drop_capabilities().is_ok() {
             sandbox.filters = filter::Filters::install();
         }
@@ -49,13 +49,12 @@ impl Sandbox {
 
     fn landlock_denies(&mut self) -> bool {
         let Ok(nothing) = files::allowing_nothing() else { return false };
-        let mut denied = false;
-        let child = in_new_process(&mut self.stack, &mut || {
+        let refusal = self.starter.start(false, &mut || match files::enter(nothing.as_raw_fd()) {
             // SAFETY: the path is a constant string.
-            let opens = || unsafe { libc::open(c"/".as_ptr(), libc::O_RDONLY) } >= 0;
-            denied = files::enter(nothing.as_raw_fd()).is_ok() && !opens();
+            Ok(()) if unsafe { libc::open(c"/".as_ptr(), libc::O_RDONLY) } < 0 => io::Error::last_os_error(),
+            _ => io::ErrorKind::Unsupported.into(),
         });
-        child.map(wait_for).is_ok() && denied
+        refusal.is_err_and(|cause| cause.raw_os_error() == Some(libc::EACCES))
     }
 
     pub(super) fn level(&self) -> Confinement {
@@ -69,16 +68,14 @@ impl Sandbox {
     pub(super) fn spawn(&mut self, plan: &Plan, launch: &Launch, folder: &Path) -> io::Result<libc::pid_t> {
         let ruleset =
             self.rulesets.as_mut().map(|rulesets| rulesets.for_launch(launch, folder)).transpose()?;
-        let mut failure = None;
-        let id = in_new_process(&mut self.stack, &mut || {
-            failure = Some(plan.become_program(|| {
+        self.starter.start(launch.exact_peak, &mut || {
+            plan.become_program(|| {
                 // SAFETY: the call takes no pointer.
                 checked(unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0) })?;
                 ruleset.map_or(Ok(()), files::enter)?;
                 self.filters.as_mut().map_or(Ok(()), |filters| filters.narrow(launch.role))
-            }));
-        })?;
-        failure.inspect(|_| wait_for(id)).map_or(Ok(id), Err)
+            })
+        })
     }
 
     /// Ends the processes that a run left behind, which fall to the worker as their subreaper.
@@ -102,25 +99,6 @@ impl Sandbox {
         let kills = proc::kills_for_memory();
         std::mem::replace(&mut self.kills_for_memory, kills) < kills
     }
-}
-
-/// Runs `work` in a process that shares this one's memory, and returns when that process has
-/// called `execve` or ended. `work` must not allocate.
-fn in_new_process(stack: &mut Vec<u128>, mut work: &mut dyn FnMut()) -> io::Result<libc::pid_t> {
-    extern "C" fn enter(work: *mut c_void) -> i32 {
-        // SAFETY: this is the pointer passed below, and its owner is suspended meanwhile.
-        unsafe { (*work.cast::<&mut dyn FnMut()>())() };
-        127
-    }
-    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the child has a stack of its own, and the worker's only thread waits for it.
-    checked(unsafe { libc::clone(enter, top.cast(), flags, (&raw mut work).cast()) })
-}
-
-fn wait_for(child: libc::pid_t) {
-    // SAFETY: a null status is allowed.
-    unsafe { libc::waitpid(child, std::ptr::null_mut(), 0) };
 }
 
 /// Root keeps only the power to read, which Landlock bounds, so that a toolchain in another user's
