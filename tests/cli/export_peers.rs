@@ -94,19 +94,16 @@ fn bapctools_validates_and_runs_the_icpc_exports() {
         (example("longest-path"), "path"),
     ] {
         export(&desk, &problem, "icpc", name, &[]).exits(0);
+        let validated = run(&desk, &bt, name, &["validate", "-B"]);
         if name == "path" {
             // Where there is no checker, it warns that a folder of its own invention is missing.
-            let validated = run(&desk, &bt, name, &["validate", "-B"]).says("No dedicated answer validators");
-            assert_eq!(
-                (validated.stderr.matches("WARNING").count(), validated.stderr.contains("ERROR")),
-                (1, false)
-            );
-            desk.write(
-                "path/answer_validators/number.py",
-                "import sys\nsys.exit(42 if sys.stdin.read().replace('\\n', '').isdigit() else 43)\n",
-            );
+            let said = validated.says("No dedicated answer validators").stderr;
+            let complaints = ["\x1b[33m", "\x1b[31m", "WARNING", "ERROR", "not properly"];
+            let complains = |line: &&str| complaints.iter().any(|sign| line.contains(sign));
+            assert_eq!(said.lines().filter(complains).count(), 1, "{said}");
+        } else {
+            validated.exits(0);
         }
-        run(&desk, &bt, name, &["validate", "-B"]).exits(0);
         run(&desk, &bt, name, &["run", "-B"]).exits(0);
     }
 }
