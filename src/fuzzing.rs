@@ -78,7 +78,10 @@ fn check(name: &[u8], input: &[u8], output: &[u8], answer: &[u8]) {
     };
     let (Some(ruling), Some(own)) = (rule(output), rule(answer)) else { return };
     assert!(ruling.message().len() < 2000 && !ruling.message().contains(char::is_control));
-    assert!(ruling.status() != Status::JuryFailure || own.status() != Status::Accepted);
+    // An answer in UTF-16 equals itself, and is the jury's fault all the same.
+    let is_sound =
+        own.status() == Status::Accepted && !crate::text::is_utf16(answer.get(..2).unwrap_or_default());
+    assert!(ruling.status() != Status::JuryFailure || !is_sound);
     let options = diff::Options { checker: standard, ..diff::Options::default() };
     let difference = diff::compare(&Blob::new(answer.to_vec()), &Blob::new(output.to_vec()), &options);
     let _ = difference.map(|difference| (difference.unified(), difference.side_by_side(40)));
