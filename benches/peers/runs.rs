@@ -31,14 +31,15 @@ fn starting_and_judging(bench: &Bench) {
     bench.compile("benches/peers/programs/spawn.cpp", "spawn");
     bench.sale("many", TESTS, 1);
     bench.run("cairn judge many sol.c");
-    let [bare, judged] =
-        bench.race(5, [(0, &format!("./spawn {TESTS} ./sol <tiny.in")), (0, "cairn judge many sol.c")]);
-    row(
-        "Judge a small test, confined and checked (CPU)",
-        "bare start",
-        bare.cpu / TESTS as f64,
-        judged.cpu / TESTS as f64,
-    );
+    let spawn = format!("./spawn {TESTS} ./sol <tiny.in");
+    let lines = [&*spawn, "cairn judge many sol.c", "cairn judge many sol.c --csv"];
+    let [bare, judged, exactly] = bench.race(9, lines.map(|line| (0, line)));
+    for (work, cost) in [
+        ("Judge a small test, confined and checked", judged),
+        ("The same, with exact memory figures", exactly),
+    ] {
+        row(&format!("{work} (CPU)"), "bare start", bare.cpu / TESTS as f64, cost.cpu / TESTS as f64);
+    }
 
     let lines = [
         "./sol <tiny.in",

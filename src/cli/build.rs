@@ -17,7 +17,6 @@ use crate::problem::manifest::Manifest;
 use crate::problem::{DEFAULT_SEED, Problem};
 use crate::text::{Paint, counted, grouped, printable, show_size};
 
-/// Generate, validate and solve the tests, and write them as a package
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn build                               the problem you stand in, else all built-ins

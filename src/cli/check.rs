@@ -15,7 +15,6 @@ use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::problem::{Builtin, Checker, Input, Plan, Problem, Terms, builtin_named, builtin_spec};
 
-/// Run the problem's checker on an output
 #[derive(Args)]
 #[command(
     after_help = "Exit codes: 0 accepted, 1 wrong answer, 2 presentation error, 3 jury failure or wrong call.

@@ -6,7 +6,6 @@ use clap_complete::Shell;
 use super::{Exit, terminal};
 use crate::error::Result;
 
-/// Print a script that lets a shell complete Cairn's commands and flags
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn completions bash > ~/.local/share/bash-completion/completions/cairn

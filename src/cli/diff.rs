@@ -19,7 +19,6 @@ use crate::text::{Paint, counted, grouped, printable};
 const SHOWN_FILES: usize = 5;
 const NAMED_FILES: usize = 50;
 
-/// Show how two outputs, or two folders of them, differ
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -9,7 +9,6 @@ use crate::files::cache_folder;
 use crate::run::{Installation, Options, Runner, settings_file};
 use crate::text::{Paint, printable};
 
-/// Show the languages found and the confinement in force
 #[derive(Args)]
 #[command(after_help = "Examples:\n  cairn doctor\n  cairn doctor --json")]
 pub(super) struct Arguments {

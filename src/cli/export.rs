@@ -15,7 +15,6 @@ use crate::export::{self, Checked, Destination, Format, Options};
 use crate::jury::Jury;
 use crate::text::{Paint, counted, printable, printable_lines};
 
-/// Write a package for another judge
 #[derive(Args)]
 #[command(after_help = "Formats:
   icpc      the problem package format 2025-09     qduoj  QDUOJ

@@ -14,7 +14,6 @@ use crate::jury::Jury;
 use crate::problem::{Builtin, FamilyNote, Input, Maker, Plan, Problem, Recipe};
 use crate::text::{Paint, printable};
 
-/// Print one input
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn gen stone-game --list

@@ -18,7 +18,6 @@ use crate::report;
 use crate::text::printable;
 use crate::units::parse_time;
 
-/// Mutate the accepted solutions, and find the tests that are missing
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn harden my-problem

@@ -14,7 +14,6 @@ use crate::jury::Jury;
 use crate::problem::SETTINGS_FILE;
 use crate::text::{counted, printable, shell_word};
 
-/// Turn another judge's package, or a folder of tests, into a problem folder
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn import 'guess-array-1$linux.zip' --out guess-array

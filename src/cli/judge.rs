@@ -21,7 +21,6 @@ use crate::run::{Runner, Source};
 use crate::text::{counted, printable, shell_word};
 use crate::verdict::Verdict;
 
-/// Compile submissions, run them on the tests, and say why they fail
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn judge public-sale sol.cpp

@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::problem;
 use crate::text::{Paint, show_size, show_time};
 
-/// Show the built-in problems
 #[derive(Args)]
 #[command(after_help = "Examples:\n  cairn list\n  cairn list --json")]
 pub(super) struct Arguments {

@@ -50,26 +50,46 @@ struct Call {
     command: Command,
 }
 
+// Only the command that is called gets its flags built, which is most of the time of a start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Show the built-in problems
     List(list::Arguments),
+    /// Make a problem folder that builds and judges as it stands
     New(new::Arguments),
+    /// Turn another judge's package, or a folder of tests, into a problem folder
     Import(import::Arguments),
+    /// Generate, validate and solve the tests, and write them as a package
     Build(build::Arguments),
+    /// Print one input
     Gen(generate::Arguments),
+    /// Check inputs strictly against the problem's spec and validator
     Validate(validate::Arguments),
+    /// Print the reference's answer to an input
     Solve(solve::Arguments),
+    /// Run the problem's checker on an output
     Check(check::Arguments),
+    /// Show how two outputs, or two folders of them, differ
     Diff(diff::Arguments),
-    Run(run::Arguments),
-    Doctor(doctor::Arguments),
-    Completions(completions::Arguments),
+    /// Compile submissions, run them on the tests, and say why they fail
     Judge(judge::Arguments),
-    Stress(stress::Arguments),
-    Harden(harden::Arguments),
+    /// Join the JSON reports of `judge --shard` into one report
     Merge(reports::Arguments),
+    /// Compile and run one program as the judge would
+    Run(run::Arguments),
+    /// Find an input that a submission fails on, and shrink it
+    Stress(stress::Arguments),
+    /// Mutate the accepted solutions, and find the tests that are missing
+    Harden(harden::Arguments),
+    /// Audit a problem: its tests, validator, checker, submissions and time limit
     Verify(verify::Arguments),
+    /// Write a package for another judge
     Export(export::Arguments),
+    /// Show the languages found and the confinement in force
+    Doctor(doctor::Arguments),
+    /// Print a script that lets a shell complete Cairn's commands and flags
+    Completions(completions::Arguments),
 }
 
 /// How a command that ran to its end found what it examined.

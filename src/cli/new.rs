@@ -12,7 +12,6 @@ use crate::files::{Blob, Draft};
 use crate::problem::fresh::{SOLUTIONS, copy_of, template};
 use crate::text::{printable, shell_word};
 
-/// Make a problem folder that builds and judges as it stands
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn new array-sum

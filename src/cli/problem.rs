@@ -30,7 +30,8 @@ impl Seed {
     }
 }
 
-/// The flags that supply what a package lacks, or beat what a problem has.
+// The flags that supply what a package lacks, or beat what a problem has. A doc comment here would
+// replace the summary in a command's help.
 #[derive(Args, Default, PartialEq)]
 pub(super) struct PackageFlags {
     /// Use this checker: a standard one such as 'float 1e-6', or a program

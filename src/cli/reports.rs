@@ -93,7 +93,6 @@ pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
     }
 }
 
-/// Join the JSON reports of `judge --shard` into one report
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn merge shard-*.json

@@ -49,7 +49,6 @@ impl RunnerFlags {
     }
 }
 
-/// Compile and run one program as the judge would
 #[derive(Args)]
 #[command(after_help = "\
 The program's output goes to stdout, and how it ended to stderr.

@@ -12,7 +12,6 @@ use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::Jury;
 
-/// Print the reference's answer to an input
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn solve public-sale 1.in

@@ -24,7 +24,6 @@ use crate::text::{Paint, printable, printable_lines, shell_word};
 use crate::units::parse_time;
 use crate::verdict::Verdict;
 
-/// Find an input that a submission fails on, and shrink it
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn stress stone-game sol.cpp

@@ -14,7 +14,6 @@ use crate::jury::Jury;
 use crate::problem::Input;
 use crate::text::{Paint, counted, decode, printable};
 
-/// Check inputs strictly against the problem's spec and validator
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn validate stone-game manual/*.in

@@ -16,7 +16,6 @@ use crate::judge::Explained;
 use crate::jury::Jury;
 use crate::report::verify::{html, text};
 
-/// Audit a problem: its tests, validator, checker, submissions and time limit
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn verify                              the problem you stand in, else all built-ins
