@@ -8,7 +8,7 @@ use cairn::Random;
 use crate::measure::{Bench, Cost, milliseconds};
 
 const NUMBERS: usize = 10_000_000;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 fn write_lines(bench: &Bench, name: &str, count: usize, mut line: impl FnMut(&mut Random, &mut dyn Write)) {
     let (mut out, mut random) =

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::expr::Expr;
 use super::interval::Interval;
+use crate::text::push_integer;
 
 /// The index of a [`Variable`], and of its current value.
 pub(super) type Slot = usize;
@@ -232,7 +233,7 @@ impl Variable {
                 let sign = if number < 0 { "-" } else { "" };
                 out.extend_from_slice(format!("{sign}{}.{:0width$}", size / unit, size % unit).as_bytes());
             }
-            _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+            _ => push_integer(out, number),
         }
     }
 

@@ -44,9 +44,52 @@ fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
     (fours.wrapping_mul((10_000 << 32) + 1) >> 32, count as usize)
 }
 
+/// The four digits of every number below 10,000.
+static DIGITS: [[u8; 4]; 10_000] = {
+    let (mut table, mut at) = ([[0; 4]; 10_000], 0);
+    while at < 40_000 {
+        table[at / 4][at % 4] = b'0' + (at / 4 / [1000, 100, 10, 1][at % 4] % 10) as u8;
+        at += 1;
+    }
+    table
+};
+
+/// Appends `value`. Up to 16 digits are put together in registers and stored in one piece, which
+/// is quicker than a copy whose length varies.
+#[inline(always)]
+pub(crate) fn push_integer(out: &mut Vec<u8>, value: i64) {
+    const EIGHT: u64 = 100_000_000;
+    let magnitude = value.unsigned_abs();
+    if magnitude >= EIGHT * EIGHT {
+        return out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+    }
+    if value < 0 {
+        out.push(b'-');
+    }
+    let four = |part: u64| u128::from(u32::from_le_bytes(DIGITS[part as usize]));
+    let eight = |part: u64| four(part / 10_000) | four(part % 10_000) << 32;
+    let zeros = 15 - (magnitude | 1).ilog10() as usize;
+    let digits = (eight(magnitude / EIGHT) | eight(magnitude % EIGHT) << 64) >> (8 * zeros);
+    out.extend_from_slice(&digits.to_le_bytes());
+    out.truncate(out.len() - zeros);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn integers_are_written_as_the_standard_library_writes_them() {
+        let mut random = crate::Random::new("digits");
+        let powers = (0..=18).flat_map(|power| [-1, 0, 1].map(|step| 10i64.pow(power) + step));
+        let halves = (0..10_000).map(|half| half * 10_001);
+        let any = (0..20_000).map(|_| random.next_u64() as i64 >> random.int(0..=63));
+        for value in powers.chain(halves).chain(any).chain([i64::MIN, i64::MAX]) {
+            let mut written = b"7 ".to_vec();
+            push_integer(&mut written, value);
+            assert_eq!(written, format!("7 {value}").as_bytes());
+        }
+    }
 
     #[test]
     fn only_canonical_integers_parse() {

@@ -14,7 +14,7 @@ mod words;
 pub(crate) use batch::{Batch, Separators, Token, common_prefix};
 pub(crate) use decode::{BYTE_ORDER_MARK, TELLING_START, decode, is_utf16};
 pub(crate) use figures::{counted, grouped, show_size, show_time};
-pub(crate) use integer::parse_integer;
+pub(crate) use integer::{parse_integer, push_integer};
 pub(crate) use paint::Paint;
 pub(crate) use real::{Numeral, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};

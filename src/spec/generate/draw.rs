@@ -6,6 +6,7 @@ use super::{Attempt, Failure, Generator};
 use crate::spec::interval::Interval;
 use crate::spec::model::{Class, Kind, MAX_COUNT, MAX_HELD, Order, Place, Slot};
 use crate::spec::prime::is_prime;
+use crate::text::push_integer;
 
 /// How many values are drawn for a variable before the look-ahead's refusals count as being stuck.
 const VALUE_TRIES: u32 = 64;
@@ -64,7 +65,7 @@ impl Generator<'_> {
     #[inline(always)]
     pub(super) fn plain_integer(&mut self, slot: Slot, range: (i64, i64)) {
         self.neighbour = self.moods[slot].draw(self.random, range, self.neighbour);
-        self.buffer.extend_from_slice(itoa::Buffer::new().format(self.neighbour).as_bytes());
+        push_integer(&mut self.buffer, self.neighbour);
         self.buffer.push(b' ');
     }
 
