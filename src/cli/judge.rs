@@ -18,7 +18,7 @@ use crate::jury::{Jury, Test};
 use crate::problem::Problem;
 use crate::report::terminal::{Matrix, fact, single, tally};
 use crate::run::{Runner, Source};
-use crate::text::{counted, printable, shell_word};
+use crate::text::{counted, printable};
 use crate::verdict::Verdict;
 
 #[derive(Args)]
@@ -172,8 +172,7 @@ impl Arguments {
             .chain(seed)
             .chain(self.package.words())
             .chain(self.runner.words());
-        let line = words.fold(problem.command(command), |line, word| format!("{line} {}", shell_word(&word)));
-        printable(line.as_bytes())
+        printable(problem.command_with(command, words).as_bytes())
     }
 
     fn next_steps(&self, problem: &Problem, judged: &Judged) -> String {

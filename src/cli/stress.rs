@@ -20,7 +20,7 @@ use crate::problem::Problem;
 use crate::report;
 use crate::report::terminal::fact;
 use crate::run::{Compiled, Source};
-use crate::text::{Paint, printable, printable_lines, shell_word};
+use crate::text::{Paint, printable, printable_lines};
 use crate::units::parse_time;
 use crate::verdict::Verdict;
 
@@ -139,9 +139,7 @@ impl Arguments {
         words
             .extend((self.time > Duration::from_secs(10)).then(|| format!("--time={}", self.time.as_secs())));
         words.extend(self.package.words().chain(self.runner.words()));
-        words
-            .iter()
-            .fold(problem.command("stress"), |command, word| format!("{command} {}", shell_word(word)))
+        problem.command_with("stress", words)
     }
 }
 

@@ -235,6 +235,11 @@ impl Problem {
     pub(crate) fn command(&self, name: &str) -> String {
         format!("cairn {name} {}", shell_word(&self.address))
     }
+
+    /// [`Problem::command`] with further arguments, each quoted for a shell.
+    pub(crate) fn command_with(&self, name: &str, words: impl IntoIterator<Item = String>) -> String {
+        words.into_iter().fold(self.command(name), |line, word| format!("{line} {}", shell_word(&word)))
+    }
 }
 
 impl Checker {

@@ -61,7 +61,6 @@ pub(super) struct Launch {
     pub(super) limits: Limits,
     pub(super) limit_address_space: bool,
     /// Its peak memory must be its own, even if that is less than the worker's.
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub(super) exact_peak: bool,
     /// Bytes already in its working folder.
     pub(super) given: u64,
