@@ -57,7 +57,7 @@ impl Case {
     }
 
     fn column(&self, name: &str, wanted: &str, fits: impl Fn(&Kind) -> bool) -> Result<&Column> {
-        let model = &self.spec.0;
+        let model = &self.spec.model;
         match model.named(name).map(|slot| &model.variables[slot]).find(|variable| fits(&variable.kind)) {
             Some(variable) => Ok(&self.columns[variable.namesake]),
             None if model.named(name).next().is_some() => {
@@ -79,7 +79,7 @@ fn only<'a, T>(name: &str, values: &'a [T], plural: &str) -> Result<&'a T> {
 
 impl fmt::Display for Case {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let model = &self.spec.0;
+        let model = &self.spec.model;
         let count = model.cases().map(|cases| cases.count);
         let mut parts = Vec::new();
         for (slot, variable) in model.values().filter(|(slot, variable)| variable.namesake == *slot) {
@@ -126,7 +126,7 @@ pub(super) struct Visitor<F, E> {
 
 impl<F, E> Visitor<F, E> {
     pub(super) fn new(spec: &Spec, visit: F) -> Self {
-        let columns = vec![Column::default(); spec.0.variables.len()];
+        let columns = vec![Column::default(); spec.model.variables.len()];
         Self {
             case: Case { spec: spec.clone(), number: 0, columns },
             header: Vec::new(),
@@ -141,7 +141,7 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for Visitor<F, E> {
 
     #[inline(always)]
     fn number(&mut self, slot: Slot, number: i64, _: (i64, i64), _: &Values) {
-        let variable = &self.case.spec.0.variables[slot];
+        let variable = &self.case.spec.model.variables[slot];
         match variable.kind {
             Kind::Integer => self.case.columns[variable.namesake].numbers.push(number),
             Kind::Real { .. } | Kind::Word(_) => {
@@ -152,7 +152,7 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for Visitor<F, E> {
     }
 
     fn text(&mut self, slot: Slot, text: &[u8]) {
-        let column = self.case.spec.0.variables[slot].namesake;
+        let column = self.case.spec.model.variables[slot].namesake;
         self.case.columns[column].texts.push(String::from_utf8_lossy(text).into_owned());
     }
 

@@ -11,12 +11,12 @@ impl Spec {
     /// A Markdown list with `$math$`, in Chinese for "zh" and in English otherwise.
     pub(crate) fn constraints(&self, language: &str) -> String {
         let mut list = List {
-            model: &self.0,
+            model: &self.model,
             chinese: language.starts_with("zh"),
             prefix: String::new(),
             text: String::new(),
         };
-        list.block(&self.0.body);
+        list.block(&self.model.body);
         list.text
     }
 }

@@ -56,7 +56,7 @@ fn targets(variable: &Variable) -> Vec<Target> {
 
 impl Coverage {
     pub(crate) fn new(spec: &Spec) -> Self {
-        let model = &spec.0;
+        let model = &spec.model;
         let count = model.cases().map(|cases| cases.count);
         let unmet = model.variables.iter().enumerate().map(|(slot, variable)| {
             if variable.kind != Kind::Counter || count == Some(slot) { targets(variable) } else { Vec::new() }
@@ -68,7 +68,7 @@ impl Coverage {
     /// Adds what other inputs have reached. A target of a spec with other constants counts only
     /// where it is the same.
     pub(crate) fn merge(&mut self, other: Self) {
-        let (model, other_model) = (&self.spec.0, &other.spec.0);
+        let (model, other_model) = (&self.spec.model, &other.spec.model);
         for ((unmet, theirs), variable) in self.unmet.iter_mut().zip(&other.unmet).zip(&other_model.variables)
         {
             let shared = targets(variable);
@@ -116,7 +116,7 @@ pub(crate) struct Gap {
 impl Coverage {
     /// What has not been reached, without the bounds that other rules plainly keep out of reach.
     pub(crate) fn missing(&self) -> Vec<Gap> {
-        let model = &self.spec.0;
+        let model = &self.spec.model;
         let targets = self
             .unmet
             .iter()
@@ -136,7 +136,7 @@ impl Coverage {
     }
 
     fn gap(&self, slot: Slot, target: &Target) -> Option<Gap> {
-        let model = &self.spec.0;
+        let model = &self.spec.model;
         let variable = &model.variables[slot];
         let key = &variable.name;
         let subject = match variable.kind {

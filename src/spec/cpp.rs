@@ -10,9 +10,9 @@ use crate::text::cpp_string;
 
 impl Spec {
     pub(crate) fn to_cpp(&self, valid_exit: i32, invalid_exit: i32) -> String {
-        let mut writer = Writer { model: &self.0, code: String::new(), depth: 1 };
-        writer.block(&self.0.body);
-        let (slots, sums) = (self.0.variables.len().max(1), self.0.sums.len().max(1));
+        let mut writer = Writer { model: &self.model, code: String::new(), depth: 1 };
+        writer.block(&self.model.body);
+        let (slots, sums) = (self.model.variables.len().max(1), self.model.sums.len().max(1));
         format!(
             "const int VALID = {valid_exit}, INVALID = {invalid_exit};\n\n{}\nvoid spec::read_input() {{\n    \
              std::vector<Number> value({slots});\n    std::vector<std::vector<Number>> elements({slots});\n    \

@@ -25,9 +25,9 @@ impl Spec {
     /// Reads an input in any layout or usual encoding. Its values are still checked.
     pub(crate) fn document(&self, input: &[u8]) -> Result<Document> {
         let document = Document { spec: self.clone(), text: Vec::new(), cases: Vec::new(), count: None };
-        let count = self.0.cases().map(|cases| cases.count);
-        let mut writer = Writer { model: &self.0, count, document };
-        walk::<_, false>(&self.0, &mut Scanner::new(&*plain_blanks(input)), &mut writer)?;
+        let count = self.model.cases().map(|cases| cases.count);
+        let mut writer = Writer { model: &self.model, count, document };
+        walk::<_, false>(&self.model, &mut Scanner::new(&*plain_blanks(input)), &mut writer)?;
         Ok(writer.document)
     }
 }
@@ -83,7 +83,7 @@ impl Document {
         let stop_at =
             |case: &super::Case| if case.number() == number { Err(case.to_string()) } else { Ok(()) };
         let mut visitor = Visitor::new(&self.spec, stop_at);
-        walk::<_, false>(&self.spec.0, &mut Scanner::new(input), &mut visitor).err().and(visitor.refusal)
+        walk::<_, false>(&self.spec.model, &mut Scanner::new(input), &mut visitor).err().and(visitor.refusal)
     }
 }
 

@@ -26,7 +26,7 @@ pub use case::Case;
 pub(crate) use coverage::{Coverage, Gap};
 pub(crate) use document::Document;
 use expr::narrow;
-pub(crate) use generate::Presets;
+pub(crate) use generate::{Presets, SamplerVersion};
 use model::{Kind, Model};
 
 use crate::check::Reader;
@@ -50,36 +50,46 @@ use crate::text::Scanner;
 /// # Ok::<(), cairn::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Spec(Arc<Model>);
+pub struct Spec {
+    model: Arc<Model>,
+    sampler: SamplerVersion,
+}
 
 impl Spec {
     /// Parses the text of a spec. An error points at the place.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self(Arc::new(parse::parse(text, BTreeMap::new())?)))
+        Ok(Self { model: Arc::new(parse::parse(text, BTreeMap::new())?), sampler: SamplerVersion::One })
+    }
+
+    /// The same spec, which generates its inputs with this version of the sampler.
+    pub(crate) fn with_sampler(&self, sampler: SamplerVersion) -> Self {
+        Self { model: Arc::clone(&self.model), sampler }
     }
 
     /// The same spec with other values for some of its constants.
     pub(crate) fn with_constants(&self, constants: &BTreeMap<String, i64>) -> Result<Self> {
-        if let Some(name) = constants.keys().find(|name| !self.0.constants.contains_key(*name)) {
+        if let Some(name) = constants.keys().find(|name| !self.model.constants.contains_key(*name)) {
             let error = Error::problem(format!("the spec has no constant `{name}`"));
             return Err(error
                 .help(format!("declare it with `const {name} = …`"))
-                .suggest(name, self.0.constants.keys()));
+                .suggest(name, self.model.constants.keys()));
         }
-        let mut overrides = self.0.overrides.clone();
+        let mut overrides = self.model.overrides.clone();
         overrides.extend(constants.clone());
-        Ok(Self(Arc::new(parse::parse(&self.0.text, overrides)?)))
+        Ok(Self { model: Arc::new(parse::parse(&self.model.text, overrides)?), sampler: self.sampler })
     }
 
-    /// Names the text and the constants, for cache keys.
+    /// A hash of the text, the constants and the sampler version, for cache keys.
     pub(crate) fn digest(&self) -> Digest {
-        let constants = self.0.constants.iter().map(|(name, value)| format!("{name}={value}"));
-        Digest::of_parts(std::iter::once(self.0.text.clone()).chain(constants))
+        let constants = self.model.constants.iter().map(|(name, value)| format!("{name}={value}"));
+        Digest::of_parts(
+            [self.model.text.clone(), format!("{:?}", self.sampler)].into_iter().chain(constants),
+        )
     }
 
     /// The widest range of an integer, or of an array's elements; `None` for any other name.
     pub fn bounds(&self, name: &str) -> Option<RangeInclusive<i64>> {
-        let variables = self.0.named(name).map(|slot| &self.0.variables[slot]);
+        let variables = self.model.named(name).map(|slot| &self.model.variables[slot]);
         let ranges =
             variables.filter(|variable| variable.kind == Kind::Integer).map(|variable| variable.widest);
         let (low, high) =
@@ -89,7 +99,7 @@ impl Spec {
 
     /// How many cases a file may hold; `None` if the spec has no `cases`.
     pub fn case_bounds(&self) -> Option<RangeInclusive<i64>> {
-        let range = self.0.variables[self.0.cases()?.count].widest;
+        let range = self.model.variables[self.model.cases()?.count].widest;
         Some(narrow(range.low.max(0))..=narrow(range.high))
     }
 
@@ -103,17 +113,19 @@ impl Spec {
         visit: impl FnMut(&Case) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut visitor = case::Visitor::new(self, visit);
-        let outcome = read::walk::<_, false>(&self.0, input.started(), &mut visitor);
+        let outcome = read::walk::<_, false>(&self.model, input.started(), &mut visitor);
         visitor.refusal.map_or(outcome.map(drop).map_err(E::from), Err)
     }
 
     /// Checks an input strictly, in bounded memory, and counts its cases.
     pub(crate) fn validate(&self, input: impl Read, coverage: Option<&mut Coverage>) -> Result<usize> {
         let mut scanner = Scanner::new(input);
-        let Some(coverage) = coverage else { return read::walk::<_, true>(&self.0, &mut scanner, &mut ()) };
+        let Some(coverage) = coverage else {
+            return read::walk::<_, true>(&self.model, &mut scanner, &mut ());
+        };
         // An invalid input reaches nothing.
         let mut reached = Coverage::new(self);
-        let cases = read::walk::<_, true>(&self.0, &mut scanner, &mut reached)?;
+        let cases = read::walk::<_, true>(&self.model, &mut scanner, &mut reached)?;
         coverage.merge(reached);
         Ok(cases)
     }

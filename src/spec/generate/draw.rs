@@ -32,7 +32,7 @@ impl Generator<'_> {
         let is_text = matches!(self.model.variables[slot].kind, Kind::Text(_));
         let style = match self.plan.aims[slot] {
             Aim::Styled(style) => style,
-            _ if any => Style::draw(self.random),
+            _ if any => Style::draw(self.version, self.random),
             _ if is_text => Style::Uniform,
             _ => Style::Mixed,
         };

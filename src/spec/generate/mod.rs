@@ -13,6 +13,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use mood::Mood;
+pub(crate) use mood::SamplerVersion;
 use plan::Plan;
 pub(crate) use presets::Presets;
 use presets::{Aim, Density};
@@ -65,6 +66,7 @@ struct Generator<'g> {
     model: &'g Model,
     plan: &'g Plan<'g>,
     presets: &'g Presets,
+    version: SamplerVersion,
     random: &'g mut Random,
     out: &'g mut dyn Write,
     /// Each token is followed by a space, which the end of its line replaces.
@@ -88,13 +90,14 @@ struct Generator<'g> {
 impl Spec {
     /// Writes one valid input, streaming. Impossible presets are refused before anything is written.
     pub(crate) fn generate(&self, presets: &Presets, random: &mut Random, out: &mut dyn Write) -> Result<()> {
-        let model = &*self.0;
+        let model = &*self.model;
         let plan = Plan::new(model, presets)?;
         let slots = model.variables.len();
         let mut generator = Generator {
             model,
             plan: &plan,
             presets,
+            version: self.sampler,
             random,
             out,
             buffer: Vec::new(),
@@ -131,12 +134,12 @@ impl Spec {
     /// Whether the look-ahead finds nothing against this preset.
     pub(super) fn admits(&self, key: &str, value: &str) -> bool {
         let presets = Presets::parse(&[(key.to_owned(), value.to_owned())]);
-        presets.is_ok_and(|presets| Plan::new(&self.0, &presets).is_ok())
+        presets.is_ok_and(|presets| Plan::new(&self.model, &presets).is_ok())
     }
 
     /// Whether a variable decides how large an input is.
     pub(super) fn is_size(&self, slot: Slot) -> bool {
-        Plan::new(&self.0, &Presets::default()).is_ok_and(|plan| plan.is_size[slot])
+        Plan::new(&self.model, &Presets::default()).is_ok_and(|plan| plan.is_size[slot])
     }
 }
 

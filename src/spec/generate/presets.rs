@@ -181,6 +181,6 @@ fn keys(model: &Model) -> Vec<(String, String)> {
 impl Spec {
     /// The keys that presets may use, each with a line about it.
     pub(crate) fn keys(&self) -> Vec<(String, String)> {
-        keys(&self.0)
+        keys(&self.model)
     }
 }

@@ -64,7 +64,7 @@ impl Spec {
         deadline: Instant,
         mut still_fails: impl FnMut(&[u8]) -> Result<bool>,
     ) -> Result<bool> {
-        let grammar = Grammar::new(&self.0);
+        let grammar = Grammar::new(&self.model);
         let best = grammar.read(input)?;
         let mut shrinker = Shrinker {
             spec: self,

@@ -7,7 +7,7 @@ use crate::files::Digest;
 use crate::spec::Coverage;
 
 fn valid(spec: &Spec, presets: &str, seed: usize) -> String {
-    let context = format!("{}{presets}, seed {seed}", spec.0.text);
+    let context = format!("{}{presets}, seed {seed}", spec.model.text);
     let input = generate(spec, presets, seed).unwrap_or_else(|error| panic!("{context}: {error}"));
     spec.validate(input.as_bytes(), None).unwrap_or_else(|error| panic!("{context}: {error}"));
     input

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::*;
 use crate::check::Files;
 use crate::error::{Error, Fault};
-use crate::spec::Coverage;
+use crate::spec::{Coverage, SamplerVersion};
 
 #[test]
 fn files_pass_or_fail_with_their_reason() {
@@ -91,10 +91,11 @@ fn a_mangled_spec_is_refused_or_works() {
         let pieces = ["", "-", "0", "9", "n", "^99", "*n", "/", "%", "\"", "[", "}", "\n", "..", "e9", "题"];
         text.splice(at..end, random.pick(&pieces).bytes());
         let Ok(spec) = Spec::parse(str::from_utf8(&text).unwrap()) else { continue };
-        let is_small = spec.0.variables.iter().all(|variable| variable.widest.low < 1000);
+        let is_small = spec.model.variables.iter().all(|variable| variable.widest.low < 1000);
         if is_small && let Ok(input) = generate(&spec, "size=15", round) {
             working += 1;
-            spec.validate(input.as_bytes(), None).unwrap_or_else(|error| panic!("{}\n{error}", spec.0.text));
+            spec.validate(input.as_bytes(), None)
+                .unwrap_or_else(|error| panic!("{}\n{error}", spec.model.text));
         }
     }
     assert!(working > 200, "{working}");
@@ -119,6 +120,13 @@ fn bounds_follow_names_and_constants() {
     assert_ne!(small.digest(), trees.digest());
     let error = trees.with_constants(&BTreeMap::from([("MAXN".into(), 10)])).unwrap_err();
     assert_eq!(error.remedy(), Some("did you mean `MAX_N`?"));
+}
+
+#[test]
+fn the_sampler_version_is_in_the_digest_and_survives_new_constants() {
+    let two = spec(TREES).with_sampler(SamplerVersion::Two);
+    assert_ne!(two.digest(), spec(TREES).digest());
+    assert_eq!(two.with_constants(&BTreeMap::new()).unwrap().digest(), two.digest());
 }
 
 fn shown_cases(text: &str, input: &str) -> Result<Vec<String>> {
