@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::files::{EmbeddedFiles, Folder};
 use crate::games::Game;
 use crate::generators::{self, Family, Generator};
+use crate::jury::kind_of;
 use crate::problem::{Builtin, FamilyNote, Registry};
 use crate::request::Request;
 use crate::spec::{Case, Spec};
@@ -21,12 +22,15 @@ macro_rules! game {
     };
 }
 
-pub(crate) const REGISTRY: Registry = Registry(&[
-    game!(stone_game, "stone-game", "poj1740"),
-    game!(brave_game, "brave-game", "hdu1846"),
-    game!(public_sale, "public-sale", "hdu2149"),
-    game!(spring_nim, "spring-nim", "hdu1850"),
-]);
+pub(crate) const REGISTRY: Registry = Registry {
+    check_kind: |problem| kind_of(problem).map(drop),
+    builtins: &[
+        game!(stone_game, "stone-game", "poj1740"),
+        game!(brave_game, "brave-game", "hdu1846"),
+        game!(public_sale, "public-sale", "hdu2149"),
+        game!(spring_nim, "spring-nim", "hdu1850"),
+    ],
+};
 
 static DATA: EmbeddedFiles = include!(concat!(env!("OUT_DIR"), "/data.rs"));
 
@@ -95,8 +99,8 @@ impl<G: Game> Builtin for Entry<G> {
         G::read(case).map(|game| (self.mode_named(mode).answer)(&game))
     }
 
-    fn first_player_wins(&self, case: &Case) -> Result<bool> {
-        G::read(case).map(|game| game.first_player_wins())
+    fn class_of(&self, case: &Case) -> Result<&'static str> {
+        G::read(case).map(|game| if game.first_player_wins() { "won" } else { "lost" })
     }
 
     fn explain(&self, case: &Case) -> Result<String> {

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use crate::builtin::REGISTRY;
 use crate::check::{Files, Standard, Status};
 use crate::files::Blob;
-use crate::problem::{self, Overrides, builtin_spec};
+use crate::problem::{self, Overrides};
 use crate::spec::{Presets, Spec};
 use crate::{Random, diff};
 
@@ -74,7 +74,7 @@ fn check(name: &[u8], input: &[u8], output: &[u8], answer: &[u8]) {
             return Some(standard.check(files));
         }
         let game = REGISTRY.find(words[0]).ok()?;
-        Some(game.check(game.mode(words.get(1).copied()).ok()?, &builtin_spec(game).ok()?, files, true))
+        Some(game.check(game.mode(words.get(1).copied()).ok()?, &game.spec().ok()?, files, true))
     };
     let (Some(ruling), Some(own)) = (rule(output), rule(answer)) else { return };
     assert!(ruling.message().len() < 2000 && !ruling.message().contains(char::is_control));

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use toml::Value;
 
-use crate::build::{Bundle, checker_spec, tests_of};
+use crate::build::{Bundle, tests_of};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
 use crate::jury::Jury;
 use crate::problem::{
-    Checker, DEFAULT_LIMITS, DEFAULT_SEED, Input, JuryProgram, Plan, Problem, Reference, SETTINGS_FILE,
-    SPEC_FILE, Scoring, Terms, submission_folder,
+    DEFAULT_LIMITS, DEFAULT_SEED, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring, TestDefinition,
+    TestInput, TestOptions, submission_folder,
 };
 use crate::run::Runner;
 use crate::text::shell_word;
@@ -91,14 +91,16 @@ impl Writer<'_> {
         }
         reference.into_iter().for_each(|reference| self.set("reference", reference));
         self.set("answers_stand", true);
-        match &problem.checker {
-            Some(Checker::Program(checker)) => self.programs("checker", std::slice::from_ref(checker))?,
-            Some(checker) => self.set("checker", problem.checker_text(checker)),
-            None => {}
+        problem.kind.iter().for_each(|kind| self.set("kind", kind.as_str()));
+        if let Some(checker) = &problem.checker {
+            match checker.program() {
+                Some(program) => self.programs("checker", std::slice::from_ref(program))?,
+                None => self.set("checker", checker.text(&problem.folder)),
+            }
+            self.files.extend(checker.files(&problem.folder)?);
         }
         self.programs("interactor", problem.interactor.as_slice())?;
         self.programs("validator", &problem.validators)?;
-        self.files.extend(checker_spec(problem)?.map(|spec| (SPEC_FILE.to_owned(), spec)));
         for statement in &problem.statements {
             self.files.insert(
                 format!("statement.{}.md", statement.language.replace('/', "-")),
@@ -202,9 +204,9 @@ impl Writer<'_> {
 
     fn tests(&mut self, jury: &Jury) -> Result<()> {
         let plans = &self.problem.tests;
-        let stored = |plan: &Plan| match &plan.input {
-            Input::Stored { content, .. } => Some((content.clone(), plan.answer.clone()?)),
-            Input::Generated { .. } => None,
+        let stored = |plan: &TestDefinition| match &plan.input {
+            TestInput::Stored { content, .. } => Some((content.clone(), plan.answer.clone()?)),
+            TestInput::Generated { .. } => None,
         };
         let data: Vec<(Blob, Blob)> = match plans.iter().map(stored).collect() {
             Some(data) => data,
@@ -213,7 +215,7 @@ impl Writer<'_> {
                 .map(|test| (test.input, test.answer))
                 .collect(),
         };
-        let is_plain = |plan: &Plan| plan.group.is_none() && plan.terms == Terms::default();
+        let is_plain = |plan: &TestDefinition| plan.group.is_none() && plan.options == TestOptions::default();
         let samples_stand_alone =
             plans.iter().all(|plan| !plan.sample || is_plain(plan)) && !plans.iter().all(|plan| plan.sample);
         for (plan, (input, answer)) in plans.iter().zip(data) {
@@ -238,7 +240,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn particulars(&mut self, plan: &Plan) {
+    fn particulars(&mut self, plan: &TestDefinition) {
         if plan.sample {
             self.set("sample", true);
         }
@@ -248,7 +250,7 @@ impl Writer<'_> {
         if plan.weight != 1.0 {
             self.set("weight", number(plan.weight));
         }
-        let Terms { checker_flags, validator_flags, checker_points } = &plan.terms;
+        let TestOptions { checker_flags, validator_flags, checker_points } = &plan.options;
         for (key, flags) in [("checker_flags", checker_flags), ("validator_flags", validator_flags)] {
             if !flags.is_empty() {
                 self.set(key, flags.clone());

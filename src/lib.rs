@@ -10,6 +10,7 @@
 mod audit;
 mod build;
 mod builtin;
+mod cache;
 mod check;
 #[path = "../checkers/mod.rs"]
 mod checkers;

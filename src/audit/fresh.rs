@@ -10,7 +10,7 @@ use super::witness::on_input;
 use crate::build::input_command;
 use crate::error::{Error, Fault, Result};
 use crate::jury::{Jury, Test};
-use crate::problem::{Builtin, DEFAULT_SEED, Input, Maker, Plan, Recipe};
+use crate::problem::{Builtin, DEFAULT_SEED, GeneratorKind, Recipe, TestDefinition, TestInput};
 use crate::random::Random;
 use crate::spec::Spec;
 
@@ -29,8 +29,8 @@ pub(super) struct Series<'a> {
     /// The built-in whose families the problem can use, with their names and common keys.
     game: Option<(&'static dyn Builtin, Vec<String>, Vec<String>)>,
     /// Those that give another input under another seed.
-    recipes: Vec<(&'a Recipe, &'a Plan)>,
-    own: &'a [Plan],
+    recipes: Vec<(&'a Recipe, &'a TestDefinition)>,
+    own: &'a [TestDefinition],
 }
 
 /// A valid input with its answer. The test's name says where it came from.
@@ -43,15 +43,15 @@ pub(super) struct Drawn {
 enum Turn<'a> {
     /// A request of our own making, which the generator or the validator is free to refuse.
     Dialled(Recipe),
-    Recipe(&'a Recipe, &'a Plan),
-    Own(&'a Plan),
+    Recipe(&'a Recipe, &'a TestDefinition),
+    Own(&'a TestDefinition),
 }
 
 impl<'a> Series<'a> {
     /// Below [`FULL_SIZE`], only generators that have a size dial are used.
     pub(super) fn new(jury: &'a Jury<'a>, seed: &'a str, largest: u8) -> Result<Self> {
         let problem = jury.problem;
-        if problem.reference.is_none() && problem.interactor.is_none() {
+        if !jury.can_solve() {
             return Err(Error::tool(format!(
                 "{} has no reference solution to answer new inputs",
                 problem.name
@@ -61,14 +61,15 @@ impl<'a> Series<'a> {
         if !whole && problem.spec.is_none() {
             return Err(Error::tool(format!("--size needs an input.spec, and {} has none", problem.name)));
         }
-        let varying = |plan: &'a Plan| match &plan.input {
-            Input::Generated { recipe, index: 0 } if whole => {
-                let varies = !matches!(recipe.maker, Maker::Program(_)) || recipe.text().contains("{seed}");
+        let varying = |plan: &'a TestDefinition| match &plan.input {
+            TestInput::Generated { recipe, index: 0 } if whole => {
+                let varies = !matches!(recipe.generator, GeneratorKind::Program(_))
+                    || recipe.text().contains("{seed}");
                 varies.then_some((&**recipe, plan))
             }
             _ => None,
         };
-        let game = problem.generating_game().map(|game| {
+        let game = problem.builtin_generator().map(|game| {
             let families = game.families().into_iter().map(|family| family.name).collect();
             (game, families, game.common_keys().into_iter().map(|(key, _)| key).collect())
         });
@@ -169,21 +170,25 @@ impl<'a> Series<'a> {
         let input = match (input, &turn) {
             (Ok(input), _) => input,
             (Err(_), Turn::Dialled(_)) => return Ok(None),
-            (Err(error), Turn::Recipe(recipe, _)) if !matches!(recipe.maker, Maker::Program(_)) => {
+            (Err(error), Turn::Recipe(recipe, _))
+                if !matches!(recipe.generator, GeneratorKind::Program(_)) =>
+            {
                 return Err(during("generating", error.blame(Fault::Problem)));
             }
             (Err(error), _) => return Err(during("generating", error)),
         };
-        // The last test is usually under the widest terms.
-        let terms = match turn {
-            Turn::Recipe(_, plan) | Turn::Own(plan) => plan.terms.clone(),
-            Turn::Dialled(_) => jury.problem.tests.last().map(|plan| plan.terms.clone()).unwrap_or_default(),
+        // The last test is usually under the widest options.
+        let options = match turn {
+            Turn::Recipe(_, plan) | Turn::Own(plan) => plan.options.clone(),
+            Turn::Dialled(_) => {
+                jury.problem.tests.last().map(|plan| plan.options.clone()).unwrap_or_default()
+            }
         };
-        let cases = match jury.validate_under(&input, group, &terms) {
+        let cases = match jury.validate_with(&input, group, &options) {
             Err(error) if is_ours && error.fault() == Fault::Invalid => return Ok(None),
             cases => cases.map_err(|error| on_input(during("validating", error), &input))?,
         };
         let answer = jury.solve(&input).map_err(|error| on_input(during("solving", error), &input))?;
-        Ok(Some(Drawn { test: Test { name, input, answer, group, terms }, cases: cases.unwrap_or(1) }))
+        Ok(Some(Drawn { test: Test { name, input, answer, group, options }, cases: cases.unwrap_or(1) }))
     }
 }

@@ -13,7 +13,7 @@ use super::subtask::groups_for;
 use crate::error::{Error, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::{Jury, Test};
-use crate::problem::{Problem, SETTINGS_FILE, Terms};
+use crate::problem::{Problem, SETTINGS_FILE, TestOptions};
 use crate::text::{decode, shell_word};
 
 /// The folder that tests can be added to. Ask before a long search, not after it.
@@ -50,9 +50,9 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
     let places = groups_for(jury, test).into_iter();
     let mut places: Vec<_> =
-        places.map(|(group, terms)| (Some(&*problem.groups[group].name), terms)).collect();
+        places.map(|(group, options)| (Some(&*problem.groups[group].name), options)).collect();
     if places.is_empty() {
-        places.push((None, test.terms.clone()));
+        places.push((None, test.options.clone()));
     }
 
     // The folder is locked, not the file, which is replaced.
@@ -61,8 +61,8 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     let file = if fs::read(folder.join(&short)).is_ok_and(|other| other != *input) { long } else { short };
     let settings = folder.join(SETTINGS_FILE);
     let (old, mut grown) = (Blob::file(&settings)?.bytes()?.into_owned(), None::<Vec<u8>>);
-    for (group, terms) in &places {
-        let Terms { checker_flags, validator_flags, checker_points } = terms.clone();
+    for (group, options) in &places {
+        let TestOptions { checker_flags, validator_flags, checker_points } = options.clone();
         let flags = |flags: Vec<String>| (!flags.is_empty()).then(|| flags.into());
         let more = [
             ("group", group.map(Value::from)),

@@ -6,19 +6,19 @@
 use crate::error::Fault;
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
-use crate::problem::Terms;
+use crate::problem::TestOptions;
 use crate::spec::Coverage;
 
 /// The earliest group whose limits the test meets. Its recipe's group, or else the last, follows
-/// unless failing the earliest already loses it. Each comes with the terms of a test there.
-pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, Terms)> {
+/// unless failing the earliest already loses it. Each comes with the options of a test there.
+pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, TestOptions)> {
     let groups = &jury.problem.groups;
     let fitting = |group: usize| {
-        let terms = terms_of(jury, group);
-        jury.validate_under(&test.input, Some(group), &terms).is_ok().then_some((group, terms))
+        let options = options_of(jury, group);
+        jury.validate_with(&test.input, Some(group), &options).is_ok().then_some((group, options))
     };
     let usual = match test.group {
-        Some(group) => Some((group, test.terms.clone())),
+        Some(group) => Some((group, test.options.clone())),
         None => groups.len().checked_sub(1).and_then(fitting),
     };
     let earlier = 0..usual.as_ref().map_or(groups.len(), |(group, _)| *group);
@@ -30,17 +30,17 @@ pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, Terms)> {
     earliest.into_iter().chain(usual).collect()
 }
 
-fn terms_of(jury: &Jury, group: usize) -> Terms {
+fn options_of(jury: &Jury, group: usize) -> TestOptions {
     let plan = jury.problem.tests.iter().rfind(|plan| plan.group == Some(group));
-    plan.map(|plan| plan.terms.clone()).unwrap_or_default()
+    plan.map(|plan| plan.options.clone()).unwrap_or_default()
 }
 
 /// Whether `group` has other bounds than `later`, or refuses one of its tests.
 fn differs(jury: &Jury, group: usize, later: usize) -> bool {
-    let (problem, terms) = (jury.problem, terms_of(jury, group));
+    let (problem, options) = (jury.problem, options_of(jury, group));
     let bounds = |group| problem.spec_of(Some(group)).map(|spec| Coverage::new(spec).missing());
     let refuses = |input: Blob| {
-        jury.validate_under(&input, Some(group), &terms).is_err_and(|error| error.fault() == Fault::Invalid)
+        jury.validate_with(&input, Some(group), &options).is_err_and(|error| error.fault() == Fault::Invalid)
     };
     let mut plans = problem.tests.iter().rev().filter(|plan| plan.group == Some(later));
     bounds(group) != bounds(later) || plans.any(|plan| jury.input_of(plan).is_ok_and(refuses))

@@ -4,7 +4,6 @@
 use std::io::Read;
 use std::time::Instant;
 
-use crate::check::Status;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, Test};
@@ -66,7 +65,7 @@ impl Witness {
         let Self { test, attempt } = self;
         let refusal = match &jury.problem.reference {
             Some(Reference::Program(source)) => {
-                let reference = jury.program("reference", source)?;
+                let reference = jury.program(crate::jury::REFERENCE, source)?;
                 let own = match attempt.verdict {
                     Verdict::TimeLimit | Verdict::MemoryLimit => jury.attempt_alone(&reference, test)?,
                     _ => jury.attempt_within(&reference, test, jury.reference_limits())?,
@@ -74,11 +73,7 @@ impl Witness {
                 (own.verdict != Verdict::Accepted)
                     .then(|| format!("{}: {}", own.verdict.words(), own.message))
             }
-            _ if jury.problem.interactor.is_some() => None,
-            _ => {
-                let ruling = jury.check_test(test, &test.answer)?;
-                (ruling.status() != Status::Accepted).then(|| ruling.to_string())
-            }
+            _ => jury.reference_rejection(test, &test.answer)?,
         };
         refusal.map_or(Ok(()), |refusal| {
             let refused = Error::problem(format!("the reference itself fails on {}: {refusal}", test.name));
@@ -137,7 +132,7 @@ impl Witness {
         limits: Limits,
         input: Blob,
     ) -> Result<Option<Self>> {
-        match jury.validate_under(&input, self.test.group, &self.test.terms) {
+        match jury.validate_with(&input, self.test.group, &self.test.options) {
             Err(error) if error.fault() == Fault::Invalid => return Ok(None),
             valid => valid.map_err(|error| on_input(error, &input))?,
         };

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::files::{Blob, inner_name};
-use crate::problem::{Checker, Problem, SPEC_FILE};
 use crate::run::{Runner, Source};
 
 pub(crate) struct Bundle {
@@ -26,20 +25,5 @@ impl Bundle {
         let mut files: Vec<_> = placed.filter(|(name, _)| *name != main).collect();
         files.push((main.clone(), source.content.clone()));
         Ok(Self { path: if source.extra.is_empty() { main } else { folder }, files })
-    }
-}
-
-/// The spec by which the problem's checker reads inputs, if that is a built-in one.
-pub(crate) fn checker_spec(problem: &Problem) -> Result<Option<Blob>> {
-    match &problem.checker {
-        Some(Checker::Builtin { game, .. }) => {
-            let spec = problem.folder.file(SPEC_FILE)?.or(game.folder().file(SPEC_FILE)?);
-            // A package's bytes must not depend on the editor that saved the spec.
-            let tidy = |text: String| {
-                text.trim_end().lines().map(|line| format!("{}\n", line.trim_end())).collect::<String>()
-            };
-            spec.map(|spec| Ok(Blob::new(tidy(spec.text()?).into_bytes()))).transpose()
-        }
-        _ => Ok(None),
     }
 }

@@ -1,20 +1,20 @@
 //! Describing a package in its manifest.
 
-use super::{Built, Bundle, checker_spec};
+use super::{BuiltTest, Bundle};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
 use crate::problem::manifest::{Carried, Entry, FORMAT, GroupEntry, Manifest, Stored};
-use crate::problem::{Checker, DEFAULT_LIMITS, Group, Input, JuryProgram, Problem, SPEC_FILE};
+use crate::problem::{DEFAULT_LIMITS, Group, JuryProgram, Problem, TestInput};
 
 impl Manifest {
-    pub(crate) fn new(problem: &Problem, seed: &str, tests: &[Built]) -> Result<Self> {
+    pub(crate) fn new(problem: &Problem, seed: &str, tests: &[BuiltTest]) -> Result<Self> {
         let mut entries = Vec::new();
-        for (plan, Built { test, cases, .. }) in problem.tests.iter().zip(tests) {
+        for (plan, BuiltTest { test, cases, .. }) in problem.tests.iter().zip(tests) {
             let stored = |ending: &str, content| Stored::new(format!("{}.{ending}", test.name), content);
             let (recipe, index, file) = match &plan.input {
-                Input::Generated { recipe, index } => (Some(recipe.text()), Some(*index), None),
-                Input::Stored { file, .. } => (None, None, Some(file.clone())),
+                TestInput::Generated { recipe, index } => (Some(recipe.text()), Some(*index), None),
+                TestInput::Stored { file, .. } => (None, None, Some(file.clone())),
             };
             entries.push(Entry {
                 name: test.name.clone(),
@@ -24,7 +24,7 @@ impl Manifest {
                 group: plan.group.map(|group| problem.groups[group].name.clone()),
                 cases: *cases,
                 weight: Some(plan.weight).filter(|&weight| weight != 1.0),
-                terms: plan.terms.clone(),
+                options: plan.options.clone(),
                 input: stored("in", &test.input)?,
                 answer: stored("ans", &test.answer)?,
             });
@@ -43,8 +43,9 @@ impl Manifest {
             time_limit_ms: problem.limits.time.as_millis() as u64,
             memory_limit_bytes: problem.limits.memory,
             output_limit_bytes: Some(problem.limits.output).filter(|&output| output != DEFAULT_LIMITS.output),
-            checker: problem.checker.as_ref().map(|checker| problem.checker_text(checker)),
-            interactor: problem.interactor.as_ref().map(|interactor| problem.program_text(interactor)),
+            kind: problem.kind.clone(),
+            checker: problem.checker.as_ref().map(|checker| checker.text(&problem.folder)),
+            interactor: problem.interactor.as_ref().map(|interactor| interactor.text(&problem.folder)),
             checker_program: None,
             interactor_program: None,
             jury_files: Vec::new(),
@@ -65,14 +66,12 @@ impl Manifest {
                 flags: flags.clone(),
             })
         };
-        if let Some(Checker::Program(checker)) = &problem.checker {
-            self.checker_program = Some(carry("jury/checker", checker)?);
-        }
+        self.checker_program = problem.checker_program().map(|it| carry("jury/checker", it)).transpose()?;
         self.interactor_program =
             problem.interactor.as_ref().map(|it| carry("jury/interactor", it)).transpose()?;
         // A built-in problem's own spec is part of Cairn.
-        if problem.folder.path().is_some() {
-            files.extend(checker_spec(problem)?.map(|spec| (SPEC_FILE.to_owned(), spec)));
+        if let (Some(checker), Some(_)) = (&problem.checker, problem.folder.path()) {
+            files.extend(checker.files(&problem.folder)?);
         }
         self.jury_files =
             files.iter().map(|(path, content)| Stored::new(path.clone(), content)).collect::<Result<_>>()?;

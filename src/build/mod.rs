@@ -6,32 +6,28 @@ mod manifest;
 mod package;
 mod steps;
 
-pub(crate) use bundle::{Bundle, checker_spec};
+pub(crate) use bundle::Bundle;
 pub(crate) use lock::{LOCK_FILE, lock_differences, lock_text};
 pub(crate) use package::write_package;
 use steps::Steps;
 
-use crate::check::Status;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::parallel;
-use crate::problem::{DEFAULT_SEED, Input, Plan, Problem, Reference};
+use crate::problem::{DEFAULT_SEED, Problem, TestDefinition, TestInput};
 use crate::text::shell_word;
-use crate::verdict::Verdict;
 
 /// A test, and what was learnt while making it.
 #[derive(Clone)]
-pub(crate) struct Built {
+pub(crate) struct BuiltTest {
     pub(crate) test: Test,
     /// Known where there is a spec.
     pub(crate) cases: Option<usize>,
-    /// The cases that the first player wins, for a built-in game.
-    pub(crate) won: Option<usize>,
 }
 
 /// Every test of the problem, in the order of its plans. The first that fails stops the build.
-pub(crate) fn make_tests(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<Built>> {
+pub(crate) fn make_tests(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<BuiltTest>> {
     let steps = Steps::new(jury);
     parallel::try_map(parallel::default_jobs(), &jury.problem.tests, |plan| {
         let built = make_test(&steps, plan, seed);
@@ -45,8 +41,8 @@ pub(crate) fn tests_of(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Res
     Ok(make_tests(jury, seed, tick)?.into_iter().map(|built| built.test).collect())
 }
 
-fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
-    let (jury, problem) = (steps.jury, steps.jury.problem);
+fn make_test(steps: &Steps, plan: &TestDefinition, seed: &str) -> Result<BuiltTest> {
+    let problem = steps.jury.problem;
     // Whatever goes wrong names the test and the stage, and says how to see it again.
     let during = |stage: &'static str, next: Option<&'static str>| {
         move |error: Error| {
@@ -59,15 +55,15 @@ fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
         }
     };
     let (input, file) = match &plan.input {
-        Input::Stored { file, content } => (content.clone(), problem.folder.shown(file)),
-        Input::Generated { recipe, index } => {
+        TestInput::Stored { file, content } => (content.clone(), problem.folder.shown(file)),
+        TestInput::Generated { recipe, index } => {
             let input = steps.generate(recipe, recipe.seed(seed, *index), plan.group);
             (input.map_err(during("generating", None))?, format!("{}.in", plan.name))
         }
     };
     let name_file = |error: Error| {
         let error = if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
-        if problem.answers_stand && problem.spec.is_none() && error.remedy().is_none() {
+        if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
             error.help("mend the package, or use its tests as they are with --skip-validators")
         } else {
             error
@@ -75,10 +71,10 @@ fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
     };
     let cases =
         steps.validate(&input, plan).map_err(name_file).map_err(during("validating", Some("validate")))?;
-    let solved = match (&problem.reference, &plan.answer) {
+    let solved = match &plan.answer {
         // Stored secret answers stand as they are; `verify` tries the solutions on them.
-        (_, Some(_)) if !plan.sample || problem.answers_stand => None,
-        (None, _) if problem.interactor.is_none() => None,
+        Some(_) if !plan.sample || problem.trust_answers => None,
+        _ if !steps.jury.can_solve() => None,
         _ => Some(steps.solve(&input).map_err(during("solving", Some("solve")))?),
     };
     let stored = plan.answer.as_ref().map(plain_text).transpose()?;
@@ -87,50 +83,27 @@ fn make_test(steps: &Steps, plan: &Plan, seed: &str) -> Result<Built> {
     };
     let test = Test {
         name: plan.name.clone(),
-        input: steps.park(input)?,
-        answer: steps.park(answer)?,
+        input: steps.keep(input),
+        answer: steps.keep(answer),
         group: plan.group,
-        terms: plan.terms.clone(),
+        options: plan.options.clone(),
     };
     if let Some(solved) = solved {
         check_reference(steps, plan, &test, &solved).map_err(during("checking", Some("solve")))?;
     }
-    let won = problem.game().map(|game| {
-        let mut won = 0;
-        jury.each_case(test.input.open()?, |case| {
-            game.first_player_wins(case).map(|wins| won += usize::from(wins))
-        })?;
-        Ok::<_, Error>(won)
-    });
-    Ok(Built { test, cases, won: won.transpose()? })
+    Ok(BuiltTest { test, cases })
 }
 
-/// The reference must pass its own test: by the checker, or in talk with the interactor.
-fn check_reference(steps: &Steps, plan: &Plan, test: &Test, solved: &Blob) -> Result<()> {
+/// The reference solution must be accepted on its own test.
+fn check_reference(steps: &Steps, plan: &TestDefinition, test: &Test, solved: &Blob) -> Result<()> {
     let jury = steps.jury;
-    steps.checked(test, solved, || {
-        let refusal = match (&jury.problem.interactor, &jury.problem.reference) {
-            (Some(_), Some(Reference::Program(source))) => {
-                let attempt =
-                    jury.attempt_within(&jury.program("reference", source)?, test, jury.reference_limits())?;
-                (attempt.verdict != Verdict::Accepted)
-                    .then(|| format!("{} {}", attempt.verdict.words(), attempt.message))
-            }
-            (Some(_), _) => None,
-            (None, _) => {
-                let ruling = jury.check_test(test, solved)?;
-                (ruling.status() != Status::Accepted).then(|| ruling.to_string())
-            }
-        };
-        refusal.map_or(Ok(()), |refusal| {
-            let refused = Error::problem(format!("the reference's own output is refused: {refusal}"));
-            let referee = if jury.problem.interactor.is_some() { "interactor" } else { "checker" };
-            let stored =
-                plan.answer.as_ref().filter(|_| jury.problem.interactor.is_none()).and_then(Blob::path);
-            let stored =
-                stored.map_or(String::new(), |path| format!("the stored answer {}, ", path.display()));
-            Err(refused.help(format!("mend {stored}the reference or the {referee}")))
-        })
+    steps.check(test, solved, || {
+        let Some(reason) = jury.reference_rejection(test, solved)? else { return Ok(()) };
+        let role = jury.kind.programs(jury.problem).first().map_or("checker", |&(role, _)| role);
+        let stored = plan.answer.as_ref().filter(|_| jury.kind.has_output()).and_then(Blob::path);
+        let stored = stored.map_or(String::new(), |path| format!("the stored answer {}, ", path.display()));
+        Err(Error::problem(format!("the output of the reference solution is rejected: {reason}"))
+            .help(format!("fix {stored}the reference solution or the {role}")))
     })
 }
 
@@ -140,10 +113,10 @@ fn plain_text(answer: &Blob) -> Result<Blob> {
     Ok(answer.made_plain()?.unwrap_or_else(|| answer.clone()))
 }
 
-fn origin(plan: &Plan) -> String {
+fn origin(plan: &TestDefinition) -> String {
     match &plan.input {
-        Input::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
-        Input::Stored { .. } => String::new(),
+        TestInput::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
+        TestInput::Stored { .. } => String::new(),
     }
 }
 
@@ -153,7 +126,7 @@ pub(crate) fn input_command(problem: &Problem, test: &str, seed: &str) -> String
     format!("{} --test {}{seed}", problem.command("gen"), shell_word(test))
 }
 
-fn repeat_command(problem: &Problem, plan: &Plan, seed: &str, next: Option<&str>) -> String {
+fn repeat_command(problem: &Problem, plan: &TestDefinition, seed: &str, next: Option<&str>) -> String {
     let input = input_command(problem, &plan.name, seed);
     match (next, plan.group) {
         (None, _) => input,

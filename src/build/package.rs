@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::Built;
+use super::BuiltTest;
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft, is_underfoot};
 use crate::problem::SETTINGS_FILE;
@@ -14,7 +14,7 @@ use crate::problem::manifest::{MANIFEST_FILE, Manifest};
 pub(crate) fn write_package(
     folder: &Path,
     manifest: &Manifest,
-    tests: &[Built],
+    tests: &[BuiltTest],
     programs: &[Blob],
 ) -> Result<Vec<PathBuf>> {
     refuse_unsuitable(folder)?;

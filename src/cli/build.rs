@@ -6,15 +6,15 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::problem::{self, Seed};
-use super::run::RunnerFlags;
+use super::flags::{Mode, RunnerFlags, Seed};
 use super::{Exit, terminal};
-use crate::build::{LOCK_FILE, lock_differences, lock_text, make_tests, write_package};
+use crate::build::{BuiltTest, LOCK_FILE, lock_differences, lock_text, make_tests, write_package};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::jury::Jury;
+use crate::parallel;
 use crate::problem::manifest::Manifest;
-use crate::problem::{DEFAULT_SEED, Problem};
+use crate::problem::{Builtin, DEFAULT_SEED, Problem};
 use crate::text::{Paint, counted, grouped, printable, show_size};
 
 #[derive(Args)]
@@ -29,14 +29,16 @@ pub(super) struct Arguments {
     problems: Vec<String>,
     #[command(flatten)]
     seed: Seed,
+    #[command(flatten)]
+    mode: Mode,
     /// Each package goes into a folder of its own here
     #[arg(long, value_name = "DIR", default_value = "build")]
     out: PathBuf,
     /// Write nothing unless the tests match tests.lock
     #[arg(long, conflicts_with = "update_lock")]
     locked: bool,
-    /// Write tests.lock anew
-    #[arg(long)]
+    /// Write a new tests.lock
+    #[arg(long, conflicts_with = "mode")]
     update_lock: bool,
     /// Print JSON
     #[arg(long)]
@@ -64,7 +66,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             Error::tool(format!("{LOCK_FILE} holds the tests of the default seed")).help("leave out --seed")
         );
     }
-    let problems = problem::open_all(&arguments.problems, &problem::PackageFlags::default())?;
+    let problems = arguments.mode.as_package_flags().open_all(&arguments.problems)?;
     for (index, one) in problems.iter().enumerate() {
         if problems[..index].iter().any(|other| other.name == one.name && other.address != one.address) {
             return Err(Error::tool(format!("two problems are called {}", one.name))
@@ -87,8 +89,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
-    let runner = problem::runner(&arguments.runner, problem)?;
-    let (jury, seed) = (Jury::new(problem, &runner), &arguments.seed.seed);
+    let runner = arguments.runner.runner_for(problem)?;
+    let (jury, seed) = (Jury::new(problem, &runner)?, &arguments.seed.seed);
     let bar = terminal::progress(&problem.name, problem.tests.len());
     let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
@@ -109,17 +111,30 @@ fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
         terminal::warn(&format!("{} is not part of the package, and was left alone", stray.display()));
     }
     let cases: Option<usize> = tests.iter().map(|built| built.cases).sum();
-    let won: Option<usize> = tests.iter().map(|built| built.won).sum();
+    let classes =
+        problem.builtin_solver().map(|builtin| classes_of_cases(&jury, builtin, &tests)).transpose()?;
+    let count = |class| classes.as_ref().map(|classes| classes.iter().filter(|&&own| own == class).count());
     Ok(Summary {
         problem: problem.name.clone(),
         path: path.display().to_string(),
         tests: tests.len(),
         cases,
-        won,
-        lost: cases.zip(won).map(|(cases, won)| cases - won),
+        won: count("won"),
+        lost: count("lost"),
         bytes: manifest.files().map(|file| file.bytes).sum(),
         programs_run: jury.runs(),
     })
+}
+
+fn classes_of_cases(jury: &Jury, builtin: &dyn Builtin, tests: &[BuiltTest]) -> Result<Vec<&'static str>> {
+    let of_test = |built: &BuiltTest| {
+        let mut classes = Vec::new();
+        jury.each_case(built.test.input.open()?, |case| {
+            builtin.class_of(case).map(|class| classes.push(class))
+        })?;
+        Ok::<_, Error>(classes)
+    };
+    Ok(parallel::try_map(parallel::default_jobs(), tests, of_test)?.concat())
 }
 
 fn require_lock(problem: &Problem, manifest: &Manifest) -> Result<()> {

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::json;
 
-use super::run::RunnerFlags;
+use super::flags::{PackageFlags, RunnerFlags};
 use super::{Exit, checker, problem, terminal};
 use crate::builtin::REGISTRY;
 use crate::check::{Files, Protocol, Ruling};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
-use crate::problem::{Builtin, Checker, Input, Plan, Problem, Terms, builtin_named, builtin_spec};
+use crate::problem::{Builtin, Problem, TestDefinition, TestInput, builtin_named};
 
 #[derive(Args)]
 #[command(
@@ -31,14 +31,11 @@ pub(super) struct Arguments {
     output: PathBuf,
     /// The jury's answer; the reference supplies it by default
     answer: Option<PathBuf>,
-    /// A built-in checker's mode; Public Sale has any-order, ascending and one
-    #[arg(long, value_name = "M")]
-    mode: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    package: problem::PackageFlags,
+    package: PackageFlags,
     #[command(flatten)]
     runner: RunnerFlags,
 }
@@ -71,52 +68,38 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
         return Err(Error::tool("only one of the files can be standard input"));
     }
     // A judge calls this for every test, and a built-in's checker needs nothing but its spec.
-    if let Some(game) =
-        builtin_named(&arguments.problem, REGISTRY).filter(|_| arguments.package == Default::default())
-    {
+    let only_mode = arguments.package == arguments.package.mode.as_package_flags();
+    if let Some(game) = builtin_named(&arguments.problem, REGISTRY).filter(|_| only_mode) {
         let answer =
             arguments.answer.as_deref().map_or(Ok(Box::new(std::io::empty()) as _), problem::stream)?;
         let files =
             Files::new(problem::stream(&arguments.input)?, problem::stream(&arguments.output)?, answer);
-        return check_builtin(game, arguments.mode.as_deref(), files, arguments.answer.is_some());
+        return check_builtin(
+            game,
+            arguments.package.mode.mode.as_deref(),
+            files,
+            arguments.answer.is_some(),
+        );
     }
-    let mut problem = arguments.package.open(&arguments.problem)?;
-    match (&mut problem.checker, arguments.mode.as_deref()) {
-        (_, None) => {}
-        (Some(Checker::Builtin { game, mode }), asked) => *mode = game.mode(asked)?,
-        _ => return Err(Error::tool("only a built-in checker has modes").help("leave out --mode")),
-    }
-    let runner = problem::runner(&arguments.runner, &problem)?;
-    let jury = Jury::new(&problem, &runner);
+    let problem = arguments.package.open(&arguments.problem)?;
+    let runner = arguments.runner.runner_for(&problem)?;
+    let jury = Jury::new(&problem, &runner)?;
     let input = problem::content(&arguments.input)?;
     let own = own_test(&problem, &arguments.input, &input)?;
     let answer = match (&arguments.answer, own.and_then(|plan| plan.answer.as_ref())) {
         (Some(file), _) => in_plain_encoding(problem::content(file)?)?,
-        (None, Some(stored)) if problem.answers_stand => stored.clone(),
+        (None, Some(stored)) if problem.trust_answers => stored.clone(),
         (None, _) => {
             jury.solve_leniently(&input).map_err(|error| error.in_file(problem::shown(&arguments.input)))?
         }
     };
-    if let Some(plan) = own.filter(|plan| plan.terms != Terms::default()) {
-        let test =
-            Test { name: plan.name.clone(), input, answer, group: plan.group, terms: plan.terms.clone() };
-        return jury.check_test(&test, &problem::content(&arguments.output)?);
-    }
-    if own.is_none() && problem.tests.iter().any(|plan| !plan.terms.checker_flags.is_empty()) {
+    if own.is_none() && problem.tests.iter().any(|plan| !plan.options.checker_flags.is_empty()) {
         return Err(Error::tool("the checker's flags differ by test, and this input is none of the tests")
             .help("give the checker and its flags with --checker"));
     }
-    match &problem.checker {
-        Some(Checker::Program(_)) | None => {
-            jury.check(&input, &problem::content(&arguments.output)?, &answer)
-        }
-        // An output of any size streams through a checker of our own.
-        Some(_) => jury.check_in_process(Files::new(
-            input.open()?,
-            problem::stream(&arguments.output)?,
-            answer.open()?,
-        )),
-    }
+    let options = own.map(|own| own.options.clone()).unwrap_or_default();
+    let test = Test { name: String::new(), input, answer, group: None, options };
+    jury.check_test(&test, &problem::OutputFile(&arguments.output))
 }
 
 /// A checker would hold the encoding of the jury's answer against the contestant.
@@ -125,10 +108,10 @@ fn in_plain_encoding(answer: Blob) -> Result<Blob> {
 }
 
 /// The stored test that is this very file, or else one with the same content.
-fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a Plan>> {
+fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a TestDefinition>> {
     let (real, mut alike) = (path.canonicalize().ok(), None);
     for plan in &problem.tests {
-        let Input::Stored { file, content } = &plan.input else { continue };
+        let TestInput::Stored { file, content } = &plan.input else { continue };
         if real.is_some()
             && problem.folder.path().and_then(|folder| folder.join(file).canonicalize().ok()) == real
         {
@@ -142,7 +125,7 @@ fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Optio
 }
 
 fn check_builtin(game: &dyn Builtin, mode: Option<&str>, files: Files, has_answer: bool) -> Result<Ruling> {
-    Ok(game.check(game.mode(mode)?, &builtin_spec(game)?, files, has_answer))
+    Ok(game.check(game.mode(mode)?, &game.spec()?, files, has_answer))
 }
 
 /// The whole `main` of `cairn-check-<name>`.

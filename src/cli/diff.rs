@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::run::RunnerFlags;
+use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::check::Standard;
 use crate::diff::{Difference, Entry, Options, compare, pair_files};
@@ -128,7 +128,7 @@ fn files(arguments: &Arguments, problem: Option<&Problem>, options: &Options) ->
                 input: problem::content(input)?,
                 answer,
                 group: None,
-                terms: Default::default(),
+                options: Default::default(),
             };
             compare_by_case(problem, &test, &output, options, &arguments.runner)?
         }
@@ -151,8 +151,8 @@ fn compare_by_case(
     options: &Options,
     flags: &RunnerFlags,
 ) -> Result<Difference> {
-    let runner = problem::runner(flags, problem)?;
-    let jury = Jury::new(problem, &runner);
+    let runner = flags.runner_for(problem)?;
+    let jury = Jury::new(problem, &runner)?;
     let cases = Cases::of(&jury, test)?;
     if cases.is_none() {
         terminal::warn(&format!(

@@ -6,8 +6,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::problem::{self, PackageFlags, Seed};
-use super::run::RunnerFlags;
+use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::{Exit, terminal};
 use crate::build::tests_of;
 use crate::error::Result;
@@ -77,14 +76,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         .map(|address| arguments.package.open(address))
         .collect::<Result<Vec<_>>>()?;
     format.admit(&problems)?;
-    let runners = problems
-        .iter()
-        .map(|problem| problem::runner(&arguments.runner, problem))
-        .collect::<Result<Vec<_>>>()?;
+    let runners =
+        problems.iter().map(|problem| arguments.runner.runner_for(problem)).collect::<Result<Vec<_>>>()?;
     let options = Options { language: arguments.language.clone(), ship_checker: arguments.ship_checker };
     let (mut built, mut packages, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
     for (problem, runner) in problems.iter().zip(&runners) {
-        let jury = Jury::new(problem, runner);
+        let jury = Jury::new(problem, runner)?;
         let bar = terminal::progress(&problem.name, problem.tests.len());
         let tests = tests_of(&jury, &arguments.seed.seed, &|| bar.inc(1))?;
         let mut summary = Summary { problem: problem.name.clone(), tests: tests.len(), ..Summary::default() };

@@ -5,13 +5,13 @@ use std::io;
 use clap::Args;
 use serde_json::json;
 
-use super::problem::{self, Seed};
-use super::run::RunnerFlags;
+use super::flags::{RunnerFlags, Seed};
+use super::problem;
 use super::{Exit, terminal};
 use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
 use crate::jury::Jury;
-use crate::problem::{Builtin, FamilyNote, Input, Maker, Plan, Problem, Recipe};
+use crate::problem::{Builtin, FamilyNote, GeneratorKind, Problem, Recipe, TestDefinition, TestInput};
 use crate::text::{Paint, printable};
 
 #[derive(Args)]
@@ -50,16 +50,16 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         list(&problem, arguments.json)?;
         return Ok(Exit::Well);
     }
-    let runner = problem::runner(&arguments.runner, &problem)?;
-    let (jury, seed) = (Jury::new(&problem, &runner), &arguments.seed.seed);
+    let runner = arguments.runner.runner_for(&problem)?;
+    let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
     terminal::stream(|out| match &arguments.test {
         Some(name) => {
             let plan = find_test(&problem, name)?;
             match &plan.input {
-                Input::Generated { recipe, index } => {
+                TestInput::Generated { recipe, index } => {
                     jury.generate_into(recipe, recipe.seed(seed, *index), plan.group, out)
                 }
-                Input::Stored { content, .. } => Ok(io::copy(&mut content.open()?, out).map(drop)?),
+                TestInput::Stored { content, .. } => Ok(io::copy(&mut content.open()?, out).map(drop)?),
             }
         }
         None => {
@@ -76,10 +76,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 /// By its whole name, its name without the folder, or its number.
-fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a Plan> {
+fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a TestDefinition> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     let number = |name: &str| name.split('-').next()?.parse::<u64>().ok();
-    let is_meant = |plan: &&Plan| {
+    let is_meant = |plan: &&TestDefinition| {
         let short = plan.name.split_once('/').map_or(&*plan.name, |(_, short)| short);
         plan.name == name
             || short == name
@@ -97,7 +97,7 @@ fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
         words.insert(0, "spec".to_owned());
     }
     let (family, known) = (words[0].clone(), families(problem));
-    match problem.generating_game() {
+    match problem.builtin_generator() {
         Some(game) if game.families().iter().any(|known| known.name == family) => {
             words.insert(0, format!("builtin:{}", game.name()))
         }
@@ -119,8 +119,10 @@ fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
 }
 
 fn families(problem: &Problem) -> Vec<FamilyNote> {
-    let mut families = problem.generating_game().map(Builtin::families).unwrap_or_default();
-    for (recipe, _) in problem.recipes().filter(|(recipe, _)| matches!(recipe.maker, Maker::Program(_))) {
+    let mut families = problem.builtin_generator().map(Builtin::families).unwrap_or_default();
+    for (recipe, _) in
+        problem.recipes().filter(|(recipe, _)| matches!(recipe.generator, GeneratorKind::Program(_)))
+    {
         if families.iter().all(|known| known.name != recipe.family()) {
             families.push(FamilyNote {
                 name: recipe.family().to_owned(),
@@ -139,7 +141,7 @@ fn families(problem: &Problem) -> Vec<FamilyNote> {
 
 fn list(problem: &Problem, as_json: bool) -> Result<()> {
     let (families, common) =
-        (families(problem), problem.generating_game().map(Builtin::common_keys).unwrap_or_default());
+        (families(problem), problem.builtin_generator().map(Builtin::common_keys).unwrap_or_default());
     if as_json {
         let keys = |keys: &[(String, String)]| {
             keys.iter().map(|(key, about)| json!({ "key": key, "about": about })).collect::<Vec<_>>()

@@ -5,8 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::problem::{self, Seed};
-use super::run::RunnerFlags;
+use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::stress::{input_json, lock_reminder};
 use super::{Exit, terminal};
 use crate::audit::harden::{Options, harden};
@@ -41,7 +40,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    package: problem::PackageFlags,
+    package: PackageFlags,
     #[command(flatten)]
     runner: RunnerFlags,
 }
@@ -49,8 +48,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
-    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(true);
-    let (jury, seed) = (Jury::new(&problem, &runner), &arguments.seed.seed);
+    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
+    let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
     let bar = terminal::progress("making the tests", problem.tests.len());
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;
     drop(bar);

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::problem::PackageFlags;
-use super::run::RunnerFlags;
-use super::{Exit, problem, terminal};
+use super::flags::{PackageFlags, RunnerFlags};
+use super::{Exit, terminal};
 use crate::error::{Error, Result};
 use crate::import::import;
 use crate::jury::Jury;
@@ -46,8 +45,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let folder = arguments
         .out
         .unwrap_or_else(|| if is_the_package { format!("{name}-imported") } else { name.to_owned() }.into());
-    let runner = problem::runner(&arguments.runner, &problem)?;
-    let left_behind = import(&Jury::new(&problem, &runner), &folder)?;
+    let runner = arguments.runner.runner_for(&problem)?;
+    let left_behind = import(&Jury::new(&problem, &runner)?, &folder)?;
     let (shown, tests, submissions) =
         (folder.display().to_string(), problem.tests.len(), problem.submissions.len());
     if arguments.json {

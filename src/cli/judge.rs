@@ -6,9 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 
-use super::problem::{self, Seed};
+use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::reports::Forms;
-use super::run::RunnerFlags;
 use super::{Exit, terminal};
 use crate::build::{input_command, tests_of};
 use crate::error::{Error, Result};
@@ -43,7 +42,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     forms: Forms,
     #[command(flatten)]
-    package: problem::PackageFlags,
+    package: PackageFlags,
     #[command(flatten)]
     runner: RunnerFlags,
 }
@@ -51,7 +50,7 @@ pub(super) struct Arguments {
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
-    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(!shows_peaks);
+    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(!shows_peaks);
     let misplaced =
         arguments.forms.take_operands(|file| file.is_file() && runner.knows(&file.to_string_lossy()))?;
     arguments.submissions.extend(misplaced);
@@ -61,7 +60,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
         sources = sources.into_iter().skip(number - 1).step_by(of).collect();
     }
 
-    let (jury, seed, forms) = (Jury::new(&problem, &runner), &arguments.seed.seed, &arguments.forms);
+    let (jury, seed, forms) = (Jury::new(&problem, &runner)?, &arguments.seed.seed, &arguments.forms);
     let bar = terminal::progress("making the tests", problem.tests.len());
     let tests = std::thread::scope(|scope| {
         // Compiling is the longest wait, so a lone submission starts on it at once.

@@ -21,7 +21,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let mut table = Paint::Strong
         .on(format!("{:<13}{:<9}{:<6}{:<9}{:<7}Title\n", "Name", "Alias", "Time", "Memory", "Tests"));
     let mut listed = Vec::new();
-    for &game in REGISTRY.0 {
+    for &game in REGISTRY.builtins {
         let problem = problem::open_builtin(game, REGISTRY)?;
         let (name, alias, limits, tests) = (game.name(), game.alias(), problem.limits, problem.tests.len());
         table += &format!(

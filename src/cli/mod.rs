@@ -8,6 +8,7 @@ mod completions;
 mod diff;
 mod doctor;
 mod export;
+mod flags;
 mod generate;
 mod generator;
 mod harden;

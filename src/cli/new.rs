@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::run::RunnerFlags;
+use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};

@@ -1,5 +1,4 @@
-//! `cairn run`: one program, compiled and run as the judge would. Also the flags of every command
-//! that runs programs.
+//! `cairn run`: one program, compiled and run as the judge would.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,46 +7,15 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::run::{
-    Compiled, Conversation, End, Job, Limits, Options, Outcome, Program, Runner, Source, Speaker, Stall,
+    Compiled, Conversation, End, Job, Limits, Outcome, Program, Runner, Source, Speaker, Stall,
 };
 use crate::text::{Paint, printable, printable_lines, show_size, show_time};
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
-
-#[derive(Args, Clone, Debug, Default)]
-pub(super) struct RunnerFlags {
-    /// Refuse to run programs unless they can be fully confined
-    #[arg(long)]
-    require_confinement: bool,
-    /// Look for headers such as testlib.h in this folder too
-    #[arg(long, value_name = "DIR")]
-    include: Vec<PathBuf>,
-}
-
-impl RunnerFlags {
-    /// The same flags, for a command that is shown to the user.
-    pub(super) fn words(&self) -> impl Iterator<Item = String> {
-        let include = self.include.iter().map(|folder| format!("--include={}", folder.display()));
-        include.chain(self.require_confinement.then(|| "--require-confinement".to_owned()))
-    }
-
-    /// `secret` is the problem's data. The runner itself warns of weak confinement, once, before
-    /// the first program runs.
-    pub(super) fn runner(&self, secret: Vec<PathBuf>) -> Result<Runner> {
-        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::tool(format!("--include {}: there is no such folder", missing.display())));
-        }
-        Runner::new(Options {
-            require_confinement: self.require_confinement,
-            secret,
-            include_path: self.include.clone(),
-            warn: Some(terminal::warn),
-        })
-    }
-}
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::run::RunnerFlags;
+use super::flags::{Mode, RunnerFlags};
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
-use crate::jury::Jury;
+use crate::jury::{Jury, kind_of};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -25,6 +25,8 @@ pub(super) struct Arguments {
     /// Give a winning move in words, or the reason that there is none
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    mode: Mode,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -33,18 +35,23 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
-    if problem.interactor.is_some() {
-        return Err(Error::tool(format!("{} is interactive, so an input has no one answer", problem.name))
-            .help("use `cairn judge`"));
+    let problem = arguments.mode.open(&arguments.problem)?;
+    let kind = kind_of(&problem)?;
+    if !kind.has_output() {
+        return Err(Error::tool(format!(
+            "{} is {}, so an input has no single answer",
+            problem.name,
+            kind.name()
+        ))
+        .help("use `cairn judge`"));
     }
-    if arguments.explain && problem.game().is_none() {
+    if arguments.explain && problem.builtin_solver().is_none() {
         return Err(
             Error::tool("only a built-in game's solver can explain itself").help("leave out --explain")
         );
     }
-    let runner = problem::runner(&arguments.runner, &problem)?;
-    let jury = Jury::new(&problem, &runner);
+    let runner = arguments.runner.runner_for(&problem)?;
+    let jury = Jury::new(&problem, &runner)?;
     let input = problem::content(&arguments.file)?;
     let solved = if arguments.explain {
         explain(&jury, &input, arguments.json)
@@ -66,7 +73,7 @@ fn answer(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
 }
 
 fn explain(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
-    let Some(game) = jury.problem.game() else { return Ok(()) };
+    let Some(game) = jury.problem.builtin_solver() else { return Ok(()) };
     let (mode, mut cases, mut text) = (jury.mode_of(game)?, Vec::new(), String::new());
     jury.each_case(input.open()?, |case| {
         let (number, answer, reason) = (case.number(), game.answer(mode, case)?, game.explain(case)?);

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::problem::{self, Seed};
-use super::run::RunnerFlags;
+use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::{Exit, terminal};
 use crate::audit::fresh::FULL_SIZE;
 use crate::audit::keep;
@@ -55,7 +54,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    package: problem::PackageFlags,
+    package: PackageFlags,
     #[command(flatten)]
     runner: RunnerFlags,
 }
@@ -65,8 +64,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
     arguments.check_save(&source)?;
-    let runner = problem::runner(&arguments.runner, &problem)?.with_rough_peaks(true);
-    let jury = Jury::new(&problem, &runner);
+    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
+    let jury = Jury::new(&problem, &runner)?;
     let compiled = std::thread::scope(|scope| {
         // An error here is remembered, and comes again when the search starts.
         scope.spawn(|| jury.prepare());

@@ -6,12 +6,12 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::run::RunnerFlags;
+use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::Jury;
-use crate::problem::Input;
+use crate::problem::TestInput;
 use crate::text::{Paint, counted, decode, printable};
 
 #[derive(Args)]
@@ -60,8 +60,9 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         return Err(Error::tool("with `- --fix` the mended input is all that is printed")
             .help("leave out --json and other files"));
     }
-    let runner = problem::runner(&arguments.runner, &problem)?;
-    let (jury, group) = (Jury::new(&problem, &runner), problem::group(&problem, arguments.group.as_deref())?);
+    let runner = arguments.runner.runner_for(&problem)?;
+    let (jury, group) =
+        (Jury::new(&problem, &runner)?, problem::group(&problem, arguments.group.as_deref())?);
     let (mut exit, mut findings) = (Exit::Well, Vec::new());
     let named = arguments.files.iter().map(|file| {
         let examined = if arguments.fix {
@@ -73,16 +74,16 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     });
     let own = problem.tests.iter().filter(|_| arguments.files.is_empty()).map(|plan| {
         let path = match &plan.input {
-            Input::Stored { file, .. } => problem.folder.shown(file),
-            Input::Generated { .. } => plan.name.clone(),
+            TestInput::Stored { file, .. } => problem.folder.shown(file),
+            TestInput::Generated { .. } => plan.name.clone(),
         };
         let examined = match (&plan.input, problem.folder.on_disk()) {
-            (Input::Stored { file, .. }, Some(folder)) if arguments.fix => {
+            (TestInput::Stored { file, .. }, Some(folder)) if arguments.fix => {
                 fix(&jury, &folder.join(file), plan.group)
             }
             _ => jury
                 .input_of(plan)
-                .and_then(|input| jury.validate_under(&input, plan.group, &plan.terms))
+                .and_then(|input| jury.validate_with(&input, plan.group, &plan.options))
                 .map(|cases| (cases, false)),
         };
         (path, examined)

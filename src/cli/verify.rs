@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::problem::PackageFlags;
+use super::flags::{PackageFlags, RunnerFlags};
 use super::reports::deliver;
-use super::run::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::audit::verify::{Options, Verification, verify};
 use crate::builtin::REGISTRY;
@@ -58,12 +57,12 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let explained = if arguments.html.is_some() { Explained::All } else { Explained::None };
     let mut verifications = Vec::new();
-    for problem in &problem::open_all(&arguments.problems, &arguments.package)? {
-        let runner = problem::runner(&arguments.runner, problem)?;
+    for problem in &arguments.package.open_all(&arguments.problems)? {
+        let runner = arguments.runner.runner_for(problem)?;
         let spinner = terminal::spinner(&problem.name);
         let doing = |what: &str| spinner.set_message(what.to_owned());
         let verification =
-            verify(&Jury::new(problem, &runner), Options { deep: arguments.deep, explained }, &doing)?;
+            verify(&Jury::new(problem, &runner)?, Options { deep: arguments.deep, explained }, &doing)?;
         drop(spinner);
         if !arguments.json && !page_on_stdout {
             let gap = if verifications.is_empty() { "" } else { "\n" };

@@ -13,7 +13,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test, verdict_of};
 use crate::parallel;
-use crate::problem::{Checker, JuryProgram, Problem, Submission, Terms};
+use crate::problem::{JuryProgram, Problem, Submission, TestOptions};
 use crate::run::{Compiled, End, Job, Limits};
 use crate::verdict::Verdict;
 
@@ -66,6 +66,7 @@ fn try_site(site: &Site, jury: &Jury, tests: &[Test], tick: &(dyn Fn() + Sync)) 
     let mut problem = Problem {
         validators: site.validators.clone(),
         interactor: None,
+        kind: None,
         checker: None,
         ..jury.problem.clone()
     };
@@ -73,7 +74,7 @@ fn try_site(site: &Site, jury: &Jury, tests: &[Test], tick: &(dyn Fn() + Sync)) 
     match &site.decider {
         Decider::Own(_) => {}
         Decider::Checker(program) | Decider::SpokenChecker(program) => {
-            problem.checker = Some(Checker::Program(program.clone()));
+            problem.checker = Some(std::sync::Arc::new(program.clone()));
             programs.push(("checker", program));
         }
         Decider::Interactor(program) => {
@@ -87,7 +88,7 @@ fn try_site(site: &Site, jury: &Jury, tests: &[Test], tick: &(dyn Fn() + Sync)) 
     let trial = Trial {
         decider: &site.decider,
         ours: jury,
-        theirs: Jury::new(&problem, jury.runner),
+        theirs: Jury::new(&problem, jury.runner)?,
         known: Mutex::default(),
     };
     let jobs = parallel::default_jobs();
@@ -214,8 +215,9 @@ impl Trial<'_> {
             let attempt = self.ours.attempt(&program, test)?;
             let theirs = match self.decider {
                 Decider::Interactor(_) => {
-                    let attempt =
-                        self.theirs.attempt(&program, &Test { terms: Terms::default(), ..test.clone() })?;
+                    let attempt = self
+                        .theirs
+                        .attempt(&program, &Test { options: TestOptions::default(), ..test.clone() })?;
                     finding(attempt.verdict, test, &attempt.message)
                 }
                 _ if attempt.ruling.is_some() => self.decide(test, &attempt.outcome.stdout)?,
@@ -248,7 +250,8 @@ impl Trial<'_> {
             Decider::Own(_) => finding(Verdict::WrongAnswer, test, "by the judge's own comparison"),
             Decider::SpokenChecker(checker) => self.listen(checker, test, output)?,
             _ => {
-                let ruling = self.theirs.check(&test.input, output, &test.answer)?;
+                let ruling =
+                    self.theirs.check_test(&Test { options: Default::default(), ..test.clone() }, output)?;
                 finding(verdict_of(&ruling).0, test, ruling.message())
             }
         };

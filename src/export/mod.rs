@@ -18,7 +18,7 @@ pub(crate) use formats::Format;
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
-use crate::problem::{Checker, DEFAULT_LIMITS, Problem};
+use crate::problem::{DEFAULT_LIMITS, Problem};
 use crate::run::Runner;
 use crate::text::counted;
 
@@ -53,8 +53,8 @@ pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Opt
 /// An imported problem may give its checker arguments test by test, and packages give them once.
 fn with_tests_flags(problem: &Problem) -> Result<Problem> {
     let mut problem = problem.clone();
-    let flags = problem.tests.first().map(|plan| plan.terms.checker_flags.clone()).unwrap_or_default();
-    if let Some(odd) = problem.tests.iter().find(|plan| plan.terms.checker_flags != flags) {
+    let flags = problem.tests.first().map(|plan| plan.options.checker_flags.clone()).unwrap_or_default();
+    if let Some(odd) = problem.tests.iter().find(|plan| plan.options.checker_flags != flags) {
         return Err(Error::tool(format!(
             "cannot export {}: {} gives the checker arguments of its own",
             problem.name, odd.name
@@ -62,8 +62,8 @@ fn with_tests_flags(problem: &Problem) -> Result<Problem> {
     }
     match (&mut problem.interactor, &mut problem.checker) {
         _ if flags.is_empty() => {}
-        (Some(program), _) | (_, Some(Checker::Program(program))) => program.flags.extend(flags),
-        (_, Some(Checker::Standard(standard))) => *standard = standard.with_flags(&flags)?,
+        (Some(program), _) => program.flags.extend(flags),
+        (_, Some(checker)) => *checker = checker.with_flags(&flags)?.unwrap_or_else(|| checker.clone()),
         _ => {}
     }
     Ok(problem)

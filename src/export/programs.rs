@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::Export;
 use super::site::Comparison;
-use crate::check::{Protocol, Standard};
+use crate::check::Protocol;
 use crate::error::Result;
-use crate::problem::{Checker, JuryProgram};
+use crate::problem::JuryProgram;
 use crate::text::{cpp_string, show_size};
 
 macro_rules! portable {
@@ -74,14 +74,12 @@ impl Export<'_> {
                     .adapted("interactor", interactor, Rules { protocol, ..rules })
                     .map(Judging::Interactor);
             }
-            (None, Some(Checker::Program(checker))) => {
-                return self.adapted("checker", checker, rules).map(Judging::Checker);
-            }
-            (None, Some(Checker::Builtin { game, mode })) => match game.portable_checker(mode) {
-                Some(source) => return self.portable(source, &[(*mode).to_owned()], rules, false),
-                None => Standard::parse(Vec::from_iter(game.comparison(mode)).as_slice())?,
+            (None, Some(checker)) => match (checker.program(), checker.cpp(), checker.comparison()) {
+                (Some(program), ..) => return self.adapted("checker", program, rules).map(Judging::Checker),
+                (_, Some((source, settings)), _) => return self.portable(&source, &settings, rules, false),
+                (.., Some(standard)) => standard,
+                _ => return Err(self.refusal("its checker has no form that another judge can run")),
             },
-            (None, Some(Checker::Standard(standard))) => standard.clone(),
             (None, None) => return Err(self.refusal("it has no checker")),
         };
         if let Some(difference) = rules.own.stands_in_for(&standard).filter(|_| !self.options.ship_checker) {
@@ -124,7 +122,7 @@ impl Export<'_> {
         let own_text = source.content.text()?;
         let mentions = |words: &[&str]| words.iter().any(|word| own_text.contains(word));
         let keeps_partial =
-            rules.partial_scores && self.tests.iter().all(|test| test.terms.checker_points.is_none());
+            rules.partial_scores && self.tests.iter().all(|test| test.options.checker_points.is_none());
         if role != "validator"
             && !keeps_partial
             && mentions(&["quitp", "_pc(", "\"points", "score.txt", "score_multiplier.txt"])

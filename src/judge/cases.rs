@@ -61,7 +61,7 @@ impl<'a> Cases<'a> {
             return Some(if cases == 0 { 0 } else { self.answer_lines.len() });
         }
         // A built-in game has a line for each case, and its reader takes any number of them.
-        if self.jury.problem.game().is_some() {
+        if self.jury.problem.builtin_solver().is_some() {
             return Some(cases);
         }
         let find = || Some(filled_lines(&self.only(0..cases)?.answer.bytes().ok()?).count());

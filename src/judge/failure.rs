@@ -12,7 +12,6 @@ use crate::diff::{self, Difference};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, Test};
-use crate::problem::Checker;
 use crate::run::{End, Program, Source, Speaker};
 use crate::text::{counted, printable, show_size};
 use crate::verdict::Verdict;
@@ -56,20 +55,19 @@ pub(crate) fn explain(
     attempt: &Attempt,
     depth: Depth,
 ) -> Result<Failure> {
-    let (output, interactive) = (&attempt.outcome.stdout, jury.problem.interactor.is_some());
-    let compared =
-        !interactive && matches!(attempt.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+    let (output, has_output) = (&attempt.outcome.stdout, jury.kind.has_output());
+    let compared = has_output && matches!(attempt.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
     let mut failure = Failure {
         input: start_of(&test.input)?,
         expected: compared.then(|| start_of(&test.answer)).transpose()?,
         printed: compared.then(|| start_of(output)).transpose()?,
-        stderr: Some(attempt.last_words()).filter(|words| !words.is_empty()),
-        transcript: interactive.then(|| transcript(&attempt.transcript)),
-        hint: if interactive { None } else { hint(jury, source, test, attempt)? },
+        stderr: Some(attempt.stderr_tail()).filter(|words| !words.is_empty()),
+        transcript: attempt.transcript.as_deref().map(transcript),
+        hint: if has_output { hint(jury, source, test, attempt)? } else { None },
         ..Failure::default()
     };
     let cases =
-        if interactive || attempt.verdict == Verdict::JudgeError { None } else { Cases::of(jury, test)? };
+        if !has_output || attempt.verdict == Verdict::JudgeError { None } else { Cases::of(jury, test)? };
     // Where several outputs are right, a difference from the jury's proves nothing.
     if let Some(comparison) = jury.problem.comparison().filter(|_| compared) {
         let options = diff::Options {
@@ -85,16 +83,13 @@ pub(crate) fn explain(
     failure.cases = Some(cases.count());
     let verdict_on = |part: Range<usize>| Some(jury.attempt(program, &cases.only(part)?).ok()?.verdict);
     let ruled = attempt.ruling.as_ref();
-    let found = match (
-        ruled.and_then(|ruling| ruling.case),
-        ruled.and_then(|ruling| ruling.lines),
-        &jury.problem.checker,
-    ) {
+    let found = match (ruled.and_then(|ruling| ruling.case), ruled.and_then(|ruling| ruling.lines)) {
         _ if cases.count() == 1 => Some(0),
-        (Some(number), ..) => Some(number - 1),
-        (_, Some(lines), _) => cases.at_line(lines.answer),
-        // A built-in checker names the case, unless the fault comes after the last one.
-        (.., Some(Checker::Builtin { .. })) if compared => None,
+        (Some(number), _) => Some(number - 1),
+        (_, Some(lines)) => cases.at_line(lines.answer),
+        _ if compared && jury.problem.checker.as_ref().is_some_and(|checker| checker.names_the_case()) => {
+            None
+        }
         // Time adds up over the cases, and each try would take the whole limit.
         _ if depth == Depth::Look || attempt.verdict == Verdict::TimeLimit => None,
         _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)).filter(
@@ -120,7 +115,7 @@ pub(crate) fn explain(
             .map(|lines| Ok::<_, crate::Error>(case_output(&test.answer.bytes()?, &output.bytes()?, lines)));
         (failure.expected, failure.printed) = parts.transpose()?.unzip();
     }
-    if let (Some(game), true) = (jury.problem.game(), compared) {
+    if let (Some(game), true) = (jury.problem.builtin_solver(), compared) {
         jury.each_case(&cases.document.with_cases(&[case])[..], |case| {
             game.explain(case).map(|reason| failure.reason = Some(reason))
         })?;

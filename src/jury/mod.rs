@@ -1,134 +1,142 @@
-//! A problem's own programs at work: generate, validate, solve, check, and try a solution on a test.
+//! Runs a problem's own programs: generates, validates, solves, checks, and tries a solution on a test.
 //!
-//! Callers need not know whether a step runs in this process or is somebody's program. A fault of
-//! such a program is an error of the problem, which names the program and the stage.
+//! Callers do not need to know whether a step runs inside Cairn or is a separate program. When such
+//! a program fails, that is an error in the problem, and the message names the program.
 
 mod attempt;
-mod interact;
+mod fingerprint;
+mod kinds;
 mod stages;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
+use attempt::last_lines;
 pub(crate) use attempt::{Attempt, Test, verdict_of};
+pub(crate) use fingerprint::Stage;
+use kinds::SolutionRun;
+pub(crate) use kinds::{Kind, kind_of};
 
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::problem::{Checker, Problem, Reference};
-use crate::run::{Compiled, End, Job, Outcome, Program, Runner, Source};
+use crate::problem::{Problem, Reference};
+use crate::run::{Compiled, End, Job, Limits, Outcome, Program, Runner, Source};
 use crate::text::{show_size, show_time};
 
 pub(crate) struct Jury<'a> {
     pub(crate) problem: &'a Problem,
+    pub(crate) kind: &'static dyn Kind,
     pub(crate) runner: &'a Runner,
-    /// By source name. Each is compiled once, when it is first needed.
+    /// By the name of the source. Each is compiled once, when it is first needed.
     programs: Mutex<HashMap<String, Arc<OnceLock<Result<Program>>>>>,
-    /// Held for reading by all that keeps a core busy, and for writing by a run that must be alone.
-    quiet: RwLock<()>,
+    /// Work that keeps a core busy locks this for reading. A run that must be alone locks it for writing.
+    cores: RwLock<()>,
     runs: AtomicUsize,
 }
 
 impl<'a> Jury<'a> {
-    pub(crate) fn new(problem: &'a Problem, runner: &'a Runner) -> Self {
-        Self {
-            problem,
-            runner,
-            programs: Mutex::default(),
-            quiet: RwLock::default(),
-            runs: AtomicUsize::new(0),
-        }
+    pub(crate) fn new(problem: &'a Problem, runner: &'a Runner) -> Result<Self> {
+        let (programs, cores, runs) = Default::default();
+        Ok(Self { problem, kind: kind_of(problem)?, runner, programs, cores, runs })
     }
 
-    /// How often the problem's own programs have been run.
+    /// How many times the problem's own programs have been run.
     pub(crate) fn runs(&self) -> usize {
         self.runs.load(Ordering::Relaxed)
     }
 
+    /// Does work that keeps a core busy: at the same time as other such work, or `alone`.
+    fn on_a_core<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
+        let _locks = (alone.then(|| self.cores.write()), (!alone).then(|| self.cores.read()));
+        work()
+    }
+
     pub(crate) fn compile(&self, source: &Source) -> Result<Compiled> {
-        let _busy = self.quiet.read();
-        self.runner.compile(source)
+        self.on_a_core(false, || self.runner.compile(source))
     }
 
     /// One of the problem's own programs, which must compile.
     pub(crate) fn program(&self, role: &str, source: &Source) -> Result<Program> {
-        let slot = self
-            .programs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(source.name.clone())
-            .or_default()
-            .clone();
+        let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(programs.entry(source.name.clone()).or_default());
+        drop(programs);
         let compile = || match self.compile(source)? {
             Compiled::Ready(program) => Ok(program),
             Compiled::Refused(messages) => {
-                let refused = Error::problem(format!("the {role} {} does not compile", source.name));
-                Err(
-                    if messages.contains("testlib.h: No such file")
-                        || messages.contains("'testlib.h' file not found")
-                    {
-                        refused
-                            .note(messages)
-                            .help("put testlib.h beside it, or pass its folder with --include")
-                    } else {
-                        refused.note(messages)
-                    },
-                )
+                let lacks_testlib = ["testlib.h: No such file", "'testlib.h' file not found"]
+                    .iter()
+                    .any(|it| messages.contains(it));
+                let error =
+                    Error::problem(format!("the {role} {} does not compile", source.name)).note(messages);
+                Err(match lacks_testlib {
+                    true => error.help("put testlib.h in the same folder, or name its folder with --include"),
+                    false => error,
+                })
             }
         };
         slot.get_or_init(compile).clone()
     }
 
-    /// Compiles, on all cores, every program that has a say in a verdict.
-    pub(crate) fn prepare(&self) -> Result<Vec<Program>> {
+    /// Compiles, on all cores, every program that can affect a verdict.
+    pub(crate) fn prepare(&self) -> Result<()> {
         let problem = self.problem;
         let mut sources: Vec<_> = problem.validators.iter().map(|it| ("validator", &it.source)).collect();
-        sources.extend(problem.interactor.iter().map(|it| ("interactor", &it.source)));
-        if let Some(Checker::Program(checker)) = &problem.checker {
-            sources.push(("checker", &checker.source));
-        }
+        sources.extend(self.kind.programs(problem));
+        sources.extend(problem.checker_program().map(|checker| ("checker", &checker.source)));
         if let Some(Reference::Program(source)) = &problem.reference {
-            sources.push(("reference", source));
+            sources.push((REFERENCE, source));
         }
         parallel::try_map(parallel::default_jobs(), &sources, |(role, source)| self.program(role, source))
+            .map(drop)
     }
 
-    /// Runs one of the problem's own programs to its exit, whatever the code.
+    /// Runs one of the problem's own programs until it exits, with any exit code.
     fn run(&self, role: &str, source: &Source, job: &Job) -> Result<(i32, Outcome)> {
         let program = self.program(role, source)?;
         self.runs.fetch_add(1, Ordering::Relaxed);
-        let outcome = {
-            let _busy = self.quiet.read();
-            self.runner.run(&program, job)?
-        };
+        let outcome = self.on_a_core(false, || self.runner.run(&program, job))?;
         match outcome.end {
             End::Exited(code) => Ok((code, outcome)),
-            _ => Err(broken(role, source, job, &outcome)),
+            _ => Err(program_failure(role, source, job, &outcome)),
         }
+    }
+
+    /// Runs a solution under the problem's limits, while other programs may be running too.
+    pub(crate) fn attempt(&self, program: &Program, test: &Test) -> Result<Attempt> {
+        self.attempt_within(program, test, self.problem.limits)
+    }
+
+    pub(crate) fn attempt_within(&self, program: &Program, test: &Test, limits: Limits) -> Result<Attempt> {
+        self.run_solution(SolutionRun { program, test, limits, alone: false })
+    }
+
+    /// Waits until this jury runs nothing else, so that no other program affects the time.
+    pub(crate) fn attempt_alone(&self, program: &Program, test: &Test) -> Result<Attempt> {
+        self.run_solution(SolutionRun { program, test, limits: self.problem.limits, alone: true })
+    }
+
+    fn run_solution(&self, mut run: SolutionRun) -> Result<Attempt> {
+        // A correct output must fit in the output limit even when the jury's answer is long.
+        run.limits.output = run.limits.output.max(2 * run.test.answer.size());
+        self.kind.attempt(self, &run)
     }
 }
 
-/// The error for one of the problem's programs that ended badly.
-fn broken(role: &str, source: &Source, job: &Job, outcome: &Outcome) -> Error {
+/// The role of the reference solution, as messages name it.
+pub(crate) const REFERENCE: &str = "reference solution";
+
+/// The error for one of the problem's programs that crashed, exceeded a limit or reported a failure.
+fn program_failure(role: &str, source: &Source, job: &Job, outcome: &Outcome) -> Error {
     let limit = match outcome.end {
-        End::CpuLimit => format!(" (it may use {})", show_time(job.limits.time)),
-        End::MemoryLimit => format!(" (it may use {})", show_size(job.limits.memory)),
-        End::OutputLimit => format!(" (it may print {})", show_size(job.limits.output)),
+        End::CpuLimit => format!(" (the limit is {})", show_time(job.limits.time)),
+        End::MemoryLimit => format!(" (the limit is {})", show_size(job.limits.memory)),
+        End::OutputLimit => format!(" (the limit is {})", show_size(job.limits.output)),
         _ => String::new(),
     };
     let error = Error::problem(format!("the {role} {} failed: {}{limit}", source.name, outcome.end));
-    match last_words(&outcome.stderr) {
-        words if words.is_empty() => error,
-        words => error.note(format!("its stderr ends:\n{words}")),
+    match last_lines(&outcome.stderr) {
+        lines if lines.is_empty() => error,
+        lines => error.note(format!("the end of its stderr:\n{lines}")),
     }
-}
-
-/// The last few lines of a program's stderr.
-fn last_words(stderr: &[u8]) -> String {
-    const LINES: usize = 12;
-    const BYTES: usize = 1500;
-    let stderr = stderr.trim_ascii_end();
-    let tail = &stderr[stderr.len().saturating_sub(BYTES)..];
-    let start = memchr::memrchr_iter(b'\n', tail).nth(LINES - 1).map_or(0, |at| at + 1);
-    crate::text::printable_lines(&tail[start..])
 }

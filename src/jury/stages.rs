@@ -1,20 +1,22 @@
-//! Generating, validating, solving and checking.
+//! The stages that produce a test: generating, validating, solving and checking.
 
-use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
-use super::{Jury, Test, broken, last_words};
-use crate::check::{ANSWER, Files, INPUT, OUTPUT, Protocol, Reader, Role, Ruling};
+use super::{Jury, REFERENCE, Test, last_lines, program_failure};
+use crate::check::{Protocol, Reader, Role, Ruling, Status};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
+use crate::problem::checker::{Host, Output, Task};
 use crate::problem::{
-    Builtin, Checker, DEFAULT_SEED, Input, JuryProgram, Maker, Plan, Recipe, Reference, Terms,
+    Builtin, DEFAULT_SEED, GeneratorKind, JuryProgram, Recipe, Reference, TestDefinition, TestInput,
+    TestOptions,
 };
 use crate::random::Random;
 use crate::request::Request;
-use crate::run::{Job, Limits, Outcome};
-use crate::spec::Presets;
-use crate::spec::{Case, Spec};
+use crate::run::{Job, Limits, Outcome, Source};
+use crate::spec::{Case, Presets, Spec};
+use crate::text::show_size;
+use crate::verdict::Verdict;
 
 impl Jury<'_> {
     fn spec(&self, group: Option<usize>) -> Result<&Spec> {
@@ -22,7 +24,15 @@ impl Jury<'_> {
         self.problem.spec_of(group).ok_or_else(missing)
     }
 
-    /// Streams one input, within the limits of `group` where the generator knows the spec.
+    /// What one of the problem's programs prints. It must exit with code 0.
+    fn output_of(&self, role: &str, source: &Source, job: &Job) -> Result<Blob> {
+        match self.run(role, source, job)? {
+            (0, outcome) => Ok(outcome.stdout),
+            (_, outcome) => Err(program_failure(role, source, job, &outcome)),
+        }
+    }
+
+    /// Streams one input. A generator that knows the spec keeps to the limits of `group`.
     pub(crate) fn generate_into(
         &self,
         recipe: &Recipe,
@@ -30,7 +40,7 @@ impl Jury<'_> {
         group: Option<usize>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        if !matches!(recipe.maker, Maker::Spec) {
+        if !matches!(recipe.generator, GeneratorKind::Spec) {
             return Ok(std::io::copy(&mut self.generate(recipe, seed, group)?.open()?, out).map(drop)?);
         }
         let pairs = recipe.arguments().iter().filter_map(|word| word.split_once('='));
@@ -39,112 +49,114 @@ impl Jury<'_> {
     }
 
     pub(crate) fn generate(&self, recipe: &Recipe, seed: Digest, group: Option<usize>) -> Result<Blob> {
-        match &recipe.maker {
-            Maker::Spec => {
-                let mut input = Capped(Vec::new());
+        match &recipe.generator {
+            GeneratorKind::Spec => {
+                let mut input = LimitedBuffer(Vec::new());
                 self.generate_into(recipe, seed, group, &mut input)?;
                 Ok(Blob::new(input.0))
             }
-            Maker::Builtin(game) => {
+            GeneratorKind::Builtin(builtin) => {
                 let request = Request::new(recipe.arguments(), Random::from_digest(seed));
-                Ok(Blob::new(game.generate(recipe.family(), self.spec(group)?, request)?.into_bytes()))
+                Ok(Blob::new(builtin.generate(recipe.family(), self.spec(group)?, request)?.into_bytes()))
             }
-            Maker::Program(source) => {
+            GeneratorKind::Program(source) => {
                 let job = Job { arguments: recipe.seeded_arguments(seed), ..Job::new(Limits::JURY) };
-                match self.run("generator", source, &job)? {
-                    (0, outcome) => Ok(outcome.stdout),
-                    (_, outcome) => Err(broken("generator", source, &job, &outcome)),
-                }
+                self.output_of("generator", source, &job)
             }
         }
     }
 
-    /// The input of one of the problem's tests, at the default seed.
-    pub(crate) fn input_of(&self, plan: &Plan) -> Result<Blob> {
-        match &plan.input {
-            Input::Stored { content, .. } => Ok(content.clone()),
-            Input::Generated { recipe, index } => {
-                self.generate(recipe, recipe.seed(DEFAULT_SEED, *index), plan.group)
+    /// The input of one of the problem's tests, with the default seed.
+    pub(crate) fn input_of(&self, test: &TestDefinition) -> Result<Blob> {
+        match &test.input {
+            TestInput::Stored { content, .. } => Ok(content.clone()),
+            TestInput::Generated { recipe, index } => {
+                self.generate(recipe, recipe.seed(DEFAULT_SEED, *index), test.group)
             }
         }
     }
 
-    /// Checks an input strictly, and counts its cases if there is a spec. An invalid input is
-    /// [`Fault::Invalid`]; a validator that crashed is [`Fault::Problem`].
+    /// Checks an input strictly, and counts its cases if there is a spec. An invalid input gives
+    /// [`Fault::Invalid`], and a validator that crashed gives [`Fault::Problem`].
     pub(crate) fn validate(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
-        self.validate_under(input, group, &Terms::default())
+        self.validate_with(input, group, &TestOptions::default())
     }
 
-    /// [`Jury::validate`] under a test's own terms.
-    pub(crate) fn validate_under(
+    /// [`Jury::validate`] with a test's own options.
+    pub(crate) fn validate_with(
         &self,
         input: &Blob,
         group: Option<usize>,
-        terms: &Terms,
+        options: &TestOptions,
     ) -> Result<Option<usize>> {
         let cases = self.validate_by_spec(input, group)?;
-        self.validate_by_programs(input, group, &terms.validator_flags).map(|()| cases)
+        self.validate_by_programs(input, group, &options.validator_flags).map(|()| cases)
     }
 
     pub(crate) fn validate_by_spec(&self, input: &Blob, group: Option<usize>) -> Result<Option<usize>> {
         self.problem.spec_of(group).map(|spec| spec.validate(input.open()?, None)).transpose()
     }
 
-    /// `more` are the test's own flags.
     pub(crate) fn validate_by_programs(
         &self,
         input: &Blob,
         group: Option<usize>,
-        more: &[String],
+        test_flags: &[String],
     ) -> Result<()> {
         for JuryProgram { source, protocol, flags } in &self.problem.validators {
-            let mut job = Job {
-                arguments: [flags, more].concat(),
-                stdin: Some(input.clone()),
-                ..Job::new(Limits::JURY)
-            };
+            let arguments = [flags, test_flags].concat();
+            let mut job = Job { arguments, stdin: Some(input.clone()), ..Job::new(Limits::JURY) };
             if let (Protocol::Testlib, Some(group)) = (protocol, group) {
                 job.arguments.extend(["--group".to_owned(), self.problem.groups[group].name.clone()]);
             }
             let (code, outcome) = self.run("validator", source, &job)?;
-            let said = last_words(&outcome.stderr);
             if code == if *protocol == Protocol::Kattis { 42 } else { 0 } {
                 continue;
             }
-            // Failing an assertion, or on what it reads, is how a short validator says no.
-            let refuses = ["AssertionError", "ValueError", "EOFError"].iter().any(|kind| said.contains(kind));
-            if outcome.stderr.starts_with(b"Traceback") && !refuses {
-                return Err(broken("validator", source, &job, &outcome));
+            let stderr = last_lines(&outcome.stderr);
+            // A short Python validator rejects an input by failing an assertion, or by failing to read it.
+            let rejects =
+                ["AssertionError", "ValueError", "EOFError"].iter().any(|kind| stderr.contains(kind));
+            if outcome.stderr.starts_with(b"Traceback") && !rejects {
+                return Err(program_failure("validator", source, &job, &outcome));
             }
-            let said = if said.is_empty() { last_words(&outcome.stdout.bytes()?) } else { said };
-            let refused = Error::invalid(format!("the validator {} refuses it", source.name));
-            return Err(refused.note(if said.is_empty() { outcome.end.to_string() } else { said }));
+            let reason = if stderr.is_empty() { last_lines(&outcome.stdout.bytes()?) } else { stderr };
+            let rejected = Error::invalid(format!("the validator {} rejects this input", source.name));
+            return Err(rejected.note(if reason.is_empty() { outcome.end.to_string() } else { reason }));
         }
         Ok(())
     }
 
-    /// The reference's answer. An interactive problem has none: its answer files are empty.
+    /// The jury's answer for an input.
     pub(crate) fn solve(&self, input: &Blob) -> Result<Blob> {
+        self.kind.answer(self, input)
+    }
+
+    /// Whether [`Jury::solve`] can answer a new input.
+    pub(crate) fn can_solve(&self) -> bool {
+        self.problem.reference.is_some() || !self.kind.has_output()
+    }
+
+    /// What the reference solution prints for an input.
+    pub(super) fn reference_output(&self, input: &Blob) -> Result<Blob> {
         match &self.problem.reference {
-            _ if self.problem.interactor.is_some() => Ok(Blob::new(&[][..])),
-            Some(Reference::Builtin(game)) => {
-                let (mut answer, mode) = (Vec::new(), self.mode_of(*game)?);
-                self.each_case(input.open()?, |case| Ok(writeln!(answer, "{}", game.answer(mode, case)?)?))?;
+            Some(Reference::Builtin(builtin)) => {
+                let (mut answer, mode) = (Vec::new(), self.mode_of(*builtin)?);
+                self.each_case(input.open()?, |case| {
+                    Ok(writeln!(answer, "{}", builtin.answer(mode, case)?)?)
+                })?;
                 Ok(Blob::new(answer))
             }
             Some(Reference::Program(source)) => {
                 let job = Job { stdin: Some(input.clone()), ..Job::new(self.reference_limits()) };
-                match self.run("reference", source, &job)? {
-                    (0, outcome) => Ok(outcome.stdout),
-                    (_, outcome) => Err(broken("reference", source, &job, &outcome)),
-                }
+                self.output_of(REFERENCE, source, &job)
             }
             None => Err(Error::tool(format!("{} has no reference solution", self.problem.name))),
         }
     }
 
-    /// [`Jury::solve`] for an input that a person typed. A program gets it in the strict layout,
-    /// and never gets values that it was not written for.
+    /// [`Jury::solve`] for an input that a person typed. A program receives the input in the strict
+    /// layout, and never receives values outside the spec's limits.
     pub(crate) fn solve_leniently(&self, input: &Blob) -> Result<Blob> {
         match (&self.problem.reference, self.problem.spec_of(None)) {
             (Some(Reference::Program(_)), Some(spec)) if spec.validate(input.open()?, None).is_err() => {
@@ -154,106 +166,76 @@ impl Jury<'_> {
         }
     }
 
-    /// A reference that is too slow still gives the right answers; `verify` is the one to complain.
+    /// A reference solution that is too slow still gives correct answers. `verify` reports its speed.
     pub(crate) fn reference_limits(&self) -> Limits {
         let own = self.problem.limits;
         Limits { time: own.time * 10, memory: own.memory.max(Limits::JURY.memory), ..Limits::JURY }
     }
 
-    /// The mode in which a built-in solver's answers will be checked.
-    pub(crate) fn mode_of(&self, game: &dyn Builtin) -> Result<&'static str> {
-        match self.problem.checker {
-            Some(Checker::Builtin { game: checking, mode }) if checking.name() == game.name() => Ok(mode),
-            _ => game.mode(None),
+    /// Why the reference solution is not accepted on a test, if it is not. `output` is what it printed,
+    /// where the kind of problem has an output; otherwise it is run on the test.
+    pub(crate) fn reference_rejection(&self, test: &Test, output: &Blob) -> Result<Option<String>> {
+        if self.kind.has_output() {
+            let ruling = self.check_test(test, output)?;
+            return Ok((ruling.status() != Status::Accepted).then(|| ruling.to_string()));
         }
+        let Some(Reference::Program(source)) = &self.problem.reference else { return Ok(None) };
+        let attempt =
+            self.attempt_within(&self.program(REFERENCE, source)?, test, self.reference_limits())?;
+        Ok((attempt.verdict != Verdict::Accepted)
+            .then(|| format!("{} {}", attempt.verdict.words(), attempt.message)))
     }
 
-    /// Reads an input leniently, case by case.
+    /// The mode in which the answers of a built-in solver will be checked.
+    pub(crate) fn mode_of(&self, builtin: &dyn Builtin) -> Result<&'static str> {
+        let checked = self.problem.checker.as_ref().and_then(|checker| checker.mode());
+        builtin.mode(checked.filter(|&(name, _)| name == builtin.name()).map(|(_, mode)| mode))
+    }
+
+    /// Reads an input leniently, one case at a time.
     pub(crate) fn each_case(&self, input: impl Read, visit: impl FnMut(&Case) -> Result<()>) -> Result<()> {
         let mut reader = Reader::new(Role::Input, input);
         let read = self.spec(None)?.each_case(&mut reader, visit);
-        reader
-            .scanner
-            .failure()
-            .map_or(read, |cause| Err(Error::tool(format!("cannot read the input: {cause}"))))
+        let failure = reader.scanner.failure();
+        failure.map_or(read, |cause| Err(Error::tool(format!("cannot read the input: {cause}"))))
     }
 
-    /// The checker's ruling. A checker that crashes or hangs gives a jury failure.
-    pub(crate) fn check(&self, input: &Blob, output: &Blob, answer: &Blob) -> Result<Ruling> {
-        self.check_under([input, output, answer], &Terms::default())
-    }
-
-    /// [`Jury::check`] under the test's own terms.
-    pub(crate) fn check_test(&self, test: &Test, output: &Blob) -> Result<Ruling> {
-        self.check_under([&test.input, output, &test.answer], &test.terms)
-    }
-
-    fn check_under(&self, [input, output, answer]: [&Blob; 3], terms: &Terms) -> Result<Ruling> {
-        let flags = if self.problem.interactor.is_some() { &[][..] } else { &terms.checker_flags };
-        let files = || Ok::<_, Error>(Files::new(input.open()?, output.open()?, answer.open()?));
-        let checker = match &self.problem.checker {
-            Some(Checker::Program(checker)) => checker,
-            Some(Checker::Standard(standard)) if !flags.is_empty() => {
-                return Ok(standard.with_flags(flags)?.check(files()?));
-            }
-            _ => return self.check_in_process(files()?),
+    /// The checker's ruling. A checker that crashes or does not finish gives a jury failure.
+    pub(crate) fn check_test(&self, test: &Test, output: &dyn Output) -> Result<Ruling> {
+        let Some(checker) = &self.problem.checker else {
+            let message = format!("{} is {} and has no checker", self.problem.name, self.kind.name());
+            return Err(Error::tool(message).help("use `cairn judge`"));
         };
-        self.program("checker", &checker.source)?;
-        match self.run("checker", &checker.source, &checker_job(checker, flags, [input, output, answer])) {
-            Ok((code, outcome)) => program_ruling(checker.protocol, code, &outcome, terms),
-            Err(error) if error.fault() == Fault::Problem => Ok(error.into()),
-            Err(error) => Err(error),
+        let mut options = test.options.clone();
+        if !self.problem.checker_takes_test_flags() {
+            options.checker_flags.clear();
+        }
+        checker.check(self, &Task { input: &test.input, output, answer: &test.answer, options: &options })
+    }
+}
+
+impl Host for Jury<'_> {
+    fn input_spec(&self) -> Result<&Spec> {
+        self.spec(None)
+    }
+
+    fn run_checker(&self, source: &Source, job: &Job) -> Result<Result<(i32, Outcome)>> {
+        self.program("checker", source)?;
+        match self.run("checker", source, job) {
+            Err(error) if error.fault() != Fault::Problem => Err(error),
+            ran => Ok(ran),
         }
     }
-
-    /// [`Jury::check`] on streams, for a problem whose checker is not a program.
-    pub(crate) fn check_in_process(&self, files: Files) -> Result<Ruling> {
-        match &self.problem.checker {
-            Some(Checker::Standard(standard)) => Ok(standard.check(files)),
-            Some(Checker::Builtin { game, mode }) => Ok(game.check(mode, self.spec(None)?, files, true)),
-            _ => Err(Error::tool(format!("{} is interactive and has no checker", self.problem.name))
-                .help("use `cairn judge`")),
-        }
-    }
 }
 
-fn checker_job(checker: &JuryProgram, more: &[String], [input, output, answer]: [&Blob; 3]) -> Job {
-    let call = checker.protocol.call(&[&checker.flags, more].concat());
-    Job {
-        arguments: call.arguments,
-        stdin: call.output_on_stdin.then(|| output.clone()),
-        files: [(INPUT, input), (OUTPUT, output), (ANSWER, answer)]
-            .map(|(name, blob)| (name.to_owned(), blob.clone()))
-            .into(),
-        folders: call.folders,
-        collect: call.collect,
-        limits: Limits::JURY,
-    }
-}
+/// Collects a generated input, up to the size that a generator program may print.
+struct LimitedBuffer(Vec<u8>);
 
-/// What a checker or an interactor that exited with `code` has ruled.
-pub(super) fn program_ruling(
-    protocol: Protocol,
-    code: i32,
-    outcome: &Outcome,
-    terms: &Terms,
-) -> Result<Ruling> {
-    let collected =
-        outcome.collected.iter().map(|(name, content)| Ok((name.clone(), content.bytes()?.into_owned())));
-    let collected: BTreeMap<_, _> = collected.collect::<Result<_>>()?;
-    Ok(protocol.ruling(code, &outcome.stdout.bytes()?, &outcome.stderr, &collected, terms.checker_points))
-}
-
-/// An input in the making, held to the size that a generator program may print.
-struct Capped(Vec<u8>);
-
-impl Write for Capped {
+impl Write for LimitedBuffer {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         if (self.0.len() + bytes.len()) as u64 > Limits::JURY.output {
-            let limit = crate::text::show_size(Limits::JURY.output);
-            return Err(std::io::Error::other(format!(
-                "the input grows past {limit}, the limit for one test"
-            )));
+            let limit = show_size(Limits::JURY.output);
+            return Err(std::io::Error::other(format!("the input exceeds {limit}, the limit for one test")));
         }
         self.0.write(bytes)
     }

@@ -1,6 +1,7 @@
 //! What the engine asks of a problem whose programs are compiled into Cairn. It knows none of
 //! them: the registry is handed in from above.
 
+use super::{Problem, SPEC_FILE};
 use crate::check::{Files, Ruling};
 use crate::error::{Error, Result};
 use crate::files::Folder;
@@ -36,13 +37,20 @@ pub(crate) trait Builtin: Sync {
     /// A line of output that the checker accepts in this mode, without its line end.
     fn answer(&self, mode: &str, case: &Case) -> Result<String>;
 
-    fn first_player_wins(&self, case: &Case) -> Result<bool>;
+    /// The class of a case's answer, such as `won` or `lost`. `cairn build` counts the cases of each class.
+    fn class_of(&self, case: &Case) -> Result<&'static str>;
 
     /// A winning move in words, or why there is none.
     fn explain(&self, case: &Case) -> Result<String>;
 
     /// Holds the formula to the oracle: the positions compared, or one on which they disagree.
     fn prove(&self, deep: bool) -> Result<u64, String>;
+
+    /// The spec of its input, which is all that its checker needs from its folder.
+    fn spec(&self) -> Result<Spec> {
+        let missing = || Error::tool(format!("{} has no {SPEC_FILE}", self.name()));
+        Spec::parse(&self.folder().file(SPEC_FILE)?.ok_or_else(missing)?.text()?)
+    }
 
     /// The mode of this name, or the default.
     fn mode(&self, asked: Option<&str>) -> Result<&'static str> {
@@ -63,17 +71,23 @@ pub(crate) struct FamilyNote {
     pub(crate) keys: Vec<(String, String)>,
 }
 
+/// What the readers of problems need to know from the layers above them.
 #[derive(Clone, Copy)]
-pub(crate) struct Registry(pub(crate) &'static [&'static dyn Builtin]);
+pub(crate) struct Registry {
+    pub(crate) builtins: &'static [&'static dyn Builtin],
+    /// Fails if the problem's kind is unknown, or if its settings do not suit that kind.
+    pub(crate) check_kind: fn(&Problem) -> Result<()>,
+}
 
 impl Registry {
     /// Letter case and punctuation do not matter: `HDU-2149` and `Public_Sale` are one problem.
     pub(crate) fn find(self, name: &str) -> Result<&'static dyn Builtin> {
         let plain = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
-        let found = self.0.iter().find(|game| [game.name(), game.alias()].map(plain).contains(&plain(name)));
+        let found =
+            self.builtins.iter().find(|game| [game.name(), game.alias()].map(plain).contains(&plain(name)));
         found.copied().ok_or_else(|| {
             Error::tool(format!("no built-in problem is called `{name}`"))
-                .suggest(name, self.0.iter().map(|game| game.name()))
+                .suggest(name, self.builtins.iter().map(|game| game.name()))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scoring, Terms};
+use super::{Scoring, TestOptions};
 use crate::error::Result;
 use crate::files::Blob;
 
@@ -19,6 +19,8 @@ pub(crate) struct Manifest {
     pub(crate) memory_limit_bytes: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) output_limit_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) kind: Option<String>,
     /// As `problem.toml` names them.
     pub(crate) checker: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,7 +55,7 @@ pub(crate) struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) weight: Option<f64>,
     #[serde(flatten)]
-    pub(crate) terms: Terms,
+    pub(crate) options: TestOptions,
     pub(crate) input: Stored,
     pub(crate) answer: Stored,
 }

@@ -2,8 +2,10 @@
 //! the format.
 
 mod builtin;
+pub(crate) mod checker;
 mod foreign;
 pub(crate) mod fresh;
+mod jury_program;
 pub(crate) mod manifest;
 mod native;
 mod open;
@@ -19,13 +21,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
-pub(crate) use native::{SETTINGS_FILE, SPEC_FILE, find_group, submission_folder};
-pub(crate) use open::{builtin_named, builtin_spec, open, open_builtin};
+pub(crate) use checker::Checker;
+pub(crate) use jury_program::{JuryProgram, TestOptions};
+pub(crate) use native::{find_group, submission_folder};
+pub(crate) use open::{builtin_named, open, open_builtin};
 pub(crate) use overrides::Overrides;
 pub(crate) use program::is_source;
-pub(crate) use recipe::{DEFAULT_SEED, Maker, Recipe};
+pub(crate) use recipe::{DEFAULT_SEED, GeneratorKind, Recipe};
 
-use crate::check::{Protocol, Standard};
+use crate::check::Standard;
 use crate::error::Result;
 use crate::files::{Blob, Folder};
 use crate::run::{Limits, Source};
@@ -33,6 +37,8 @@ use crate::spec::Spec;
 use crate::text::shell_word;
 use crate::verdict::Verdict;
 
+pub(crate) const SETTINGS_FILE: &str = "problem.toml";
+pub(crate) const SPEC_FILE: &str = "input.spec";
 pub(crate) const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
 /// The points of a problem that has no groups.
@@ -52,6 +58,8 @@ pub(crate) struct Problem {
     /// Where the problem comes from.
     pub(crate) source: Option<String>,
     pub(crate) statements: Vec<Statement>,
+    /// The name of its kind, if the problem states one. `jury::kind_of` gives the kind itself.
+    pub(crate) kind: Option<String>,
     pub(crate) limits: Limits,
     pub(crate) spec: Option<Arc<Spec>>,
     /// They run after the spec.
@@ -59,12 +67,12 @@ pub(crate) struct Problem {
     /// Absent where every test brings its answer.
     pub(crate) reference: Option<Reference>,
     /// Whether stored answers are used without trying the reference on them, even for samples.
-    pub(crate) answers_stand: bool,
+    pub(crate) trust_answers: bool,
     /// Absent only with an interactor, whose verdict then stands.
-    pub(crate) checker: Option<Checker>,
+    pub(crate) checker: Option<Arc<dyn Checker>>,
     pub(crate) interactor: Option<JuryProgram>,
     /// Samples first.
-    pub(crate) tests: Vec<Plan>,
+    pub(crate) tests: Vec<TestDefinition>,
     /// A group requires only earlier ones.
     pub(crate) groups: Vec<Group>,
     pub(crate) submissions: Vec<Submission>,
@@ -80,60 +88,30 @@ pub(crate) struct Statement {
     pub(crate) text: Blob,
 }
 
-/// A validator, checker or interactor, and how it expects to be called.
-#[derive(Clone)]
-pub(crate) struct JuryProgram {
-    pub(crate) source: Source,
-    pub(crate) protocol: Protocol,
-    /// Passed after the protocol's own arguments.
-    pub(crate) flags: Vec<String>,
-}
-
 #[derive(Clone)]
 pub(crate) enum Reference {
     Builtin(&'static dyn Builtin),
     Program(Source),
 }
 
-#[derive(Clone)]
-pub(crate) enum Checker {
-    Standard(Standard),
-    Builtin { game: &'static dyn Builtin, mode: &'static str },
-    Program(JuryProgram),
-}
-
 /// How one test comes about.
 #[derive(Clone)]
-pub(crate) struct Plan {
+pub(crate) struct TestDefinition {
     /// Such as `sample/01-sample` or `secret/07-small`.
     pub(crate) name: String,
     pub(crate) sample: bool,
-    pub(crate) input: Input,
+    pub(crate) input: TestInput,
     /// A stored answer. Without one the reference supplies it.
     pub(crate) answer: Option<Blob>,
     /// An index into the problem's groups.
     pub(crate) group: Option<usize>,
     /// Its part in a summed group, relative to the other tests there.
     pub(crate) weight: f64,
-    pub(crate) terms: Terms,
-}
-
-/// What one test asks of the problem's programs, beyond what every test does.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Terms {
-    /// Further arguments for the interactor, or for the checker where there is none.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) checker_flags: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) validator_flags: Vec<String>,
-    /// The score by which a checker or an interactor gives the test in full.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) checker_points: Option<f64>,
+    pub(crate) options: TestOptions,
 }
 
 #[derive(Clone)]
-pub(crate) enum Input {
+pub(crate) enum TestInput {
     /// The test with this index, from 0, of those that the recipe makes.
     Generated { recipe: Arc<Recipe>, index: u64 },
     /// A file, by its name in the problem's folder.
@@ -182,13 +160,13 @@ impl Problem {
     /// Each `[[tests]]` entry's recipe, with its group.
     pub(crate) fn recipes(&self) -> impl Iterator<Item = (&Recipe, Option<usize>)> {
         self.tests.iter().filter_map(|plan| match &plan.input {
-            Input::Generated { recipe, index: 0 } => Some((&**recipe, plan.group)),
+            TestInput::Generated { recipe, index: 0 } => Some((&**recipe, plan.group)),
             _ => None,
         })
     }
 
     /// The built-in game that can explain this problem's answers.
-    pub(crate) fn game(&self) -> Option<&'static dyn Builtin> {
+    pub(crate) fn builtin_solver(&self) -> Option<&'static dyn Builtin> {
         match self.reference {
             Some(Reference::Builtin(game)) => Some(game),
             _ => None,
@@ -196,39 +174,43 @@ impl Problem {
     }
 
     /// The built-in whose families this problem can use.
-    pub(crate) fn generating_game(&self) -> Option<&'static dyn Builtin> {
-        let game = |recipe: &Recipe| if let Maker::Builtin(game) = recipe.maker { Some(game) } else { None };
-        self.recipes().find_map(|(recipe, _)| game(recipe)).or(self.game())
+    pub(crate) fn builtin_generator(&self) -> Option<&'static dyn Builtin> {
+        let game = |recipe: &Recipe| {
+            if let GeneratorKind::Builtin(game) = recipe.generator { Some(game) } else { None }
+        };
+        self.recipes().find_map(|(recipe, _)| game(recipe)).or(self.builtin_solver())
     }
 
     /// The standard comparison that has this problem's idea of equal, or comes nearest to it.
     pub(crate) fn comparison(&self) -> Option<Standard> {
-        match self.checker.as_ref()? {
-            Checker::Standard(standard) => Some(standard.clone()),
-            Checker::Builtin { game, mode } => Standard::parse(&[game.comparison(mode)?]).ok(),
-            Checker::Program(_) => None,
+        self.checker.as_ref()?.comparison()
+    }
+
+    pub(crate) fn checker_program(&self) -> Option<&JuryProgram> {
+        self.checker.as_ref()?.program()
+    }
+
+    /// A test's `checker_flags` go to the interactor if there is one, and otherwise to the checker.
+    pub(crate) fn checker_takes_test_flags(&self) -> bool {
+        self.interactor.is_none()
+    }
+
+    /// Sets the checker. If it reads inputs by a spec and the problem has none, its own spec is used.
+    fn set_checker(&mut self, checker: Arc<dyn Checker>) -> Result<()> {
+        if let (None, Some(spec)) = (&self.spec, checker.default_spec()) {
+            self.set_spec(spec?);
         }
+        self.checker = Some(checker);
+        Ok(())
+    }
+
+    fn set_spec(&mut self, spec: Spec) {
+        self.spec = Some(spec.into());
+        self.groups.iter_mut().for_each(|group| group.spec.clone_from(&self.spec));
     }
 
     pub(crate) fn full_score(&self) -> f64 {
         if self.groups.is_empty() { FULL_SCORE } else { self.groups.iter().map(|group| group.points).sum() }
-    }
-
-    /// A checker as `problem.toml` names it.
-    pub(crate) fn checker_text(&self, checker: &Checker) -> String {
-        match checker {
-            Checker::Standard(standard) => standard.to_string(),
-            Checker::Builtin { game, .. } if game.modes().len() == 1 => format!("builtin:{}", game.name()),
-            Checker::Builtin { game, mode } => format!("builtin:{} {mode}", game.name()),
-            Checker::Program(program) => self.program_text(program),
-        }
-    }
-
-    /// A program with its flags, by its name within the folder, wherever that folder lies.
-    pub(crate) fn program_text(&self, program: &JuryProgram) -> String {
-        let name = program.source.name.strip_prefix(&self.folder.shown("")).unwrap_or(&program.source.name);
-        let words = [name].into_iter().chain(program.flags.iter().map(String::as_str));
-        words.map(shell_word).collect::<Vec<_>>().join(" ")
     }
 
     /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
@@ -239,14 +221,6 @@ impl Problem {
     /// [`Problem::command`] with further arguments, each quoted for a shell.
     pub(crate) fn command_with(&self, name: &str, words: impl IntoIterator<Item = String>) -> String {
         words.into_iter().fold(self.command(name), |line, word| format!("{line} {}", shell_word(&word)))
-    }
-}
-
-impl Checker {
-    /// The checker that `builtin:NAME` and the words of a mode stand for.
-    fn builtin(name: &str, mode: &[&str], registry: Registry) -> Result<Self> {
-        let game = registry.find(name)?;
-        Ok(Self::Builtin { game, mode: game.mode((!mode.is_empty()).then(|| mode.join(" ")).as_deref())? })
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, foreign, native};
+use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, foreign, native};
 use crate::error::{Error, Result};
 use crate::files::{Folder, unpack};
-use crate::spec::Spec;
 
 /// Opens a built-in by its name or alias, or a problem in any format by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
@@ -71,9 +70,4 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
 
 pub(crate) fn open_builtin(game: &dyn Builtin, registry: Registry) -> Result<Problem> {
     native::read(game.name(), game.name(), game.folder(), registry)
-}
-
-/// All that a built-in's checker needs of its folder.
-pub(crate) fn builtin_spec(game: &dyn Builtin) -> Result<Spec> {
-    Spec::parse(&native::stored(&game.folder(), SPEC_FILE)?.text()?)
 }

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::native::stored;
 use crate::error::{Error, Result};
-use crate::files::Folder;
+use crate::files::{Blob, Folder};
 use crate::run::Source;
 
 /// The languages in which packages are written, whether or not this machine can run them.
@@ -40,6 +39,18 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {
         source.extra.push((other.to_owned(), content(other)?));
     }
     Ok(source)
+}
+
+pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {
+    folder.file(&name.replace('\\', "/"))?.ok_or_else(|| {
+        let missing = Error::problem(format!("there is no file `{}`", folder.shown(name)));
+        let near = folder
+            .list("")
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|other| Path::new(other).extension() == Path::new(name).extension());
+        missing.help("paths start at the problem's folder").suggest(name, near.take(20))
+    })
 }
 
 fn file(folder: &Folder, name: &str) -> Result<Source> {

@@ -12,11 +12,11 @@ pub(crate) const DEFAULT_SEED: &str = "cairn";
 pub(crate) struct Recipe {
     /// The words as written, the generator's name first.
     words: Vec<String>,
-    pub(crate) maker: Maker,
+    pub(crate) generator: GeneratorKind,
 }
 
 #[derive(Clone)]
-pub(crate) enum Maker {
+pub(crate) enum GeneratorKind {
     Spec,
     /// Its first argument is the family.
     Builtin(&'static dyn Builtin),
@@ -30,7 +30,7 @@ impl Recipe {
                 Error::tool("the generator is empty").help("write \"spec\", or a program and its arguments")
             );
         };
-        let maker = match generator.strip_prefix("builtin:") {
+        let generator = match generator.strip_prefix("builtin:") {
             Some(name) => {
                 let game = registry.find(name)?;
                 let family = words.get(1).map_or("", String::as_str);
@@ -39,14 +39,14 @@ impl Recipe {
                     return Err(Error::tool(format!("{} has no family `{family}`", game.name()))
                         .suggest(family, families));
                 }
-                Maker::Builtin(game)
+                GeneratorKind::Builtin(game)
             }
-            None if generator == "spec" => Maker::Spec,
-            None => Maker::Program(program::read(folder, generator)?),
+            None if generator == "spec" => GeneratorKind::Spec,
+            None => GeneratorKind::Program(program::read(folder, generator)?),
         };
-        let recipe = Self { words, maker };
+        let recipe = Self { words, generator };
         match recipe.arguments().iter().find(|word| !word.contains('=')) {
-            Some(word) if !matches!(recipe.maker, Maker::Program(_)) => {
+            Some(word) if !matches!(recipe.generator, GeneratorKind::Program(_)) => {
                 Err(Error::tool(format!("expected KEY=VALUE, found `{word}`"))
                     .help("write it without spaces, as in n=8"))
             }
@@ -56,29 +56,32 @@ impl Recipe {
 
     /// The `spec` recipe with these presets.
     pub(crate) fn spec(presets: impl IntoIterator<Item = String>) -> Self {
-        Self { words: ["spec".to_owned()].into_iter().chain(presets).collect(), maker: Maker::Spec }
+        Self {
+            words: ["spec".to_owned()].into_iter().chain(presets).collect(),
+            generator: GeneratorKind::Spec,
+        }
     }
 
     /// A built-in's family, with no arguments.
     pub(crate) fn builtin(game: &'static dyn Builtin, family: &str) -> Self {
         Self {
             words: vec![format!("builtin:{}", game.name()), family.to_owned()],
-            maker: Maker::Builtin(game),
+            generator: GeneratorKind::Builtin(game),
         }
     }
 
     /// The generator as `cairn gen` names it: `spec`, a family or a program.
     pub(crate) fn family(&self) -> &str {
-        &self.words[usize::from(matches!(self.maker, Maker::Builtin(_)))]
+        &self.words[usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))]
     }
 
     pub(crate) fn arguments(&self) -> &[String] {
-        &self.words[1 + usize::from(matches!(self.maker, Maker::Builtin(_)))..]
+        &self.words[1 + usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))..]
     }
 
     /// The same generator with further arguments.
     pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Self {
-        Self { words: self.words.iter().cloned().chain(more).collect(), maker: self.maker.clone() }
+        Self { words: self.words.iter().cloned().chain(more).collect(), generator: self.generator.clone() }
     }
 
     /// As `problem.toml` would give it.

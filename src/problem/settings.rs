@@ -12,6 +12,7 @@ pub(super) const TOP_KEYS: &[&str] = &[
     "title",
     "titles",
     "source",
+    "kind",
     "time_limit",
     "memory_limit",
     "output_limit",

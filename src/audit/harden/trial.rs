@@ -263,7 +263,7 @@ impl<'a> Trials<'a> {
         let drawn = (number < self.pool.len()).then(|| self.fresh(number)).transpose()?;
         let Some(mut test) = drawn.flatten() else { return Ok(None) };
         if let Some(input) = shrunk.map(|text| Blob::new(text.into_bytes()))
-            && self.jury.validate_under(&input, test.group, &test.terms).is_ok()
+            && self.jury.validate_with(&input, test.group, &test.options).is_ok()
         {
             (test.answer, test.input) = (self.jury.solve(&input)?, input);
         }

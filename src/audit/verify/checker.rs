@@ -7,7 +7,6 @@ use crate::check::{Layout, Ruling, Status};
 use crate::error::Result;
 use crate::jury::Test;
 use crate::parallel;
-use crate::problem::Checker;
 use crate::text::counted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,9 +33,9 @@ struct Trial {
 }
 
 pub(super) fn check(audit: &Audit) -> Result<Check> {
-    let (jury, problem) = (audit.jury, audit.jury.problem);
-    if problem.interactor.is_some() {
-        return Ok(Check::skipped("the problem is interactive"));
+    let jury = audit.jury;
+    if !jury.kind.has_output() {
+        return Ok(Check::skipped(format!("the problem is {}", jury.kind.name())));
     }
     let own_answer = |test: &Test| jury.check_test(test, &test.answer);
     let rulings = parallel::try_map(parallel::default_jobs(), &audit.tests, own_answer)?;
@@ -188,7 +187,9 @@ fn weigh(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
         ));
     }
     if let Some(example) = moved.first() {
-        if matches!(problem.checker, Some(Checker::Standard(_))) && lines_carry_meaning(audit)? {
+        if problem.checker.as_ref().is_some_and(|checker| checker.standard().is_some())
+            && lines_carry_meaning(audit)?
+        {
             check.findings.push(Finding::warning(
                 "checker-ignores-lines",
                 listed("only line ends tell the cases' answers apart, but the checker accepts", &moved),

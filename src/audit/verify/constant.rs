@@ -1,7 +1,7 @@
 //! No program that prints the same thing whatever the input passes the tests, or a group of them.
 
 use super::{Audit, Check, Finding, Severity};
-use crate::build::Built;
+use crate::build::BuiltTest;
 use crate::check::Status;
 use crate::error::Result;
 use crate::files::Blob;
@@ -18,8 +18,8 @@ enum Constant {
 
 pub(super) fn check(audit: &Audit) -> Result<Check> {
     let problem = audit.jury.problem;
-    if problem.interactor.is_some() {
-        return Ok(Check::skipped("the problem is interactive"));
+    if !audit.jury.kind.has_output() {
+        return Ok(Check::skipped(format!("the problem is {}", audit.jury.kind.name())));
     }
     if audit.tests.iter().all(|test| test.input.size() == 0) {
         return Ok(Check::skipped("the problem has no input"));
@@ -30,7 +30,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     };
     // A sample is public, so a program can know its answer.
     let secret = problem.tests.iter().zip(&audit.built).filter(|(plan, _)| !plan.sample);
-    let secret: Vec<&Built> = secret.map(|(_, built)| built).collect();
+    let secret: Vec<&BuiltTest> = secret.map(|(_, built)| built).collect();
     let mut findings = Vec::new();
     if let Some(output) = passing(audit, &secret)? {
         findings.push(finding(Severity::Error, "every secret test", &output));
@@ -51,7 +51,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
 }
 
 /// A constant output that passes all of `tests`, in words.
-fn passing(audit: &Audit, tests: &[&Built]) -> Result<Option<String>> {
+fn passing(audit: &Audit, tests: &[&BuiltTest]) -> Result<Option<String>> {
     let mut tests = tests.to_vec();
     tests.sort_by_key(|built| built.test.input.size());
     let Some(smallest) = tests.first() else { return Ok(None) };
@@ -72,8 +72,8 @@ fn passing(audit: &Audit, tests: &[&Built]) -> Result<Option<String>> {
 }
 
 impl Constant {
-    fn passes(&self, audit: &Audit, tests: &[&Built]) -> Result<bool> {
-        for Built { test, cases, .. } in tests {
+    fn passes(&self, audit: &Audit, tests: &[&BuiltTest]) -> Result<bool> {
+        for BuiltTest { test, cases, .. } in tests {
             let output = match self {
                 Self::Whole(output) => output.clone(),
                 Self::EachCase(line) => Blob::new(line.repeat(cases.unwrap_or(1))),

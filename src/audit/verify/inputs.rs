@@ -10,7 +10,7 @@ use crate::error::{Fault, Result};
 use crate::jury::Test;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
-use crate::problem::{DEFAULT_SEED, Input, Maker, Recipe};
+use crate::problem::{DEFAULT_SEED, GeneratorKind, Recipe, TestInput};
 use crate::text::counted;
 
 /// A recipe with few possible inputs may well give the same one for two seeds.
@@ -33,8 +33,8 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
     let plans = audit.jury.problem.tests.iter().zip(&audit.tests);
     let generated: Vec<_> = plans
         .filter_map(|(plan, test)| match &plan.input {
-            Input::Generated { recipe, index } => Some(Generated { recipe, index: *index, test }),
-            Input::Stored { .. } => None,
+            TestInput::Generated { recipe, index } => Some(Generated { recipe, index: *index, test }),
+            TestInput::Stored { .. } => None,
         })
         .collect();
     if generated.is_empty() {
@@ -60,21 +60,25 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
 }
 
 fn may_read_clock(recipe: &Recipe) -> bool {
-    let Maker::Program(source) = &recipe.maker else { return false };
+    let GeneratorKind::Program(source) = &recipe.generator else { return false };
     source.content.text().is_ok_and(|text| text.to_lowercase().contains("time"))
 }
 
 /// Whether it is a program that is told the seed.
 fn is_given_seed(recipe: &Recipe) -> bool {
-    matches!(recipe.maker, Maker::Program(_)) && recipe.arguments().iter().any(|word| word.contains("{seed}"))
+    matches!(recipe.generator, GeneratorKind::Program(_))
+        && recipe.arguments().iter().any(|word| word.contains("{seed}"))
 }
 
 fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> Result<Behaviour> {
     let built = test.input.digest()?;
     let differs = |seed: &str| -> Result<bool> {
         let again = audit.jury.generate(recipe, recipe.seed(seed, index), test.group).map_err(|error| {
-            let fault =
-                if matches!(recipe.maker, Maker::Program(_)) { error.fault() } else { Fault::Problem };
+            let fault = if matches!(recipe.generator, GeneratorKind::Program(_)) {
+                error.fault()
+            } else {
+                Fault::Problem
+            };
             error.blame(fault).note(format!("while generating {} with --seed {seed}", test.name))
         })?;
         Ok(again.digest()? != built)
@@ -82,9 +86,9 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
     if differs(DEFAULT_SEED)? {
         return Ok(Behaviour::Unrepeatable);
     }
-    let seeds = match recipe.maker {
+    let seeds = match recipe.generator {
         _ if is_given_seed(recipe) => &OTHER_SEEDS[..],
-        Maker::Program(_) => &[],
+        GeneratorKind::Program(_) => &[],
         _ => &OTHER_SEEDS[..1],
     };
     for seed in seeds {
@@ -122,7 +126,7 @@ pub(super) fn duplicates(audit: &Audit) -> Result<Check> {
     let (mut seen, mut twins, mut samples) = (HashMap::new(), Vec::new(), Vec::new());
     for (plan, test) in audit.jury.problem.tests.iter().zip(&audit.tests) {
         // An interactor may keep its secret in the answer file.
-        let secret = audit.jury.problem.interactor.as_ref().map(|_| test.answer.digest()).transpose()?;
+        let secret = (!audit.jury.kind.has_output()).then(|| test.answer.digest()).transpose()?;
         if let Some(earlier) = seen.insert((test.group, test.input.digest()?, secret), plan) {
             let list = if earlier.sample == plan.sample { &mut twins } else { &mut samples };
             list.push(format!("{} is {} again", plan.name, earlier.name));

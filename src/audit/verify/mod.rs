@@ -19,7 +19,7 @@ use serde::Serialize;
 pub(crate) use findings::{Check, Finding, Severity, Standing};
 use timing::Timing;
 
-use crate::build::{Built, make_tests};
+use crate::build::{BuiltTest, make_tests};
 use crate::error::{Fault, Result};
 use crate::judge::{Explained, Report};
 use crate::jury::{Jury, Test};
@@ -55,7 +55,7 @@ impl Verification {
 /// What the checks work on.
 struct Audit<'a> {
     jury: &'a Jury<'a>,
-    built: Vec<Built>,
+    built: Vec<BuiltTest>,
     tests: Vec<Test>,
     built_at: Instant,
 }
@@ -106,7 +106,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
             checks.extend(others.map(|name| Check::skipped("there are no tests").named(name)));
         }
     }
-    if let Some(game) = problem.game() {
+    if let Some(game) = problem.builtin_solver() {
         doing("formula");
         checks.push(formula(game.prove(options.deep)).named("formula"));
     }

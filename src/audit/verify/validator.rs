@@ -17,7 +17,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
         let text = Text::new(test.input.bytes()?);
         let damages = damages(&text);
         let validate = |(damage, _): &(Damage, bool)| {
-            jury.validate_under(&text.damaged(damage), test.group, &test.terms).map(drop)
+            jury.validate_with(&text.damaged(damage), test.group, &test.options).map(drop)
         };
         let outcomes = parallel::map_until(parallel::default_jobs(), &damages, validate, |_| false);
         for ((damage, is_junk), outcome) in damages.iter().zip(outcomes) {

@@ -9,7 +9,7 @@ use crate::export::programs::{Judging, Rules};
 use crate::export::site::{Comparison, Decider, Site, Upload, required};
 use crate::export::statement::fenced;
 use crate::export::{Export, short_name, whole_limits, yaml_text};
-use crate::problem::{Checker, Scoring};
+use crate::problem::Scoring;
 use crate::text::show_size;
 
 pub(super) const FORMAT: Format = Format {
@@ -65,8 +65,8 @@ fn write(export: &mut Export) -> Result<()> {
 
 fn judging(export: &mut Export) -> Result<String> {
     // For a testlib checker Hydro reads the words on stderr, so one that only exits needs another type.
-    let protocol = match &export.problem.checker {
-        Some(Checker::Program(checker)) if checker.protocol == Protocol::Testlib => {
+    let protocol = match export.problem.checker_program() {
+        Some(checker) if checker.protocol == Protocol::Testlib => {
             let text = checker.source.content.text()?;
             if ["testlib", "\"ok", "'ok"].iter().any(|word| text.contains(word)) {
                 Protocol::Testlib
@@ -74,7 +74,7 @@ fn judging(export: &mut Export) -> Result<String> {
                 Protocol::Hustoj
             }
         }
-        Some(Checker::Program(checker))
+        Some(checker)
             if matches!(checker.protocol, Protocol::Kattis | Protocol::Hustoj | Protocol::Qduoj) =>
         {
             checker.protocol

@@ -12,7 +12,7 @@ use crate::export::site::{Comparison, Decider, Site, Upload, required};
 use crate::export::statement::{Maths, Text, escaped, html, tex, tex_text};
 use crate::export::{Export, one_line, whole_limits, yaml_text};
 use crate::files::Digest;
-use crate::problem::{Checker, Reference, Scoring, Submission};
+use crate::problem::{Reference, Scoring, Submission};
 use crate::verdict::Verdict;
 
 pub(super) const ICPC: Format = Format {
@@ -41,8 +41,7 @@ const DIALECT: &str = "gnu++20";
 fn write_icpc(export: &mut Export) -> Result<()> {
     let problem = export.problem;
     let (judging, mut flags) = add_judging(export, "output_validator")?;
-    let is_adapted =
-        !matches!(&problem.checker, Some(Checker::Program(own)) if own.protocol == Protocol::Kattis);
+    let is_adapted = problem.checker_program().is_none_or(|own| own.protocol != Protocol::Kattis);
     if is_adapted && matches!(judging, Judging::Checker(_)) {
         // The adapter ignores these. Without them BAPCtools demands that any case and spacing be valid output.
         flags.extend(["case_sensitive", "space_change_sensitive"].map(str::to_owned));
@@ -213,8 +212,8 @@ fn add_tex(export: &mut Export, folder: &str) -> Result<Vec<Text>> {
 
 /// Returns the arguments for whatever decides.
 fn add_judging(export: &mut Export, folder: &str) -> Result<(Judging, Vec<String>)> {
-    let own = match export.problem.checker {
-        Some(Checker::Standard(Standard::Kattis(flags))) => flags,
+    let own = match export.problem.checker.as_ref().and_then(|checker| checker.standard()) {
+        Some(&Standard::Kattis(flags)) => flags,
         // By default it ignores letter case.
         _ => KattisFlags { case_sensitive: true, ..KattisFlags::default() },
     };
@@ -271,7 +270,7 @@ fn add_validators(export: &mut Export) -> Result<()> {
         );
     }
     for (number, validator) in (1..).zip(&problem.validators) {
-        if problem.tests.iter().any(|plan| !plan.terms.validator_flags.is_empty()) {
+        if problem.tests.iter().any(|plan| !plan.options.validator_flags.is_empty()) {
             export.note(format!(
                 "the validator {} is left out: tests give it arguments of their own",
                 validator.source.name

@@ -1,87 +1,94 @@
-//! A solution in talk with the interactor, and who is to blame when that ends badly.
+//! Interactive problems: the solution talks to an interactor. When that goes wrong, this file decides
+//! which of the two is responsible.
 
-use super::stages::program_ruling;
-use super::{Attempt, Jury, Test, broken};
-use crate::check::{ANSWER, INPUT, OUTPUT, Protocol, Ruling, Status};
-use crate::error::Result;
+use super::{Kind, SolutionRun};
+use crate::check::{OUTPUT, Protocol, Ruling, Status};
+use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::JuryProgram;
-use crate::run::{Conversation, End, Job, Limits, Program, Stall};
+use crate::jury::{Attempt, Jury, program_failure};
+use crate::problem::{JuryProgram, Problem};
+use crate::run::{Conversation, End, Job, Source, Stall};
 
-impl Jury<'_> {
-    pub(super) fn interact<G>(
-        &self,
-        program: &Program,
-        test: &Test,
-        limits: Limits,
-        interactor: &JuryProgram,
-        turn: impl FnOnce() -> G,
-    ) -> Result<Attempt> {
-        let (other, job) =
-            (self.program("interactor", &interactor.source)?, interactor_job(interactor, test));
-        let talk = {
-            let _turn = turn();
-            self.runner.converse((program, &Job::new(limits)), (&other, &job))?
+pub(super) struct Interactive;
+
+fn interactor(problem: &Problem) -> Result<&JuryProgram> {
+    problem.interactor.as_ref().ok_or_else(|| {
+        Error::problem("an interactive problem needs an interactor")
+            .help("add a line such as: interactor = \"interactor.cpp\"")
+    })
+}
+
+impl Kind for Interactive {
+    fn name(&self) -> &'static str {
+        "interactive"
+    }
+
+    fn check_settings(&self, problem: &Problem) -> Result<()> {
+        interactor(problem).map(drop)
+    }
+
+    fn programs<'a>(&self, problem: &'a Problem) -> Vec<(&'static str, &'a Source)> {
+        problem.interactor.iter().map(|interactor| ("interactor", &interactor.source)).collect()
+    }
+
+    fn has_output(&self) -> bool {
+        false
+    }
+
+    fn answer(&self, _: &Jury, _: &Blob) -> Result<Blob> {
+        Ok(Blob::new(&[][..]))
+    }
+
+    fn attempt(&self, jury: &Jury, run: &SolutionRun) -> Result<Attempt> {
+        let (interactor, test) = (interactor(jury.problem)?, run.test);
+        let (name, compiled) = (&interactor.source.name, jury.program("interactor", &interactor.source)?);
+        // It is called like a checker, except that a testlib interactor writes the output file, as a log.
+        let (mut job, _) = interactor.job(&test.input, &test.answer, &test.options);
+        job.collect.extend((interactor.protocol == Protocol::Testlib).then(|| OUTPUT.to_owned()));
+        let interaction = jury.on_a_core(run.alone, || {
+            jury.runner.converse((run.program, &Job::new(run.limits)), (&compiled, &job))
+        })?;
+        let ruling = match interaction.interactor.end {
+            _ if interaction.stall == Some(Stall::InteractorUnflushed) => {
+                Ruling::jury_failure(format!("the interactor {name} does not flush its output"))
+            }
+            End::Exited(code) => interactor.ruling(code, &interaction.interactor, &test.options)?,
+            _ => program_failure("interactor", &interactor.source, &job, &interaction.interactor).into(),
         };
-        let ruling = match talk.interactor.end {
-            _ if talk.stall == Some(Stall::InteractorUnflushed) => Ruling::jury_failure(format!(
-                "the interactor {} does not flush what it prints",
-                interactor.source.name
-            )),
-            End::Exited(code) => program_ruling(interactor.protocol, code, &talk.interactor, &test.terms)?,
-            _ => broken("interactor", &interactor.source, &job, &talk.interactor).into(),
-        };
-        // The protocols know only checkers.
+        // The protocols' messages speak only of checkers.
         let ruling = match (ruling.status(), ruling.message().strip_prefix("the checker ")) {
-            (Status::JuryFailure, Some(fault)) => {
-                Ruling::jury_failure(format!("the interactor {} {fault}", interactor.source.name))
+            (Status::JuryFailure, Some(rest)) => {
+                Ruling::jury_failure(format!("the interactor {name} {rest}"))
             }
             _ => ruling,
         };
-        let attempt = if ruling_stands(&talk, &ruling) {
-            let ruling = match (ruling.status(), &self.problem.checker) {
-                (Status::Accepted, Some(_)) => {
-                    let log =
-                        talk.interactor.collected.get(OUTPUT).cloned().unwrap_or_else(|| Blob::new(&[][..]));
-                    self.check_test(test, &log)?
-                }
-                _ => ruling,
-            };
-            Attempt::ruled(ruling, talk.solution)
-        } else {
-            let mut attempt = Attempt::stopped(program, limits, talk.solution);
-            attempt.message += match talk.stall {
+        let attempt = if !interactor_decides(&interaction, &ruling) {
+            let mut attempt = Attempt::failed_run(run.program, run.limits, interaction.solution);
+            attempt.message += match interaction.stall {
                 Some(Stall::SolutionSilent) => {
                     "; the judge was waiting for it: flush the output after every line"
                 }
-                Some(Stall::SolutionNotReading) => "; it neither read what the judge said nor ended",
+                Some(Stall::SolutionNotReading) => "; it did not read the judge's reply, and did not exit",
                 _ => "",
             };
             attempt
+        } else if ruling.status() == Status::Accepted && jury.problem.checker.is_some() {
+            let log =
+                interaction.interactor.collected.get(OUTPUT).cloned().unwrap_or_else(|| Blob::new(&[][..]));
+            Attempt::from_ruling(jury.check_test(test, &log)?, interaction.solution)
+        } else {
+            Attempt::from_ruling(ruling, interaction.solution)
         };
-        Ok(Attempt { transcript: talk.transcript, ..attempt })
+        Ok(Attempt { transcript: Some(interaction.transcript), ..attempt })
     }
 }
 
-/// Whether the interactor's ruling decides, and not the way in which the solution ended. When one
-/// side breaks off, the other is bound to fail as well, and only the first failure counts.
-fn ruling_stands(talk: &Conversation, ruling: &Ruling) -> bool {
-    let interactor_hung = !matches!(talk.interactor.end, End::Exited(_) | End::Signalled(_))
-        || talk.stall == Some(Stall::InteractorUnflushed);
-    let refused_first =
-        talk.interactor_ended_first && !matches!(ruling.status(), Status::Accepted | Status::Partial(_));
-    interactor_hung || refused_first || talk.solution.end == End::Exited(0)
-}
-
-/// The arguments are a checker's, except that testlib's interactor writes the output file, as a log.
-fn interactor_job(interactor: &JuryProgram, test: &Test) -> Job {
-    let mut call = interactor.protocol.call(&[&interactor.flags[..], &test.terms.checker_flags].concat());
-    call.collect.extend((interactor.protocol == Protocol::Testlib).then(|| OUTPUT.to_owned()));
-    Job {
-        arguments: call.arguments,
-        files: vec![(INPUT.to_owned(), test.input.clone()), (ANSWER.to_owned(), test.answer.clone())],
-        folders: call.folders,
-        collect: call.collect,
-        ..Job::new(Limits::JURY)
-    }
+/// Whether the verdict comes from the interactor, and not from how the solution ended. When one side
+/// stops early, the other side fails too, so only the first failure counts.
+fn interactor_decides(interaction: &Conversation, ruling: &Ruling) -> bool {
+    let interactor_hung = !matches!(interaction.interactor.end, End::Exited(_) | End::Signalled(_))
+        || interaction.stall == Some(Stall::InteractorUnflushed);
+    let rejected_first = interaction.interactor_ended_first
+        && !matches!(ruling.status(), Status::Accepted | Status::Partial(_));
+    interactor_hung || rejected_first || interaction.solution.end == End::Exited(0)
 }

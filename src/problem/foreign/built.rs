@@ -1,15 +1,15 @@
 //! A package that `cairn build` wrote. Every file must be the one that its manifest describes.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Package;
-use crate::check::Standard;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::manifest::{Carried, FORMAT, MANIFEST_FILE, Manifest, Stored};
 use crate::problem::{
-    Checker, Group, Input, JuryProgram, Plan, Problem, SPEC_FILE, builtin_spec, find_group,
+    Group, JuryProgram, Problem, SPEC_FILE, TestDefinition, TestInput, checker, find_group,
 };
 use crate::spec::Spec;
 use crate::text::{decode, split_words};
@@ -37,18 +37,23 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
     if manifest.interactor.is_some() != problem.interactor.is_some() {
         return Err(damaged(Error::problem("its interactor is missing")));
     }
-    problem.checker = match (&manifest.checker_program, &manifest.checker) {
-        (Some(carried), _) => Some(Checker::Program(program(carried)?)),
-        (None, Some(text)) => Some(named_checker(package, text).map_err(damaged)?),
-        (None, None) if problem.interactor.is_some() => None,
-        (None, None) => return Err(damaged(Error::problem("it names no checker"))),
-    };
-    if let Some(Checker::Builtin { game, .. }) = problem.checker {
-        let is_carried = manifest.jury_files.iter().any(|file| file.path == SPEC_FILE);
-        let spec = if is_carried { Spec::parse(&package.text(SPEC_FILE)?) } else { builtin_spec(game) };
-        problem.spec = Some(spec?.into());
-        problem.groups.iter_mut().for_each(|group| group.spec.clone_from(&problem.spec));
+    if manifest.jury_files.iter().any(|file| file.path == SPEC_FILE) {
+        problem.set_spec(Spec::parse(&package.text(SPEC_FILE)?)?);
     }
+    match (&manifest.checker_program, &manifest.checker) {
+        (Some(carried), _) => problem.set_checker(Arc::new(program(carried)?))?,
+        (None, Some(text)) => {
+            let words = split_words(text).unwrap_or_default();
+            let named = checker::parse(&words, &package.folder, package.registry).map_err(damaged)?;
+            if named.program().is_some() {
+                return Err(damaged(Error::problem("its checker program is missing")));
+            }
+            problem.set_checker(named)?;
+        }
+        (None, None) if problem.interactor.is_some() => {}
+        (None, None) => return Err(damaged(Error::problem("it names no checker"))),
+    }
+    problem.kind.clone_from(&manifest.kind);
     let listed: HashSet<&str> = manifest.all_files().map(|file| file.path.as_str()).collect();
     if let Some(stray) = package.under("jury").find(|name| !listed.contains(name)) {
         return Err(damaged(Error::problem(format!("{stray} is not in {MANIFEST_FILE}"))));
@@ -57,15 +62,6 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
         package.warn(format!("{} is not in {MANIFEST_FILE}, and is not judged", package.folder.shown(stray)));
     }
     Ok(problem)
-}
-
-fn named_checker(package: &Package, text: &str) -> Result<Checker> {
-    let words = split_words(text).unwrap_or_default();
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    match words.first().and_then(|first| first.strip_prefix("builtin:")) {
-        Some(name) => Checker::builtin(name, &words[1..], package.registry),
-        None => Standard::parse(&words).map(Checker::Standard),
-    }
 }
 
 /// The problem without its programs, once all its files have been found whole.
@@ -102,14 +98,14 @@ fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
         if package.find(&test.input.path)? != format!("{}.in", test.name) {
             return Err(Error::problem(format!("the test `{}` is not named as its input", test.name)));
         }
-        problem.tests.push(Plan {
+        problem.tests.push(TestDefinition {
             name: test.name.clone(),
             sample: test.name.starts_with("sample/"),
-            input: Input::Stored { file: test.input.path.clone(), content: verified(&test.input)? },
+            input: TestInput::Stored { file: test.input.path.clone(), content: verified(&test.input)? },
             answer: Some(verified(&test.answer)?),
             group: test.group.as_ref().map(|name| find_group(&problem.groups, name)).transpose()?,
             weight: test.weight.unwrap_or(1.0),
-            terms: test.terms.clone(),
+            options: test.options.clone(),
         });
     }
     Ok(problem)

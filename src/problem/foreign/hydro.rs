@@ -1,6 +1,7 @@
 //! A Hydro problem, or its `testdata` folder alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::pairs::pairs;
@@ -9,7 +10,7 @@ use super::{Package, name_tests, stored_test};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::{Checker, DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring};
+use crate::problem::{DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring};
 use crate::units::{parse_memory, parse_time};
 
 pub(super) const CONFIG: &str = "config.yaml";
@@ -84,16 +85,16 @@ pub(super) fn read(package: &Package, data: &str) -> Result<Problem> {
                         "outputs are compared by `lines`; unlike Hydro, that forgives spacing within a line"
                             .to_owned(),
                     );
-                    Ok(Checker::Standard(Standard::Lines))
+                    Ok(Arc::new(Standard::Lines))
                 }
-                ("strict", _) => Ok(Checker::Standard(Standard::Exact)),
+                ("strict", _) => Ok(Arc::new(Standard::Exact)),
                 ("testlib", Some(name)) if !package.has(&format!("{data}{name}")) => {
                     Standard::parse(&[&name])
-                        .map(Checker::Standard)
+                        .map(|checker| Arc::new(checker) as _)
                         .map_err(|_| package.unsupported(format!("it uses Hydro's own checker `{name}`")))
                 }
                 (kind @ ("testlib" | "kattis" | "hustoj" | "qduoj" | "lemon"), _) => {
-                    program("checker", kind.parse()?).map(Checker::Program)
+                    program("checker", kind.parse()?).map(|checker| Arc::new(checker) as _)
                 }
                 (kind, _) => Err(package.unsupported(format!("its checker is of the type `{kind}`"))),
             }
@@ -266,7 +267,7 @@ fn add_tests(package: &Package, subtasks: &[Subtask], data: &str, problem: &mut 
         for (case, weight) in subtask.cases.iter().zip(weights) {
             let answer = match case.answer.as_deref() {
                 Some(name) if !name.ends_with("/dev/null") => package.data(name)?,
-                None if matches!(problem.checker, Some(Checker::Standard(_))) => {
+                None if problem.checker.as_ref().is_some_and(|checker| checker.standard().is_some()) => {
                     return Err(Error::problem(format!(
                         "{} has no answer",
                         package.folder.shown(&case.input)

@@ -14,7 +14,7 @@ mod yaml;
 use std::collections::HashSet;
 
 use super::manifest::MANIFEST_FILE;
-use super::{Input, MAX_TESTS, Overrides, Plan, Problem, Registry, SETTINGS_FILE, Terms};
+use super::{MAX_TESTS, Overrides, Problem, Registry, SETTINGS_FILE, TestDefinition, TestInput, TestOptions};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use package::Package;
@@ -71,22 +71,23 @@ fn refuse_several(package: &Package) -> Result<()> {
 }
 
 /// A stored test. Its `name` is the package's own until [`name_tests`] has been over it.
-fn stored_test(package: &Package, name: &str, input: &str, answer: Option<Blob>) -> Result<Plan> {
-    Ok(Plan {
+fn stored_test(package: &Package, name: &str, input: &str, answer: Option<Blob>) -> Result<TestDefinition> {
+    Ok(TestDefinition {
         name: name.to_owned(),
         sample: false,
-        input: Input::Stored { file: package.find(input)?, content: package.data(input)? },
+        input: TestInput::Stored { file: package.find(input)?, content: package.data(input)? },
         answer,
         group: None,
         weight: 1.0,
-        terms: Terms::default(),
+        options: TestOptions::default(),
     })
 }
 
 /// Keeps the package's names where every judge would sort them in this order, and else numbers them.
-fn name_tests(tests: &mut [Plan]) {
+fn name_tests(tests: &mut [TestDefinition]) {
     for (folder, sample) in [("sample", true), ("secret", false)] {
-        let mut own: Vec<&mut Plan> = tests.iter_mut().filter(|test| test.sample == sample).collect();
+        let mut own: Vec<&mut TestDefinition> =
+            tests.iter_mut().filter(|test| test.sample == sample).collect();
         let safe = |character: char| {
             if character.is_alphanumeric() || "_.".contains(character) { character } else { '-' }
         };

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::check::{Protocol, Standard};
@@ -125,9 +126,12 @@ impl<'a> Package<'a> {
     }
 
     /// The package's checker, which is not even looked at if the user names another.
-    pub(super) fn checker(&self, read: impl FnOnce() -> Result<Checker>) -> Result<Checker> {
+    pub(super) fn checker(
+        &self,
+        read: impl FnOnce() -> Result<Arc<dyn Checker>>,
+    ) -> Result<Arc<dyn Checker>> {
         match self.overrides.checker {
-            Some(_) => Ok(Checker::Standard(Standard::Tokens)),
+            Some(_) => Ok(Arc::new(Standard::Tokens)),
             None => read().map_err(|error| match error.remedy() {
                 Some(_) => error,
                 None => error.help("name a checker with --checker"),
@@ -196,9 +200,10 @@ impl<'a> Package<'a> {
             spec: None,
             validators: Vec::new(),
             reference: None,
-            answers_stand: true,
+            trust_answers: true,
             checker: None,
             interactor: None,
+            kind: None,
             tests: Vec::new(),
             groups: Vec::new(),
             submissions: Vec::new(),

@@ -1,10 +1,12 @@
 //! A plain folder of tests, with no settings at all.
 
+use std::sync::Arc;
+
 use super::pairs::pairs;
 use super::{Package, name_tests, stored_test};
 use crate::check::Standard;
 use crate::error::{Error, Result};
-use crate::problem::{Checker, Problem, SETTINGS_FILE, program};
+use crate::problem::{Problem, SETTINGS_FILE, program};
 
 const CHECKERS: [&str; 8] =
     ["output_validator", "output_validators", "checker", "check", "chk", "spj", "tpj", "upj"];
@@ -52,7 +54,7 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
             "name it with --checker, and with --checker-protocol unless it follows testlib; \
              or do without it by --checker tokens",
         )),
-        None => Ok(Checker::Standard(Standard::Tokens)),
+        None => Ok(Arc::new(Standard::Tokens)),
     })?;
     for name in
         package.names().filter(|name| UNREAD.iter().any(|unread| name.rsplit('/').next() == Some(unread)))

@@ -4,24 +4,25 @@ mod groups;
 mod plans;
 mod submissions;
 
-use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use groups::find_group;
 pub(crate) use submissions::submission_folder;
 
+use super::program::stored;
 use super::settings::{self, Table, Value};
-use super::{Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, Statement, program};
+use super::{
+    Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, SETTINGS_FILE, SPEC_FILE, Statement,
+    checker, program,
+};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
-use crate::files::{Blob, Folder};
+use crate::files::Folder;
 use crate::run::Limits;
 use crate::spec::Spec;
 use crate::text::split_words;
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
-pub(crate) const SETTINGS_FILE: &str = "problem.toml";
-pub(crate) const SPEC_FILE: &str = "input.spec";
 const FORMAT: i64 = 1;
 
 pub(super) fn read(name: &str, address: &str, folder: Folder, registry: Registry) -> Result<Problem> {
@@ -56,7 +57,7 @@ impl Reader<'_> {
         let titles = root.optional("titles", Value::table)?.map(Table::values).unwrap_or_default();
         let interactor = root.optional("interactor", |value| self.jury_program(root, value))?;
         let checker = match root.optional("checker", |value| self.checker(root, value))? {
-            None if interactor.is_none() => Some(Checker::Standard(Standard::parse(&["tokens"])?)),
+            None if interactor.is_none() => Some(Arc::new(Standard::Tokens) as _),
             checker => checker,
         };
         let validators = root.get("validator").map(Value::items).unwrap_or_default();
@@ -73,6 +74,7 @@ impl Reader<'_> {
                 .collect::<Result<_>>()?,
             source: root.optional("source", Value::text)?.map(str::to_owned),
             statements: self.statements()?,
+            kind: root.optional("kind", Value::text)?.map(str::to_owned),
             limits: limits(root)?,
             spec: self.spec.clone(),
             validators: validators
@@ -80,7 +82,7 @@ impl Reader<'_> {
                 .map(|&value| value.within(|| self.jury_program(root, value)))
                 .collect::<Result<_>>()?,
             reference: root.optional("reference", |value| self.reference(value.text()?))?,
-            answers_stand: root.optional("answers_stand", Value::boolean)?.unwrap_or(false),
+            trust_answers: root.optional("answers_stand", Value::boolean)?.unwrap_or(false),
             checker,
             interactor,
             tests: self.plans(root, &groups)?,
@@ -88,6 +90,7 @@ impl Reader<'_> {
             submissions: self.submissions(root, &mut warnings)?,
             warnings,
         };
+        root.optional("kind", |_| (self.registry.check_kind)(&problem))?;
         // A folder of stored tests with their answers, as `cairn import` makes, needs no programs.
         if problem.tests.iter().any(|test| test.answer.is_none()) {
             root.required("reference", "\"submissions/accepted/solution.cpp\"")?;
@@ -114,19 +117,16 @@ impl Reader<'_> {
         self.registry.find(name).map(Reference::Builtin)
     }
 
-    fn checker(&self, root: Table, value: Value) -> Result<Checker> {
-        let words = self.words(value.text()?)?;
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        match words[..] {
-            [first, ref mode @ ..] if first.starts_with("builtin:") => {
-                self.needs_spec("a built-in checker")?;
-                Checker::builtin(&first["builtin:".len()..], mode, self.registry)
-            }
-            [first, ..] if !Standard::NAMES.contains(&first) && first.contains(['.', '/']) => {
-                self.jury_program(root, value).map(Checker::Program)
-            }
-            _ => Standard::parse(&words).map(Checker::Standard),
+    fn checker(&self, root: Table, value: Value) -> Result<Arc<dyn Checker>> {
+        let parsed = checker::parse(&self.words(value.text()?)?, self.folder, self.registry)?;
+        if parsed.default_spec().is_some() {
+            self.needs_spec("a built-in checker")?;
         }
+        let protocol = root.optional("checker_protocol", |named| match parsed.program() {
+            Some(_) => Ok(checker::with_protocol(&*parsed, named.text()?.parse()?)),
+            None => Ok(None),
+        })?;
+        Ok(protocol.flatten().unwrap_or(parsed))
     }
 
     fn jury_program(&self, root: Table, value: Value) -> Result<JuryProgram> {
@@ -136,7 +136,6 @@ impl Reader<'_> {
         let protocol =
             root.optional(&format!("{}_protocol", value.key()), |named| match named.text()?.parse()? {
                 protocol @ (Protocol::Testlib | Protocol::Kattis) => Ok(protocol),
-                protocol if value.key() == "checker" => Ok(protocol),
                 _ => Err(Error::problem("only a checker may use this protocol")
                     .help("write \"testlib\" or \"kattis\"")),
             })?;
@@ -180,17 +179,5 @@ fn limits(root: Table) -> Result<Limits> {
         time: time.unwrap_or(DEFAULT_LIMITS.time),
         memory: memory.unwrap_or(DEFAULT_LIMITS.memory),
         output: output.unwrap_or(DEFAULT_LIMITS.output),
-    })
-}
-
-pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {
-    folder.file(&name.replace('\\', "/"))?.ok_or_else(|| {
-        let missing = Error::problem(format!("there is no file `{}`", folder.shown(name)));
-        let near = folder
-            .list("")
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|other| Path::new(other).extension() == Path::new(name).extension());
-        missing.help("paths start at the problem's folder").suggest(name, near.take(20))
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Reader, stored};
 use crate::error::{Error, Result};
 use crate::problem::settings::{Table, Value};
-use crate::problem::{Group, Input, MAX_TESTS, Maker, Plan, Recipe, Terms};
+use crate::problem::{GeneratorKind, Group, MAX_TESTS, Recipe, TestDefinition, TestInput, TestOptions};
 
 const KEYS: &[&str] = &[
     "name",
@@ -23,7 +23,7 @@ const KEYS: &[&str] = &[
 const MAX_NAME: usize = 100;
 
 impl Reader<'_> {
-    pub(super) fn plans(&self, root: Table, groups: &[Group]) -> Result<Vec<Plan>> {
+    pub(super) fn plans(&self, root: Table, groups: &[Group]) -> Result<Vec<TestDefinition>> {
         let mut secret = Vec::new();
         for entry in root.get("tests").map(Value::items).unwrap_or_default() {
             self.entry(entry.table()?.only(KEYS)?, groups, &mut secret)?;
@@ -43,27 +43,27 @@ impl Reader<'_> {
         Ok([numbered("sample", samples), numbered("secret", secret)].concat())
     }
 
-    fn samples(&self) -> Result<Vec<Plan>> {
+    fn samples(&self) -> Result<Vec<TestDefinition>> {
         let mut samples = Vec::new();
         for file in self.folder.list("samples")? {
             let Some(stem) = file.strip_suffix(".in") else { continue };
             let answer =
                 self.folder.file(&format!("{stem}.ans"))?.or(self.folder.file(&format!("{stem}.out"))?);
             let name = stem.rsplit('/').next().filter(|name| is_name(name) && name.parse::<u64>().is_err());
-            samples.push(Plan {
+            samples.push(TestDefinition {
                 name: name.unwrap_or("sample").to_owned(),
                 sample: true,
-                input: Input::Stored { content: stored(self.folder, &file)?, file },
+                input: TestInput::Stored { content: stored(self.folder, &file)?, file },
                 answer,
                 group: None,
                 weight: 1.0,
-                terms: Terms::default(),
+                options: TestOptions::default(),
             });
         }
         Ok(samples)
     }
 
-    fn entry(&self, entry: Table, groups: &[Group], plans: &mut Vec<Plan>) -> Result<()> {
+    fn entry(&self, entry: Table, groups: &[Group], plans: &mut Vec<TestDefinition>) -> Result<()> {
         let named = entry.required("name", "\"small\"")?;
         let name = named.text()?;
         if !is_name(name) {
@@ -88,14 +88,14 @@ impl Reader<'_> {
                     ))),
                 })?;
                 (0..count.unwrap_or(1))
-                    .map(|index| Input::Generated { recipe: recipe.clone(), index })
+                    .map(|index| TestInput::Generated { recipe: recipe.clone(), index })
                     .collect()
             }
             (None, Some(file)) => {
                 if let Some(count) = entry.get("count") {
                     return Err(count.error("a file is one test").help("`count` goes with `generator`"));
                 }
-                vec![Input::Stored {
+                vec![TestInput::Stored {
                     file: file.text()?.to_owned(),
                     content: file.within(|| stored(self.folder, file.text()?))?,
                 }]
@@ -114,26 +114,26 @@ impl Reader<'_> {
             let words = entry.get(key).map(Value::items).unwrap_or_default().into_iter();
             words.map(|word| word.amount().map(str::to_owned)).collect::<Result<_>>()
         };
-        let terms = Terms {
+        let options = TestOptions {
             checker_flags: flags("checker_flags")?,
             validator_flags: flags("validator_flags")?,
             checker_points: entry.optional("checker_points", Value::number)?,
         };
-        plans.extend(inputs.into_iter().map(|input| Plan {
+        plans.extend(inputs.into_iter().map(|input| TestDefinition {
             name: name.to_owned(),
             sample,
             input,
             answer: answer.clone(),
             group,
             weight,
-            terms: terms.clone(),
+            options: options.clone(),
         }));
         Ok(())
     }
 
     fn recipe(&self, text: &str) -> Result<Recipe> {
         let recipe = Recipe::new(self.words(text)?, self.folder, self.registry)?;
-        if !matches!(recipe.maker, Maker::Program(_)) {
+        if !matches!(recipe.generator, GeneratorKind::Program(_)) {
             self.needs_spec("this generator")?;
         }
         Ok(recipe)
@@ -146,7 +146,7 @@ fn is_name(name: &str) -> bool {
 }
 
 /// Numbers are padded, so that every judge sorts the tests as we do.
-fn numbered(folder: &str, mut plans: Vec<Plan>) -> Vec<Plan> {
+fn numbered(folder: &str, mut plans: Vec<TestDefinition>) -> Vec<TestDefinition> {
     let width = plans.len().to_string().len().max(2);
     for (number, plan) in (1..).zip(&mut plans) {
         plan.name = format!("{folder}/{number:0width$}-{}", plan.name);

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::{Reader, Yaml};
 use crate::error::{Error, Result};
-use crate::problem::Plan;
+use crate::problem::TestDefinition;
 use crate::problem::foreign::stored_test;
 
 pub(super) struct Case {
-    pub(super) plan: Plan,
+    pub(super) plan: TestDefinition,
     /// Each folder from `data` down with its settings, and last the test with its own.
     pub(super) levels: Vec<(String, Rc<Yaml>)>,
 }

@@ -5,6 +5,7 @@ mod scoring;
 mod submissions;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::package::GENEROUS_MEMORY;
 use super::yaml::Yaml;
@@ -12,7 +13,7 @@ use super::{Package, name_tests};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
-use crate::problem::{Checker, JuryProgram, Problem, Reference, program};
+use crate::problem::{JuryProgram, Problem, Reference, program};
 use crate::run::{Limits, Source};
 use crate::units::{parse_memory, parse_time};
 use data::Case;
@@ -231,7 +232,7 @@ impl Reader<'_> {
         let flags = match common(&own) {
             Some(shared) => [general, shared.clone()].concat(),
             None => {
-                cases.iter_mut().zip(own).for_each(|(case, own)| case.plan.terms.checker_flags = own);
+                cases.iter_mut().zip(own).for_each(|(case, own)| case.plan.options.checker_flags = own);
                 general
             }
         };
@@ -245,16 +246,16 @@ impl Reader<'_> {
                 let in_package = |error: Error| error.blame(Fault::Problem).in_file(self.package.address);
                 let standard = Standard::parse(&["kattis"])?.with_flags(&flags).map_err(in_package)?;
                 for case in cases.iter() {
-                    standard.with_flags(&case.plan.terms.checker_flags).map_err(in_package)?;
+                    standard.with_flags(&case.plan.options.checker_flags).map_err(in_package)?;
                 }
-                return Ok(Checker::Standard(standard));
+                return Ok(Arc::new(standard));
             };
             if self.is_legacy && !self.is("custom") {
                 self.package.warn(format!(
                     "{path} is the checker, as on DOMjudge; Kattis would want `validation: custom`"
                 ));
             }
-            self.jury_program(path, flags).map(Checker::Program)
+            self.jury_program(path, flags).map(|checker| Arc::new(checker) as _)
         })?);
         Ok(())
     }
@@ -288,7 +289,7 @@ impl Reader<'_> {
             cases
                 .iter_mut()
                 .zip(shared)
-                .for_each(|(case, flags)| case.plan.terms.validator_flags = flags.clone());
+                .for_each(|(case, flags)| case.plan.options.validator_flags = flags.clone());
             return Ok(());
         }
         let mut varying = varying.iter();

@@ -41,7 +41,7 @@ impl Reader<'_> {
         for (size, scored) in sizes.into_iter().zip(scored) {
             for case in rest.by_ref().take(size) {
                 case.plan.group = scored.as_ref().map(|_| groups.len());
-                case.plan.terms.checker_points =
+                case.plan.options.checker_points =
                     gives_scores.then(|| scored.as_ref().map_or(0.0, |scored| scored.1));
             }
             groups.extend(scored.map(|(group, _)| group));

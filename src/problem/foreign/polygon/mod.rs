@@ -11,8 +11,8 @@ use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::{
-    Checker, FULL_SCORE, Group, Input, MAX_TESTS, Maker, Plan, Problem, Recipe, Reference, Scoring,
-    Submission, Terms,
+    FULL_SCORE, GeneratorKind, Group, MAX_TESTS, Problem, Recipe, Reference, Scoring, Submission,
+    TestDefinition, TestInput, TestOptions,
 };
 use crate::text::{counted, split_words};
 use crate::verdict::Verdict;
@@ -69,8 +69,8 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
             // Ours give the same verdicts as the stock checkers, and need no compiler.
             let stock = asset.name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"));
             match stock.and_then(|name| Standard::parse(&[name]).ok()) {
-                Some(standard) => Ok(Checker::Standard(standard)),
-                None => program(asset).map(Checker::Program),
+                Some(standard) => Ok(Arc::new(standard)),
+                None => program(asset).map(|checker| Arc::new(checker) as _),
             }
         })?);
     }
@@ -165,7 +165,7 @@ fn tests(
     testset: &Testset,
     described: &[Test],
     problem: &Problem,
-) -> Result<Vec<Plan>> {
+) -> Result<Vec<TestDefinition>> {
     let width = described.len().to_string().len().max(2);
     let (mut tests, mut unanswered) = (Vec::new(), Vec::new());
     for (number, test) in (1..).zip(described) {
@@ -182,23 +182,23 @@ fn tests(
                     .note(format!("{input} is missing"))
                     .help("take Polygon's linux package, which has every test")
             })?);
-            let input = Input::Generated { recipe, index: 0 };
-            Plan {
+            let input = TestInput::Generated { recipe, index: 0 };
+            TestDefinition {
                 name,
                 sample: false,
                 input,
                 answer: None,
                 group: None,
                 weight: 1.0,
-                terms: Terms::default(),
+                options: TestOptions::default(),
             }
         };
         unanswered.extend(plan.answer.is_none().then_some((input, answer)));
-        tests.push(Plan { sample: test.sample, ..plan });
+        tests.push(TestDefinition { sample: test.sample, ..plan });
     }
     let Some((input, answer)) = unanswered.first() else { return Ok(tests) };
     // A standard package leaves out all that can be made again. Any other gap is damage.
-    let is_standard = tests.iter().any(|test| matches!(test.input, Input::Generated { .. }))
+    let is_standard = tests.iter().any(|test| matches!(test.input, TestInput::Generated { .. }))
         || tests.iter().all(|test| test.sample || test.answer.is_none());
     let can_answer = problem.reference.is_some() && problem.interactor.is_none();
     if problem.interactor.is_some() && problem.checker.is_none() {
@@ -229,7 +229,7 @@ fn recipe(package: &Package, xml: &Description, test: &Test) -> Result<Recipe> {
         .ok_or_else(|| cannot("names no program of the package"))?;
     words[0] = package.find(path)?;
     let mut recipe = Recipe::new(words, &package.folder, package.registry)?;
-    recipe.maker = Maker::Program(package.source(path)?);
+    recipe.generator = GeneratorKind::Program(package.source(path)?);
     Ok(recipe)
 }
 
@@ -250,7 +250,7 @@ fn groups(
     if points.all(|points| points == 0.0) {
         for (plan, test) in problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
         {
-            plan.terms.validator_flags = vec!["--group".to_owned(), test.group.clone()];
+            plan.options.validator_flags = vec!["--group".to_owned(), test.group.clone()];
         }
         return Ok(());
     }
@@ -277,13 +277,14 @@ fn groups(
                 )),
             }
         }
+        let has_program = problem.checker_program().is_some() || problem.interactor.is_some();
         for test in tests {
             let (plan, own) = (&mut problem.tests[test], described[test].points);
             plan.group = Some(problem.groups.len());
             plan.weight = if is_whole || sum == 0.0 { 1.0 } else { own };
-            if matches!(problem.checker, Some(Checker::Program(_))) || problem.interactor.is_some() {
+            if has_program {
                 let absolute = if is_whole && own == 0.0 { points } else { own };
-                plan.terms.checker_points =
+                plan.options.checker_points =
                     Some(if xml.judging.points_are_percent { FULL_SCORE } else { absolute });
             }
         }

@@ -1,0 +1,151 @@
+//! The flags that several commands share.
+//!
+//! These structs have plain comments, because a doc comment would replace the summary in a command's help.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::terminal;
+use crate::builtin::REGISTRY;
+use crate::cache;
+use crate::check::Protocol;
+use crate::error::{Error, Result};
+use crate::problem::{self, DEFAULT_SEED, Overrides, Problem};
+use crate::run::{Options, Runner};
+use crate::units::{parse_memory_limit, parse_time_limit};
+
+#[derive(Args)]
+pub(super) struct Seed {
+    /// A number or any text; the same seed gives the same tests
+    #[arg(long, value_name = "S", default_value = DEFAULT_SEED, allow_hyphen_values = true)]
+    pub(super) seed: String,
+}
+
+impl Seed {
+    /// The same flag, for a command that is shown to the user.
+    pub(super) fn word(&self) -> Option<String> {
+        (self.seed != DEFAULT_SEED).then(|| format!("--seed={}", self.seed))
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+pub(super) struct Mode {
+    /// The mode of a built-in checker; Public Sale has any-order, ascending and one
+    #[arg(long, value_name = "M")]
+    pub(super) mode: Option<String>,
+}
+
+impl Mode {
+    /// Opens a problem with its checker in this mode.
+    pub(super) fn open(&self, address: &str) -> Result<Problem> {
+        self.as_package_flags().open(address)
+    }
+
+    pub(super) fn as_package_flags(&self) -> PackageFlags {
+        PackageFlags { mode: Self { mode: self.mode.clone() }, ..PackageFlags::default() }
+    }
+}
+
+// The flags that supply settings which a package lacks, or override the ones that it has.
+#[derive(Args, Default, PartialEq)]
+pub(super) struct PackageFlags {
+    /// Use this checker: a standard one such as 'float 1e-6', or a program
+    #[arg(long, value_name = "C")]
+    checker: Option<String>,
+    /// How to call the checker program: testlib, kattis, hustoj, qduoj, cms or lemon
+    #[arg(long, value_name = "P")]
+    checker_protocol: Option<Protocol>,
+    #[command(flatten)]
+    pub(super) mode: Mode,
+    /// Use this CPU time limit, such as 2s
+    #[arg(long, value_name = "T", value_parser = parse_time_limit)]
+    time_limit: Option<Duration>,
+    /// Use this memory limit, such as 256MiB
+    #[arg(long, value_name = "M", value_parser = parse_memory_limit)]
+    memory_limit: Option<u64>,
+    /// Do not run the problem's validator programs
+    #[arg(long)]
+    skip_validators: bool,
+}
+
+impl PackageFlags {
+    /// The same flags, for a command that is shown to the user.
+    pub(super) fn words(&self) -> impl Iterator<Item = String> {
+        let words = [
+            self.checker.as_ref().map(|checker| format!("--checker={checker}")),
+            self.checker_protocol.map(|protocol| format!("--checker-protocol={protocol}")),
+            self.mode.mode.as_ref().map(|mode| format!("--mode={mode}")),
+            self.time_limit.map(|time| format!("--time-limit={}ms", time.as_millis())),
+            self.memory_limit.map(|bytes| format!("--memory-limit={}KiB", bytes.div_ceil(1024))),
+            self.skip_validators.then(|| "--skip-validators".to_owned()),
+        ];
+        words.into_iter().flatten()
+    }
+
+    /// Opens a problem with these flags, and warns about the settings that Cairn could not apply.
+    pub(super) fn open(&self, address: &str) -> Result<Problem> {
+        let overrides = Overrides {
+            checker: self.checker.clone(),
+            checker_protocol: self.checker_protocol,
+            mode: self.mode.mode.clone(),
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            skip_validators: self.skip_validators,
+        };
+        let problem = problem::open(address, REGISTRY, &overrides)?;
+        problem.warnings.iter().for_each(|warning| terminal::warn(warning));
+        Ok(problem)
+    }
+
+    /// Opens the problems that are named. If none is, it opens the problem in the current directory,
+    /// or else all built-in problems.
+    pub(super) fn open_all(&self, addresses: &[String]) -> Result<Vec<Problem>> {
+        match addresses {
+            [] if Path::new(problem::SETTINGS_FILE).is_file() => Ok(vec![self.open(".")?]),
+            [] if *self != Self::default() => Err(Error::tool("name the problem that these flags apply to")),
+            [] => REGISTRY.builtins.iter().map(|&builtin| problem::open_builtin(builtin, REGISTRY)).collect(),
+            _ => addresses.iter().map(|address| self.open(address)).collect(),
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub(super) struct RunnerFlags {
+    /// Do not run programs unless they can be fully confined
+    #[arg(long)]
+    require_confinement: bool,
+    /// Also search this folder for headers such as testlib.h
+    #[arg(long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+}
+
+impl RunnerFlags {
+    /// The same flags, for a command that is shown to the user.
+    pub(super) fn words(&self) -> impl Iterator<Item = String> {
+        let include = self.include.iter().map(|folder| format!("--include={}", folder.display()));
+        include.chain(self.require_confinement.then(|| "--require-confinement".to_owned()))
+    }
+
+    /// A runner whose programs cannot read this problem's files.
+    pub(super) fn runner_for(&self, problem: &Problem) -> Result<Runner> {
+        self.runner(
+            problem.folder.path().map(Path::to_owned).into_iter().chain([cache::data_folder()]).collect(),
+        )
+    }
+
+    /// Programs must not be able to read the `secret` folders. If confinement is weak, the runner
+    /// warns once, before the first program runs.
+    pub(super) fn runner(&self, secret: Vec<PathBuf>) -> Result<Runner> {
+        if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::tool(format!("--include {}: there is no such folder", missing.display())));
+        }
+        Runner::new(Options {
+            require_confinement: self.require_confinement,
+            secret,
+            include_path: self.include.clone(),
+            warn: Some(terminal::warn),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The one fingerprint of a problem, from which every cache key for its results starts.
+
+use super::{Jury, REFERENCE};
+use crate::cache::Key;
+use crate::error::Result;
+use crate::problem::{GeneratorKind, Group, JuryProgram, Problem, Reference};
+
+/// A result that is cached. Each depends on a part of the problem, so that, for example, a new
+/// checker does not make Cairn solve every test again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// The validator programs accept an input.
+    Validate,
+    /// The answer to an input.
+    Solve,
+    /// The reference solution is accepted on a test.
+    Check,
+    /// The verdict of any solution on any input.
+    Judge,
+    /// The inputs that the problem's recipes give.
+    Generate,
+}
+
+impl Jury<'_> {
+    /// Adds to `key` everything in the problem that `stage` depends on, and compiles the programs
+    /// among that. The caller adds the test: its input, answer, group and options.
+    pub(crate) fn fingerprint(&self, stage: Stage, key: Key) -> Result<Key> {
+        use Stage::*;
+        // No `..` here: a new field must not compile until someone has decided which stages it affects.
+        let Problem {
+            kind: _, // `self.kind` is this, after the default was applied.
+            folder,
+            limits,
+            spec,
+            groups,
+            validators,
+            reference,
+            checker,
+            interactor,
+            tests: _, // Only their recipes matter, below.
+            name: _,
+            address: _,
+            title: _,
+            titles: _,
+            source: _,
+            statements: _,
+            trust_answers: _,
+            submissions: _,
+            warnings: _,
+        } = self.problem;
+        let with_program =
+            |key: Key, role, JuryProgram { source, protocol, flags }: &JuryProgram| -> Result<Key> {
+                Ok(key
+                    .with(role)
+                    .with(self.program(role, source)?.digest())
+                    .with(protocol.to_string())
+                    .with_list(flags))
+            };
+        let mut key = key.with(format!("{stage:?}")).with(self.kind.name());
+        if let Validate | Judge = stage {
+            key = validators
+                .iter()
+                .try_fold(key, |key, validator| with_program(key, "validator", validator))?;
+        }
+        if let Check | Judge = stage {
+            key = interactor
+                .iter()
+                .try_fold(key, |key, interactor| with_program(key, "interactor", interactor))?;
+            if let Some(checker) = checker {
+                key = match checker.program() {
+                    Some(program) => with_program(key, "checker", program)?,
+                    None => key.with(checker.text(folder)),
+                };
+                for (name, content) in checker.files(folder)? {
+                    key = key.with(name).with(content.digest()?);
+                }
+            }
+        }
+        // Where there is an output, checking depends on that output and not on the program that printed it.
+        if matches!(stage, Solve | Judge) || stage == Check && !self.kind.has_output() {
+            key = match reference {
+                Some(Reference::Program(source)) => key.with(self.program(REFERENCE, source)?.digest()),
+                Some(Reference::Builtin(builtin)) => key.with(builtin.name()).with(self.mode_of(*builtin)?),
+                None => key,
+            };
+        }
+        // Only successful results of the other stages are cached, and other limits would not change them.
+        if stage == Judge {
+            key = key.with(format!("{limits:?}"));
+        }
+        if let Judge | Generate = stage {
+            key = key.with_list(spec.iter().map(|spec| spec.digest()));
+            for Group { name, spec, constants: _, points: _, scoring: _, requires: _ } in groups {
+                key = key.with(name).with_list(spec.iter().map(|spec| spec.digest()));
+            }
+        }
+        for (recipe, group) in self.problem.recipes().take_while(|_| stage == Generate) {
+            key = key.with(format!("{} {group:?}", recipe.text()));
+            if let GeneratorKind::Program(source) = &recipe.generator {
+                key = key.with(self.program("generator", source)?.digest());
+            }
+        }
+        Ok(key)
+    }
+}

@@ -1,0 +1,47 @@
+//! A checker that is one of the problem's programs, such as `check.cpp`.
+
+use std::sync::Arc;
+
+use super::{Checker, Host, Task};
+use crate::check::{OUTPUT, Protocol, Ruling, Standard};
+use crate::error::Result;
+use crate::files::Folder;
+use crate::problem::builtin::Registry;
+use crate::problem::jury_program::JuryProgram;
+use crate::problem::program;
+
+pub(super) fn parse(words: &[&str], folder: &Folder, _: Registry) -> Option<Result<Arc<dyn Checker>>> {
+    let (&name, flags) = words.split_first()?;
+    let exists = || !name.is_empty() && folder.path().is_some_and(|folder| folder.join(name).exists());
+    if Standard::NAMES.contains(&name) || !(name.contains(['.', '/']) || exists()) {
+        return None;
+    }
+    let flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+    let checker = |source| Arc::new(JuryProgram { source, protocol: Protocol::Testlib, flags }) as _;
+    Some(program::read(folder, name).map(checker))
+}
+
+impl Checker for JuryProgram {
+    fn text(&self, folder: &Folder) -> String {
+        self.text(folder)
+    }
+
+    fn check(&self, host: &dyn Host, task: &Task) -> Result<Ruling> {
+        let (mut job, output_on_stdin) = self.job(task.input, task.answer, task.options);
+        let output = task.output.content()?;
+        job.stdin = output_on_stdin.then(|| output.clone());
+        job.files.push((OUTPUT.to_owned(), output));
+        match host.run_checker(&self.source, &job)? {
+            Ok((code, outcome)) => self.ruling(code, &outcome, task.options),
+            Err(failure) => Ok(failure.into()),
+        }
+    }
+
+    fn program(&self) -> Option<&JuryProgram> {
+        Some(self)
+    }
+
+    fn with_flags(&self, flags: &[String]) -> Result<Option<Arc<dyn Checker>>> {
+        Ok(Some(Arc::new(Self { flags: [&self.flags, flags].concat(), ..self.clone() })))
+    }
+}

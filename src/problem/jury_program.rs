@@ -1,0 +1,70 @@
+//! A validator, checker or interactor program, and how it is called.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::{ANSWER, INPUT, Protocol, Ruling};
+use crate::error::Result;
+use crate::files::{Blob, Folder};
+use crate::run::{Job, Limits, Outcome, Source};
+use crate::text::shell_word;
+
+#[derive(Clone)]
+pub(crate) struct JuryProgram {
+    pub(crate) source: Source,
+    pub(crate) protocol: Protocol,
+    /// They are passed after the protocol's own arguments.
+    pub(crate) flags: Vec<String>,
+}
+
+/// What one test passes to the problem's programs, in addition to their own flags.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TestOptions {
+    /// More arguments for the interactor, or for the checker if there is no interactor.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checker_flags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) validator_flags: Vec<String>,
+    /// The score that the checker or the interactor gives to a fully correct output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) checker_points: Option<f64>,
+}
+
+impl JuryProgram {
+    /// Its name within `folder` and its flags, as `problem.toml` gives them.
+    pub(crate) fn text(&self, folder: &Folder) -> String {
+        let name = self.source.name.strip_prefix(&folder.shown("")).unwrap_or(&self.source.name);
+        let words = [name].into_iter().chain(self.flags.iter().map(String::as_str));
+        words.map(shell_word).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The call of a checker or an interactor, still without the contestant's output, and whether
+    /// the protocol expects that output on standard input.
+    pub(crate) fn job(&self, input: &Blob, answer: &Blob, options: &TestOptions) -> (Job, bool) {
+        let call = self.protocol.call(&[&self.flags[..], &options.checker_flags].concat());
+        let job = Job {
+            arguments: call.arguments,
+            files: vec![(INPUT.to_owned(), input.clone()), (ANSWER.to_owned(), answer.clone())],
+            folders: call.folders,
+            collect: call.collect,
+            ..Job::new(Limits::JURY)
+        };
+        (job, call.output_on_stdin)
+    }
+
+    /// The decision of a checker or an interactor that exited with `code`.
+    pub(crate) fn ruling(&self, code: i32, outcome: &Outcome, options: &TestOptions) -> Result<Ruling> {
+        let files =
+            outcome.collected.iter().map(|(name, file)| Ok((name.clone(), file.bytes()?.into_owned())));
+        let files: BTreeMap<_, _> = files.collect::<Result<_>>()?;
+        Ok(self.protocol.ruling(
+            code,
+            &outcome.stdout.bytes()?,
+            &outcome.stderr,
+            &files,
+            options.checker_points,
+        ))
+    }
+}
