@@ -13,12 +13,13 @@ use crate::text::{Position, printable, printable_lines};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose fault an error is. It decides the exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Fault {
     /// The file under examination is invalid.
     Invalid,
     /// The call was wrong, or the tool or the machine failed.
+    #[default]
     Tool,
     /// The problem is broken.
     Problem,
@@ -28,22 +29,16 @@ pub(crate) enum Fault {
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Details {
     fault: Fault,
     message: String,
     file: Option<String>,
     position: Option<Position>,
-    excerpt: Option<Excerpt>,
+    /// Two printable lines: a part of the faulty line, and a caret under the fault.
+    excerpt: Option<String>,
     notes: Vec<String>,
     help: Option<String>,
-}
-
-/// Part of the line at fault, already printable, cut where the caret goes.
-#[derive(Clone, Debug)]
-struct Excerpt {
-    before: String,
-    after: String,
 }
 
 /// Bytes of a long line shown on each side of the caret.
@@ -56,15 +51,7 @@ impl Error {
     }
 
     pub(crate) fn tool(message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            fault: Fault::Tool,
-            message: message.into(),
-            file: None,
-            position: None,
-            excerpt: None,
-            notes: Vec::new(),
-            help: None,
-        }))
+        Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -104,10 +91,9 @@ impl Error {
         let dots = |part: &[u8]| if part.len() > EXCERPT_REACH { "…" } else { "" };
         let near_before = &before[before.len().saturating_sub(EXCERPT_REACH)..];
         let near_after = &after[..after.len().min(EXCERPT_REACH)];
-        self.0.excerpt = Some(Excerpt {
-            before: format!("{}{}", dots(before), printable(near_before)),
-            after: format!("{}{}", printable(near_after), dots(after)),
-        });
+        let left = format!("{}{}", dots(before), printable(near_before));
+        let (right, indent) = (printable(near_after) + dots(after), " ".repeat(left.width()));
+        self.0.excerpt = Some(format!("\n  | {left}{right}\n  | {indent}^"));
         self
     }
 
@@ -171,10 +157,7 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.headline())?;
-        if let Some(Excerpt { before, after }) = &self.0.excerpt {
-            let indent = " ".repeat(before.width());
-            write!(out, "\n  | {before}{after}\n  | {indent}^")?;
-        }
+        out.write_str(self.0.excerpt.as_deref().unwrap_or_default())?;
         let notes = self.0.notes.iter().map(|note| ("note", note));
         for (label, text) in notes.chain(self.0.help.iter().map(|help| ("help", help))) {
             let text = printable_lines(text.trim_end().as_bytes()).replace('\n', "\n        ");

@@ -49,13 +49,11 @@ impl Places {
     }
 
     pub(super) fn bad_answer(self, expected: &str, found: &str) -> Ruling {
-        Ruling::jury_failure(format!(
-            "in the jury's answer, {}: expected {expected}, found {found}",
-            self.answer
-        ))
+        let place = self.answer;
+        Ruling::jury_failure(format!("in the jury's answer, {place}: expected {expected}, found {found}"))
     }
 
-    fn lines(self) -> Lines {
+    pub(super) fn lines(self) -> Lines {
         Lines { output: self.output.line, answer: self.answer.line }
     }
 }

@@ -85,46 +85,41 @@ impl Protocol {
 
     /// Reads a checker's arguments, options apart.
     pub(crate) fn request(self, arguments: &[OsString]) -> Result<Request> {
-        let request = |input: &OsString, output: &OsString, answer: Option<&OsString>, feedback| Request {
-            input: input.into(),
-            output: output.into(),
-            answer: answer.map(PathBuf::from),
-            flags: Vec::new(),
-            protocol: self,
-            feedback,
-        };
-        Ok(match (self, arguments) {
+        let (stdin, mut flags) = (OsString::from("-"), Vec::new());
+        let (input, output, answer, feedback) = match (self, arguments) {
             (Self::Testlib, [input, output, answer])
             | (Self::Hustoj | Self::Cms, [input, answer, output]) => {
-                request(input, output, Some(answer), Feedback::None)
+                (input, output, Some(answer), Feedback::None)
             }
             (Self::Testlib, [input, output, answer, file, rest @ ..])
                 if rest.len() < 2 && rest.iter().all(|word| word.eq_ignore_ascii_case("-appes")) =>
             {
-                request(
+                (
                     input,
                     output,
                     Some(answer),
                     Feedback::Report { file: file.into(), as_xml: !rest.is_empty() },
                 )
             }
-            (Self::Kattis, [input, answer, folder, flags @ ..]) => Request {
-                flags: flags.iter().map(|flag| flag.to_string_lossy().into_owned()).collect(),
-                ..request(input, &"-".into(), Some(answer), Feedback::Folder(folder.into()))
-            },
-            (Self::Qduoj, [input, output]) => request(input, output, None, Feedback::None),
+            (Self::Kattis, [input, answer, folder, rest @ ..]) => {
+                flags.extend(rest.iter().map(|flag| flag.to_string_lossy().into_owned()));
+                (input, &stdin, Some(answer), Feedback::Folder(folder.into()))
+            }
+            (Self::Qduoj, [input, output]) => (input, output, None, Feedback::None),
             (Self::Lemon, [input, output, answer, full, score, message]) => {
                 let full = full.to_str().and_then(|full| full.parse().ok()).ok_or_else(|| {
                     Error::tool(format!("FULL_SCORE must be a whole number, not `{}`", full.display()))
                 })?;
                 let feedback = Feedback::Score { full, score: score.into(), message: message.into() };
-                request(input, output, Some(answer), feedback)
+                (input, output, Some(answer), feedback)
             }
             _ => {
                 let message = format!("the {self} protocol takes the arguments {}", self.synopsis());
                 return Err(Error::tool(message).help("see --help"));
             }
-        })
+        };
+        let (input, output, answer) = (input.into(), output.into(), answer.map(PathBuf::from));
+        Ok(Request { input, output, answer, flags, protocol: self, feedback })
     }
 
     /// The reply without any files, for when the request itself is at fault.

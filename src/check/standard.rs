@@ -1,6 +1,7 @@
 //! The standard checkers: their names and arguments, and the comparison that each stands for.
 
 use std::fmt;
+use std::mem::discriminant;
 
 use super::Status::{PresentationError, WrongAnswer};
 use super::pair::Pair;
@@ -43,74 +44,51 @@ pub(crate) struct KattisFlags {
     pub(crate) relative_tolerance: Option<f64>,
 }
 
-/// One of each, in the order of [`Standard::NAMES`].
-const KINDS: [Standard; Standard::NAMES.len()] = {
-    use Standard::*;
-    let flags = KattisFlags {
-        case_sensitive: false,
-        space_change_sensitive: false,
-        absolute_tolerance: None,
-        relative_tolerance: None,
-    };
-    [
-        Tokens,
-        Lines,
-        Exact,
-        Float(0.0),
-        UnorderedLines,
-        SetPerLine,
-        Wcmp,
-        Lcmp,
-        Fcmp,
-        Ncmp,
-        Uncmp,
-        Hcmp,
-        Yesno,
-        Nyesno,
-        Rcmp4,
-        Rcmp6,
-        Rcmp9,
-        Kattis(flags),
-    ]
-};
-
 impl Standard {
-    pub(crate) const NAMES: &[&str] = &[
-        "tokens",
-        "lines",
-        "exact",
-        "float",
-        "unordered-lines",
-        "set-per-line",
-        "wcmp",
-        "lcmp",
-        "fcmp",
-        "ncmp",
-        "uncmp",
-        "hcmp",
-        "yesno",
-        "nyesno",
-        "rcmp4",
-        "rcmp6",
-        "rcmp9",
-        "kattis",
+    /// Every standard checker with its name.
+    const ALL: [(&str, Self); 18] = [
+        ("tokens", Self::Tokens),
+        ("lines", Self::Lines),
+        ("exact", Self::Exact),
+        ("float", Self::Float(0.0)),
+        ("unordered-lines", Self::UnorderedLines),
+        ("set-per-line", Self::SetPerLine),
+        ("wcmp", Self::Wcmp),
+        ("lcmp", Self::Lcmp),
+        ("fcmp", Self::Fcmp),
+        ("ncmp", Self::Ncmp),
+        ("uncmp", Self::Uncmp),
+        ("hcmp", Self::Hcmp),
+        ("yesno", Self::Yesno),
+        ("nyesno", Self::Nyesno),
+        ("rcmp4", Self::Rcmp4),
+        ("rcmp6", Self::Rcmp6),
+        ("rcmp9", Self::Rcmp9),
+        ("kattis", Self::Kattis(KattisFlags::NONE)),
     ];
+
+    pub(crate) const NAMES: &[&str] = &{
+        let (mut names, mut at) = ([""; Self::ALL.len()], 0);
+        while at < names.len() {
+            names[at] = Self::ALL[at].0;
+            at += 1;
+        }
+        names
+    };
 
     /// Reads a name and its arguments, such as `["float", "1e-6"]`.
     pub(crate) fn parse(words: &[&str]) -> Result<Self> {
         let (&name, arguments) = words.split_first().unwrap_or((&"", &[]));
-        let Some(kind) = Self::NAMES.iter().position(|&known| known == name) else {
-            return Err(
-                Error::tool(format!("there is no standard checker `{name}`")).suggest(name, Self::NAMES)
-            );
-        };
-        match (&KINDS[kind], arguments) {
+        let unknown =
+            || Error::tool(format!("there is no standard checker `{name}`")).suggest(name, Self::NAMES);
+        let (_, kind) = Self::ALL.into_iter().find(|(known, _)| *known == name).ok_or_else(unknown)?;
+        match (kind, arguments) {
             (Self::Kattis(_), flags) => KattisFlags::parse(flags).map(Self::Kattis),
             (Self::Float(_), [] | [_]) => tolerance(name, arguments.first().copied()).map(Self::Float),
             (Self::Float(_), [_, extra, ..]) | (_, [extra, ..]) => {
                 Err(Error::tool(format!("the checker `{name}` has no use for `{extra}`")))
             }
-            (plain, []) => Ok(plain.clone()),
+            (plain, []) => Ok(plain),
         }
     }
 
@@ -121,8 +99,8 @@ impl Standard {
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        let same_kind = |kind| std::mem::discriminant(kind) == std::mem::discriminant(self);
-        KINDS.iter().position(same_kind).map_or("", |kind| Self::NAMES[kind])
+        let same_kind = |(_, kind): &(_, Self)| discriminant(kind) == discriminant(self);
+        Self::ALL.into_iter().find(same_kind).map_or("", |(name, _)| name)
     }
 
     /// The error that a number may have; the smaller one where there are two.
@@ -203,12 +181,8 @@ impl Standard {
         let separators =
             if matches!(self, Lcmp | Kattis(_)) { Separators::Spaces } else { Separators::Blanks };
         let strict = matches!(self, Lcmp | Fcmp | Rcmp4 | Rcmp6 | Rcmp9);
-        Sequence {
-            values,
-            layout,
-            separators,
-            wrong_length: if strict { PresentationError } else { WrongAnswer },
-        }
+        let wrong_length = if strict { PresentationError } else { WrongAnswer };
+        Sequence { values, layout, separators, wrong_length }
     }
 }
 
@@ -217,13 +191,19 @@ impl fmt::Display for Standard {
         out.write_str(self.name())?;
         match self {
             Self::Float(tolerance) => write!(out, " {tolerance:e}"),
-            Self::Kattis(flags) if *flags != KattisFlags::default() => write!(out, " {flags}"),
+            Self::Kattis(flags) if *flags != KattisFlags::NONE => write!(out, " {flags}"),
             _ => Ok(()),
         }
     }
 }
 
 impl KattisFlags {
+    const NONE: Self = Self {
+        case_sensitive: false,
+        space_change_sensitive: false,
+        absolute_tolerance: None,
+        relative_tolerance: None,
+    };
     const NAMES: [&str; 5] = [
         "case_sensitive",
         "space_change_sensitive",
@@ -234,6 +214,7 @@ impl KattisFlags {
 
     pub(crate) fn parse(words: &[&str]) -> Result<Self> {
         let (mut flags, mut words) = (Self::default(), words.iter().copied());
+        let unknown = |flag| Error::tool(format!("`kattis` has no flag `{flag}`")).suggest(flag, Self::NAMES);
         while let Some(flag) = words.next() {
             let mut set = |slots: &mut [&mut Option<f64>]| {
                 let value = tolerance(flag, words.next())?;
@@ -250,11 +231,7 @@ impl KattisFlags {
                 }
                 "float_absolute_tolerance" => set(&mut [&mut flags.absolute_tolerance])?,
                 "float_relative_tolerance" => set(&mut [&mut flags.relative_tolerance])?,
-                _ => {
-                    return Err(
-                        Error::tool(format!("`kattis` has no flag `{flag}`")).suggest(flag, Self::NAMES)
-                    );
-                }
+                _ => return Err(unknown(flag)),
             }
         }
         Ok(flags)

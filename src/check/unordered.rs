@@ -22,7 +22,7 @@ pub(super) fn integers(pair: &mut Pair) -> Result<(), Ruling> {
         true if bags.has_room() => bags.found.push((value, line)),
         true => {}
     })?;
-    bags.compare(line_numbers(pair))
+    bags.compare(pair.places().lines())
 }
 
 /// The lines that are not blank, each as its tokens.
@@ -53,7 +53,7 @@ pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
     if pair.output.skip_blanks().is_some() {
         bags.found.push(line(pair.output));
     }
-    bags.compare(line_numbers(pair))
+    bags.compare(pair.places().lines())
 }
 
 /// The tokens of each line. Blank lines in the output are passed over, but one in the answer is an
@@ -75,7 +75,7 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
         } else if pair.answer.peek().is_none() {
             return nothing_left(pair, WrongAnswer);
         }
-        let lines = line_numbers(pair);
+        let lines = pair.places().lines();
         while pair.answer.line_goes_on() {
             bags.expected.push((token(pair.answer), lines.answer));
         }
@@ -86,10 +86,6 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
         pair.output.eat(b'\n');
         pair.answer.eat(b'\n');
     }
-}
-
-fn line_numbers(pair: &mut Pair) -> Lines {
-    Lines { output: pair.output.position().line, answer: pair.answer.position().line }
 }
 
 /// Items with their lines.

@@ -94,7 +94,7 @@ impl Values {
     /// Consumes the next token of each file, however long, and judges the output's.
     pub(super) fn compare_next(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> Result<(), Ruling> {
         let places = pair.places();
-        let Read { found, expected, differ_at } = self.read(pair, ends);
+        let (found, expected, differ_at) = self.read(pair, ends);
         if let Some(form) = self.missed_form(&expected) {
             return Err(places.bad_answer(form, &expected.shown()));
         }
@@ -118,32 +118,27 @@ impl Values {
         Err(places.mismatch(WrongAnswer, &expected.shown(), &(found.shown() + &remark)))
     }
 
-    fn read(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> Read {
+    /// Consumes the next token of the output and of the answer, and finds the first byte at which they differ.
+    fn read(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> (Seen, Seen, Option<u64>) {
         let numeric = matches!(self, Self::HugeIntegers | Self::Reals(_) | Self::Mixed { .. });
-        let (mut read, mut offset) = (Read::default(), 0);
+        let (mut output, mut answer) = (Seen::default(), Seen::default());
+        let (mut differ_at, mut offset) = (None, 0);
         loop {
             let (found, expected) = (pair.output.peek_until(&ends), pair.answer.peek_until(&ends));
-            if read.differ_at.is_none() && !same_text(found, expected, self.any_case()) {
-                read.differ_at = Some(offset + common_prefix(found, expected) as u64);
+            if differ_at.is_none() && !same_text(found, expected, self.any_case()) {
+                differ_at = Some(offset + common_prefix(found, expected) as u64);
             }
-            read.found.feed(found, numeric);
-            read.expected.feed(expected, numeric);
+            output.feed(found, numeric);
+            answer.feed(expected, numeric);
             let lengths = (found.len(), expected.len());
             pair.output.advance(lengths.0);
             pair.answer.advance(lengths.1);
-            if lengths.0.max(lengths.1) < MAX_TOKEN || (read.differ_at.is_some() && !numeric) {
-                return read;
+            if lengths.0.max(lengths.1) < MAX_TOKEN || (differ_at.is_some() && !numeric) {
+                return (output, answer, differ_at);
             }
             offset += MAX_TOKEN as u64;
         }
     }
-}
-
-#[derive(Default)]
-struct Read {
-    found: Seen,
-    expected: Seen,
-    differ_at: Option<u64>,
 }
 
 /// What is kept of a token of any length.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::check::Standard;
-use crate::diff::{Difference, Entry, Options, compare, pair_files};
+use crate::diff::{Difference, Options, compare, pair_files};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::judge::Cases;
@@ -173,17 +173,11 @@ fn folders(arguments: &Arguments, options: &Options) -> Result<bool> {
     let lone =
         |diagnosis: &str| Difference { diagnosis: Some(diagnosis.to_owned()), ..Difference::default() };
     let (mut files, mut report, mut differing) = (Vec::new(), String::new(), 0);
-    for entry in pair_files(&arguments.expected, &arguments.actual)? {
-        let (expected, actual, difference) = match entry {
-            Entry::OnlyExpected(path) => {
-                (Some(arguments.expected.join(path)), None, lone("it has no output"))
-            }
-            Entry::OnlyActual(path) => (None, Some(arguments.actual.join(path)), lone("it was not expected")),
-            Entry::Both { expected, actual } => {
-                let (expected, actual) = (arguments.expected.join(expected), arguments.actual.join(actual));
-                let difference = compare(&Blob::file(&expected)?, &Blob::file(&actual)?, options)?;
-                (Some(expected), Some(actual), difference)
-            }
+    for [expected, actual] in pair_files(&arguments.expected, &arguments.actual)? {
+        let difference = match (&expected, &actual) {
+            (Some(expected), Some(actual)) => compare(&Blob::file(expected)?, &Blob::file(actual)?, options)?,
+            (Some(_), None) => lone("it has no output"),
+            (None, _) => lone("it was not expected"),
         };
         differing += usize::from(!difference.same);
         match (&expected, &actual) {
@@ -197,21 +191,14 @@ fn folders(arguments: &Arguments, options: &Options) -> Result<bool> {
             }
             (None, None) => {}
         }
-        files.push(Compared {
-            expected: expected.as_deref().map(name),
-            actual: actual.as_deref().map(name),
-            difference,
-        });
+        let [expected, actual] = [expected, actual].map(|path| path.as_deref().map(name));
+        files.push(Compared { expected, actual, difference });
     }
     let total = counted(files.len(), "file");
+    let hint = if differing > NAMED_FILES { "; --json lists all of them" } else { "" };
     report += &match differing {
         0 => format!("{} in {total}\n", Paint::Good.on("no difference")),
-        1..=NAMED_FILES => format!("{} in {differing} of {total}\n", Paint::Bad.on("differences")),
-        _ => format!(
-            "{} in {} of {total}; --json names them all\n",
-            Paint::Bad.on("differences"),
-            grouped(differing as u64)
-        ),
+        _ => format!("{} in {} of {total}{hint}\n", Paint::Bad.on("differences"), grouped(differing as u64)),
     };
     let same = differing == 0;
     if arguments.json { terminal::show_json(&Folders { same, files }) } else { terminal::show(&report) }?;

@@ -1,7 +1,7 @@
 //! One line on what all the differences between two outputs have in common.
 
+use super::cursor::Cursor;
 use super::likeness::{Likeness, Unordered, hash};
-use super::walk::Cursor;
 use crate::text::{BYTE_ORDER_MARK, Real, counted, grouped, invisible_name, is_utf16, parse_integer, quoted};
 
 /// The expected and the actual output.
@@ -49,25 +49,22 @@ fn white_space(texts: Texts, likeness: Likeness) -> Option<String> {
     let shape = |side| lines(side).map(|line| likeness.tokens(line).count());
     let without_returns = |side: usize| texts[side].iter().filter(|&&byte| byte != b'\r');
     let has_crlf = texts.map(|text| memchr::memmem::find(text, b"\r\n").is_some());
-    let detail =
-        if let Some(side) = (0..2).find(|&side| texts[1 - side].strip_suffix(b"\n") == Some(texts[side])) {
-            let ended = texts[side].ends_with(b"\n");
-            if ended {
-                "blank lines at the end".to_owned()
-            } else {
-                format!("{} lacks the last line break", NAMES[side])
-            }
-        } else if has_crlf[0] != has_crlf[1] && without_returns(0).eq(without_returns(1)) {
-            format!("{} ends its lines with CRLF", NAMES[usize::from(has_crlf[1])])
-        } else if same_lines_after(<[u8]>::trim_ascii_end) {
-            "blanks at the end of a line or of the file".to_owned()
-        } else if shape(0).eq(shape(1)) {
-            "the spacing within lines".to_owned()
-        } else if shape(0).filter(|&tokens| tokens > 0).eq(shape(1).filter(|&tokens| tokens > 0)) {
-            "blank lines".to_owned()
-        } else {
-            "the lines break in other places".to_owned()
-        };
+    let shorter_by_a_break = (0..2).find(|&side| texts[1 - side].strip_suffix(b"\n") == Some(texts[side]));
+    let detail = if shorter_by_a_break.is_some_and(|side| texts[side].ends_with(b"\n")) {
+        "blank lines at the end".to_owned()
+    } else if let Some(side) = shorter_by_a_break {
+        format!("{} lacks the last line break", NAMES[side])
+    } else if has_crlf[0] != has_crlf[1] && without_returns(0).eq(without_returns(1)) {
+        format!("{} ends its lines with CRLF", NAMES[usize::from(has_crlf[1])])
+    } else if same_lines_after(<[u8]>::trim_ascii_end) {
+        "blanks at the end of a line or of the file".to_owned()
+    } else if shape(0).eq(shape(1)) {
+        "the spacing within lines".to_owned()
+    } else if shape(0).filter(|&tokens| tokens > 0).eq(shape(1).filter(|&tokens| tokens > 0)) {
+        "blank lines".to_owned()
+    } else {
+        "the lines break in other places".to_owned()
+    };
     Some(format!("only white space differs: {detail}"))
 }
 
@@ -90,14 +87,11 @@ fn early_stop(texts: Texts, likeness: Likeness) -> Option<String> {
         }
         right += 1;
     }
-    let tokens = right + expected.count() as u64;
+    let tokens = right + expected.count();
     let [all, printed] = texts.map(|text| Cursor::new(text, likeness).count());
-    let (done, total) = if printed < all {
-        (printed as u64, counted(all, "line"))
-    } else {
-        (right, counted(tokens, "token"))
-    };
-    (right < tokens).then(|| format!("the output stops early, after {} of {total}", grouped(done)))
+    let (done, total, unit) = if printed < all { (printed, all, "line") } else { (right, tokens, "token") };
+    let (done, total) = (grouped(done as u64), counted(total, unit));
+    (right < tokens).then(|| format!("the output stops early, after {done} of {total}"))
 }
 
 fn extra_lines(texts: Texts, likeness: Likeness) -> Option<String> {
@@ -111,13 +105,8 @@ fn extra_lines(texts: Texts, likeness: Likeness) -> Option<String> {
     }
     let (line, at_the_end) = first.filter(|_| expected.peek().is_none())?;
     let (extra, text) = (counted(count, "extra line"), quoted(line.text.trim_ascii()));
-    Some(match at_the_end {
-        true => format!("the output is right, but goes on for {extra}, from line {}: {text}", line.number),
-        false => format!(
-            "the output is right but for {extra}, perhaps debug output, from line {}: {text}",
-            line.number
-        ),
-    })
+    let kind = if at_the_end { " at the end" } else { ", perhaps debug output" };
+    Some(format!("the output is correct except for {extra}{kind}, from line {}: {text}", line.number))
 }
 
 fn invisible_character(texts: Texts, likeness: Likeness) -> Option<String> {

@@ -10,17 +10,9 @@ const MAX_DEPTH: usize = 32;
 /// Files that differ only in which of these extensions they have are taken for a pair.
 const OUTPUT_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 
-/// A file of either folder or of both, by its path within each.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Entry {
-    Both { expected: PathBuf, actual: PathBuf },
-    OnlyExpected(PathBuf),
-    OnlyActual(PathBuf),
-}
-
 /// Pairs files by their paths, `1.ans` with `1.out` too. Hidden files are left out, and so are inputs
 /// (`.in`) if only one of the folders has any.
-pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<Entry>> {
+pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<[Option<PathBuf>; 2]>> {
     let (mut wanted, mut found) = (BTreeSet::new(), BTreeSet::new());
     list(expected, Path::new(""), &mut wanted)?;
     list(actual, Path::new(""), &mut found)?;
@@ -35,12 +27,10 @@ pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<Entry>> {
             path.extension().is_some_and(|own| OUTPUT_EXTENSIONS.iter().any(|known| own == *known));
         let others = OUTPUT_EXTENSIONS.map(|extension| path.with_extension(extension));
         let others = others.iter().filter(|&other| is_output && !wanted.contains(other));
-        entries.push(match std::iter::once(path).chain(others).find_map(|name| found.take(name)) {
-            Some(actual) => Entry::Both { expected: path.clone(), actual },
-            None => Entry::OnlyExpected(path.clone()),
-        });
+        let partner = std::iter::once(path).chain(others).find_map(|name| found.take(name));
+        entries.push([Some(expected.join(path)), partner.map(|name| actual.join(name))]);
     }
-    entries.extend(found.into_iter().map(Entry::OnlyActual));
+    entries.extend(found.into_iter().map(|name| [None, Some(actual.join(name))]));
     Ok(entries)
 }
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::align::{align, unmatched};
+use super::cursor::Piece;
 use super::likeness::{Likeness, Unordered};
-use super::walk::Piece;
 use super::{Line, Span};
-use crate::text::{common_prefix, printable};
+use crate::text::{character_start, common_prefix, printable};
 
 /// Bytes of a line that are shown, and how many of them come before the first change.
 const SHOWN: usize = 100;
@@ -67,7 +67,7 @@ fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>;
         if let Some(first) =
             marks[side].first_mut().filter(|first| first.start == starts[side] && within > LONG_STEM)
         {
-            first.start = between_characters(texts[side], first.end.min(first.start + within));
+            first.start = character_start(texts[side], first.end.min(first.start + within));
         }
     }
     (marks, starts.map(|start| start + within))
@@ -79,9 +79,8 @@ fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
     if marks.last().is_none_or(|mark| mark.end < text.len()) {
         text = text.strip_suffix(b"\n").unwrap_or(text);
     }
-    let start =
-        if text.len() > SHOWN && focus > 2 * LEAD { between_characters(text, focus - LEAD) } else { 0 };
-    let end = between_characters(text, text.len().min(start + SHOWN));
+    let start = if text.len() > SHOWN && focus > 2 * LEAD { character_start(text, focus - LEAD) } else { 0 };
+    let end = character_start(text, text.len().min(start + SHOWN));
     let trailing = text.trim_ascii_end().len();
 
     let mut spans: Vec<Span> = Vec::new();
@@ -108,10 +107,4 @@ fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
     add(show(at..end, false), false);
     add(dots(end < text.len()), false);
     Line { number: piece.number, spans }
-}
-
-/// The start of the character in which byte `at` lies.
-fn between_characters(text: &[u8], at: usize) -> usize {
-    let starts_one = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-    (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
 }

@@ -3,6 +3,7 @@
 //! A difference explains a verdict and never decides one.
 
 mod align;
+mod cursor;
 mod diagnose;
 mod folders;
 mod highlight;
@@ -12,7 +13,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::folders::{Entry, pair_files};
+pub(crate) use self::folders::pair_files;
 use self::likeness::Likeness;
 use crate::check::{Files, Standard, Status};
 use crate::error::{Error, Result};

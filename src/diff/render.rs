@@ -15,37 +15,16 @@ impl Difference {
         let digits = self.digits();
         let mut lines = Vec::new();
         for hunk in &self.hunks {
-            lines.push(Paint::Faint.on(format!(
-                "@@{}{} @@",
-                hunk.reach('-', |row| &row.expected),
-                hunk.reach('+', |row| &row.actual)
-            )));
+            let (from, to) = (hunk.reach('-', |row| &row.expected), hunk.reach('+', |row| &row.actual));
+            lines.push(Paint::Faint.on(format!("@@{from}{to} @@")));
             for row in &hunk.rows {
                 lines.extend(row.label.as_ref().map(|label| Paint::Strong.on(label)));
                 let (expected, actual) = (row.expected.as_ref(), row.actual.as_ref());
-                let mut show =
-                    |sign: char, numbered: [Option<&Line>; 2], line: Option<&Line>, paint: Paint| {
-                        let Some(line) = line else { return };
-                        let [left, right] = numbered.map(|line| number(line, digits));
-                        let sign = if sign == ' ' { sign.to_string() } else { paint.on(sign) };
-                        lines.push(format!(
-                            "{sign} {} {}",
-                            Paint::Faint.on(format!("{left} {right} |")),
-                            painted(&line.spans, paint)
-                        ));
-                        lines.extend(carets(line).map(|carets| {
-                            format!(
-                                "  {} {}",
-                                Paint::Faint.on(format!("{:1$} |", "", 2 * digits + 1)),
-                                paint.on(carets)
-                            )
-                        }));
-                    };
                 if row.kind == Kind::Same {
-                    show(' ', [expected, actual], actual, Paint::Faint);
+                    lines.extend(unified_line(" ", [expected, actual], digits, Paint::Faint));
                 } else {
-                    show('-', [expected, None], expected, Paint::Good);
-                    show('+', [None, actual], actual, Paint::Bad);
+                    lines.extend(unified_line(&Paint::Good.on('-'), [expected, None], digits, Paint::Good));
+                    lines.extend(unified_line(&Paint::Bad.on('+'), [None, actual], digits, Paint::Bad));
                 }
             }
         }
@@ -57,24 +36,19 @@ impl Difference {
         let digits = self.digits();
         let longest = self.lines().map(|line| columns(&line.spans)).max().unwrap_or(0);
         let room = (width.saturating_sub(2 * digits + 7) / 2).min(longest).max(NARROWEST);
+        let header =
+            Paint::Strong.on(format!("{0:digits$}  {1:room$}   {0:digits$}  actual", "", "expected"));
+        let gap = Paint::Faint.on(format!("{:>digits$}", "⋮"));
         let mut lines = Vec::new();
         for hunk in &self.hunks {
-            lines.push(match lines.is_empty() {
-                true => {
-                    Paint::Strong.on(format!("{0:digits$}  {1:room$}   {0:digits$}  actual", "", "expected"))
-                }
-                false => Paint::Faint.on(format!("{:>digits$}", "⋮")),
-            });
+            lines.push(if lines.is_empty() { &header } else { &gap }.clone());
             for row in &hunk.rows {
                 lines.extend(row.label.as_ref().map(|label| Paint::Strong.on(label)));
                 let cell = |line: &Option<Line>, paint| {
                     let spans = line.as_ref().map_or(Vec::new(), |line| fit(&line.spans, room));
                     let padding = " ".repeat(room.saturating_sub(columns(&spans)));
-                    format!(
-                        "{}  {}{padding}",
-                        Paint::Faint.on(number(line.as_ref(), digits)),
-                        painted(&spans, paint)
-                    )
+                    let number = Paint::Faint.on(number(line.as_ref(), digits));
+                    format!("{number}  {}{padding}", painted(&spans, paint))
                 };
                 let sign = match row.kind {
                     Kind::Same => ' ',
@@ -96,7 +70,7 @@ impl Difference {
         lines.iter().map(|line| format!("{line}\n")).collect()
     }
 
-    fn lines(&self) -> impl Iterator<Item = &Line> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
         self.hunks.iter().flat_map(|hunk| &hunk.rows).flat_map(|row| row.expected.iter().chain(&row.actual))
     }
 
@@ -112,6 +86,17 @@ impl Hunk {
         let Some(first) = numbers.next() else { return String::new() };
         format!(" {sign}{first},{}", numbers.next_back().unwrap_or(first) - first + 1)
     }
+}
+
+/// One line of the unified view, with a line of `^` under it where that helps. If both sides are given, it
+/// shows both line numbers and the actual text.
+fn unified_line(sign: &str, sides: [Option<&Line>; 2], digits: usize, paint: Paint) -> Option<String> {
+    let line = sides[1].or(sides[0])?;
+    let margin = |[left, right]: [_; 2]| {
+        Paint::Faint.on(format!("{} {} |", number(left, digits), number(right, digits)))
+    };
+    let carets = carets(line).map(|carets| format!("\n  {} {}", margin([None, None]), paint.on(carets)));
+    Some(format!("{sign} {} {}{}", margin(sides), painted(&line.spans, paint), carets.unwrap_or_default()))
 }
 
 fn number(line: Option<&Line>, digits: usize) -> String {

@@ -74,7 +74,7 @@ fn each_diagnosis_fits_its_case() {
         ("Yes\n", b"YES\n", "only letter case differs"),
         ("first\nsecond\nfirst\n", b"first\nsec", "stops early, after 2 of 3 lines"),
         ("1 2 3\n", b"1 2\n", "stops early, after 2 of 3 tokens"),
-        ("1\n2\n", b"1\n2\n0\n", "goes on for 1 extra line, from line 3: \"0\""),
+        ("1\n2\n", b"1\n2\n0\n", "correct except for 1 extra line at the end, from line 3: \"0\""),
         ("1\n2\n", b"x=4\n1\nx=5\n2\n", "2 extra lines, perhaps debug output, from line 1: \"x=4\""),
         ("1 2\n", b"1\xc2\xa02\n", "cannot be seen: a no-break space"),
         ("3 4 5\n", b"5 4 3\n", "the same values come in another order"),
@@ -163,12 +163,8 @@ fn the_rows_hold_both_files_and_mark_exactly_the_lines_that_differ() {
         for row in rows(&difference) {
             let texts = [(0, &row.expected), (1, &row.actual)].map(|(side, line)| {
                 let line = line.as_ref()?;
-                rebuilt[side].push(
-                    line.spans
-                        .iter()
-                        .map(|span| span.text.replace('·', " ").replace("\\n", ""))
-                        .collect::<String>(),
-                );
+                let shown: String = line.spans.iter().map(|span| span.text.as_str()).collect();
+                rebuilt[side].push(shown.replace('·', " ").replace("\\n", ""));
                 assert_eq!(line.number, rebuilt[side].len() as u64);
                 rebuilt[side].last().cloned()
             });
@@ -207,18 +203,11 @@ fn any_bytes_under_any_checker_are_explained_safely() {
         };
         let difference = under(checker, &expected, &actual);
         assert!(difference.same || !difference.hunks.is_empty() || difference.diagnosis.is_some());
-        let mut spans = rows(&difference)
-            .flat_map(|row| row.expected.iter().chain(&row.actual))
-            .flat_map(|line| &line.spans);
+        let mut spans = difference.lines().flat_map(|line| &line.spans);
         assert!(spans.all(|span| !span.text.contains(char::is_control)));
         let numbered = rows(&difference).flat_map(|row| &row.actual).count();
-        assert!(
-            difference
-                .unified()
-                .lines()
-                .count()
-                .min(difference.side_by_side(random.index(90)).lines().count())
-                >= numbered
-        );
+        for view in [difference.unified(), difference.side_by_side(random.index(90))] {
+            assert!(view.lines().count() >= numbered);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::align::{align, unmatched};
+use super::cursor::{Cursor, Piece};
 use super::likeness::{Likeness, Unordered};
 use super::{Hunk, Kind, Options, Row, highlight};
 use crate::check::Layout;
@@ -12,62 +13,6 @@ use crate::text::{common_prefix, printable};
 const HORIZON: usize = 1000;
 /// Bytes of a line by which it is lined up.
 const KEYED_BYTES: usize = 256;
-
-/// A line; or, where layout is free, the tokens that were printed for one expected line.
-#[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
-    pub(super) number: u64,
-    pub(super) text: &'a [u8],
-}
-
-/// The lines that remain of one side.
-#[derive(Clone)]
-pub(super) struct Cursor<'a> {
-    rest: &'a [u8],
-    number: u64,
-    likeness: Likeness,
-}
-
-impl<'a> Cursor<'a> {
-    pub(super) fn new(text: &'a [u8], likeness: Likeness) -> Self {
-        Self { rest: text, number: 1, likeness }
-    }
-
-    fn cut(&mut self, length: usize) -> Piece<'a> {
-        let piece = Piece { number: self.number, text: &self.rest[..length] };
-        self.rest = &self.rest[length..];
-        self.number += memchr::memchr_iter(b'\n', piece.text).count() as u64;
-        piece
-    }
-
-    /// Up to `count` tokens, on however many lines.
-    fn tokens(&mut self, count: usize) -> Option<Piece<'a>> {
-        self.cut(self.likeness.atoms(self.rest).next()?.start);
-        Some(self.cut(self.likeness.atoms(self.rest).take(count).last()?.end))
-    }
-}
-
-impl<'a> Iterator for Cursor<'a> {
-    type Item = Piece<'a>;
-
-    fn next(&mut self) -> Option<Piece<'a>> {
-        if self.likeness.unordered == Unordered::Tokens {
-            return self.tokens(1);
-        }
-        while !self.rest.is_empty() {
-            let (mut text, number) = (self.rest, self.number);
-            text = memchr::memchr(b'\n', text).map_or(text, |end| &text[..=end]);
-            (self.rest, self.number) = (&self.rest[text.len()..], number + 1);
-            if !self.likeness.line_ends_count {
-                text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
-            }
-            if !self.likeness.skips_blank_lines() || !text.iter().all(|&byte| self.likeness.separates(byte)) {
-                return Some(Piece { number, text });
-            }
-        }
-        None
-    }
-}
 
 /// The hunks, and whether there are more differences than they hold.
 pub(super) fn hunks(texts: [&[u8]; 2], likeness: Likeness, options: &Options) -> (Vec<Hunk>, bool) {
@@ -217,13 +162,9 @@ impl<'a, 'o> Rows<'a, 'o> {
             }
             _ => [expected, actual].map(|piece| Some(highlight::whole(piece?, kind != Kind::Same))),
         };
+        let label = label.map(|label| printable(label.as_bytes()));
         if let Some(hunk) = self.hunks.last_mut() {
-            hunk.rows.push(Row {
-                kind,
-                label: label.map(|label| printable(label.as_bytes())),
-                expected,
-                actual,
-            });
+            hunk.rows.push(Row { kind, label, expected, actual });
         }
     }
 }

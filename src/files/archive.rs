@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::folder::{MAX_DEPTH, inner_name};
 use super::{Blob, Draft, Folder, cache_folder, is_litter};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::text::{decode, grouped, show_size};
 
 const MAX_ENTRIES: usize = 250_000;
@@ -58,7 +58,7 @@ pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
         }
         match extract(&mut archive, &entries, draft.path()).and_then(|()| draft.commit()) {
             Ok(()) => return Ok(unpacked(path, None)),
-            Err(error) if error.fault() == crate::error::Fault::Problem => return Err(in_zip(error)),
+            Err(error) if error.fault() == Fault::Problem => return Err(in_zip(error)),
             Err(_) => {}
         }
     }

@@ -100,17 +100,18 @@ impl Folder {
         }
     }
 
+    /// The folder on disk in which to look for `name`. In an archive, a name must not lead out of it.
+    fn root_for(&self, name: &str) -> Option<&Path> {
+        self.path().filter(|_| self.on_disk().is_some() || inner_name(name).is_some())
+    }
+
     pub(crate) fn file(&self, name: &str) -> Result<Option<Blob>> {
-        match self {
-            Self::Unpacked { .. } if inner_name(name).is_none() => Ok(None),
-            Self::Disk(path) | Self::Unpacked { path, .. } => {
-                Some(path.join(name)).filter(|path| path.is_file()).map(Blob::file).transpose()
-            }
-            Self::Embedded { prefix, files } => {
-                let found = files.iter().find(|(path, _)| path.strip_prefix(prefix) == Some(name));
-                Ok(found.map(|&(_, bytes)| Blob::new(bytes)))
-            }
+        if let Self::Embedded { prefix, files } = self {
+            let found = files.iter().find(|(path, _)| path.strip_prefix(prefix) == Some(name));
+            return Ok(found.map(|&(_, bytes)| Blob::new(bytes)));
         }
+        let path = self.root_for(name).map(|root| root.join(name));
+        path.filter(|path| path.is_file()).map(Blob::file).transpose()
     }
 
     /// The files directly in it, without litter, in natural order.
@@ -128,19 +129,12 @@ impl Folder {
         let start =
             if inner.is_empty() { String::new() } else { format!("{}/", inner.trim_end_matches('/')) };
         let mut names = Vec::new();
-        match self {
-            Self::Unpacked { .. } if inner_name(inner).is_none() => {}
-            Self::Disk(path) | Self::Unpacked { path, .. } if path.join(inner).is_dir() => {
-                walk(path, &start, deep, &mut names)?
-            }
-            Self::Disk(_) | Self::Unpacked { .. } => {}
-            Self::Embedded { prefix, files } => {
-                let own = files.iter().filter_map(|(path, _)| path.strip_prefix(prefix));
-                names.extend(
-                    own.filter(|name| name.starts_with(&start) && (deep || !name.contains('/')))
-                        .map(str::to_owned),
-                );
-            }
+        if let Self::Embedded { prefix, files } = self {
+            let own = files.iter().filter_map(|(path, _)| path.strip_prefix(prefix));
+            let wanted = own.filter(|name| name.starts_with(&start) && (deep || !name.contains('/')));
+            names.extend(wanted.map(str::to_owned));
+        } else if let Some(root) = self.root_for(inner).filter(|root| root.join(inner).is_dir()) {
+            walk(root, &start, deep, &mut names)?;
         }
         names.sort_by(|a, b| natural_order(a, b));
         Ok(names)

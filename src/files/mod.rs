@@ -14,8 +14,7 @@ pub(crate) use archive::{unpack, unpacked_folder};
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, is_underfoot};
-pub(crate) use folder::inner_name;
-pub(crate) use folder::{EmbeddedFiles, Folder, is_litter};
+pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_litter};
 
 use crate::error::{Error, Result};
 

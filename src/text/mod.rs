@@ -17,6 +17,8 @@ pub(crate) use figures::{counted, grouped, show_size, show_time};
 pub(crate) use integer::{parse_integer, push_integer};
 pub(crate) use paint::Paint;
 pub(crate) use real::{Numeral, Real};
+#[cfg(test)]
+pub(crate) use scanner::tests::Dribble;
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
-pub(crate) use show::{invisible_name, printable, printable_lines, quoted};
+pub(crate) use show::{character_start, invisible_name, printable, printable_lines, quoted};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};

@@ -260,12 +260,12 @@ impl<'a> Scanner<'a> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::random::Random;
 
     /// Hands out a few bytes at a time, so that tokens straddle every kind of boundary.
-    struct Dribble<'a>(&'a [u8], usize);
+    pub(crate) struct Dribble<'a>(pub(crate) &'a [u8], pub(crate) usize);
 
     impl Read for Dribble<'_> {
         fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {

@@ -59,9 +59,13 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
     if bytes.len() <= QUOTED_BYTES {
         return format!("\"{}\"", printable(bytes));
     }
-    let starts_character = |at: &usize| bytes[*at] & 0xc0 != 0x80;
-    let cut = (QUOTED_BYTES - 3..=QUOTED_BYTES).rev().find(starts_character);
-    format!("\"{}…\"", printable(&bytes[..cut.unwrap_or(QUOTED_BYTES)]))
+    format!("\"{}…\"", printable(&bytes[..character_start(bytes, QUOTED_BYTES)]))
+}
+
+/// The index at which the UTF-8 character that contains byte `at` starts.
+pub(crate) fn character_start(text: &[u8], at: usize) -> usize {
+    let starts_one = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    (at.saturating_sub(3)..=at).rev().find(starts_one).unwrap_or(at)
 }
 
 #[cfg(test)]

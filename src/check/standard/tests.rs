@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use super::*;
 use crate::check::{Lines, Status};
 use crate::random::Random;
-use crate::text::MAX_TOKEN;
+use crate::text::{Dribble, MAX_TOKEN};
 
 fn standard(words: &str) -> Standard {
     Standard::parse(&words.split(' ').collect::<Vec<_>>()).unwrap()
@@ -181,16 +181,6 @@ fn tokens_longer_than_the_window_are_compared_to_their_end() {
     assert_eq!(verdict(&check("tokens", &b"7"[..], io::repeat(b'7'))), "WA");
 }
 
-/// Hands out a few bytes at a time. With one, no fast path ever has enough to work on.
-struct Dribble<'a>(&'a [u8], usize);
-
-impl Read for Dribble<'_> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = into.len().min(self.1);
-        self.0.read(&mut into[..count])
-    }
-}
-
 fn naively_accepts(words: &str, answer: &str, output: &str) -> bool {
     let tokens = |text: &str| text.split_whitespace().map(String::from).collect::<Vec<_>>();
     let sorted = |mut items: Vec<String>| {
@@ -284,6 +274,7 @@ fn fast_paths_agree_with_naive_code_across_buffer_boundaries() {
         let count = 1 + random.index(if round % 30 == 0 { 15_000 } else { 700 });
         let (answer, output) = nearly_right(&mut random, count);
         for (words, accepted) in checkers.iter().zip(&mut accepted) {
+            // When each read gives one byte, no fast path has enough bytes to work on.
             let in_steps = |a, b| check(words, Dribble(answer.as_bytes(), a), Dribble(output.as_bytes(), b));
             let ruling = in_steps(usize::MAX, usize::MAX);
             assert_eq!(
