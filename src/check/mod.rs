@@ -58,10 +58,10 @@ impl<'a> Files<'a> {
         }
         match ruling.status() {
             Status::Accepted => {}
-            _ if self.answer.scanner.has_met_utf16() => {
+            _ if self.answer.scanner.is_utf16() => {
                 ruling = Ruling::jury_failure("the jury's answer is UTF-16; save it as UTF-8")
             }
-            Status::WrongAnswer | Status::PresentationError if self.output.scanner.has_met_utf16() => {
+            Status::WrongAnswer | Status::PresentationError if self.output.scanner.is_utf16() => {
                 ruling = ruling.because("the output is UTF-16, as Windows PowerShell's `>` saves it");
             }
             _ => {}

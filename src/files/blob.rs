@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Digest, MAX_TEXT_FILE};
 use crate::error::{Error, Result};
-use crate::text::{BYTE_ORDER_MARK, TELLING_START, decode, is_utf16, show_size};
+use crate::text::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, decode, is_utf16, is_utf16_without_mark, show_size};
 
 /// The largest input, report or manifest that is read whole.
 const MAX_WHOLE: u64 = 1 << 30;
@@ -84,27 +84,35 @@ impl Blob {
 
     /// As text that a person wrote, in any usual encoding, with LF line ends.
     pub(crate) fn text(&self) -> Result<String> {
-        Ok(decode(&self.bytes_within(MAX_TEXT_FILE)?))
+        Ok(decode(&self.text_bytes(MAX_TEXT_FILE)?))
     }
 
     /// [`Blob::bytes`] for a user's file that a program may have written, and that cannot stream.
     pub(crate) fn whole(&self) -> Result<Cow<'_, [u8]>> {
-        self.bytes_within(MAX_WHOLE)
+        self.text_bytes(MAX_WHOLE)
     }
 
-    fn bytes_within(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+    /// The bytes of a text file, which must not exceed `limit` and must be in an encoding that can be decoded.
+    fn text_bytes(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+        let name = self.path().map_or("the file".into(), Path::to_string_lossy);
         if self.size() > limit {
-            let (name, limit) =
-                (self.path().map_or("the file".into(), Path::to_string_lossy), show_size(limit));
-            return Err(Error::tool(format!("{name} is larger than {limit}, the limit for such a file")));
+            return Err(Error::tool(format!(
+                "{name} exceeds the limit of {} for this kind of file",
+                show_size(limit)
+            )));
         }
-        self.bytes()
+        let bytes = self.bytes()?;
+        if is_utf16_without_mark(&bytes) {
+            let cause = "contains NUL bytes, so it is probably UTF-16 without a byte-order mark";
+            return Err(Error::problem(format!("{name} {cause}; save it as UTF-8")));
+        }
+        Ok(bytes)
     }
 
     /// Whether it is in UTF-16 or has a byte-order mark, which few programs can read.
     pub(crate) fn has_odd_encoding(&self) -> Result<bool> {
         let mut start = Vec::new();
-        self.open()?.take(TELLING_START as u64).read_to_end(&mut start)?;
+        self.open()?.take(UTF16_SAMPLE_SIZE as u64).read_to_end(&mut start)?;
         Ok(is_utf16(&start) || start.starts_with(BYTE_ORDER_MARK))
     }
 
@@ -114,7 +122,7 @@ impl Blob {
         if !self.has_odd_encoding()? && !first_line_ends_in_crlf(self)? {
             return Ok(None);
         }
-        let bytes = self.bytes()?;
+        let bytes = self.text_bytes(u64::MAX)?;
         if is_utf16(&bytes) {
             return Ok(Some(Self::new(decode(&bytes).into_bytes())));
         }

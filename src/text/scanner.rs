@@ -7,8 +7,9 @@
 use std::fmt;
 use std::io::{self, Read};
 
-use super::decode::{BYTE_ORDER_MARK, is_utf16};
+use super::decode::BYTE_ORDER_MARK;
 use super::integer::{LOOKAHEAD, leading_integer, parse_integer};
+use super::utf16::{UTF16_SAMPLE_SIZE, is_utf16};
 
 /// The most bytes of one token that are held at once. Longer tokens come in pieces.
 pub(crate) const MAX_TOKEN: usize = 4 << 20;
@@ -65,7 +66,7 @@ pub(crate) struct Scanner<'a> {
     counted: usize,
     known: Position,
     /// The stream's first bytes, once they have been read.
-    opening: Option<[u8; 2]>,
+    opening: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
@@ -79,13 +80,14 @@ impl<'a> Scanner<'a> {
             failure: None,
             counted: 0,
             known: Position::START,
-            opening: None,
+            opening: Vec::new(),
         }
     }
 
-    /// Whether what has been read starts with UTF-16's byte-order mark. It reads nothing itself.
-    pub(crate) fn has_met_utf16(&self) -> bool {
-        self.opening.is_some_and(|opening| is_utf16(&opening))
+    /// Whether the stream is in UTF-16. It reads more of the stream only if it has already seen a NUL byte.
+    pub(crate) fn is_utf16(&mut self) -> bool {
+        self.window(if self.opening.contains(&0) { UTF16_SAMPLE_SIZE } else { 0 });
+        is_utf16(&self.opening)
     }
 
     /// The unconsumed bytes at hand: at least `wanted` of them, unless the stream ends first.
@@ -250,12 +252,15 @@ impl<'a> Scanner<'a> {
         while self.filled - self.cursor < wanted && !self.ended {
             match self.source.read(&mut self.buffer[self.filled..]) {
                 Ok(0) => self.ended = true,
-                Ok(count) => self.filled += count,
+                Ok(count) => {
+                    let kept = count.min(UTF16_SAMPLE_SIZE - self.opening.len());
+                    self.opening.extend_from_slice(&self.buffer[self.filled..][..kept]);
+                    self.filled += count;
+                }
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 Err(cause) => (self.ended, self.failure) = (true, Some(cause)),
             }
         }
-        self.opening = self.opening.or(self.buffer[..self.filled].first_chunk().copied());
     }
 }
 

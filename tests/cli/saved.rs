@@ -1,19 +1,21 @@
-//! Files and values as people save and type them: the clean one's result, or the cause by name.
+//! Files and values as people save and type them. Each gives the same result as a clean file, or a message
+//! that names the cause.
 
 use crate::build::{small_sale, snapshot};
+use crate::checker::STD;
 use crate::support::{Desk, Ran, have};
 
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-/// As PowerShell's `>` saves it.
+/// The text as `>` saves it in Windows PowerShell.
 fn redirected(text: &str) -> Vec<u8> {
     utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")))
 }
 
-const WINDOWS_FORMS: [fn(&str) -> Vec<u8>; 4] =
-    [redirected, utf16, |text| format!("\u{feff}{text}").into(), |text| text.replace('\n', "\r\n").into()];
+const WINDOWS_FORMS: [fn(&str) -> Vec<u8>; 3] =
+    [redirected, |text| format!("\u{feff}{text}").into(), |text| text.replace('\n', "\r\n").into()];
 
 #[test]
 fn a_problem_in_any_form_gives_the_same_package() {
@@ -48,7 +50,7 @@ fn plain_tests_and_a_manifest_in_any_form_are_the_same_tests() {
 }
 
 #[test]
-fn utf16_in_an_answer_is_never_the_contestants_fault_and_in_an_output_is_named() {
+fn utf16_in_an_answer_is_never_the_contestants_fault_and_is_named_in_an_output() {
     let desk = Desk::new();
     desk.write("in", "4 2\n").write("plain", "1\n").write("wide", redirected("1\n"));
     for checker in ["tokens", "builtin:public-sale"] {
@@ -57,8 +59,46 @@ fn utf16_in_an_answer_is_never_the_contestants_fault_and_in_an_output_is_named()
         check("plain", "wide").exits(0);
         assert_ne!(check("wide", "plain").says("the output is UTF-16").code, Some(0));
     }
-    let mut binary = desk.command(env!("CARGO_BIN_EXE_cairn-check-std"));
-    Ran::of(binary.args(["tokens", "in", "plain", "wide"]), "").exits(3).says("answer is UTF-16");
+    Ran::of(desk.command(STD).args(["tokens", "in", "plain", "wide"]), "").exits(3).says("answer is UTF-16");
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_an_error_in_the_problem() {
+    let desk = Desk::new();
+    small_sale(&desk, &[("a", "uniform")]);
+    desk.write("sale/samples/9.in", "4 2\n3 2\n").write("sale/samples/9.ans", "1\nnone\n");
+    desk.write("p/1.in", "1 2\n").write("p/1.ans", "3\n").cairn(&["build", "./p"]).exits(0);
+    desk.cairn(&["build", "sale", "--update-lock"]).exits(0);
+    for name in ["problem.toml", "input.spec", "tests.lock", "samples/9.ans"] {
+        rejects_utf16(&desk, &format!("sale/{name}"), &["build", "sale", "--locked"]);
+    }
+    rejects_utf16(&desk, "p/1.in", &["build", "./p"]);
+    rejects_utf16(&desk, "p/1.ans", &["build", "./p"]);
+    rejects_utf16(&desk, "build/p/manifest.json", &["check", "build/p", "p/1.in", "p/1.ans"]);
+
+    desk.write("in", "4 2\n").write("out", "1\n").write("ans", "1\n");
+    rejects_utf16(&desk, "ans", &["check", "hdu2149", "in", "out", "ans", "--checker", "tokens"]);
+    for answer in [utf16("1\n"), b"\x001\0\n".to_vec()] {
+        desk.write("ans", answer).cairn(&["check", "hdu2149", "in", "out", "ans"]).exits(3).says("UTF-16");
+        Ran::of(desk.command(STD).args(["tokens", "in", "out", "ans"]), "").exits(3).says("answer is UTF-16");
+    }
+}
+
+/// Runs `cairn` while the file `name` is in UTF-16 without a byte-order mark.
+fn rejects_utf16(desk: &Desk, name: &str, arguments: &[&str]) {
+    let original = desk.read(name);
+    let ran = desk.write(name, utf16(&original)).cairn(arguments).exits(3);
+    ran.says(name).says("NUL bytes").says("probably UTF-16").says("save it as UTF-8");
+    desk.write(name, original);
+}
+
+#[test]
+fn binary_test_data_is_not_mistaken_for_utf16() {
+    let (desk, data) = (Desk::new(), b"1\0\n\0\x01\0\xff\0");
+    desk.write("p/1.in", data).write("p/1.ans", data).write("wrong", "1\n").cairn(&["build", "./p"]).exits(0);
+    assert_eq!(std::fs::read(desk.path("build/p/secret/01.ans")).unwrap(), data);
+    desk.cairn(&["check", "./p", "p/1.in", "p/1.ans"]).exits(0);
+    desk.cairn(&["check", "./p", "p/1.in", "wrong"]).exits(1);
 }
 
 #[test]
@@ -67,7 +107,7 @@ fn run_warns_of_an_input_that_few_programs_can_read() {
         return;
     }
     let desk = Desk::new();
-    desk.write("a.c", "int main() {}");
+    desk.write("a.c", include_str!("../fixtures/saved/does_nothing.c"));
     for (input, warns) in [(redirected("1\n"), true), (b"1\n".to_vec(), false)] {
         let ran = desk.cairn_fed(&["run", "a.c", "--input=-"], input).exits(0);
         assert_eq!(ran.stderr.contains("UTF-16"), warns);
@@ -75,7 +115,7 @@ fn run_warns_of_an_input_that_few_programs_can_read() {
 }
 
 #[test]
-fn an_odd_space_in_an_output_is_named() {
+fn an_unusual_space_is_named_in_an_output() {
     let desk = Desk::new();
     desk.write("in", "3 4\n").write("ans", "3 4\n");
     for (space, name) in [('\u{a0}', "no-break space"), ('\u{3000}', "full-width space")] {
@@ -86,7 +126,7 @@ fn an_odd_space_in_an_output_is_named() {
 }
 
 #[test]
-fn a_flag_in_another_judges_units_is_not_guessed_at() {
+fn a_limit_in_another_judges_units_is_rejected() {
     for command in [&["judge", "hdu2149", "a.c"][..], &["run", "a.c"]] {
         for (flag, remedy) in
             [("--time-limit=1000", "\"1000ms\""), ("--memory-limit=262144", "give it a unit")]
