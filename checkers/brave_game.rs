@@ -1,4 +1,4 @@
-//! Brave Game has one right token a case: `first` or `second`, in lower case.
+//! In Brave Game each case has one correct token: `first` or `second`, in lower case.
 
 use super::Mode;
 use crate::games::brave_game::BraveGame;

@@ -1,5 +1,5 @@
-//! The checkers of the built-in games. Each works the answer out from the input, holds the jury's
-//! answer to it first, and only then the contestant's.
+//! The checkers of the built-in games. Each computes the correct answer from the input. It tests the jury's
+//! answer against that first, and then the contestant's output.
 
 pub(crate) mod brave_game;
 pub(crate) mod public_sale;
@@ -12,9 +12,9 @@ use crate::{Files, Reader, Ruling, Spec};
 /// One way to check a game's output.
 pub(crate) struct Mode<G> {
     pub(crate) name: &'static str,
-    /// The standard checker that tells outputs apart as this mode does, if one does.
+    /// The standard checker that accepts the same outputs as this mode, if there is one.
     pub(crate) comparison: Option<&'static str>,
-    /// C++ that follows portable/checker.hpp, for other judges. Without it they get `comparison`.
+    /// C++ source for other judges, placed after portable/checker.hpp. Without it, they get `comparison`.
     pub(crate) portable: Option<&'static str>,
     /// An answer that this mode accepts from a contestant.
     pub(crate) answer: fn(&G) -> String,
@@ -22,11 +22,11 @@ pub(crate) struct Mode<G> {
     jury: ReadCase<G>,
 }
 
-/// Reads one case's answer. An accepted one may come with a remark.
+/// Reads and checks the answer to one case. It may return a remark about an accepted answer.
 type ReadCase<G> = fn(&G, &mut Reader) -> Result<Option<&'static str>, Ruling>;
 
 impl<G: Game> Mode<G> {
-    /// For a game whose answer is a single token. Line layout is free.
+    /// The mode for a game whose answer is a single token. It ignores line breaks.
     const TOKENS: Self = Self {
         name: "tokens",
         comparison: Some("tokens"),
@@ -36,11 +36,11 @@ impl<G: Game> Mode<G> {
         jury: same_token,
     };
 
-    /// Some judges never show a checker the jury's answer; then `has_answer` is false.
+    /// `has_answer` is false on judges that do not give the jury's answer to a checker.
     pub(crate) fn check(&self, spec: &Spec, files: Files, has_answer: bool) -> Ruling {
         files.check(|Files { input, output, answer }| {
-            // The contestant's fault waits until the jury's files have proved sound to their end.
-            let (mut cases, mut fault, mut remark) = (0, None, None);
+            // The contestant's mistake is reported only after the jury's files have been checked to the end.
+            let (mut cases, mut mistake, mut remark) = (0, None, None);
             spec.each_case(input, |case| {
                 let game = G::read(case)?;
                 let in_case = |ruling: Ruling| ruling.in_case(case.number(), case);
@@ -48,11 +48,11 @@ impl<G: Game> Mode<G> {
                 if has_answer {
                     (self.jury)(&game, answer).map_err(in_case)?;
                 }
-                if fault.is_none() {
+                if mistake.is_none() {
                     match (self.output)(&game, output) {
                         Ok(Some(text)) if remark.is_none() => remark = Some(format!("; case {cases} {text}")),
                         Ok(_) => {}
-                        Err(ruling) => fault = Some(in_case(ruling)),
+                        Err(ruling) => mistake = Some(in_case(ruling)),
                     }
                 }
                 Ok::<(), Ruling>(())
@@ -60,8 +60,8 @@ impl<G: Game> Mode<G> {
             if has_answer {
                 answer.end()?;
             }
-            if let Some(fault) = fault {
-                return Err(fault);
+            if let Some(mistake) = mistake {
+                return Err(mistake);
             }
             if !output.at_end() {
                 return Err(differs(output, "nothing after the last answer"));

@@ -1,4 +1,4 @@
-//! Public Sale has a line of winning bids a case, or `none`. Line ends carry meaning here.
+//! In Public Sale the answer to each case is one line of winning bids, or `none`. Line breaks matter.
 
 use super::{Mode, differs};
 use crate::games::Game;
@@ -37,31 +37,31 @@ const PORTABLE: Option<&str> = Some(include_str!("portable/public_sale.cpp"));
 type Remark = Option<&'static str>;
 
 fn any_order(sale: &PublicSale, file: &mut Reader) -> Result<Remark, Ruling> {
-    let line = Line::read(sale, file)?;
+    let line = BidLine::read(sale, file)?;
     line.require_all(file)?;
-    Ok(line.descent.map(|_| "is not in ascending order, so the original judge would refuse this output"))
+    Ok(line.descent.map(|_| "is not in ascending order, so the original judge would reject this output"))
 }
 
 fn ascending(sale: &PublicSale, file: &mut Reader) -> Result<Remark, Ruling> {
-    let line = Line::read(sale, file)?;
+    let line = BidLine::read(sale, file)?;
     line.require_all(file)?;
     match line.descent {
         Some((before, after)) => {
-            Err(file.wrong(format!("bid {after} follows {before}, but the bids must ascend")))
+            Err(file.wrong(format!("bid {after} follows {before}, but the bids must be in ascending order")))
         }
         None => Ok(None),
     }
 }
 
 fn exactly_one(sale: &PublicSale, file: &mut Reader) -> Result<Remark, Ruling> {
-    match Line::read(sale, file)?.count {
+    match BidLine::read(sale, file)?.count {
         count @ 2.. => Err(file.wrong(format!("expected exactly one winning bid, found {count}"))),
         _ => Ok(None),
     }
 }
 
 fn one_or_all(sale: &PublicSale, file: &mut Reader) -> Result<Remark, Ruling> {
-    let line = Line::read(sale, file)?;
+    let line = BidLine::read(sale, file)?;
     if line.count > 1 {
         line.require_all(file)?;
     }
@@ -72,17 +72,17 @@ fn first_bid(sale: &PublicSale) -> String {
     sale.winning_bids().next().map_or_else(|| sale.answer(), |bid| bid.to_string())
 }
 
-/// A line that holds distinct winning bids, at least one, or rightly says `none`.
-struct Line {
+/// A line that contains one or more distinct winning bids, or a correct `none`.
+struct BidLine {
     least: i64,
     /// For each winning bid from `least` up, whether the line has it.
     seen: Vec<bool>,
     count: usize,
-    /// The first two neighbours that are out of order.
+    /// The first two adjacent bids that are not in ascending order.
     descent: Option<(i64, i64)>,
 }
 
-impl Line {
+impl BidLine {
     fn read(sale: &PublicSale, file: &mut Reader) -> Result<Self, Ruling> {
         let bids = sale.winning_bids();
         let least = *bids.start();
@@ -102,7 +102,7 @@ impl Line {
                 return if file.at_line_end() {
                     Ok(line)
                 } else {
-                    Err(differs(file, "a line end after \"none\""))
+                    Err(differs(file, "the end of the line after \"none\""))
                 };
             }
             _ => {}
@@ -115,7 +115,7 @@ impl Line {
                 return Err(file.wrong(why_not(sale, bid)));
             }
             if std::mem::replace(&mut line.seen[(bid - least) as usize], true) {
-                return Err(file.wrong(format!("bid {bid} is there twice")));
+                return Err(file.wrong(format!("bid {bid} appears twice")));
             }
             line.descent = line.descent.or((bid < previous).then_some((previous, bid)));
             (previous, line.count) = (bid, line.count + 1);
@@ -137,6 +137,6 @@ fn why_not(sale: &PublicSale, bid: i64) -> String {
     } else if (1..=sale.largest_bid).contains(&bid) {
         format!("bid {bid} does not win")
     } else {
-        format!("bid {bid} is not allowed: a bid is 1 to {}", sale.largest_bid)
+        format!("bid {bid} is not allowed: a bid must be from 1 to {}", sale.largest_bid)
     }
 }

@@ -1,4 +1,4 @@
-//! Spring Nim has one right token a case: the number of winning moves.
+//! In Spring Nim each case has one correct token: the number of winning moves.
 
 use super::Mode;
 use crate::games::spring_nim::SpringNim;

@@ -1,4 +1,4 @@
-//! A New Stone Game has one right token a case: `1` or `0`.
+//! In A New Stone Game each case has one correct token: `1` or `0`.
 
 use super::Mode;
 use crate::games::stone_game::StoneGame;

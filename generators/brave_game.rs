@@ -1,11 +1,11 @@
-//! Tests for Brave Game: a table of n against m, with a lost position at every period.
+//! Tests for Brave Game. A position is a pair of n and m, and is losing when m + 1 divides n.
 
-use super::{Frame, Generator, Shape, table};
+use super::{CaseFormat, Generator, PositionKind, table};
 
 pub(crate) const GENERATOR: Generator = Generator {
     names: ["n", "m"],
-    shape: Shape::Pair,
-    frame: Frame::CountFirst,
+    kind: PositionKind::Pair,
+    case_format: CaseFormat::CountFirst,
     is_lost: table::is_lost,
     flip: table::flip,
     families: &[

@@ -1,11 +1,11 @@
-//! The test families of the built-in games, and what they share: the keys that every family
-//! takes, and the way from single positions to a whole file.
+//! The test families of the built-in games. This file has what they share: the keys that every family takes,
+//! and the code that turns single positions into an input file.
 //!
-//! A position is its list of numbers. A family proposes positions freely; those outside the
-//! limits are dropped here, so that the limits stand in `input.spec` alone.
+//! A position is a list of numbers. A family may propose any position. This file drops those that are outside
+//! the limits, so the limits are written only in `input.spec`.
 
 pub(crate) mod brave_game;
-mod draw;
+mod chooser;
 mod piles;
 pub(crate) mod public_sale;
 pub(crate) mod spring_nim;
@@ -15,24 +15,24 @@ mod table;
 use std::ops::RangeInclusive;
 
 use crate::{Error, Request, Spec};
-use draw::Draw;
+use chooser::Chooser;
 
-type Position = Vec<i64>;
+type GamePosition = Vec<i64>;
 type Range = RangeInclusive<i64>;
 
 pub(crate) struct Family {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    source: Source,
+    method: Method,
 }
 
-enum Source {
-    /// Draws one position after another.
-    Drawn(fn(&mut Draw) -> Position),
-    /// Lists positions in a fixed order, at least as many as asked for if there are that many.
-    Listed(fn(&[Range; 2], usize) -> Vec<Position>),
-    /// Draws with the value of a key of its own, which otherwise goes round from case to case.
-    Swept { key: Key, values: fn(&[Range; 2]) -> Range, draw: fn(&mut Draw, i64) -> Position },
+enum Method {
+    /// Generates each position at random.
+    Random(fn(&mut Chooser) -> GamePosition),
+    /// Lists positions in a fixed order. It returns at least the requested number, if there are that many.
+    Listed(fn(&[Range; 2], usize) -> Vec<GamePosition>),
+    /// Generates a position for a value of the family's own key. The cases cycle through the key's range.
+    Swept { key: Key, values: fn(&[Range; 2]) -> Range, generate: fn(&mut Chooser, i64) -> GamePosition },
 }
 
 /// A key's name and meaning.
@@ -40,26 +40,28 @@ type Key = (&'static str, &'static str);
 
 impl Family {
     pub(crate) fn own_key(&self) -> Option<Key> {
-        match self.source {
-            Source::Drawn(_) => None,
-            Source::Listed(_) => Some(("part", "which fileful of the list, from 1")),
-            Source::Swept { key, .. } => Some(key),
+        match self.method {
+            Method::Random(_) => None,
+            Method::Listed(_) => {
+                Some(("part", "which part of the list to use, from 1; each part fills one file"))
+            }
+            Method::Swept { key, .. } => Some(key),
         }
     }
 }
 
-/// What a position's numbers are.
+/// What the numbers of a position mean.
 #[derive(Clone, Copy)]
-enum Shape {
-    /// The limits are those of the number of piles and of each pile.
+enum PositionKind {
+    /// A list of piles. The two limits apply to the number of piles and to the size of each pile.
     Piles,
-    /// The limits are those of its two numbers.
+    /// Two numbers, each with its own limit.
     Pair,
 }
 
-/// How a file says where its cases end.
+/// How an input file marks the end of its cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Frame {
+enum CaseFormat {
     CountFirst,
     ZeroLast,
     EndOfFile,
@@ -69,30 +71,33 @@ pub(crate) struct Generator {
     pub(crate) families: &'static [Family],
     /// The spec's names for the two limits.
     names: [&'static str; 2],
-    shape: Shape,
-    frame: Frame,
+    kind: PositionKind,
+    case_format: CaseFormat,
     is_lost: fn(&[i64]) -> bool,
-    /// Changes a position a little, aiming at the other outcome.
-    flip: fn(&mut Draw, &mut Position),
+    /// Changes a position a little, to try to get the other outcome.
+    flip: fn(&mut Chooser, &mut GamePosition),
 }
 
 const OUTCOMES: [&str; 4] = ["any", "mixed", "won", "lost"];
 const ORDERS: [&str; 5] = ["as-made", "shuffled", "ascending", "descending", "zigzag"];
-/// Draws for one case before a request counts as impossible.
-const TRIES: usize = 2000;
-/// The families keep their sums far from overflow, and their lists in memory.
+/// After this many attempts for one case, the request is treated as impossible.
+const MAX_ATTEMPTS: usize = 2000;
+/// These limits keep the families' sums far from overflow, and their lists small enough for memory.
 const LARGEST_VALUE: i64 = 1 << 40;
 const LONGEST_LIST: i64 = 1_000_000;
 
 impl Generator {
     /// The keys that every family takes, with their meanings.
     pub(crate) fn common_keys(&self) -> Vec<(String, String)> {
-        let narrows = "narrows this limit: a number, min, max or a range such as 2..5";
+        let narrows = "restricts this value: a number, min, max or a range such as 2..5";
         let keys = [
-            ("cases", "how many cases; the most that a file may hold by default".to_owned()),
+            ("cases", "the number of cases; the default is the maximum that the spec allows".to_owned()),
             (self.names[0], narrows.to_owned()),
             (self.names[1], narrows.to_owned()),
-            ("outcome", format!("{}; a position with another is changed a little", OUTCOMES.join(", "))),
+            (
+                "outcome",
+                format!("{}; a position is changed a little to get this outcome", OUTCOMES.join(", ")),
+            ),
             ("order", format!("{}; zigzag puts a small case after each large one", ORDERS.join(", "))),
         ];
         keys.map(|(key, about)| (key.to_owned(), about)).into()
@@ -107,10 +112,10 @@ impl Generator {
         let mut limit = |name: &str, bounds: Option<Range>, most: i64| {
             let bounds = bounds.filter(|bounds| (1..=most).contains(bounds.start()) && *bounds.end() <= most);
             let unusable =
-                || Error::new(format!("this family needs the spec to keep `{name}` within 1..{most}"));
+                || Error::new(format!("this family needs a spec that limits `{name}` to 1..{most}"));
             request.range(name, bounds.ok_or_else(unusable)?)
         };
-        let most_first = if matches!(self.shape, Shape::Piles) { LONGEST_LIST } else { LARGEST_VALUE };
+        let most_first = if matches!(self.kind, PositionKind::Piles) { LONGEST_LIST } else { LARGEST_VALUE };
         let limits = [
             limit(self.names[0], spec.bounds(self.names[0]), most_first)?,
             limit(self.names[1], spec.bounds(self.names[1]), LARGEST_VALUE)?,
@@ -118,58 +123,64 @@ impl Generator {
         let case_limits = limit("cases", spec.case_bounds(), LONGEST_LIST)?;
         let cases = request.int("cases", case_limits.clone())?.unwrap_or(*case_limits.end()) as usize;
         let (outcome, order) = (request.word("outcome", &OUTCOMES)?, request.word("order", &ORDERS)?);
-        let own = match family.source {
-            Source::Drawn(_) => 0..=0,
-            Source::Listed(_) => request.range("part", 1..=(LONGEST_LIST / cases as i64))?,
-            Source::Swept { key, values, .. } => request.range(key.0, values(&limits))?,
+        let own = match family.method {
+            Method::Random(_) => 0..=0,
+            Method::Listed(_) => request.range("part", 1..=(LONGEST_LIST / cases as i64))?,
+            Method::Swept { key, values, .. } => request.range(key.0, values(&limits))?,
         };
         request.finish()?;
 
-        let mut draw = Draw { random: request.random, limits, earlier: Vec::new() };
-        match family.source {
-            Source::Drawn(one) => self.fill(&mut draw, cases, outcome, |draw, _| one(draw))?,
-            Source::Swept { draw: one, .. } => {
+        let mut chooser = Chooser { random: request.random, limits, earlier: Vec::new() };
+        match family.method {
+            Method::Random(one) => self.fill(&mut chooser, cases, outcome, |chooser, _| one(chooser))?,
+            Method::Swept { generate: one, .. } => {
                 let value = |turn: usize| own.start() + turn as i64 % (own.end() - own.start() + 1);
-                self.fill(&mut draw, cases, outcome, |draw, turn| one(draw, value(turn)))?;
+                self.fill(&mut chooser, cases, outcome, |chooser, turn| one(chooser, value(turn)))?;
             }
-            Source::Listed(list) => {
+            Method::Listed(list) => {
                 let skipped = (*own.start() as usize - 1) * cases;
-                let listed = list(&draw.limits, skipped + cases);
-                let listed = listed.into_iter().filter(|position| self.fits(&draw.limits, position));
+                let listed = list(&chooser.limits, skipped + cases);
+                let listed = listed.into_iter().filter(|position| self.fits(&chooser.limits, position));
                 for position in listed.skip(skipped).take(cases).collect::<Vec<_>>() {
-                    let steered = self.steer(&mut draw, position, outcome);
-                    draw.earlier.extend(steered);
+                    let adjusted = self.with_outcome(&mut chooser, position, outcome);
+                    chooser.earlier.extend(adjusted);
                 }
             }
         }
-        if draw.earlier.is_empty() {
+        if chooser.earlier.is_empty() {
             return Err(impossible());
         }
-        Ok(self.write(&arrange(draw, order)))
+        Ok(self.write(&arrange(chooser, order)))
     }
 
     fn fill(
         &self,
-        draw: &mut Draw,
+        chooser: &mut Chooser,
         cases: usize,
         outcome: &str,
-        propose: impl Fn(&mut Draw, usize) -> Position,
+        propose: impl Fn(&mut Chooser, usize) -> GamePosition,
     ) -> Result<(), Error> {
         for case in 0..cases {
-            let found = (0..TRIES).find_map(|attempt| {
-                let position = propose(draw, case + attempt);
-                self.fits(&draw.limits, &position).then(|| self.steer(draw, position, outcome))?
+            let found = (0..MAX_ATTEMPTS).find_map(|attempt| {
+                let position = propose(chooser, case + attempt);
+                self.fits(&chooser.limits, &position)
+                    .then(|| self.with_outcome(chooser, position, outcome))?
             });
-            draw.earlier.push(found.ok_or_else(impossible)?);
+            chooser.earlier.push(found.ok_or_else(impossible)?);
         }
         Ok(())
     }
 
-    /// The position, or one close to it that has the outcome asked for.
-    fn steer(&self, draw: &mut Draw, position: Position, outcome: &str) -> Option<Position> {
+    /// Returns the position, or a similar one that has the requested outcome.
+    fn with_outcome(
+        &self,
+        chooser: &mut Chooser,
+        position: GamePosition,
+        outcome: &str,
+    ) -> Option<GamePosition> {
         let lost = match outcome {
             "any" => return Some(position),
-            "mixed" => draw.random.chance(1, 2),
+            "mixed" => chooser.random.chance(1, 2),
             _ => outcome == "lost",
         };
         if (self.is_lost)(&position) == lost {
@@ -177,22 +188,22 @@ impl Generator {
         }
         let flipped = (0..4).find_map(|_| {
             let mut near = position.clone();
-            (self.flip)(draw, &mut near);
-            (self.fits(&draw.limits, &near) && (self.is_lost)(&near) == lost).then_some(near)
+            (self.flip)(chooser, &mut near);
+            (self.fits(&chooser.limits, &near) && (self.is_lost)(&near) == lost).then_some(near)
         });
         flipped.or((outcome == "mixed").then_some(position))
     }
 
     fn fits(&self, [first, second]: &[Range; 2], position: &[i64]) -> bool {
-        match self.shape {
-            Shape::Piles => {
+        match self.kind {
+            PositionKind::Piles => {
                 first.contains(&(position.len() as i64)) && position.iter().all(|pile| second.contains(pile))
             }
-            Shape::Pair => first.contains(&position[0]) && second.contains(&position[1]),
+            PositionKind::Pair => first.contains(&position[0]) && second.contains(&position[1]),
         }
     }
 
-    fn write(&self, positions: &[Position]) -> String {
+    fn write(&self, positions: &[GamePosition]) -> String {
         let mut text = String::new();
         let mut line = |numbers: &[i64]| {
             for (index, &number) in numbers.iter().enumerate() {
@@ -200,16 +211,16 @@ impl Generator {
                 text.push(if index + 1 < numbers.len() { ' ' } else { '\n' });
             }
         };
-        if self.frame == Frame::CountFirst {
+        if self.case_format == CaseFormat::CountFirst {
             line(&[positions.len() as i64]);
         }
         for position in positions {
-            if matches!(self.shape, Shape::Piles) {
+            if matches!(self.kind, PositionKind::Piles) {
                 line(&[position.len() as i64]);
             }
             line(position);
         }
-        if self.frame == Frame::ZeroLast {
+        if self.case_format == CaseFormat::ZeroLast {
             line(&[0]);
         }
         text
@@ -217,11 +228,11 @@ impl Generator {
 }
 
 fn impossible() -> Error {
-    Error::new("this family has no such position")
+    Error::new("this family has no such position within the limits")
         .help("widen the limits, or ask for another outcome or an earlier part")
 }
 
-fn arrange(Draw { mut random, earlier: mut positions, .. }: Draw, order: &str) -> Vec<Position> {
+fn arrange(Chooser { mut random, earlier: mut positions, .. }: Chooser, order: &str) -> Vec<GamePosition> {
     match order {
         "as-made" => {}
         "shuffled" => random.shuffle(&mut positions),

@@ -1,36 +1,36 @@
 //! Families for any game that is played on a row of piles.
 
-use super::{Draw, Family, Position, Range, Source};
+use super::{Chooser, Family, GamePosition, Method, Range};
 
 pub(super) const TINY: Family = Family {
     name: "tiny",
     about: "every position, in every order, smallest first",
-    source: Source::Listed(every),
+    method: Method::Listed(every),
 };
 pub(super) const UNIFORM: Family =
-    Family { name: "uniform", about: "uniformly random positions", source: Source::Drawn(uniform) };
+    Family { name: "uniform", about: "uniformly random positions", method: Method::Random(uniform) };
 pub(super) const LIMITS: Family = Family {
     name: "limits",
-    about: "the fewest and most piles, the smallest and largest, alone and together",
-    source: Source::Drawn(at_limits),
+    about: "the minimum and maximum number and size of piles, separately and together",
+    method: Method::Random(at_limits),
 };
 pub(super) const LARGEST: Family = Family {
     name: "largest",
-    about: "the most piles, at or near the largest size",
-    source: Source::Drawn(largest),
+    about: "the maximum number of piles, at or near the maximum size",
+    method: Method::Random(largest),
 };
 pub(super) const CARRY_OVER: Family = Family {
     name: "carry-over",
-    about: "cases that repeat, shorten or complete earlier ones, for state left between cases",
-    source: Source::Drawn(carry_over),
+    about: "cases that repeat, shorten or complete earlier ones, to catch state that is not reset",
+    method: Method::Random(carry_over),
 };
 
-impl Draw {
+impl Chooser {
     pub(super) fn sizes(&self) -> Range {
         self.limits[1].clone()
     }
 
-    /// A number of piles, often an extreme one.
+    /// Chooses the number of piles, often at a limit.
     pub(super) fn count(&mut self) -> usize {
         let counts = self.limits[0].clone();
         match self.random.index(4) {
@@ -40,8 +40,9 @@ impl Draw {
         }
     }
 
-    /// Piles with one character: spread out, of all scales, at landmarks, close together, or of few sizes.
-    pub(super) fn piles(&mut self, count: usize) -> Position {
+    /// Generates piles in one style: uniform, of all magnitudes, at boundary values, close together, or of
+    /// few sizes.
+    pub(super) fn piles(&mut self, count: usize) -> GamePosition {
         let sizes = self.sizes();
         match self.random.index(7) {
             0 => (0..count).map(|_| self.any_scale(&sizes)).collect(),
@@ -55,14 +56,14 @@ impl Draw {
         }
     }
 
-    pub(super) fn few_sizes(&mut self, count: usize) -> Position {
+    pub(super) fn few_sizes(&mut self, count: usize) -> GamePosition {
         let sizes = self.sizes();
-        let palette: Vec<i64> = (0..=self.random.index(3)).map(|_| self.varied(&sizes)).collect();
-        (0..count).map(|_| *self.random.pick(&palette)).collect()
+        let choices: Vec<i64> = (0..=self.random.index(3)).map(|_| self.varied(&sizes)).collect();
+        (0..count).map(|_| *self.random.pick(&choices)).collect()
     }
 
-    /// Mostly shuffles; sometimes sorts either way, or leaves the order of construction.
-    pub(super) fn laid_out(&mut self, mut piles: Position) -> Position {
+    /// Usually shuffles the piles. Sometimes it sorts them in either direction, or keeps their order.
+    pub(super) fn laid_out(&mut self, mut piles: GamePosition) -> GamePosition {
         match self.random.index(10) {
             0 => {}
             1 => piles.sort_unstable(),
@@ -79,10 +80,10 @@ impl Draw {
     }
 }
 
-/// Adds or takes one stone, or else one pile.
-pub(super) fn disturb(draw: &mut Draw, piles: &mut Position) {
-    let (sizes, place) = (draw.sizes(), draw.place(piles.len()));
-    let step = draw.sign();
+/// Adds or removes one stone. If the limits allow neither, it adds or removes one pile.
+pub(super) fn disturb(chooser: &mut Chooser, piles: &mut GamePosition) {
+    let (sizes, place) = (chooser.sizes(), chooser.place(piles.len()));
+    let step = chooser.sign();
     match [step, -step].into_iter().find(|step| sizes.contains(&(piles[place] + step))) {
         Some(step) => piles[place] += step,
         None if step > 0 => piles.push(piles[place]),
@@ -90,10 +91,10 @@ pub(super) fn disturb(draw: &mut Draw, piles: &mut Position) {
     }
 }
 
-fn every([counts, sizes]: &[Range; 2], wanted: usize) -> Vec<Position> {
+fn every([counts, sizes]: &[Range; 2], wanted: usize) -> Vec<GamePosition> {
     let room = sizes.end() - sizes.start();
     let mut all = Vec::new();
-    // A position weighs one for each pile and one for each stone above the smallest size.
+    // The weight of a position is its number of piles plus the stones above the minimum size in each pile.
     for weight in *counts.start()..=counts.end() * (room + 1) {
         for count in *counts.start()..=weight.min(*counts.end()) {
             let mut extra = vec![0; count as usize];
@@ -110,7 +111,8 @@ fn every([counts, sizes]: &[Range; 2], wanted: usize) -> Vec<Position> {
     all
 }
 
-/// The first way, in dictionary order, to share `stones` at up to `room` a pile, if there is one.
+/// Distributes `stones`, at most `room` to each pile, in the lexicographically first way. Returns whether
+/// they fit.
 fn fill_from_the_back(piles: &mut [i64], mut stones: i64, room: i64) -> bool {
     for pile in piles.iter_mut().rev() {
         *pile = stones.min(room);
@@ -131,53 +133,54 @@ fn next_with_the_same_sum(piles: &mut [i64], room: i64) -> bool {
     false
 }
 
-fn uniform(draw: &mut Draw) -> Position {
-    let [counts, sizes] = draw.limits.clone();
-    let count = draw.uniform(&counts);
-    draw.random.array(count as usize, sizes)
+fn uniform(chooser: &mut Chooser) -> GamePosition {
+    let [counts, sizes] = chooser.limits.clone();
+    let count = chooser.uniform(&counts);
+    chooser.random.array(count as usize, sizes)
 }
 
-fn at_limits(draw: &mut Draw) -> Position {
-    let [counts, sizes] = draw.limits.clone();
-    let count = if draw.random.chance(3, 4) { draw.extreme(&counts) } else { draw.uniform(&counts) } as usize;
-    let mut piles = match draw.random.index(3) {
-        0 => vec![draw.extreme(&sizes); count],
-        1 => (0..count).map(|_| draw.extreme(&sizes)).collect(),
-        _ => draw.random.array(count, sizes.clone()),
+fn at_limits(chooser: &mut Chooser) -> GamePosition {
+    let [counts, sizes] = chooser.limits.clone();
+    let count = if chooser.random.chance(3, 4) { chooser.extreme(&counts) } else { chooser.uniform(&counts) }
+        as usize;
+    let mut piles = match chooser.random.index(3) {
+        0 => vec![chooser.extreme(&sizes); count],
+        1 => (0..count).map(|_| chooser.extreme(&sizes)).collect(),
+        _ => chooser.random.array(count, sizes.clone()),
     };
-    for _ in 0..draw.random.index(3) {
-        let place = draw.place(count);
-        piles[place] = draw.extreme(&sizes);
+    for _ in 0..chooser.random.index(3) {
+        let place = chooser.place(count);
+        piles[place] = chooser.extreme(&sizes);
     }
     piles
 }
 
-fn largest(draw: &mut Draw) -> Position {
-    let [counts, sizes] = draw.limits.clone();
-    let count = (counts.end() - draw.random.int(0..=3) / 3).max(*counts.start());
-    let spread = draw.any_scale(&(1..=(sizes.end() - sizes.start()) / 4 + 1)) - 1;
-    draw.random.array(count as usize, sizes.end() - spread..=*sizes.end())
+fn largest(chooser: &mut Chooser) -> GamePosition {
+    let [counts, sizes] = chooser.limits.clone();
+    let count = (counts.end() - chooser.random.int(0..=3) / 3).max(*counts.start());
+    let spread = chooser.any_scale(&(1..=(sizes.end() - sizes.start()) / 4 + 1)) - 1;
+    chooser.random.array(count as usize, sizes.end() - spread..=*sizes.end())
 }
 
-fn carry_over(draw: &mut Draw) -> Position {
-    let count = draw.count();
-    let Some(mut piles) = draw.recent() else { return draw.piles(count) };
-    let cut = draw.random.index(piles.len()) + 1;
-    match draw.random.index(9) {
+fn carry_over(chooser: &mut Chooser) -> GamePosition {
+    let count = chooser.count();
+    let Some(mut piles) = chooser.recent() else { return chooser.piles(count) };
+    let cut = chooser.random.index(piles.len()) + 1;
+    match chooser.random.index(9) {
         0 => {}
-        // Shorter than what an array may still hold.
+        // A shorter case, so that an array may still contain old values.
         1 => piles.truncate(cut),
         2 => drop(piles.pop()),
-        // The same in what a cache might be keyed by: the length, the start, the end or the sum.
-        3 => disturb(draw, &mut piles),
+        // A case with the same possible cache key: the length, the start, the end or the sum.
+        3 => disturb(chooser, &mut piles),
         4 => (piles[0], piles[cut - 1]) = (piles[0] + 1, piles[cut - 1] - 1),
-        // What would cancel a tally or an xor that was not cleared.
+        // A case that cancels a count or an xor that was not reset.
         5 => {
             let all = piles.clone();
             piles.retain(|pile| all.iter().filter(|&other| other == pile).count() % 2 == 1);
         }
         6 => piles = [&piles[..cut], &piles[..cut]].concat(),
-        _ => piles = draw.piles(count),
+        _ => piles = chooser.piles(count),
     }
     piles
 }

@@ -1,11 +1,11 @@
-//! Tests for Public Sale: Brave Game's table, and above its diagonal a list of bids.
+//! Tests for Public Sale: the families of Brave Game, and families in which the answer is a list of bids.
 
-use super::{Draw, Family, Frame, Generator, Position, Shape, Source, table};
+use super::{CaseFormat, Chooser, Family, GamePosition, Generator, Method, PositionKind, table};
 
 pub(crate) const GENERATOR: Generator = Generator {
     names: ["M", "N"],
-    shape: Shape::Pair,
-    frame: Frame::EndOfFile,
+    kind: PositionKind::Pair,
+    case_format: CaseFormat::EndOfFile,
     is_lost: table::is_lost,
     flip: table::flip,
     families: &[
@@ -20,25 +20,25 @@ pub(crate) const GENERATOR: Generator = Generator {
         table::CARRY_OVER,
         Family {
             name: "lists",
-            about: "several winning bids, the list's length and ends at every scale",
-            source: Source::Drawn(list),
+            about: "several winning bids; the length and the ends of the list have every order of magnitude",
+            method: Method::Random(list),
         },
         Family {
             name: "longest",
-            about: "the longest answer in every case: the most output that a file can ask for",
-            source: Source::Drawn(|draw| vec![*draw.limits[0].start(), *draw.limits[1].end()]),
+            about: "the longest answer in every case, which gives the largest possible output",
+            method: Method::Random(|chooser| vec![*chooser.limits[0].start(), *chooser.limits[1].end()]),
         },
     ],
 };
 
-fn list(draw: &mut Draw) -> Position {
-    let [goals, bids] = draw.limits.clone();
-    let length = draw.varied(&(1..=*bids.end()));
-    if draw.random.chance(1, 2) {
-        let goal = draw.varied(&goals);
+fn list(chooser: &mut Chooser) -> GamePosition {
+    let [goals, bids] = chooser.limits.clone();
+    let length = chooser.varied(&(1..=*bids.end()));
+    if chooser.random.chance(1, 2) {
+        let goal = chooser.varied(&goals);
         vec![goal, goal + length]
     } else {
-        let largest = draw.varied(&bids);
+        let largest = chooser.varied(&bids);
         vec![largest - length, largest]
     }
 }

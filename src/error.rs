@@ -1,4 +1,4 @@
-//! The one way to report a failure: whose fault it is, where it lies, and what to do about it.
+//! The error type of the whole crate. An error says what caused it, where it is, and how to fix it.
 //!
 //! A contestant's mistake is never an [`Error`]; it is a verdict.
 
@@ -12,20 +12,20 @@ use crate::text::{Position, printable, printable_lines};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Whose fault an error is. It decides the exit code.
+/// The kind of cause of an error. It decides the exit code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Fault {
-    /// The file under examination is invalid.
+    /// The file that is being checked is invalid.
     Invalid,
-    /// The call was wrong, or the tool or the machine failed.
+    /// The arguments are wrong, or the tool or the machine failed.
     #[default]
     Tool,
-    /// The problem is broken.
+    /// The problem has an error.
     Problem,
 }
 
-/// A failure, with its place and its remedy where they are known.
+/// An error, with its location and a suggested fix if they are known.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -41,11 +41,11 @@ struct Details {
     help: Option<String>,
 }
 
-/// Bytes of a long line shown on each side of the caret.
-const EXCERPT_REACH: usize = 60;
+/// The number of bytes of a long line that are shown on each side of the caret.
+const EXCERPT_BYTES: usize = 60;
 
 impl Error {
-    /// An error that says `message`, for a generator to refuse a request with.
+    /// Creates an error with this message. A generator can use it to reject a request.
     pub fn new(message: impl Into<String>) -> Self {
         Self::tool(message)
     }
@@ -72,7 +72,7 @@ impl Error {
         self
     }
 
-    /// Names the file at fault, unless one is named already.
+    /// Sets the file that has the error, unless a file is already set.
     pub(crate) fn in_file(mut self, file: impl Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
         self
@@ -83,14 +83,14 @@ impl Error {
         self
     }
 
-    /// Shows the line at fault, with a caret between `before` and `after`.
-    /// Either may run past the ends of that line.
+    /// Shows the line that has the error, with a caret between `before` and `after`. Both may include other
+    /// lines, which are not shown.
     pub(crate) fn excerpt(mut self, before: &[u8], after: &[u8]) -> Self {
         let before = &before[memchr::memrchr(b'\n', before).map_or(0, |at| at + 1)..];
         let after = &after[..memchr::memchr(b'\n', after).unwrap_or(after.len())];
-        let dots = |part: &[u8]| if part.len() > EXCERPT_REACH { "…" } else { "" };
-        let near_before = &before[before.len().saturating_sub(EXCERPT_REACH)..];
-        let near_after = &after[..after.len().min(EXCERPT_REACH)];
+        let dots = |part: &[u8]| if part.len() > EXCERPT_BYTES { "…" } else { "" };
+        let near_before = &before[before.len().saturating_sub(EXCERPT_BYTES)..];
+        let near_after = &after[..after.len().min(EXCERPT_BYTES)];
         let left = format!("{}{}", dots(before), printable(near_before));
         let (right, indent) = (printable(near_after) + dots(after), " ".repeat(left.width()));
         self.0.excerpt = Some(format!("\n  | {left}{right}\n  | {indent}^"));
@@ -103,24 +103,24 @@ impl Error {
         self.at(Position::START.after(before)).excerpt(before, after)
     }
 
-    /// Adds context, such as the stage or a program's last words. It may span lines.
+    /// Adds context, such as the stage or the end of a program's stderr. It may have several lines.
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
     }
 
-    /// Says what to do.
+    /// Sets the advice on how to fix the error.
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
-    /// Offers the nearest of the `known` names for a mistyped one, or else lists them.
+    /// Suggests the `known` name that is closest to a mistyped one. If none is close, it lists them all.
     pub(crate) fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-        let likeness = |name: &str| strsim::jaro(&typed.to_lowercase(), &name.to_lowercase());
-        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(name) if likeness(name) > 0.75 => self.help(format!("did you mean `{name}`?")),
+        let similarity = |name: &str| strsim::jaro(&typed.to_lowercase(), &name.to_lowercase());
+        match known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
+            Some(name) if similarity(name) > 0.75 => self.help(format!("did you mean `{name}`?")),
             Some(_) => self.help(format!("expected one of: {}", known.join(", "))),
             None => self,
         }
@@ -142,7 +142,7 @@ impl Error {
         self.0.help.as_deref()
     }
 
-    /// The place and the message on one printable line.
+    /// The location and the message on one printable line.
     pub(crate) fn headline(&self) -> String {
         let place = match (&self.0.file, self.0.position) {
             (Some(file), Some(at)) => format!("{file}:{}:{}: ", at.line, at.column),
@@ -180,7 +180,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_caret_stands_under_the_fault_after_wide_characters() {
+    fn the_caret_is_under_the_error_after_wide_characters() {
         let source = "a = 1\n题 = oops\n";
         let error = Error::problem("unknown word").at_offset(source, 12).in_file("p.toml");
         assert_eq!(
@@ -190,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn terminal_escapes_stay_text() {
+    fn terminal_escape_sequences_are_escaped() {
         let error = Error::tool("\x1b[2J").in_file("a\nb").note("x\x07\ny");
         assert_eq!(error.to_string(), "a\\nb: \\x1b[2J\n  note: x\\x07\n        y");
     }

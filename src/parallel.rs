@@ -1,16 +1,16 @@
-//! Work on all cores whose result does not depend on how many there are.
+//! Runs work on several threads, with a result that does not depend on the number of threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// The number of cores, unless `CAIRN_JOBS` asks for another.
+/// The value of `CAIRN_JOBS`, or the number of cores if it is not set.
 pub(crate) fn default_jobs() -> usize {
     let asked = std::env::var("CAIRN_JOBS").ok().and_then(|jobs| jobs.parse().ok());
     asked.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from)
 }
 
-/// Maps `items` in order on `jobs` threads. The results end with the first one that `stops`,
-/// as those of a plain loop would, however the threads were scheduled.
+/// Maps `items` in order on `jobs` threads. As in a sequential loop, the results end with the first one for
+/// which `stops` is true, whatever the order in which the threads ran.
 pub(crate) fn map_until<'a, T: Sync, R: Send>(
     jobs: usize,
     items: &'a [T],
@@ -18,7 +18,7 @@ pub(crate) fn map_until<'a, T: Sync, R: Send>(
     stops: impl Fn(&R) -> bool + Sync,
 ) -> Vec<R> {
     let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
-    let take_turns = || {
+    let worker = || {
         let mut done = Vec::new();
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
@@ -33,8 +33,8 @@ pub(crate) fn map_until<'a, T: Sync, R: Send>(
         }
     };
     let mut done = thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.min(items.len())).map(|_| scope.spawn(take_turns)).collect();
-        let mut done = take_turns();
+        let others: Vec<_> = (1..jobs.min(items.len())).map(|_| scope.spawn(worker)).collect();
+        let mut done = worker();
         for other in others {
             done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
@@ -44,7 +44,7 @@ pub(crate) fn map_until<'a, T: Sync, R: Send>(
     done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
 }
 
-/// Maps `items` on `jobs` threads, or gives the error of the first item that has one.
+/// Maps `items` on `jobs` threads. If any item fails, it returns the error of the first such item.
 pub(crate) fn try_map<'a, T: Sync, R: Send, E: Send>(
     jobs: usize,
     items: &'a [T],
@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slow_early_failure_outranks_a_quick_later_one() {
+    fn the_first_failure_is_returned_even_if_a_later_one_finishes_sooner() {
         let work = |&item: &u64| {
             thread::sleep(std::time::Duration::from_millis(if item == 1 { 30 } else { 0 }));
             if item % 2 == 1 { Err(item) } else { Ok(item) }

@@ -1,4 +1,4 @@
-//! What a generator is asked for: `key=value` arguments and a seeded random source.
+//! The input of a generator: its `key=value` arguments and a seeded random source.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use crate::error::{Error, Result};
 use crate::random::Random;
 
-/// One call of a generator. Each read has a name and a range, so that a mistake in a recipe
-/// explains itself.
+/// One call of a generator. Each read has a name and a range, so a mistake in a recipe gets a clear error.
 ///
 /// ```
 /// let mut request = cairn::Request::new(&["n=max", "shape=path"], cairn::Random::new("seed"));
@@ -19,28 +18,28 @@ use crate::random::Random;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// Seeded for this call alone.
+    /// The random source, with a seed for this call only.
     pub random: Random,
     pairs: Vec<(String, String)>,
     asked: BTreeSet<String>,
 }
 
 impl Request {
-    /// Words without `=`, such as a seed, are not keys and are passed over.
+    /// Creates a request from a generator's arguments. It skips words without `=`, such as a seed.
     pub fn new(words: &[impl AsRef<str>], random: Random) -> Self {
         let pairs = words.iter().filter_map(|word| word.as_ref().split_once('='));
         let pairs = pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
         Self { random, pairs, asked: BTreeSet::new() }
     }
 
-    /// The value of `key` as it was given. Of two, the later counts.
+    /// The value of `key` as text. If the key is given twice, the later value is used.
     pub fn text(&mut self, key: &str) -> Option<&str> {
         self.asked.insert(key.to_owned());
         self.pairs.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    /// The part of `limits` that `key` asks for as `5`, `2e5`, `min`, `max` or `2..max`, or else
-    /// all of them.
+    /// The part of `limits` that `key` selects with a value such as `5`, `2e5`, `min`, `max` or `2..max`. If
+    /// the key is not given, it returns `limits`.
     pub fn range(&mut self, key: &str, limits: RangeInclusive<i64>) -> Result<RangeInclusive<i64>> {
         let Some(text) = self.text(key) else { return Ok(limits) };
         let end = |text: &str| {
@@ -64,13 +63,13 @@ impl Request {
         }
     }
 
-    /// The integer that `key` asks for, drawn uniformly if it gives a range.
+    /// The integer that `key` gives. If it gives a range, the integer is chosen uniformly at random from it.
     pub fn int(&mut self, key: &str, limits: RangeInclusive<i64>) -> Result<Option<i64>> {
         let range = self.range(key, limits)?;
         Ok(self.text(key).is_some().then(|| self.random.int(range)))
     }
 
-    /// The one of `choices` that `key` asks for, or else the first.
+    /// The item of `choices` that `key` names, or the first item if the key is not given.
     pub fn word<'a>(&mut self, key: &str, choices: &[&'a str]) -> Result<&'a str> {
         let text = self.text(key);
         let chosen = choices.iter().find(|&&choice| text.is_none_or(|text| text == choice));
@@ -80,7 +79,7 @@ impl Request {
             .ok_or_else(|| Error::new(format!("`{key}` cannot be `{text}`")).suggest(text, choices))
     }
 
-    /// Refuses a key that no read has asked for, which is likely mistyped.
+    /// Fails if there is a key that was never read, because it is probably mistyped.
     pub fn finish(&self) -> Result<()> {
         match self.pairs.iter().find(|(key, _)| !self.asked.contains(key)) {
             Some((key, _)) => {

@@ -1,4 +1,4 @@
-//! Times and amounts of memory as people write them.
+//! Parses times and amounts of memory, such as `1.5s` and `256MB`.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 
 const MIB: f64 = (1 << 20) as f64;
 
-/// A positive number times the factor of the unit after it.
+/// Parses a positive number with a unit, and multiplies it by the factor of that unit.
 fn measure(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim().to_lowercase();
     let unit_at = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
@@ -15,7 +15,7 @@ fn measure(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     (1.0..1e15).contains(&amount).then_some(amount)
 }
 
-/// Reads `1s`, `1500 ms`, `2min` or a bare number of seconds.
+/// Parses `1s`, `1500 ms`, `2min`, or a number of seconds without a unit.
 pub(crate) fn parse_time(text: &str) -> Result<Duration> {
     let milliseconds = measure(text, |unit| match unit {
         "ms" | "msec" | "millisecond" | "milliseconds" | "毫秒" => Some(1.0),
@@ -24,11 +24,11 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration> {
         _ => None,
     });
     milliseconds.map(|amount| Duration::from_millis(amount as u64)).ok_or_else(|| {
-        Error::tool(format!("`{text}` is not a length of time")).help("write it as 1s, 1.5s or 1500ms")
+        Error::tool(format!("`{text}` is not a valid time")).help("write it as 1s, 1.5s or 1500ms")
     })
 }
 
-/// Reads `256MiB`, `256 MB`, `1g` or a bare number of MiB. As on every judge, units are binary.
+/// Parses `256MiB`, `256 MB`, `1g`, or a number of MiB without a unit. As on judges, 1 KB is 1024 bytes.
 pub(crate) fn parse_memory(text: &str) -> Result<u64> {
     let bytes = measure(text, |unit| match unit {
         "b" | "bytes" => Some(1.0),
@@ -42,18 +42,18 @@ pub(crate) fn parse_memory(text: &str) -> Result<u64> {
     })
 }
 
-/// [`parse_time`] for a program's limit. Other judges count a bare number in milliseconds, and a
-/// guess would change verdicts.
+/// Like [`parse_time`], for a time limit. On other judges a number without a unit is in milliseconds, and a
+/// wrong guess would change verdicts, so a large one is an error.
 pub(crate) fn parse_time_limit(text: &str) -> Result<Duration> {
     let (time, text) = (parse_time(text)?, text.trim());
     if time.as_secs() >= 100 && text.parse::<f64>().is_ok() {
-        return Err(Error::tool("a bare number is in seconds, which makes this very long")
+        return Err(Error::tool("a number without a unit is in seconds, so this time limit is very long")
             .help(format!("write \"{text}ms\" or \"{text}s\"")));
     }
     Ok(time)
 }
 
-/// [`parse_memory`] for a program's limit, which other judges count in kilobytes or bytes.
+/// Like [`parse_memory`], for a memory limit. The range check catches a number that was meant as KB or bytes.
 pub(crate) fn parse_memory_limit(text: &str) -> Result<u64> {
     Some(parse_memory(text)?).filter(|bytes| (4 << 20..=16 << 30).contains(bytes)).ok_or_else(|| {
         Error::tool("the memory limit must be from 4 MiB to 16 GiB").help("give it a unit, as in \"256MiB\"")

@@ -18,11 +18,11 @@ pub(crate) enum Verdict {
     OutputLimit,
     RuntimeError,
     CompileError,
-    /// A fault of the problem or the tool, and never the contestant's.
+    /// An error in the problem or in Cairn. It is never the contestant's fault.
     JudgeError,
 }
 
-/// In the order of the variants.
+/// Each verdict with its code and its full name, in the order of the variants.
 const NAMES: [(Verdict, &str, &str); 9] = [
     (Verdict::Accepted, "AC", "accepted"),
     (Verdict::WrongAnswer, "WA", "wrong answer"),
@@ -36,7 +36,7 @@ const NAMES: [(Verdict, &str, &str); 9] = [
 ];
 
 impl Verdict {
-    /// Every way for a program that runs to fail a test.
+    /// The verdicts with which a compiled program can fail a test.
     pub(crate) const REJECTIONS: &[Self] = &[
         Self::WrongAnswer,
         Self::PresentationError,

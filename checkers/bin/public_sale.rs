@@ -1,4 +1,4 @@
-//! `cairn-check-public-sale`.
+//! `cairn-check-public-sale` is the checker of Public Sale.
 
 fn main() -> std::process::ExitCode {
     cairn::cli::builtin_checker_main("public-sale")

@@ -1,4 +1,4 @@
-//! The standard checkers, by name.
+//! `cairn-check-std` runs the standard checker that its first argument names.
 
 fn main() -> std::process::ExitCode {
     cairn::cli::standard_checker_main()

@@ -1,4 +1,4 @@
-// What the portable checkers share: reading tokens, giving a verdict, and main().
+// The code that all portable checkers share: it reads tokens, reports a verdict and defines main().
 // An adapter and cairn::SETTINGS come before this file, and a definition of check() after it.
 #include <cstdio>
 #include <cstdlib>
@@ -10,12 +10,12 @@ namespace cairn {
 enum Verdict { ACCEPTED, WRONG_ANSWER, WRONG_FORMAT, JURY_FAILURE };
 
 [[noreturn]] inline void quit(Verdict verdict, const std::string &message) {
-    const char *const openings[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
-    std::fprintf(stderr, "%s %s\n", openings[verdict], message.c_str());
+    const char *const prefixes[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
+    std::fprintf(stderr, "%s %s\n", prefixes[verdict], message.c_str());
     std::exit(exit_code(verdict));
 }
 
-// A token for a message: short and printable, whatever it holds.
+// Formats any token for a message, as short printable text.
 inline std::string shown(const std::string &token) {
     if (token.empty()) return "nothing";
     std::string text = "\"";
@@ -64,35 +64,35 @@ struct File {
                (all_spaces && (byte == '\f' || byte == '\v'));
     }
 
-    // Moves to the next token of this line, if it has one.
-    bool line_goes_on() {
+    // Moves to the next token of this line, and returns whether there is one.
+    bool line_has_token() {
         while (at < text.size() && text[at] != '\n' && separates(text[at])) at++;
         return at < text.size() && text[at] != '\n';
     }
 
-    // Steps over a line end, if the cursor is at one.
+    // Consumes a line break, if the cursor is at one.
     bool next_line() {
         if (at == text.size() || text[at] != '\n') return false;
         at++, line++;
         return true;
     }
 
-    // Moves to the next token, on whichever line, if there is one.
-    bool goes_on() {
-        while (!line_goes_on())
+    // Moves to the next token, even on a later line, and returns whether there is one.
+    bool has_token() {
+        while (!line_has_token())
             if (!next_line()) return false;
         return true;
     }
 
-    // The next token; empty at the end.
+    // Reads the next token. The result is empty at the end of the file.
     std::string token() {
-        goes_on();
+        has_token();
         const size_t start = at;
         while (at < text.size() && !separates(text[at])) at++;
         return text.substr(start, at - start);
     }
 
-    // Blames whoever wrote this file.
+    // Exits with this verdict for the contestant's output, and with a jury failure for the jury's files.
     [[noreturn]] void reject(Verdict verdict, const std::string &fault) const {
         const std::string place = "line " + std::to_string(line) + ": ";
         quit(is_jurys ? JURY_FAILURE : verdict, (is_jurys ? "in " + name + ", " : "") + place + fault);
@@ -104,7 +104,7 @@ struct File {
 
     void require_end(Verdict verdict) {
         all_spaces = false;
-        if (goes_on()) mismatch(verdict, "the end of the file", token());
+        if (has_token()) mismatch(verdict, "the end of the file", token());
     }
 };
 
@@ -123,6 +123,6 @@ int main(int argc, char **argv) {
     std::vector<std::string> words = testlib_arguments(argc, argv);
     if (words.size() < 3) quit(JURY_FAILURE, "too few arguments");
     words.insert(words.begin() + 3, SETTINGS.begin(), SETTINGS.end());
-    if (words.size() < 4) quit(JURY_FAILURE, "no kind of check is named");
+    if (words.size() < 4) quit(JURY_FAILURE, "the arguments do not name a checker or a mode");
     quit(ACCEPTED, check({words[0], words[1], words[2], {words.begin() + 3, words.end()}}));
 }

@@ -8,16 +8,16 @@ namespace cairn {
 
 inline double shifted(double value, long long places) {
     if (places == 0 || value == 0) return value;
-    // In two steps, since the power alone may overflow where the result does not.
+    // It multiplies twice, because the power alone may overflow when the result does not.
     places = std::max(-1000LL, std::min(places, 1000LL));
     return value * std::pow(10.0, places / 2) * std::pow(10.0, places - places / 2);
 }
 
 struct Real {
     bool is_number = false, is_whole = false, negative = false;
-    // From the first that is not zero.
+    // The digits from the first nonzero one.
     std::string digits;
-    // It stands for mantissa times ten to the scale. The scale is 0 for all that a double can hold.
+    // The value is mantissa * 10^scale. The scale is 0 for every number that fits in a double.
     double mantissa = 0;
     long long scale = 0;
 
@@ -61,7 +61,7 @@ struct Real {
     }
 
     bool is_near(const Real &expected, double absolute, double relative) const {
-        // In the larger one's unit nothing overflows, and what underflows is negligible.
+        // At the scale of the larger number nothing overflows, and anything that underflows is negligible.
         const long long unit = mantissa == 0 ? expected.scale : expected.mantissa == 0 ? scale : std::max(scale, expected.scale);
         const double wanted = shifted(expected.mantissa, expected.scale - unit);
         const double error = std::fabs(shifted(mantissa, scale - unit) - wanted);

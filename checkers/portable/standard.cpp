@@ -13,13 +13,13 @@ std::string lower(std::string text) {
 }
 
 class Comparison {
-    // What testlib adds to a tolerance, so that an error of exactly that size passes.
+    // testlib adds this to a tolerance, so that an error of exactly the tolerance is accepted.
     const double SLACK = 1e-15;
     enum Values { TEXT, INTEGERS, HUGE_INTEGERS, YES_OR_NO, REALS, MIXED } values = TEXT;
     bool exact_gaps = false;
     const std::string name;
     File output, answer;
-    bool any_case = false;
+    bool ignore_case = false;
     double absolute = 0, relative = 0;
     // The verdict on an output that is too short or too long.
     Verdict wrong_length = WRONG_ANSWER;
@@ -29,10 +29,10 @@ class Comparison {
     }
 
     void read_kattis_flags(const Tokens &flags) {
-        any_case = output.all_spaces = answer.all_spaces = true;
+        ignore_case = output.all_spaces = answer.all_spaces = true;
         for (size_t at = 1; at < flags.size(); at++) {
             const std::string &flag = flags[at];
-            if (flag == "case_sensitive") any_case = false;
+            if (flag == "case_sensitive") ignore_case = false;
             if (flag == "space_change_sensitive") exact_gaps = true;
             if (flag.compare(0, 6, "float_") != 0) continue;
             const double tolerance = Real(flags.at(++at)).value();
@@ -42,7 +42,7 @@ class Comparison {
         }
     }
 
-    // The next token, which must have the form of a value.
+    // Reads the next token, which must have the format of the compared values.
     std::string value(File &file) const {
         const std::string token = file.token();
         const auto require = [&](bool fits, const char *form) {
@@ -57,12 +57,12 @@ class Comparison {
 
     Tokens remaining_values(File &file) const {
         Tokens tokens;
-        while (file.goes_on()) tokens.push_back(value(file));
+        while (file.has_token()) tokens.push_back(value(file));
         return tokens;
     }
 
     bool agree(const std::string &found, const std::string &expected) const {
-        if (found == expected || (any_case && lower(found) == lower(expected))) return true;
+        if (found == expected || (ignore_case && lower(found) == lower(expected))) return true;
         if (values != REALS && values != MIXED) return false;
         const Real real(found), wanted(expected);
         if (!real.is_number || !wanted.is_number) return false;
@@ -78,11 +78,11 @@ class Comparison {
 
     static std::string gap(File &file) {
         const size_t start = file.at;
-        file.goes_on();
+        file.has_token();
         return file.text.substr(start, file.at - start);
     }
 
-    // Whether the answer has no line left. As in testlib, an empty last line is not one of its own.
+    // Whether the answer has no more lines. As in testlib, an empty last line does not count.
     bool answer_has_ended() const {
         const std::string rest = answer.text.substr(answer.at, 3);
         return rest.empty() || rest == "\n" || rest == "\r\n";
@@ -104,20 +104,20 @@ class Comparison {
 
     void tokens_by_line() {
         for (; !answer_has_ended(); output.next_line(), answer.next_line()) {
-            while (answer.line_goes_on()) {
-                if (!output.line_goes_on()) output.mismatch(WRONG_ANSWER, shown(answer.token()), "");
+            while (answer.line_has_token()) {
+                if (!output.line_has_token()) output.mismatch(WRONG_ANSWER, shown(answer.token()), "");
                 compare_next(answer.token());
             }
-            if (output.line_goes_on()) output.mismatch(WRONG_ANSWER, "the end of the line", output.token());
+            if (output.line_has_token()) output.mismatch(WRONG_ANSWER, "the end of the line", output.token());
         }
     }
 
     void sequence() {
         for (;; compare_next(value(answer))) {
             if (exact_gaps && gap(output) != gap(answer)) output.reject(WRONG_ANSWER, "the white space differs");
-            const bool expects = answer.goes_on(), has = output.goes_on();
+            const bool expects = answer.has_token(), has = output.has_token();
             if (!expects && !has) return;
-            // A missing number is a malformed one.
+            // A missing number counts as a malformed number.
             if (expects && (has || values == REALS)) continue;
             if (values == INTEGERS) remaining_values(answer), remaining_values(output);
             output.reject(wrong_length, has ? "the output is too long" : "the output is too short");
@@ -135,30 +135,30 @@ class Comparison {
         std::sort(expected.begin(), expected.end());
         const auto differing = std::mismatch(found.begin(), found.end(), expected.begin(), expected.end());
         if (differing.first != found.end() && (differing.second == expected.end() || *differing.first < *differing.second))
-            output.reject(WRONG_ANSWER, shown(*differing.first) + " is one too many");
+            output.reject(WRONG_ANSWER, "found an extra " + shown(*differing.first));
         if (differing.second != expected.end()) output.reject(WRONG_ANSWER, shown(*differing.second) + " is missing");
     }
 
-    // At most so many, so that a flood of output takes no more memory than the answer does.
+    // Reads at most `most` tokens, so that a huge output needs no more memory than the answer.
     static Tokens tokens_of_line(File &file, size_t most = -1) {
         Tokens tokens;
-        while (tokens.size() < most && file.line_goes_on()) tokens.push_back(file.token());
+        while (tokens.size() < most && file.line_has_token()) tokens.push_back(file.token());
         return tokens;
     }
 
     static Tokens filled_lines(File &file, size_t most = -1) {
         Tokens lines;
-        while (lines.size() < most && file.goes_on()) {
+        while (lines.size() < most && file.has_token()) {
             lines.push_back(file.token());
-            while (file.line_goes_on()) lines.back() += " " + file.token();
+            while (file.line_has_token()) lines.back() += " " + file.token();
         }
         return lines;
     }
 
-    // Blank lines in the output are passed over, but one in the answer is an empty set.
+    // Blank lines in the output are skipped, but a blank line in the answer is an empty set.
     void sets_per_line() {
         for (;; output.next_line(), answer.next_line()) {
-            if (answer.line_goes_on()) output.goes_on();
+            if (answer.line_has_token()) output.has_token();
             else if (answer.at == answer.text.size()) return;
             const Tokens expected = tokens_of_line(answer);
             same_items(tokens_of_line(output, expected.size() + 1), expected);
@@ -173,13 +173,13 @@ public:
         if (is({"lcmp", "fcmp", "hcmp", "yesno", "rcmp4", "rcmp6", "rcmp9"})) wrong_length = WRONG_FORMAT;
         if (is({"ncmp", "uncmp"})) values = INTEGERS;
         if (is({"hcmp"})) values = HUGE_INTEGERS;
-        if (is({"yesno", "nyesno"})) values = YES_OR_NO, any_case = true;
+        if (is({"yesno", "nyesno"})) values = YES_OR_NO, ignore_case = true;
         if (is({"rcmp4", "rcmp6", "rcmp9"})) values = REALS, absolute = Real("1e-" + name.substr(4)).value();
         if (is({"lcmp"})) output.all_spaces = answer.all_spaces = true;
         if (is({"kattis"})) read_kattis_flags(call.settings);
         if (is({"float"})) {
             const double tolerance = Real(call.settings.at(1)).value();
-            // The slack must not swamp a tolerance that is itself tiny.
+            // The slack must stay much smaller than the tolerance, even if that is tiny.
             values = MIXED, absolute = relative = tolerance + std::min(SLACK, tolerance / 1e3);
         }
     }
@@ -199,7 +199,7 @@ public:
         } else if (is({"uncmp"})) {
             const Tokens expected = remaining_values(answer);
             Tokens found;
-            while (output.goes_on()) {
+            while (output.has_token()) {
                 found.push_back(value(output));
                 if (found.size() > expected.size() + 1) found.pop_back();
             }

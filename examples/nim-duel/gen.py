@@ -10,9 +10,9 @@ from operator import xor
 
 n, largest, seed = map(int, sys.argv[1:])
 if n % 2 == 0 and largest == 1:
-    sys.exit("an even number of single stones cannot be won")
+    sys.exit("the first player cannot win with an even number of piles of one stone")
 
-# Of all the module's methods, only random() promises the same values in every Python version.
+# random() is the only method that is guaranteed to give the same values in every Python version.
 source = random.Random(seed)
 piles: list[int] = []
 while reduce(xor, piles, 0) == 0:

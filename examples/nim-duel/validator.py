@@ -1,4 +1,4 @@
-"""Refuses a lost position. The layout and the limits have been checked by input.spec already."""
+"""Rejects a losing position. input.spec has already checked the format and the limits."""
 
 import sys
 from functools import reduce

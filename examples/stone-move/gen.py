@@ -1,4 +1,4 @@
-"""Mixes lost positions, near misses and uniform ones; uniform ones alone are almost never lost.
+"""Mixes losing, almost losing and random positions. A random position is almost never losing.
 
 Usage: gen.py CASES MOST_PILES LARGEST_PILE SEED
 """
@@ -11,7 +11,7 @@ source = random.Random(seed)
 
 
 def between(low: int, high: int) -> int:
-    # Of all the module's methods, only random() promises the same values in every Python version.
+    # Only random() is guaranteed to give the same values in every Python version.
     return low + int(source.random() * (high - low + 1))
 
 

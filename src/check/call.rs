@@ -1,4 +1,4 @@
-//! Calling somebody else's checker, and making a ruling of what it replies.
+//! Builds the command line for a problem's own checker, and converts the checker's reply to a ruling.
 
 use std::collections::BTreeMap;
 
@@ -16,10 +16,10 @@ const KATTIS_SCORE: &str = "score.txt";
 const KATTIS_TEAM_MESSAGE: &str = "teammessage.txt";
 const LEMON_SCORE: &str = "score";
 const LEMON_MESSAGE: &str = "message";
-/// The full score that a Lemon checker is told, whatever the test is worth.
+/// The full score that is passed to a Lemon checker, whatever the test is worth.
 const LEMON_FULL: f64 = 100.0;
 
-/// Bytes of a checker's words that go into a ruling.
+/// The most bytes of a checker's message that a ruling includes.
 const MAX_MESSAGE: usize = 400;
 
 /// How to start a checker. All paths are relative to its working folder.
@@ -27,9 +27,9 @@ const MAX_MESSAGE: usize = 400;
 pub(crate) struct Call {
     pub(crate) arguments: Vec<String>,
     pub(crate) output_on_stdin: bool,
-    /// Folders to make first.
+    /// Folders to create before the checker starts.
     pub(crate) folders: Vec<String>,
-    /// Files that it may write, to be handed to [`Protocol::ruling`] under these names.
+    /// Files that the checker may write. [`Protocol::ruling`] expects them under these names.
     pub(crate) collect: Vec<String>,
 }
 
@@ -63,9 +63,10 @@ impl Protocol {
         call
     }
 
-    /// What a checker that ended by itself meant. `collected` holds those of [`Call::collect`] that
-    /// it wrote, and `full_score` is what the test is worth, for checkers that give points. Without
-    /// one, points are out of 100, but up to 1 they are a fraction in testlib's protocol.
+    /// Interprets the reply of a checker that exited by itself. `collected` contains the files of
+    /// [`Call::collect`] that it wrote. `full_score` is what the test is worth, for checkers that give
+    /// points. Without it, points are out of 100, except that in testlib's protocol a value up to 1 is a
+    /// fraction.
     pub(crate) fn ruling(
         self,
         exit_code: i32,
@@ -74,28 +75,28 @@ impl Protocol {
         collected: &BTreeMap<String, Vec<u8>>,
         full_score: Option<f64>,
     ) -> Ruling {
-        // A test that is worth nothing cannot be passed in part.
-        let share_of =
+        // A test that is worth 0 points has no partial score.
+        let fraction_of =
             |points: f64| if full_score == Some(0.0) { 1.0 } else { points / full_score.unwrap_or(100.0) };
         let file = |name: &str| collected.get(name).map(|bytes| &bytes[..]);
         let written =
             [&in_feedback(KATTIS_MESSAGE), &in_feedback(KATTIS_TEAM_MESSAGE), LEMON_MESSAGE].map(file);
         let sources =
             written.into_iter().flatten().chain([stderr]).chain((self != Self::Cms).then_some(stdout));
-        let said = sources.map(<[u8]>::trim_ascii).find(|text| !text.is_empty()).unwrap_or_default();
-        let (claim, words) = split_claim(said);
-        if claim.is_none()
+        let printed = sources.map(<[u8]>::trim_ascii).find(|text| !text.is_empty()).unwrap_or_default();
+        let (prefix, message) = split_prefix(printed);
+        if prefix.is_none()
             && exit_code != 0
             && let Some(cause) = crash(stderr)
         {
-            return Ruling::jury_failure(format!("the checker crashed: {}", brief(cause)));
+            return Ruling::jury_failure(format!("the checker crashed: {}", one_line(cause)));
         }
         let status = match (self, exit_code) {
-            (Self::Testlib, _) if claim == Some(Claim::Percent) => percentage(words, exit_code),
-            (Self::Testlib, 7) => number(words)
-                .map(|points| if points > 1.0 || full_score.is_some() { share_of(points) } else { points })
+            (Self::Testlib, _) if prefix == Some(Prefix::Percent) => percentage(message, exit_code),
+            (Self::Testlib, 7) => number(message)
+                .map(|points| if points > 1.0 || full_score.is_some() { fraction_of(points) } else { points })
                 .and_then(scored),
-            (Self::Testlib, 4 | 8) if claim == Some(Claim::Rejected) => Ok(Status::PresentationError),
+            (Self::Testlib, 4 | 8) if prefix == Some(Prefix::Rejected) => Ok(Status::PresentationError),
             (Self::Testlib | Self::Hustoj | Self::Qduoj, 0) => Ok(Status::Accepted),
             (Self::Testlib | Self::Hustoj | Self::Qduoj, 1) => Ok(Status::WrongAnswer),
             (Self::Testlib | Self::Hustoj, 2) => Ok(Status::PresentationError),
@@ -103,37 +104,39 @@ impl Protocol {
             (Self::Kattis, 42 | 43) => {
                 match (exit_code, file(&in_feedback(KATTIS_SCORE)), file(&in_feedback(KATTIS_MULTIPLIER))) {
                     (42, None, None) => Ok(Status::Accepted),
-                    (42, Some(points), None) => number(points).and_then(|points| scored(share_of(points))),
-                    (42, None, Some(share)) => number(share).and_then(scored),
+                    (42, Some(points), None) => number(points).and_then(|points| scored(fraction_of(points))),
+                    (42, None, Some(fraction)) => number(fraction).and_then(scored),
                     (42, ..) => Err("wrote both score files".to_owned()),
                     (_, None, None) => Ok(Status::WrongAnswer),
-                    _ => Err("rejected the output, yet wrote a score".to_owned()),
+                    _ => Err("rejected the output but wrote a score".to_owned()),
                 }
             }
             (Self::Cms, 0) => number(stdout).and_then(scored),
             (Self::Lemon, 0) => number(file(LEMON_SCORE).unwrap_or_default())
                 .and_then(|points| scored((points / LEMON_FULL).min(1.0))),
-            _ if claim == Some(Claim::Failed) => Ok(Status::JuryFailure),
-            _ => Err(format!("exited with code {exit_code}, which is no verdict in the {self} protocol")),
+            _ if prefix == Some(Prefix::Failed) => Ok(Status::JuryFailure),
+            _ => Err(format!("exited with code {exit_code}, which is not a verdict in the {self} protocol")),
         };
-        match (status, claim) {
-            (Ok(_), Some(Claim::Failed)) if self == Self::Testlib => Ruling::jury_failure(brief(words)),
-            (Ok(Status::Accepted), Some(Claim::Rejected)) if self == Self::Testlib => {
-                Ruling::jury_failure(format!("the checker exited with code 0, yet said: {}", brief(said)))
+        match (status, prefix) {
+            (Ok(_), Some(Prefix::Failed)) if self == Self::Testlib => Ruling::jury_failure(one_line(message)),
+            (Ok(Status::Accepted), Some(Prefix::Rejected)) if self == Self::Testlib => Ruling::jury_failure(
+                format!("the checker exited with code 0 but printed: {}", one_line(printed)),
+            ),
+            (Ok(status), Some(Prefix::Points | Prefix::Percent)) => {
+                Ruling::new(status, one_line(first_word(message).1))
             }
-            (Ok(status), Some(Claim::Points | Claim::Percent)) => {
-                Ruling::new(status, brief(first_word(words).1))
+            (Ok(status), _) => Ruling::new(status, one_line(message)),
+            (Err(fault), _) if printed.is_empty() => Ruling::jury_failure(format!("the checker {fault}")),
+            (Err(fault), _) => {
+                Ruling::jury_failure(format!("the checker {fault}; it printed: {}", one_line(printed)))
             }
-            (Ok(status), _) => Ruling::new(status, brief(words)),
-            (Err(fault), _) if said.is_empty() => Ruling::jury_failure(format!("the checker {fault}")),
-            (Err(fault), _) => Ruling::jury_failure(format!("the checker {fault}; it said: {}", brief(said))),
         }
     }
 }
 
-/// What the first words of a message in testlib's style say.
+/// The meaning of the first words of a message in testlib's style.
 #[derive(Clone, Copy, PartialEq)]
-enum Claim {
+enum Prefix {
     Accepted,
     Rejected,
     Points,
@@ -141,25 +144,25 @@ enum Claim {
     Failed,
 }
 
-fn split_claim(said: &[u8]) -> (Option<Claim>, &[u8]) {
-    let openings = [
-        ("ok", Claim::Accepted),
-        ("wrong answer", Claim::Rejected),
-        ("wrong output format", Claim::Rejected),
-        ("unexpected eof", Claim::Rejected),
-        ("points", Claim::Points),
-        ("partially correct", Claim::Percent),
-        ("FAIL", Claim::Failed),
+fn split_prefix(printed: &[u8]) -> (Option<Prefix>, &[u8]) {
+    let prefixes = [
+        ("ok", Prefix::Accepted),
+        ("wrong answer", Prefix::Rejected),
+        ("wrong output format", Prefix::Rejected),
+        ("unexpected eof", Prefix::Rejected),
+        ("points", Prefix::Points),
+        ("partially correct", Prefix::Percent),
+        ("FAIL", Prefix::Failed),
     ];
-    let split = openings.into_iter().find_map(|(opening, claim)| {
-        let rest = said.strip_prefix(opening.as_bytes())?;
-        rest.first().is_none_or(u8::is_ascii_whitespace).then_some((Some(claim), rest.trim_ascii_start()))
+    let split = prefixes.into_iter().find_map(|(opening, prefix)| {
+        let rest = printed.strip_prefix(opening.as_bytes())?;
+        rest.first().is_none_or(u8::is_ascii_whitespace).then_some((Some(prefix), rest.trim_ascii_start()))
     });
-    split.unwrap_or((None, said))
+    split.unwrap_or((None, printed))
 }
 
-/// The line that names the cause, if `stderr` is that of a runtime that gave up. Those exit with
-/// 1 or 2, just as a checker that rejects does.
+/// If `stderr` shows that a language runtime crashed, returns the line that names the cause. Such runtimes
+/// exit with 1 or 2, like a checker that rejects the output.
 fn crash(stderr: &[u8]) -> Option<&[u8]> {
     const CAUSE_COMES_LAST: [&str; 4] =
         ["Traceback (most recent call last)", "SyntaxError: ", "IndentationError: ", "TabError: "];
@@ -192,8 +195,8 @@ fn number(text: &[u8]) -> Result<f64, String> {
 }
 
 /// testlib's `_pc(n)` prints `(n)` and exits with n, or with 50 + n.
-fn percentage(words: &[u8], exit_code: i32) -> Result<Status, String> {
-    let inside = first_word(words).0.strip_prefix(b"(").and_then(|word| word.strip_suffix(b")"));
+fn percentage(message: &[u8], exit_code: i32) -> Result<Status, String> {
+    let inside = first_word(message).0.strip_prefix(b"(").and_then(|word| word.strip_suffix(b")"));
     let percent = number(inside.unwrap_or_default())?;
     if ![percent, percent + 50.0].contains(&f64::from(exit_code)) {
         return Err(format!("exited with code {exit_code}"));
@@ -201,21 +204,21 @@ fn percentage(words: &[u8], exit_code: i32) -> Result<Status, String> {
     scored(percent / 100.0)
 }
 
-fn scored(share: f64) -> Result<Status, String> {
-    match share {
+fn scored(fraction: f64) -> Result<Status, String> {
+    match fraction {
         0.0 => Ok(Status::WrongAnswer),
-        0.0..=1.0 => Ok(Status::Partial(share)),
-        _ => Err(format!("gave {share} times the test's full score")),
+        0.0..=1.0 => Ok(Status::Partial(fraction)),
+        _ => Err(format!("gave {fraction} times the test's full score")),
     }
 }
 
-/// The start of a checker's words, on one line.
-fn brief(words: &[u8]) -> String {
-    let words = words.trim_ascii();
-    let lines = words[..words.len().min(MAX_MESSAGE)].split(|&byte| byte == b'\n');
+/// The start of a checker's message, joined into one line.
+fn one_line(message: &[u8]) -> String {
+    let message = message.trim_ascii();
+    let lines = message[..message.len().min(MAX_MESSAGE)].split(|&byte| byte == b'\n');
     let lines: Vec<_> =
         lines.map(|line| printable(line.trim_ascii())).filter(|line| !line.is_empty()).collect();
-    lines.join(" / ") + if words.len() > MAX_MESSAGE { "…" } else { "" }
+    lines.join(" / ") + if message.len() > MAX_MESSAGE { "…" } else { "" }
 }
 
 #[cfg(test)]
@@ -225,7 +228,7 @@ mod tests {
     use Status::*;
 
     #[test]
-    fn what_we_serve_is_what_we_understand() {
+    fn our_own_replies_are_read_back_in_every_protocol() {
         for protocol in Protocol::ALL {
             assert_eq!(protocol.to_string().parse::<Protocol>().unwrap(), protocol);
             let call = protocol.call(&[]);
@@ -294,8 +297,8 @@ mod tests {
             let ruling = protocol.ruling(code, b"", stderr.as_bytes(), &files, Some(20.0));
             assert_eq!(ruling.status(), status, "{protocol} {code} {stderr:?}: {ruling}");
         }
-        let said = |stderr: &[u8]| Testlib.ruling(1, b"", stderr, &BTreeMap::new(), None).to_string();
-        assert_eq!(said(python.as_bytes()), "FAIL the checker crashed: ValueError: x");
-        assert!(said(&[b'\x1b'; 100_000]).len() < 2000);
+        let printed = |stderr: &[u8]| Testlib.ruling(1, b"", stderr, &BTreeMap::new(), None).to_string();
+        assert_eq!(printed(python.as_bytes()), "FAIL the checker crashed: ValueError: x");
+        assert!(printed(&[b'\x1b'; 100_000]).len() < 2000);
     }
 }

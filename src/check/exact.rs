@@ -1,15 +1,15 @@
-//! Comparing lines byte for byte, whichever way they end.
+//! Compares lines byte for byte. LF and CRLF line ends are equal.
 
 use super::pair::{END_OF_FILE, END_OF_LINE, Pair};
 use super::sequence::nothing_left;
 use super::{Ruling, Status};
 use crate::text::{Scanner, common_prefix, quoted};
 
-/// `left_over` is the ruling on output after the answer's last line.
+/// `left_over` is the status for extra output after the last line of the answer.
 pub(super) fn compare(pair: &mut Pair, left_over: Status) -> Result<(), Ruling> {
     loop {
         pair.skip_common(|byte| byte == b'\n');
-        // As in testlib, an empty last line is not one of the answer's.
+        // As in testlib, an empty last line does not count as a line of the answer.
         if matches!(pair.answer.window(3), b"" | b"\n" | b"\r\n") {
             return nothing_left(pair, left_over);
         }
@@ -20,8 +20,8 @@ pub(super) fn compare(pair: &mut Pair, left_over: Status) -> Result<(), Ruling> 
 fn compare_line(pair: &mut Pair) -> Result<(), Ruling> {
     loop {
         let (output, answer) = (pair.output.window(2), pair.answer.window(2));
-        let reach = memchr::memchr2(b'\r', b'\n', answer).unwrap_or(answer.len());
-        let length = common_prefix(output, &answer[..reach]);
+        let line_length = memchr::memchr2(b'\r', b'\n', answer).unwrap_or(answer.len());
+        let length = common_prefix(output, &answer[..line_length]);
         pair.advance(length);
         match (line_end(pair.output), line_end(pair.answer)) {
             (Some(output), Some(answer)) => {

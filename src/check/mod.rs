@@ -1,4 +1,4 @@
-//! Deciding whether an output is right: rulings, readers and the way a checker is run.
+//! Decides whether an output is correct: rulings, readers, standard checkers and checker protocols.
 
 mod call;
 mod exact;
@@ -14,7 +14,7 @@ mod values;
 use std::io::Read;
 
 pub(crate) use call::{ANSWER, INPUT, OUTPUT};
-pub(crate) use protocol::{Protocol, Reply, Request};
+pub(crate) use protocol::{CheckRequest, Protocol, Reply};
 pub use reader::Reader;
 pub(crate) use reader::Role;
 pub(crate) use ruling::Lines;
@@ -26,11 +26,11 @@ pub(crate) use values::Values;
 /// The three files of one check.
 #[non_exhaustive]
 pub struct Files<'a> {
-    /// The test's input. A fault in it is the jury's.
+    /// The test's input. An error in it is a jury failure.
     pub input: Reader<'a>,
-    /// What the contestant printed.
+    /// The contestant's output.
     pub output: Reader<'a>,
-    /// The jury's answer. A fault in it is the jury's.
+    /// The jury's answer. An error in it is a jury failure.
     pub answer: Reader<'a>,
 }
 
@@ -44,11 +44,11 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// Runs a checker, which ends early with `?` or returns its ruling.
+    /// Runs a checker. The checker can return its ruling as `Ok` or as `Err`, so it can stop early with `?`.
     ///
-    /// Output that an accepting checker left unread is a presentation error. A file that could
-    /// not be read is a jury failure, whatever the checker made of it. So is a rejection by an
-    /// answer in UTF-16.
+    /// If the checker accepts without reading all of the output, the result is a presentation error. If a
+    /// file could not be read, the result is a jury failure, whatever the checker returned. It is also a jury
+    /// failure if the output is not accepted and the jury's answer is in UTF-16.
     pub fn check(mut self, checker: impl FnOnce(&mut Self) -> Result<Ruling, Ruling>) -> Ruling {
         let (Ok(mut ruling) | Err(mut ruling)) = checker(&mut self);
         if matches!(ruling.status(), Status::Accepted | Status::Partial(_))
@@ -62,7 +62,7 @@ impl<'a> Files<'a> {
                 ruling = Ruling::jury_failure("the jury's answer is UTF-16; save it as UTF-8")
             }
             Status::WrongAnswer | Status::PresentationError if self.output.scanner.is_utf16() => {
-                ruling = ruling.because("the output is UTF-16, as Windows PowerShell's `>` saves it");
+                ruling = ruling.because("the output is UTF-16, which `>` writes in Windows PowerShell");
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The output and the answer, read in step.
+//! Reads the output and the answer together.
 
 use super::{Lines, Ruling, Status};
 use crate::text::{Position, Scanner, common_prefix};
@@ -8,7 +8,7 @@ pub(super) struct Pair<'s, 'a> {
     pub(super) answer: &'s mut Scanner<'a>,
 }
 
-/// A place in each of the two files.
+/// A position in each of the two files.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
     pub(super) output: Position,
@@ -20,8 +20,8 @@ impl Pair<'_, '_> {
         Places { output: self.output.position(), answer: self.answer.position() }
     }
 
-    /// Skips bytes that both files have next, through the last one at hand that is a `boundary`.
-    /// Says how many that were.
+    /// Skips buffered bytes that are the same in both files, up to and including the last `boundary` among
+    /// them. Returns the number of bytes that it skipped.
     #[inline]
     pub(super) fn skip_common(&mut self, boundary: impl Fn(u8) -> bool) -> usize {
         let (output, answer) = (self.output.window(1), self.answer.window(1));
@@ -39,7 +39,7 @@ impl Pair<'_, '_> {
 }
 
 impl Places {
-    /// Finds fault with the output here.
+    /// Rejects the output at this position.
     pub(super) fn reject(self, status: Status, fault: &str) -> Ruling {
         Ruling::new(status, format!("{}: {fault}", self.output)).at_lines(self.lines())
     }

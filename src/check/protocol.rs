@@ -1,4 +1,4 @@
-//! How each judge calls a checker, and how a checker of ours replies to it.
+//! How each judge calls a checker, and how our checkers reply to that judge.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -26,20 +26,20 @@ pub(crate) enum Protocol {
 pub(super) const KATTIS_MESSAGE: &str = "judgemessage.txt";
 pub(super) const KATTIS_MULTIPLIER: &str = "score_multiplier.txt";
 
-/// What a judge asks of a checker.
+/// The arguments with which a judge called a checker.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Request {
+pub(crate) struct CheckRequest {
     pub(crate) input: PathBuf,
-    /// `-` stands for standard input.
+    /// `-` means standard input.
     pub(crate) output: PathBuf,
     pub(crate) answer: Option<PathBuf>,
-    /// What follows the Kattis arguments.
+    /// The arguments after the three fixed Kattis arguments.
     pub(crate) flags: Vec<String>,
     protocol: Protocol,
     feedback: Feedback,
 }
 
-/// The files in which the judge wants the ruling.
+/// The files to which the ruling must be written.
 #[derive(Debug, PartialEq)]
 enum Feedback {
     None,
@@ -48,7 +48,7 @@ enum Feedback {
     Score { full: u32, score: PathBuf, message: PathBuf },
 }
 
-/// A ruling as the judge takes it.
+/// A ruling in the form that the judge expects.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Reply {
     pub(crate) exit_code: u8,
@@ -72,7 +72,7 @@ impl Protocol {
         }
     }
 
-    /// Its arguments, for a person.
+    /// The protocol's arguments, for help and error messages.
     pub(crate) fn synopsis(self) -> &'static str {
         match self {
             Self::Testlib => "INPUT OUTPUT ANSWER [REPORT [-appes]]",
@@ -83,8 +83,8 @@ impl Protocol {
         }
     }
 
-    /// Reads a checker's arguments, options apart.
-    pub(crate) fn request(self, arguments: &[OsString]) -> Result<Request> {
+    /// Parses a checker's arguments, from which the options have been removed.
+    pub(crate) fn request(self, arguments: &[OsString]) -> Result<CheckRequest> {
         let (stdin, mut flags) = (OsString::from("-"), Vec::new());
         let (input, output, answer, feedback) = match (self, arguments) {
             (Self::Testlib, [input, output, answer])
@@ -108,7 +108,7 @@ impl Protocol {
             (Self::Qduoj, [input, output]) => (input, output, None, Feedback::None),
             (Self::Lemon, [input, output, answer, full, score, message]) => {
                 let full = full.to_str().and_then(|full| full.parse().ok()).ok_or_else(|| {
-                    Error::tool(format!("FULL_SCORE must be a whole number, not `{}`", full.display()))
+                    Error::tool(format!("FULL_SCORE must be an integer, not `{}`", full.display()))
                 })?;
                 let feedback = Feedback::Score { full, score: score.into(), message: message.into() };
                 (input, output, Some(answer), feedback)
@@ -119,18 +119,18 @@ impl Protocol {
             }
         };
         let (input, output, answer) = (input.into(), output.into(), answer.map(PathBuf::from));
-        Ok(Request { input, output, answer, flags, protocol: self, feedback })
+        Ok(CheckRequest { input, output, answer, flags, protocol: self, feedback })
     }
 
-    /// The reply without any files, for when the request itself is at fault.
+    /// The reply without any files. It is used alone when the arguments are wrong.
     ///
-    /// A jury failure exits with 3 everywhere. HUSTOJ has no word for one, and shows that code as a
-    /// runtime error, which at least stands out from a wrong answer and accepts nothing.
+    /// A jury failure exits with 3 in every protocol. HUSTOJ has no such verdict and shows that code as a
+    /// runtime error, which at least is not accepted and does not look like a wrong answer.
     pub(crate) fn reply(self, ruling: &Ruling) -> Reply {
         use Status::*;
         let exit_code = match (self, ruling.status()) {
             (_, JuryFailure) => 3,
-            (Self::Kattis, _) if share(ruling) > 0.0 => 42,
+            (Self::Kattis, _) if fraction(ruling) > 0.0 => 42,
             (Self::Kattis, _) => 43,
             (Self::Cms | Self::Lemon, _) | (_, Accepted) => 0,
             (Self::Testlib, Partial(_)) => 7,
@@ -138,29 +138,29 @@ impl Protocol {
             _ => 1,
         };
         let scored = self == Self::Cms && exit_code == 0;
-        let stdout = if scored { format!("{:?}\n", share(ruling)) } else { String::new() };
+        let stdout = if scored { format!("{:?}\n", fraction(ruling)) } else { String::new() };
         Reply { exit_code, stdout, stderr: format!("{ruling}\n"), files: Vec::new() }
     }
 }
 
-impl Request {
+impl CheckRequest {
     pub(crate) fn reply(&self, ruling: &Ruling) -> Reply {
         let mut reply = self.protocol.reply(ruling);
-        let (line, share) = (reply.stderr.clone(), share(ruling));
+        let (line, fraction) = (reply.stderr.clone(), fraction(ruling));
         match &self.feedback {
             Feedback::None => {}
             Feedback::Report { file, as_xml } => reply.files.push((file.clone(), report(ruling, *as_xml))),
             Feedback::Folder(folder) => {
                 reply.files.push((folder.join(KATTIS_MESSAGE), line));
-                if 0.0 < share && share < 1.0 {
-                    reply.files.push((folder.join(KATTIS_MULTIPLIER), format!("{share}\n")));
+                if 0.0 < fraction && fraction < 1.0 {
+                    reply.files.push((folder.join(KATTIS_MULTIPLIER), format!("{fraction}\n")));
                 }
             }
             Feedback::Score { full, score, message } => {
                 reply.files.push((message.clone(), line));
                 if ruling.status() != Status::JuryFailure {
-                    // Rounded down, but 0.29 of 100 is 29.
-                    let points = (share * f64::from(*full) * (1.0 + 1e-12)) as u32;
+                    // The score is rounded down, but 0.29 of 100 must give 29 despite floating-point error.
+                    let points = (fraction * f64::from(*full) * (1.0 + 1e-12)) as u32;
                     reply.files.push((score.clone(), format!("{points}\n")));
                 }
             }
@@ -169,10 +169,10 @@ impl Request {
     }
 }
 
-fn share(ruling: &Ruling) -> f64 {
+fn fraction(ruling: &Ruling) -> f64 {
     match ruling.status() {
         Status::Accepted => 1.0,
-        Status::Partial(share) => share,
+        Status::Partial(fraction) => fraction,
         _ => 0.0,
     }
 }
@@ -181,7 +181,7 @@ fn share(ruling: &Ruling) -> f64 {
 fn report(ruling: &Ruling, as_xml: bool) -> String {
     let (outcome, points) = match ruling.status() {
         Status::Accepted => ("accepted", None),
-        Status::Partial(share) => ("points", Some(share)),
+        Status::Partial(fraction) => ("points", Some(fraction)),
         Status::WrongAnswer => ("wrong-answer", None),
         Status::PresentationError => ("presentation-error", None),
         Status::JuryFailure => ("fail", None),

@@ -1,4 +1,4 @@
-//! Named and ranged reads from one file of a check, with the blame on whoever wrote that file.
+//! Reads values from one file of a check. A bad value counts against the author of that file.
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -15,12 +15,12 @@ pub(crate) enum Role {
 
 /// Reads the tokens of one file, in bounded memory.
 ///
-/// It forgives a leading byte-order mark, CRLF, spaces and tabs around tokens, and blank lines.
-/// A failed read gives the ruling that it deserves: a jury failure in the input or the answer; in
-/// the output, a wrong answer for a value out of range and a presentation error otherwise.
+/// It skips a byte-order mark at the start, CRLF, spaces and tabs around tokens, and blank lines. A failed
+/// read returns a ruling. In the input or the answer, that is a jury failure. In the output, it is a wrong
+/// answer for a value that is out of range, and a presentation error otherwise.
 pub struct Reader<'a> {
     role: Role,
-    /// Untouched until the first read, for comparisons that treat a byte-order mark their own way.
+    /// Nothing is skipped before the first read, so a comparison can handle a byte-order mark in its own way.
     pub(crate) scanner: Scanner<'a>,
     started: bool,
 }
@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
         Self { role, scanner: Scanner::new(source), started: false }
     }
 
-    /// The scanner, past any byte-order mark.
+    /// The scanner, positioned after the byte-order mark if there is one.
     pub(crate) fn started(&mut self) -> &mut Scanner<'a> {
         if !std::mem::replace(&mut self.started, true) {
             self.scanner.skip_byte_order_mark();
@@ -38,32 +38,35 @@ impl<'a> Reader<'a> {
         &mut self.scanner
     }
 
-    /// Whether only blanks remain. It moves on to the next token, on whichever line.
+    /// Whether only whitespace remains. It moves to the next token, even if that is on a later line.
     pub fn at_end(&mut self) -> bool {
         self.started().skip_blanks().is_none()
     }
 
-    /// Whether the current line holds no further token.
+    /// Whether the current line has no more tokens.
     pub fn at_line_end(&mut self) -> bool {
         !self.started().line_goes_on()
     }
 
-    /// The next token, left unread; empty at the end. At most its first 4 MiB are shown.
+    /// Returns at most 4 MiB of the next token without consuming it. The result is empty at the end of the
+    /// file.
     pub fn peek(&mut self) -> &[u8] {
         self.at_end();
         self.scanner.peek_token()
     }
 
-    /// The next token, which must be shorter than 4 MiB.
+    /// Reads the next token, which must be shorter than 4 MiB.
     pub fn token(&mut self, name: &str) -> Result<&[u8], Ruling> {
         match self.peek().len() {
             0 => Err(self.unexpected(name)),
-            MAX_TOKEN.. => Err(self.unexpected(&format!("{name} of under {}", show_size(MAX_TOKEN as u64)))),
+            MAX_TOKEN.. => {
+                Err(self.unexpected(&format!("{name} shorter than {}", show_size(MAX_TOKEN as u64))))
+            }
             _ => Ok(self.scanner.token()),
         }
     }
 
-    /// A canonical integer of the range: `03`, `+3`, `3.0` and values past 64 bits are malformed.
+    /// Reads an integer in `range`. `03`, `+3`, `3.0` and values that do not fit in 64 bits are malformed.
     pub fn int(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<i64, Ruling> {
         self.at_end();
         let Some((value, length)) = self.scanner.peek_integer() else {
@@ -77,13 +80,13 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// `count` integers of the range.
+    /// Reads `count` integers in `range`.
     pub fn ints(&mut self, name: &str, count: usize, range: RangeInclusive<i64>) -> Result<Vec<i64>, Ruling> {
         (0..count).map(|_| self.int(name, range.clone())).collect()
     }
 
-    /// A decimal number of the range, with an optional sign, point and exponent. `nan` and `inf`
-    /// are malformed.
+    /// Reads a decimal number in `range`. A sign, a point and an exponent are optional. `nan` and `inf` are
+    /// malformed.
     ///
     /// ```
     /// use cairn::{Files, Status};
@@ -107,29 +110,29 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// Requires that only blanks remain.
+    /// Fails unless only whitespace remains.
     pub fn end(&mut self) -> Result<(), Ruling> {
         if self.at_end() { Ok(()) } else { Err(self.unexpected("nothing after the last answer")) }
     }
 
-    /// The ruling for a wrong value in this file, so that one function can read both the
-    /// output and the jury's answer.
+    /// The ruling for a wrong value in this file: a wrong answer in the output, and a jury failure in the
+    /// other files. With it, one function can check both the output and the jury's answer.
     pub fn wrong(&self, message: impl AsRef<str>) -> Ruling {
-        self.blame(Status::WrongAnswer, message.as_ref())
+        self.reject(Status::WrongAnswer, message.as_ref())
     }
 
-    /// The ruling for something other than `expected` at the next token.
+    /// The ruling for a next token that is not what `expected` describes.
     pub fn unexpected(&mut self, expected: &str) -> Ruling {
         let found = match self.peek() {
             [] => "the end of the file".to_owned(),
             token => quoted(token),
         };
-        self.blame(Status::PresentationError, &format!("expected {expected}, found {found}"))
+        self.reject(Status::PresentationError, &format!("expected {expected}, found {found}"))
     }
 
-    fn blame(&self, contestants: Status, message: &str) -> Ruling {
+    fn reject(&self, status_in_output: Status, message: &str) -> Ruling {
         match self.role {
-            Role::Output => Ruling::new(contestants, message),
+            Role::Output => Ruling::new(status_in_output, message),
             _ => Ruling::jury_failure(format!("in {}, {message}", self.name())),
         }
     }

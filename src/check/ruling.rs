@@ -1,4 +1,4 @@
-//! What a checker says about one output.
+//! A checker's result for one output.
 
 use std::fmt;
 
@@ -9,28 +9,28 @@ use crate::text::printable;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Status {
-    /// The output is right.
+    /// The output is correct.
     Accepted,
     /// The output earns this fraction of the test's points, from 0 to 1.
     Partial(f64),
     /// The output is wrong.
     WrongAnswer,
-    /// The output does not have the form of an answer.
+    /// The output does not have the required format.
     PresentationError,
-    /// The input, the jury's answer or the checker is at fault, and never the contestant.
+    /// The input, the jury's answer or the checker has an error. This is never the contestant's fault.
     JuryFailure,
 }
 
 /// A checker's decision, with a message of one printable line.
 ///
-/// It displays as testlib would print it: `wrong answer case 3: …`.
+/// `Display` writes it as testlib prints it: `wrong answer case 3: …`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     status: Status,
     message: String,
-    /// The case at fault, counted from 1, where the checker knows it.
+    /// The failing case, counted from 1, if the checker knows it.
     pub(crate) case: Option<usize>,
-    /// The lines of the output and of the answer at the fault, where the checker knows them.
+    /// The lines of the output and of the answer where they differ, if the checker knows them.
     pub(crate) lines: Option<Lines>,
 }
 
@@ -42,19 +42,19 @@ pub(crate) struct Lines {
 }
 
 impl Ruling {
-    /// A ruling of any status. A fraction outside 0 to 1 makes it a jury failure.
+    /// Creates a ruling with any status. A partial score outside 0 to 1 becomes a jury failure.
     pub fn new(status: Status, message: impl AsRef<str>) -> Self {
         let status = match status {
             Status::Partial(1.0) => Status::Accepted,
-            Status::Partial(share) if !(0.0..1.0).contains(&share) => {
-                return Self::jury_failure(format!("the score {share} is not between 0 and 1"));
+            Status::Partial(fraction) if !(0.0..1.0).contains(&fraction) => {
+                return Self::jury_failure(format!("the score {fraction} is not between 0 and 1"));
             }
             other => other,
         };
         Self { status, message: printable(message.as_ref().as_bytes()), case: None, lines: None }
     }
 
-    /// The output is right.
+    /// The output is correct.
     pub fn accepted(message: impl AsRef<str>) -> Self {
         Self::new(Status::Accepted, message)
     }
@@ -64,18 +64,18 @@ impl Ruling {
         Self::new(Status::WrongAnswer, message)
     }
 
-    /// The output does not have the form of an answer.
+    /// The output does not have the required format.
     pub fn presentation_error(message: impl AsRef<str>) -> Self {
         Self::new(Status::PresentationError, message)
     }
 
-    /// The problem is at fault.
+    /// The problem itself has an error.
     pub fn jury_failure(message: impl AsRef<str>) -> Self {
         Self::new(Status::JuryFailure, message)
     }
 
-    /// Names the case at fault, counted from 1, and its input: `case 3 (M=3 N=5): …`.
-    /// A failure report then shows that case alone.
+    /// Adds the number of the failing case, counted from 1, and its input to the message:
+    /// `case 3 (M=3 N=5): …`. A failure report then shows only that case.
     pub fn in_case(mut self, number: usize, input: impl fmt::Display) -> Self {
         let input = printable(input.to_string().as_bytes());
         self.message = format!("case {number} ({input}): {}", self.message);
@@ -97,7 +97,7 @@ impl Ruling {
         self.status
     }
 
-    /// The message, without the words for the status.
+    /// The message, without a prefix such as `wrong answer`.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -107,7 +107,7 @@ impl fmt::Display for Ruling {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.status {
             Status::Accepted => write!(out, "ok"),
-            Status::Partial(share) => write!(out, "points {share}"),
+            Status::Partial(fraction) => write!(out, "points {fraction}"),
             Status::WrongAnswer => write!(out, "wrong answer"),
             Status::PresentationError => write!(out, "wrong output format"),
             Status::JuryFailure => write!(out, "FAIL"),
@@ -116,7 +116,7 @@ impl fmt::Display for Ruling {
     }
 }
 
-/// An error is never the contestant's doing.
+/// An error is never the contestant's fault, so it becomes a jury failure.
 impl From<Error> for Ruling {
     fn from(error: Error) -> Self {
         Self::jury_failure(error.headline())

@@ -1,7 +1,7 @@
-//! Comparing two sequences of tokens.
+//! Compares two sequences of tokens.
 //!
-//! Two fast paths pass over whatever surely agrees: bytes that both files share, then batches of
-//! tokens. Every rejection comes from the careful path, which takes one token of any length.
+//! Two fast paths skip what certainly matches: first bytes that are the same in both files, then batches of
+//! tokens. Every rejection comes from the slow path, which reads one token of any length.
 
 use super::Status::{PresentationError, WrongAnswer};
 use super::pair::{END_OF_FILE, END_OF_LINE, Pair, Places};
@@ -9,13 +9,13 @@ use super::values::{Values, remaining_integers, shown};
 use super::{Ruling, Status};
 use crate::text::{Batch, Separators, Token, common_prefix, quoted};
 
-/// How much of what stands between tokens must match.
+/// How much of the whitespace between tokens must match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     Free,
     /// Each token is on the same line as in the answer.
     Lines,
-    /// Every byte.
+    /// Every byte must match.
     Exact,
 }
 
@@ -24,18 +24,18 @@ pub(crate) struct Sequence {
     pub(crate) values: Values,
     pub(crate) layout: Layout,
     pub(crate) separators: Separators,
-    /// The ruling on an output that is too short or too long.
+    /// The status of an output that is too short or too long.
     pub(super) wrong_length: Status,
 }
 
 impl Sequence {
     pub(super) fn compare(self, pair: &mut Pair) -> Result<(), Ruling> {
-        /// A shorter run of shared bytes suggests that the files are laid out differently.
+        /// A shorter run of equal bytes suggests that the files use different whitespace.
         const LONG_RUN: usize = 256;
-        let separates = |byte| self.separators.hold(byte);
+        let separates = |byte| self.separators.contains(byte);
         let mut batches = [Batch::new(), Batch::new()];
         loop {
-            if self.values.take_any_token() && pair.skip_common(separates) > LONG_RUN {
+            if self.values.accept_any_token() && pair.skip_common(separates) > LONG_RUN {
                 continue;
             }
             if self.skip_batch(pair, &mut batches) {
@@ -48,7 +48,7 @@ impl Sequence {
         }
     }
 
-    /// Skips tokens that agree, and says whether there were any.
+    /// Skips tokens that match, and returns whether there were any.
     fn skip_batch(self, pair: &mut Pair, batches: &mut [Batch; 2]) -> bool {
         let windows = [pair.output.window(1), pair.answer.window(1)];
         batches[0].find(windows[0], self.separators);
@@ -56,7 +56,7 @@ impl Sequence {
         let values = self.values;
         let mut count = match values {
             Values::Integers => count_while(windows, batches, |a, b| a.equals(b) && b.is_integer()),
-            _ if values.take_any_token() => {
+            _ if values.accept_any_token() => {
                 count_while(windows, batches, |a, b| a.equals(b) || values.agree(a.bytes(), b.bytes()))
             }
             _ => count_while(windows, batches, |a, b| values.agree(a.bytes(), b.bytes())),
@@ -79,32 +79,33 @@ impl Sequence {
         count > 0
     }
 
-    /// Moves to the next token of each file; false when both have ended.
+    /// Moves to the next token of each file. Returns false when both files have ended.
     fn reach_next_tokens(self, pair: &mut Pair) -> Result<bool, Ruling> {
-        let separates = |byte| self.separators.hold(byte);
+        let separates = |byte| self.separators.contains(byte);
         if self.layout == Layout::Exact {
             same_spacing(pair, separates)?;
         }
         let before = pair.places();
-        let answer_goes_on = pair.answer.skip_while(separates).is_some();
-        if !answer_goes_on && self.layout == Layout::Lines {
+        let answer_has_more = pair.answer.skip_while(separates).is_some();
+        if !answer_has_more && self.layout == Layout::Lines {
             return self.after_last_line(pair).map(|()| false);
         }
-        let output_goes_on = pair.output.skip_while(separates).is_some();
+        let output_has_more = pair.output.skip_while(separates).is_some();
         let places = pair.places();
         let lines_differ = self.layout == Layout::Lines && places.output.line != places.answer.line;
-        if answer_goes_on == output_goes_on && !lines_differ {
-            return Ok(answer_goes_on);
+        if answer_has_more == output_has_more && !lines_differ {
+            return Ok(answer_has_more);
         }
         let expected = shown(pair.answer.peek_until(separates));
         let found = shown(pair.output.peek_until(separates));
         if self.values == Values::Integers {
             remaining_integers(pair, |_, _, _| {})?;
-        } else if !output_goes_on && matches!(self.values, Values::Reals(_)) {
-            // A missing number is a malformed one, unless the answer's is malformed too.
+        } else if !output_has_more && matches!(self.values, Values::Reals(_)) {
+            // A missing number counts as malformed. If the answer's number is malformed, that is reported
+            // first.
             return self.values.compare_next(pair, separates).map(|()| true);
         }
-        Err(match (self.layout, output_goes_on) {
+        Err(match (self.layout, output_has_more) {
             (Layout::Lines, false) => places.mismatch(WrongAnswer, &expected, &found),
             (Layout::Lines, true) if places.output.line < places.answer.line => {
                 Places { answer: before.answer, ..places }.mismatch(WrongAnswer, END_OF_LINE, &found)
@@ -116,8 +117,8 @@ impl Sequence {
         })
     }
 
-    /// As in testlib, a token on one of the answer's lines is wrong, and a later one is left over.
-    /// An empty last line is not one of the answer's.
+    /// As in testlib, an extra token on a line that the answer has is a wrong answer, and one on a later line
+    /// means that the output is too long. An empty last line does not count as a line of the answer.
     fn after_last_line(self, pair: &mut Pair) -> Result<(), Ruling> {
         let mut last_line = pair.answer.position().line;
         let (behind, _) = pair.answer.surroundings();
@@ -128,7 +129,7 @@ impl Sequence {
             None => u64::from(behind.is_empty()),
         };
         for _ in pair.output.position().line..=last_line {
-            match pair.output.skip_while(|byte| byte != b'\n' && self.separators.hold(byte)) {
+            match pair.output.skip_while(|byte| byte != b'\n' && self.separators.contains(byte)) {
                 None => break,
                 Some(b'\n') => pair.output.advance(1),
                 Some(_) => {
@@ -167,7 +168,7 @@ fn same_spacing(pair: &mut Pair, separates: impl Fn(u8) -> bool) -> Result<(), R
         .reject(WrongAnswer, &format!("the white space differs: expected {expected}, found {found}")))
 }
 
-/// Requires that only blanks remain in the output.
+/// Fails unless only whitespace remains in the output.
 pub(super) fn nothing_left(pair: &mut Pair, status: Status) -> Result<(), Ruling> {
     if pair.output.skip_blanks().is_none() {
         return Ok(());
@@ -176,13 +177,13 @@ pub(super) fn nothing_left(pair: &mut Pair, status: Status) -> Result<(), Ruling
     Err(pair.places().mismatch(status, END_OF_FILE, &found))
 }
 
-/// Compares the first token of each file, which must be the output's only one.
+/// Compares the first token of each file. The output must have no other token.
 pub(super) fn compare_one(pair: &mut Pair, values: Values) -> Result<(), Ruling> {
     pair.output.skip_blanks();
     pair.answer.skip_blanks();
-    let compared = values.compare_next(pair, |byte| Separators::Blanks.hold(byte));
-    let answer_is_sound = !compared.as_ref().is_err_and(|ruling| ruling.status() == Status::JuryFailure);
-    if values == Values::HugeIntegers && answer_is_sound && pair.answer.skip_blanks().is_some() {
+    let compared = values.compare_next(pair, |byte| Separators::Blanks.contains(byte));
+    let answer_is_valid = !compared.as_ref().is_err_and(|ruling| ruling.status() == Status::JuryFailure);
+    if values == Values::HugeIntegers && answer_is_valid && pair.answer.skip_blanks().is_some() {
         let found = quoted(pair.answer.peek_token());
         return Err(pair.places().bad_answer(END_OF_FILE, &found));
     }

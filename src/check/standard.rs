@@ -1,4 +1,4 @@
-//! The standard checkers: their names and arguments, and the comparison that each stands for.
+//! The standard checkers: their names, their arguments and the comparison that each one uses.
 
 use std::fmt;
 use std::mem::discriminant;
@@ -17,7 +17,7 @@ pub(crate) enum Standard {
     Tokens,
     Lines,
     Exact,
-    /// With this absolute or relative tolerance.
+    /// Compares numbers with this absolute or relative tolerance.
     Float(f64),
     UnorderedLines,
     SetPerLine,
@@ -35,7 +35,7 @@ pub(crate) enum Standard {
     Kattis(KattisFlags),
 }
 
-/// The flags of the Kattis default output validator. They display as that takes them.
+/// The flags of the Kattis default output validator. `Display` writes them in that validator's syntax.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct KattisFlags {
     pub(crate) case_sensitive: bool,
@@ -86,13 +86,13 @@ impl Standard {
             (Self::Kattis(_), flags) => KattisFlags::parse(flags).map(Self::Kattis),
             (Self::Float(_), [] | [_]) => tolerance(name, arguments.first().copied()).map(Self::Float),
             (Self::Float(_), [_, extra, ..]) | (_, [extra, ..]) => {
-                Err(Error::tool(format!("the checker `{name}` has no use for `{extra}`")))
+                Err(Error::tool(format!("the checker `{name}` does not take the argument `{extra}`")))
             }
             (plain, []) => Ok(plain),
         }
     }
 
-    /// The same checker with further arguments.
+    /// The same checker with additional arguments.
     pub(crate) fn with_flags(&self, flags: &[String]) -> Result<Self> {
         let own = self.to_string();
         Self::parse(&own.split(' ').chain(flags.iter().map(String::as_str)).collect::<Vec<_>>())
@@ -103,7 +103,7 @@ impl Standard {
         Self::ALL.into_iter().find(same_kind).map_or("", |(name, _)| name)
     }
 
-    /// The error that a number may have; the smaller one where there are two.
+    /// The allowed error of a number. If the checker has two tolerances, this is the smaller one.
     pub(crate) fn tolerance(&self) -> Option<f64> {
         match self {
             Self::Float(tolerance) => Some(*tolerance),
@@ -122,7 +122,7 @@ impl Standard {
             if self.skips_mark_in_output() {
                 files.output.started();
             }
-            if self.has_plain_name() {
+            if self.skips_mark_in_answer() {
                 files.answer.started();
             }
             let pair = &mut Pair { output: &mut files.output.scanner, answer: &mut files.answer.scanner };
@@ -139,18 +139,18 @@ impl Standard {
         })
     }
 
-    /// Whether a byte-order mark may open the output.
+    /// Whether the checker skips a byte-order mark at the start of the output.
     pub(crate) fn skips_mark_in_output(&self) -> bool {
         !matches!(self, Self::Kattis(_))
     }
 
-    /// These are free to forgive a byte-order mark in the answer, which testlib's do not.
-    pub(crate) fn has_plain_name(&self) -> bool {
+    /// Whether the checker skips a byte-order mark at the start of the answer. testlib's checkers do not.
+    pub(crate) fn skips_mark_in_answer(&self) -> bool {
         use Standard::*;
         matches!(self, Tokens | Lines | Exact | Float(_) | UnorderedLines | SetPerLine)
     }
 
-    /// How it splits the files and compares what it finds, order apart.
+    /// How the checker splits the files into tokens and compares them. This does not cover their order.
     pub(crate) fn sequence(&self) -> Sequence {
         use Standard::*;
         let tolerance = self.tolerance().unwrap_or(0.0);
@@ -160,18 +160,23 @@ impl Standard {
             Yesno | Nyesno => Values::YesOrNo,
             Rcmp4 | Rcmp6 | Rcmp9 => Values::Reals(tolerance),
             Float(_) => {
-                // The slack must not swamp a tolerance that is itself tiny.
+                // The slack must stay much smaller than the tolerance, even if that is tiny.
                 let allowed = tolerance + SLACK.min(tolerance / 1e3);
-                Values::Mixed { absolute: allowed, relative: allowed, any_case: false, exact_integers: true }
+                Values::Mixed {
+                    absolute: allowed,
+                    relative: allowed,
+                    ignore_case: false,
+                    exact_integers: true,
+                }
             }
             Kattis(flags) if self.tolerance().is_some() => Values::Mixed {
                 absolute: flags.absolute_tolerance.unwrap_or(0.0),
                 relative: flags.relative_tolerance.unwrap_or(0.0),
-                any_case: !flags.case_sensitive,
+                ignore_case: !flags.case_sensitive,
                 exact_integers: false,
             },
-            Kattis(flags) => Values::Text { any_case: !flags.case_sensitive },
-            _ => Values::Text { any_case: false },
+            Kattis(flags) => Values::Text { ignore_case: !flags.case_sensitive },
+            _ => Values::Text { ignore_case: false },
         };
         let layout = match self {
             Lines | Lcmp | UnorderedLines | SetPerLine => Layout::Lines,
@@ -219,7 +224,7 @@ impl KattisFlags {
             let mut set = |slots: &mut [&mut Option<f64>]| {
                 let value = tolerance(flag, words.next())?;
                 if slots.iter_mut().any(|slot| slot.replace(value).is_some()) {
-                    return Err(Error::tool(format!("`{flag}` sets a tolerance that is set already")));
+                    return Err(Error::tool(format!("`{flag}` sets a tolerance that is already set")));
                 }
                 Ok(())
             };

@@ -1,6 +1,6 @@
-//! Comparisons in which order does not count, and repeats do.
+//! Comparisons that ignore the order of items but count duplicates.
 //!
-//! They hold a small key for each item of the answer, and never more of the output than that.
+//! They keep a small key in memory for each item of the answer, and at most one more for the output.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -14,21 +14,21 @@ use super::values::remaining_integers;
 use super::{Lines, Ruling};
 use crate::text::{MAX_TOKEN, Scanner, printable, quoted};
 
-/// The integers of the whole file.
+/// Compares all integers of the two files.
 pub(super) fn integers(pair: &mut Pair) -> Result<(), Ruling> {
-    let mut bags = Bags::new();
+    let mut items = Multisets::new();
     remaining_integers(pair, |in_output, value, line| match in_output {
-        false => bags.expected.push((value, line)),
-        true if bags.has_room() => bags.found.push((value, line)),
+        false => items.expected.push((value, line)),
+        true if items.has_room() => items.found.push((value, line)),
         true => {}
     })?;
-    bags.compare(pair.places().lines())
+    items.compare(pair.places().lines())
 }
 
-/// The lines that are not blank, each as its tokens.
+/// Compares the lines that are not blank. Two lines are equal if they have the same tokens.
 pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
     fn line(scanner: &mut Scanner) -> (Key, u64) {
-        let (mut text, number) = (Text::default(), scanner.position().line);
+        let (mut text, number) = (KeyBuilder::default(), scanner.position().line);
         text.push_token(scanner);
         while scanner.line_goes_on() {
             text.push(b" ");
@@ -36,8 +36,8 @@ pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
         }
         (text.key(), number)
     }
-    let mut bags = Bags::new();
-    // Lines that both files share cancel out, wherever they stand.
+    let mut items = Multisets::new();
+    // A line that is in both files can be dropped, wherever it is.
     loop {
         while pair.skip_common(|byte| byte == b'\n') > 0 {}
         if pair.answer.skip_blanks().is_none() {
@@ -46,25 +46,25 @@ pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
         let expected = line(pair.answer);
         let found = pair.output.skip_blanks().map(|_| line(pair.output));
         if found.is_none_or(|found| found.0 != expected.0) {
-            bags.expected.push(expected);
-            bags.found.extend(found);
+            items.expected.push(expected);
+            items.found.extend(found);
         }
     }
     if pair.output.skip_blanks().is_some() {
-        bags.found.push(line(pair.output));
+        items.found.push(line(pair.output));
     }
-    bags.compare(pair.places().lines())
+    items.compare(pair.places().lines())
 }
 
-/// The tokens of each line. Blank lines in the output are passed over, but one in the answer is an
-/// empty set, which the output must have too.
+/// Compares the tokens of each line. Blank lines in the output are skipped, but a blank line in the answer is
+/// an empty set, which the output must have too.
 pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
     fn token(scanner: &mut Scanner) -> Key {
-        let mut text = Text::default();
+        let mut text = KeyBuilder::default();
         text.push_token(scanner);
         text.key()
     }
-    let mut bags = Bags::new();
+    let mut items = Multisets::new();
     loop {
         pair.skip_common(|byte| byte == b'\n');
         if pair.answer.line_goes_on() {
@@ -77,38 +77,38 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
         }
         let lines = pair.places().lines();
         while pair.answer.line_goes_on() {
-            bags.expected.push((token(pair.answer), lines.answer));
+            items.expected.push((token(pair.answer), lines.answer));
         }
-        while bags.has_room() && pair.output.line_goes_on() {
-            bags.found.push((token(pair.output), lines.output));
+        while items.has_room() && pair.output.line_goes_on() {
+            items.found.push((token(pair.output), lines.output));
         }
-        bags.compare(lines)?;
+        items.compare(lines)?;
         pair.output.eat(b'\n');
         pair.answer.eat(b'\n');
     }
 }
 
-/// Items with their lines.
-struct Bags<T> {
+/// The items of the answer and of the output, each with its line number.
+struct Multisets<T> {
     expected: Vec<(T, u64)>,
     found: Vec<(T, u64)>,
 }
 
-impl<T: Copy + Ord + fmt::Display> Bags<T> {
+impl<T: Copy + Ord + fmt::Display> Multisets<T> {
     fn new() -> Self {
         Self { expected: Vec::new(), found: Vec::new() }
     }
 
-    /// One item more than the answer has is enough to show a fault.
+    /// One item more than the answer has is enough to show that the output is wrong.
     fn has_room(&self) -> bool {
         self.found.len() <= self.expected.len()
     }
 
-    /// Empties the bags if they match. `here` stands in for the line of an item that is absent.
+    /// Clears both lists if they match. `here` is used as the line number of an item that is absent.
     fn compare(&mut self, here: Lines) -> Result<(), Ruling> {
         self.expected.sort_unstable();
         self.found.sort_unstable();
-        let (mut surplus, mut missing) = (None, None);
+        let (mut extra, mut missing) = (None, None);
         let note = |earliest: &mut Option<(T, u64)>, item: (T, u64)| {
             *earliest = earliest.filter(|earliest| earliest.1 <= item.1).or(Some(item));
         };
@@ -121,36 +121,36 @@ impl<T: Copy + Ord + fmt::Display> Bags<T> {
                 (None, Some(_)) => Ordering::Greater,
             };
             match order {
-                Ordering::Less => note(&mut surplus, found[0]),
+                Ordering::Less => note(&mut extra, found[0]),
                 Ordering::Greater => note(&mut missing, expected[0]),
                 Ordering::Equal => {}
             }
             found = &found[usize::from(order.is_le())..];
             expected = &expected[usize::from(order.is_ge())..];
         }
-        // Where the output was not read to its end, nothing is known to be missing.
+        // If the output was not read to its end, we cannot know that an item is missing.
         let missing = missing.filter(|_| self.has_room());
         let lines = Lines {
-            output: surplus.map_or(here.output, |(_, line)| line),
+            output: extra.map_or(here.output, |(_, line)| line),
             answer: missing.map_or(here.answer, |(_, line)| line),
         };
-        let fault = match (surplus, missing) {
+        let fault = match (extra, missing) {
             (None, None) => {
                 self.expected.clear();
                 self.found.clear();
                 return Ok(());
             }
-            (Some((item, _)), None) => format!("line {}: {item} is one too many", lines.output),
-            (Some((item, _)), Some((lost, _))) => {
-                format!("line {}: {item} is one too many, and {lost} is missing", lines.output)
+            (Some((item, _)), None) => format!("line {}: found an extra {item}", lines.output),
+            (Some((item, _)), Some((absent, _))) => {
+                format!("line {}: found an extra {item}, and {absent} is missing", lines.output)
             }
-            (None, Some((lost, line))) => format!("{lost} from line {line} of the answer is missing"),
+            (None, Some((absent, line))) => format!("{absent} from line {line} of the answer is missing"),
         };
         Err(Ruling::wrong_answer(fault).at_lines(lines))
     }
 }
 
-/// A short text and its length, or the start of a long one and 128 bits of its SHA-256.
+/// A short text and its length, or the start of a long text and 128 bits of its SHA-256.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Key([u64; 4]);
 
@@ -169,16 +169,16 @@ impl fmt::Display for Key {
     }
 }
 
-/// A text of any length on its way to a [`Key`].
+/// Builds a [`Key`] from a text of any length.
 #[derive(Default)]
-struct Text {
+struct KeyBuilder {
     start: [u8; SHORT + 1],
     length: usize,
-    /// Of all that does not fit in `start`.
+    /// The hash of the text, once it does not fit in `start`.
     rest: Option<Sha256>,
 }
 
-impl Text {
+impl KeyBuilder {
     fn push(&mut self, bytes: &[u8]) {
         let (kept, rest) = bytes.split_at(bytes.len().min(SHORT - self.length));
         self.start[self.length..][..kept.len()].copy_from_slice(kept);

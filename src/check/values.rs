@@ -1,56 +1,56 @@
-//! When a token of the output stands for the same value as a token of the answer.
+//! Decides whether a token of the output has the same value as a token of the answer.
 
 use super::Ruling;
 use super::Status::{PresentationError, WrongAnswer};
 use super::pair::{END_OF_FILE, Pair};
-use crate::text::{MAX_TOKEN, Numeral, Real, common_prefix, parse_integer, quoted};
+use crate::text::{MAX_TOKEN, NumberParser, Real, common_prefix, parse_integer, quoted};
 
-/// What testlib adds to a tolerance, so that an error of exactly that size passes.
+/// testlib adds this to a tolerance, so that an error of exactly the tolerance is accepted.
 pub(super) const SLACK: f64 = 1e-15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Values {
     Text {
-        any_case: bool,
+        ignore_case: bool,
     },
-    /// Canonical, of 64 bits.
+    /// Canonical 64-bit integers.
     Integers,
-    /// Canonical, of any length.
+    /// Canonical integers of any length.
     HugeIntegers,
     YesOrNo,
-    /// Numbers only, by testlib's rule with this tolerance.
+    /// Only numbers, compared by testlib's rule with this tolerance.
     Reals(f64),
     /// Numbers where the answer has them, and text elsewhere.
     Mixed {
         absolute: f64,
         relative: f64,
-        any_case: bool,
-        /// Whether two tokens that are both written as integers get no tolerance.
+        ignore_case: bool,
+        /// Whether two tokens that are both written as integers must be exactly equal.
         exact_integers: bool,
     },
 }
 
 impl Values {
-    /// Whether `found` passes for `expected`, both being at hand in full.
+    /// Whether `found` matches `expected`. Both must be complete tokens.
     #[inline]
     pub(crate) fn agree(self, found: &[u8], expected: &[u8]) -> bool {
         match self {
-            Self::Text { any_case } => same_text(found, expected, any_case),
+            Self::Text { ignore_case } => same_text(found, expected, ignore_case),
             Self::Integers => found == expected && parse_integer(expected).is_some(),
             Self::HugeIntegers => {
-                found == expected && whole(expected).is_some() && starts_canonically(expected)
+                found == expected && split_integer(expected).is_some() && starts_canonically(expected)
             }
             Self::YesOrNo => same_text(found, expected, true) && is_yes_or_no(expected),
             Self::Reals(_) => Real::parse(expected).is_some_and(|wanted| {
                 found == expected || Real::parse(found).is_some_and(|real| self.near(real, wanted))
             }),
-            Self::Mixed { any_case, exact_integers, .. } => {
-                if same_text(found, expected, any_case) {
+            Self::Mixed { ignore_case, exact_integers, .. } => {
+                if same_text(found, expected, ignore_case) {
                     return true;
                 }
                 if exact_integers
-                    && let Some(wanted) = whole(expected)
-                    && let Some(value) = whole(found)
+                    && let Some(wanted) = split_integer(expected)
+                    && let Some(value) = split_integer(found)
                 {
                     return value == wanted;
                 }
@@ -59,13 +59,16 @@ impl Values {
         }
     }
 
-    /// Whether a token passes for itself, whatever it holds.
-    pub(super) fn take_any_token(self) -> bool {
+    /// Whether every token matches itself, whatever it contains.
+    pub(super) fn accept_any_token(self) -> bool {
         matches!(self, Self::Text { .. } | Self::Mixed { .. })
     }
 
-    pub(crate) fn any_case(self) -> bool {
-        matches!(self, Self::Text { any_case: true } | Self::Mixed { any_case: true, .. } | Self::YesOrNo)
+    pub(crate) fn ignore_case(self) -> bool {
+        matches!(
+            self,
+            Self::Text { ignore_case: true } | Self::Mixed { ignore_case: true, .. } | Self::YesOrNo
+        )
     }
 
     #[inline]
@@ -77,36 +80,37 @@ impl Values {
         }
     }
 
-    /// What `token` should have been, if it does not have the form of one of these values.
-    fn missed_form(self, token: &Seen) -> Option<&'static str> {
-        let (fits, form) = match self {
+    /// The expected format, if `token` does not have the format of these values.
+    fn format_error(self, token: &TokenSummary) -> Option<&'static str> {
+        let (fits, format) = match self {
             Self::Text { .. } | Self::Mixed { .. } => return None,
             Self::Integers => (parse_integer(&token.start).is_some(), PLAIN_INTEGER),
             Self::HugeIntegers => {
-                (token.numeral.is_whole() && starts_canonically(&token.start), "a plain integer")
+                (token.number.is_integer() && starts_canonically(&token.start), "a plain integer")
             }
             Self::YesOrNo => (is_yes_or_no(&token.start), "YES or NO"),
-            Self::Reals(_) => (token.numeral.real().is_some(), "a decimal number"),
+            Self::Reals(_) => (token.number.real().is_some(), "a decimal number"),
         };
-        (!fits).then_some(form)
+        (!fits).then_some(format)
     }
 
-    /// Consumes the next token of each file, however long, and judges the output's.
+    /// Consumes the next token of each file, of any length, and checks the output's token.
     pub(super) fn compare_next(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> Result<(), Ruling> {
         let places = pair.places();
         let (found, expected, differ_at) = self.read(pair, ends);
-        if let Some(form) = self.missed_form(&expected) {
-            return Err(places.bad_answer(form, &expected.shown()));
+        if let Some(format) = self.format_error(&expected) {
+            return Err(places.bad_answer(format, &expected.shown()));
         }
-        if let Some(form) = self.missed_form(&found) {
-            return Err(places.mismatch(PresentationError, form, &found.shown()));
+        if let Some(format) = self.format_error(&found) {
+            return Err(places.mismatch(PresentationError, format, &found.shown()));
         }
         let Some(differ_at) = differ_at else { return Ok(()) };
-        let whole = found.numeral.is_whole() && expected.numeral.is_whole();
-        let exact = whole && matches!(self, Self::Mixed { exact_integers: true, .. });
-        let remark = match (self, found.numeral.real().zip(expected.numeral.real())) {
-            (_, Some((a, b))) if exact && !found.numeral.is_same_integer(&expected.numeral) => {
-                if self.near(a, b) { " (two integers get no tolerance)" } else { "" }.to_owned()
+        let integers = found.number.is_integer() && expected.number.is_integer();
+        let exact = integers && matches!(self, Self::Mixed { exact_integers: true, .. });
+        let remark = match (self, found.number.real().zip(expected.number.real())) {
+            (_, Some((a, b))) if exact && !found.number.is_same_integer(&expected.number) => {
+                if self.near(a, b) { " (the tolerance does not apply to two integers)" } else { "" }
+                    .to_owned()
             }
             (_, Some((a, b))) if self.near(a, b) => return Ok(()),
             (Self::Reals(_) | Self::Mixed { .. }, Some((a, b))) if (a.value() - b.value()).is_normal() => {
@@ -119,13 +123,13 @@ impl Values {
     }
 
     /// Consumes the next token of the output and of the answer, and finds the first byte at which they differ.
-    fn read(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> (Seen, Seen, Option<u64>) {
+    fn read(self, pair: &mut Pair, ends: impl Fn(u8) -> bool) -> (TokenSummary, TokenSummary, Option<u64>) {
         let numeric = matches!(self, Self::HugeIntegers | Self::Reals(_) | Self::Mixed { .. });
-        let (mut output, mut answer) = (Seen::default(), Seen::default());
+        let (mut output, mut answer) = (TokenSummary::default(), TokenSummary::default());
         let (mut differ_at, mut offset) = (None, 0);
         loop {
             let (found, expected) = (pair.output.peek_until(&ends), pair.answer.peek_until(&ends));
-            if differ_at.is_none() && !same_text(found, expected, self.any_case()) {
+            if differ_at.is_none() && !same_text(found, expected, self.ignore_case()) {
                 differ_at = Some(offset + common_prefix(found, expected) as u64);
             }
             output.feed(found, numeric);
@@ -141,19 +145,19 @@ impl Values {
     }
 }
 
-/// What is kept of a token of any length.
+/// The part of a token of any length that is kept in memory.
 #[derive(Default)]
-struct Seen {
+struct TokenSummary {
     start: Vec<u8>,
-    numeral: Numeral,
+    number: NumberParser,
 }
 
-impl Seen {
+impl TokenSummary {
     fn feed(&mut self, piece: &[u8], numeric: bool) {
         const KEPT: usize = 64;
         self.start.extend(piece.iter().take(KEPT - self.start.len()));
         if numeric {
-            self.numeral.feed(piece);
+            self.number.feed(piece);
         }
     }
 
@@ -162,15 +166,15 @@ impl Seen {
     }
 }
 
-/// A token for a message; where there is none, the file has ended.
+/// Formats a token for a message. An empty token means that the file has ended.
 pub(super) fn shown(token: &[u8]) -> String {
     if token.is_empty() { END_OF_FILE.to_owned() } else { quoted(token) }
 }
 
 const PLAIN_INTEGER: &str = "a plain 64-bit integer";
 
-/// Reads the rest of the answer and then of the output as integers, and hands over each with
-/// whether it is the output's, and its line.
+/// Reads the rest of the answer and then the rest of the output as integers. For each integer it calls `each`
+/// with three arguments: whether it is in the output, its value and its line.
 pub(super) fn remaining_integers(
     pair: &mut Pair,
     mut each: impl FnMut(bool, i64, u64),
@@ -193,16 +197,16 @@ pub(super) fn remaining_integers(
 }
 
 #[inline]
-fn same_text(left: &[u8], right: &[u8], any_case: bool) -> bool {
-    if any_case { left.eq_ignore_ascii_case(right) } else { left == right }
+fn same_text(left: &[u8], right: &[u8], ignore_case: bool) -> bool {
+    if ignore_case { left.eq_ignore_ascii_case(right) } else { left == right }
 }
 
 fn is_yes_or_no(token: &[u8]) -> bool {
     token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
 }
 
-/// Whether a token that is written as an integer is below zero, and its significant digits.
-fn whole(token: &[u8]) -> Option<(bool, &[u8])> {
+/// If the token is written as an integer, returns whether it is negative, and its significant digits.
+fn split_integer(token: &[u8]) -> Option<(bool, &[u8])> {
     let ([b'+' | b'-', digits @ ..] | digits) = token;
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
         return None;

@@ -1,7 +1,6 @@
-//! The main of a checker binary: a judge's arguments in, that judge's kind of reply out.
+//! The `main` function of a checker binary. It takes a judge's arguments and replies as that judge expects.
 //!
-//! The arguments are not left to clap, which answers a wrong call with the exit code that means
-//! a presentation error.
+//! It does not use clap, because clap exits with 2 for wrong arguments, and 2 means a presentation error.
 
 use std::ffi::OsString;
 use std::fs;
@@ -11,22 +10,22 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use super::problem::stream;
-use crate::check::{Files, Protocol, Reply, Request, Ruling, Standard};
+use crate::check::{CheckRequest, Files, Protocol, Reply, Ruling, Standard};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 
-/// The whole `main` of a checker.
+/// Runs a checker. Call it as the only statement of `main`.
 ///
-/// It takes testlib's arguments, `INPUT OUTPUT ANSWER`, or another judge's under `--protocol` or
-/// `CAIRN_PROTOCOL`, and replies as that judge expects. A wrong call, a file that cannot be read
-/// and a panic are jury failures.
+/// It takes testlib's arguments, `INPUT OUTPUT ANSWER`, or those of the judge that `--protocol` or
+/// `CAIRN_PROTOCOL` names, and replies as that judge expects. Wrong arguments, a file that cannot be read and
+/// a panic are jury failures.
 ///
-/// This one accepts any two positive numbers that add up to the input's:
+/// This example accepts any two positive numbers whose sum is the number in the input:
 ///
 /// ```no_run
 /// use cairn::{Reader, Ruling};
 ///
-/// /// Reads one solution, the jury's or the contestant's. A fault goes to whoever wrote it.
+/// /// Reads the jury's or the contestant's answer. An error counts against the author of the file.
 /// fn split(file: &mut Reader, total: i64) -> Result<(), Ruling> {
 ///     let a = file.int("a", 1..=total)?;
 ///     let b = file.int("b", 1..=total)?;
@@ -54,15 +53,15 @@ pub fn checker_main(checker: impl FnOnce(&mut Files) -> Result<Ruling, Ruling>) 
     })
 }
 
-/// Answers this process's call. `check` gets the mode, the files, and whether the judge gave an
-/// answer; where it gave none, reading that file is a jury failure. `usage` opens `--help`.
+/// Runs a checker with this process's arguments. `check` gets the mode, the files, and whether the judge gave
+/// an answer. If it gave none, reading the answer is a jury failure. `usage` is the start of `--help`.
 pub(super) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -> Ruling) -> ExitCode {
     respond(usage, |options| {
         let request = options.protocol.unwrap_or_default().request(&options.words)?;
         let mut modes = options.modes.iter().chain(&request.flags);
         let mode = modes.next();
         if let Some(other) = modes.find(|&other| Some(other) != mode) {
-            return Err(Error::tool(format!("only one mode can be given, and `{other}` is a second")));
+            return Err(Error::tool(format!("only one mode is allowed, but `{other}` is a second mode")));
         }
         answer(&request, |files| check(mode.map(String::as_str), files, request.answer.is_some()))
     })
@@ -75,22 +74,22 @@ Usage: cairn-check-std NAME INPUT OUTPUT ANSWER
        cairn-check-std kattis INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT
 
 Names:
-  tokens            the same tokens, however they are laid out
+  tokens            the same tokens, with any whitespace between them
   lines             the same tokens on the same lines
   exact             the same lines, byte for byte
   float EPS         tokens, with an absolute or relative tolerance for numbers
   unordered-lines   the same lines in any order
   set-per-line      on each line, the same tokens in any order
   wcmp lcmp fcmp ncmp uncmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9
-                    as testlib's checkers of these names
-  kattis            as the Kattis default validator, with its flags and its protocol
+                    like testlib's checkers with these names
+  kattis            like the Kattis default validator, with its flags and its protocol
 
 Examples:
   cairn-check-std tokens 1.in 1.out 1.ans
   cairn-check-std float 1e-6 1.in 1.out 1.ans
   cairn-check-std kattis 1.in 1.ans feedback/ float_tolerance 1e-6 < 1.out";
 
-/// The whole `main` of `cairn-check-std`.
+/// The `main` function of `cairn-check-std`.
 pub fn standard_checker_main() -> ExitCode {
     respond(STANDARD_USAGE, |options| {
         let Some((name, mut arguments)) = options.words.split_first() else {
@@ -113,9 +112,9 @@ pub fn standard_checker_main() -> ExitCode {
     })
 }
 
-/// The process's arguments, with the options that every checker takes picked out.
+/// The process's arguments: the options that every checker takes, and the other words.
 #[derive(Default)]
-struct Options {
+struct CheckerArguments {
     protocol: Option<Protocol>,
     modes: Vec<String>,
     words: Vec<OsString>,
@@ -123,7 +122,7 @@ struct Options {
     wants_version: bool,
 }
 
-impl Options {
+impl CheckerArguments {
     fn read() -> Result<Self> {
         let mut options = Self::default();
         let mut protocol = std::env::var("CAIRN_PROTOCOL").ok().filter(|name| !name.is_empty());
@@ -156,11 +155,13 @@ impl Options {
     }
 }
 
-fn respond(usage: &str, work: impl FnOnce(&Options) -> Result<Reply>) -> ExitCode {
+fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -> ExitCode {
     let notice = |stdout| Ok(Reply { exit_code: 0, stdout, stderr: String::new(), files: Vec::new() });
-    let reply = Options::read().and_then(|options| match options {
-        Options { wants_help: true, .. } => notice(help(usage)),
-        Options { wants_version: true, .. } => notice(format!("cairn {}\n", env!("CARGO_PKG_VERSION"))),
+    let reply = CheckerArguments::read().and_then(|options| match options {
+        CheckerArguments { wants_help: true, .. } => notice(help(usage)),
+        CheckerArguments { wants_version: true, .. } => {
+            notice(format!("cairn {}\n", env!("CARGO_PKG_VERSION")))
+        }
         _ => work(&options),
     });
     let delivered = reply.and_then(|reply| {
@@ -168,7 +169,7 @@ fn respond(usage: &str, work: impl FnOnce(&Options) -> Result<Reply>) -> ExitCod
         super::terminal::written(io::stdout().write_all(reply.stdout.as_bytes()))?;
         Ok(reply)
     });
-    // Every protocol takes the same reply for a failure.
+    // A failure has the same reply in every protocol.
     let reply = delivered.unwrap_or_else(|error| {
         let remedy = error.remedy().map_or(String::new(), |remedy| format!("; {remedy}"));
         Protocol::Testlib.reply(&Ruling::jury_failure(error.headline() + &remedy))
@@ -181,23 +182,25 @@ fn help(usage: &str) -> String {
     let protocols =
         Protocol::ALL.map(|protocol| format!("  {protocol:<9}{}\n", protocol.synopsis())).concat();
     format!(
-        "{}\n\nArguments, by --protocol P or CAIRN_PROTOCOL (testlib unless one is given):\n{protocols}\n\
-         Exit codes under testlib: 0 accepted, 1 wrong answer, 2 presentation error, 7 partial score.\n\
-         Under every protocol, 3 is a fault of the problem or a wrong call.\n",
+        "{}\n\n\
+         Arguments for each protocol (set it with --protocol P or CAIRN_PROTOCOL; the default is testlib):\n\
+         {protocols}\n\
+         Exit codes for testlib: 0 accepted, 1 wrong answer, 2 presentation error, 7 partial score.\n\
+         In every protocol, exit code 3 means an error in the problem or in the arguments.\n",
         usage.trim_end()
     )
 }
 
-/// Where a file cannot be opened, the arguments may be out of step, and the one taken for the
-/// report may be the user's answer. So that is an error, and no file is written.
-fn answer(request: &Request, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
+/// If a file cannot be opened, the arguments may be in the wrong order, and the report argument may really be
+/// the user's answer file. So this returns an error and writes no file.
+fn answer(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
     let paths = [Some(&request.input), Some(&request.output), request.answer.as_ref()];
     if paths.iter().flatten().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::tool("only one of the files can be standard input"));
     }
     let (input, output) = (stream(&request.input)?, stream(&request.output)?);
     let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), stream)?;
-    let reply = request.reply(&without_panic(|| check(Files::new(input, output, answer))));
+    let reply = request.reply(&catch_panic(|| check(Files::new(input, output, answer))));
     for (written, _) in &reply.files {
         let Ok(target) = fs::canonicalize(written) else { continue };
         if target.is_file()
@@ -213,12 +216,13 @@ struct NoAnswer;
 
 impl Read for NoAnswer {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Err(io::Error::other("this protocol gives the checker none"))
+        Err(io::Error::other("this protocol does not pass it to the checker"))
     }
 }
 
-/// The panic's message goes into the ruling, since some judges go by the first word on stderr.
-fn without_panic(check: impl FnOnce() -> Ruling) -> Ruling {
+/// Puts a panic's message into the ruling, because some judges read the verdict from the first word on
+/// stderr.
+fn catch_panic(check: impl FnOnce() -> Ruling) -> Ruling {
     let cause = Arc::new(OnceLock::new());
     let noted = Arc::clone(&cause);
     panic::set_hook(Box::new(move |panic| drop(noted.set(panic.to_string().replace('\n', " ")))));

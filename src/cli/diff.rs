@@ -1,4 +1,4 @@
-//! `cairn diff`: how two outputs, or two folders of them, differ.
+//! `cairn diff` shows how two outputs, or two folders of outputs, differ.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ use crate::jury::{Jury, Test};
 use crate::problem::Problem;
 use crate::text::{Paint, counted, grouped, printable};
 
-/// Files of a folder whose differences are shown in full, and files that are named at all.
+/// How many differing files of a folder are shown in full, and how many are listed.
 const SHOWN_FILES: usize = 5;
 const NAMED_FILES: usize = 50;
 
@@ -27,16 +27,16 @@ Examples:
   cairn diff 1.ans 1.out --problem public-sale --input 1.in
   cairn diff answers/ outputs/ --checker 'float 1e-6' --side-by-side
 
-Exits with 0 if they are the same, 1 if they differ and 2 on trouble.")]
+The exit code is 0 if the outputs are the same, 1 if they differ, and 2 if there is an error.")]
 pub(super) struct Arguments {
-    /// The right output: a file, a folder, or - for standard input
+    /// The correct output: a file, a folder, or - for standard input
     expected: PathBuf,
     /// The output to compare with it
     actual: PathBuf,
-    /// Follow this standard checker's idea of equal, such as `tokens`, and not every byte
+    /// Compare as this standard checker does, such as `tokens`, instead of byte for byte
     #[arg(long, value_name = "NAME")]
     checker: Option<String>,
-    /// Follow the idea of equal of this problem's checker: a built-in's name or a path
+    /// Compare as this problem's checker does; P is the name of a built-in problem or a path
     #[arg(long, value_name = "P", conflicts_with = "checker")]
     problem: Option<String>,
     /// The test's input, to label each difference with its case
@@ -45,16 +45,16 @@ pub(super) struct Arguments {
     /// Show the outputs in two columns
     #[arg(long, short = 'y')]
     side_by_side: bool,
-    /// Columns for --side-by-side [default: the terminal's]
+    /// The total width of --side-by-side [default: the width of the terminal]
     #[arg(long, value_name = "N")]
     width: Option<u16>,
-    /// Lines that agree to show around a difference
+    /// The number of equal lines to show before and after a difference
     #[arg(long, value_name = "N", default_value_t = Options::default().context as u16)]
     context: u16,
-    /// The most differing lines to show for a file
+    /// The maximum number of differing lines to show for a file
     #[arg(long, value_name = "N", default_value_t = Options::default().limit as u16, value_parser = clap::value_parser!(u16).range(1..))]
     limit: u16,
-    /// Report in JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -67,7 +67,7 @@ struct Folders {
     files: Vec<Compared>,
 }
 
-/// A file of either folder. One that lacks a partner has only a diagnosis.
+/// A file of either folder. A file without a partner has only a diagnosis.
 #[derive(Serialize)]
 struct Compared {
     expected: Option<String>,
@@ -87,7 +87,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     };
     let same = match (arguments.expected.is_dir(), arguments.actual.is_dir()) {
         (true, true) if arguments.input.is_some() => {
-            return Err(Error::tool("--input belongs to one test").help("give two files, or leave it out"));
+            return Err(Error::tool("--input does not work with folders").help("give two files, or omit it"));
         }
         (true, true) => folders(&arguments, &options)?,
         (false, false) => files(&arguments, problem.as_ref(), &options)?,
@@ -100,7 +100,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 fn comparison(problem: &Problem) -> Standard {
     problem.comparison().unwrap_or_else(|| {
         terminal::warn(
-            "this problem's checker may accept an output that differs from the answer; comparing tokens",
+            "this problem's checker may accept outputs other than the answer; the diff compares tokens",
         );
         Standard::Tokens
     })
@@ -156,7 +156,8 @@ fn compare_by_case(
     let cases = Cases::of(&jury, test)?;
     if cases.is_none() {
         terminal::warn(&format!(
-            "the differences have no labels: that takes an input spec, small files and a valid input (try `{} {}`)",
+            "the differences have no labels, because labels need an input spec, small files and a valid \
+             input (try `{} {}`)",
             problem.command("validate"),
             test.name
         ));
@@ -170,14 +171,14 @@ fn compare_by_case(
 }
 
 fn folders(arguments: &Arguments, options: &Options) -> Result<bool> {
-    let lone =
+    let unpaired =
         |diagnosis: &str| Difference { diagnosis: Some(diagnosis.to_owned()), ..Difference::default() };
     let (mut files, mut report, mut differing) = (Vec::new(), String::new(), 0);
     for [expected, actual] in pair_files(&arguments.expected, &arguments.actual)? {
         let difference = match (&expected, &actual) {
             (Some(expected), Some(actual)) => compare(&Blob::file(expected)?, &Blob::file(actual)?, options)?,
-            (Some(_), None) => lone("it has no output"),
-            (None, _) => lone("it was not expected"),
+            (Some(_), None) => unpaired("the actual folder has no such file"),
+            (None, _) => unpaired("the expected folder has no such file"),
         };
         differing += usize::from(!difference.same);
         match (&expected, &actual) {

@@ -1,4 +1,4 @@
-//! The main of a generator that is written with this library.
+//! The `main` function of a generator that is written with this library.
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -8,13 +8,13 @@ use crate::error::Error;
 use crate::random::Random;
 use crate::request::Request;
 
-/// The whole `main` of a generator.
+/// Runs a generator. Call it as the only statement of `main`.
 ///
-/// As in testlib, the arguments are the seed: `gen n=8 1` and `gen n=8 2` give different tests,
-/// each the same for ever. In `problem.toml` write `generator = "gen n=8 {seed}"`. An error, or a
-/// key that nothing asked for, goes to stderr with exit code 2.
+/// As in testlib, the arguments are the seed: `gen n=8 1` and `gen n=8 2` give different tests, and each
+/// always gives the same test. In `problem.toml`, write `generator = "gen n=8 {seed}"`. If there is an error,
+/// or a key that the generator did not read, it prints a message to stderr and exits with 2.
 ///
-/// This one prints a sorted array, which may be asked to hold few different values:
+/// This example prints a sorted array. The key `a` can limit it to a few different values:
 ///
 /// ```
 /// fn main() -> std::process::ExitCode {
@@ -33,12 +33,12 @@ pub fn generator_main(generate: impl FnOnce(&mut Request, &mut dyn Write) -> Res
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let mut request = Request::new(&words, Random::new(&words.join(" ")));
-    let made = terminal::stream(|out| {
+    let generated = terminal::stream(|out| {
         let mut out = BufWriter::new(out);
         generate(&mut request, &mut out)?;
         Ok(out.flush()?)
     });
-    match made.and_then(|()| request.finish()) {
+    match generated.and_then(|()| request.finish()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::show_error(&error);

@@ -1,29 +1,29 @@
-//! Deciding which expected item stands beside which actual one, from their keys.
+//! Decides which expected item corresponds to which actual item, by their keys.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
-/// An index on each side, or on one.
+/// The indexes of two corresponding items. One of them is `None` if an item has no partner.
 pub(super) type Link = (Option<usize>, Option<usize>);
 
 /// Links every item of both sides, in order.
 ///
-/// Contest outputs repeat a few values, so the shortest edit script often turns two wrong answers
-/// into a deletion and a distant insertion. Items therefore stay in step unless the script is a
-/// much better story; `same_count` says that the whole sequences are equally long.
+/// Contest outputs repeat a few values, so the shortest edit script often turns two wrong answers into a
+/// deletion and a distant insertion. Items are therefore paired by index, unless the script needs far fewer
+/// edits. `same_count` says that the complete sequences have the same length.
 pub(super) fn align(expected: &[u64], actual: &[u64], same_count: bool) -> Vec<Link> {
     let script = capture_diff_slices(Algorithm::Myers, expected, actual);
     let edits = || script.iter().filter(|edit| edit.tag() != DiffTag::Equal);
     let mismatches = expected.iter().zip(actual).filter(|(left, right)| left != right).count();
-    let in_step = if same_count {
+    let by_index = if same_count {
         mismatches
             <= 3 * edits().map(|edit| edit.old_range().len().max(edit.new_range().len())).sum::<usize>()
     } else {
         mismatches < edits().count() && 4 * mismatches <= expected.len().min(actual.len())
     };
-    if in_step {
+    if by_index {
         return side_by_side(0..expected.len(), 0..actual.len()).collect();
     }
     script.iter().flat_map(|edit: &DiffOp| side_by_side(edit.old_range(), edit.new_range())).collect()

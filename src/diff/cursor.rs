@@ -1,25 +1,25 @@
 //! Reads one side of a diff line by line, or a few tokens at a time.
 
-use super::likeness::{Likeness, Unordered};
+use super::equality::{Equality, Unordered};
 
-/// A line; or, where layout is free, the tokens that were printed for one expected line.
+/// A line. If line breaks are ignored, it can also be the tokens that correspond to one expected line.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
     pub(super) number: u64,
     pub(super) text: &'a [u8],
 }
 
-/// The lines that remain of one side.
+/// The remaining lines of one side.
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     pub(super) rest: &'a [u8],
     number: u64,
-    likeness: Likeness,
+    equality: Equality,
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(text: &'a [u8], likeness: Likeness) -> Self {
-        Self { rest: text, number: 1, likeness }
+    pub(super) fn new(text: &'a [u8], equality: Equality) -> Self {
+        Self { rest: text, number: 1, equality }
     }
 
     pub(super) fn cut(&mut self, length: usize) -> Piece<'a> {
@@ -29,10 +29,10 @@ impl<'a> Cursor<'a> {
         piece
     }
 
-    /// Up to `count` tokens, on however many lines.
+    /// Takes up to `count` tokens, which may be on several lines.
     pub(super) fn tokens(&mut self, count: usize) -> Option<Piece<'a>> {
-        self.cut(self.likeness.atoms(self.rest).next()?.start);
-        Some(self.cut(self.likeness.atoms(self.rest).take(count).last()?.end))
+        self.cut(self.equality.atoms(self.rest).next()?.start);
+        Some(self.cut(self.equality.atoms(self.rest).take(count).last()?.end))
     }
 }
 
@@ -40,17 +40,17 @@ impl<'a> Iterator for Cursor<'a> {
     type Item = Piece<'a>;
 
     fn next(&mut self) -> Option<Piece<'a>> {
-        if self.likeness.unordered == Unordered::Tokens {
+        if self.equality.unordered == Unordered::Tokens {
             return self.tokens(1);
         }
         while !self.rest.is_empty() {
             let (mut text, number) = (self.rest, self.number);
             text = memchr::memchr(b'\n', text).map_or(text, |end| &text[..=end]);
             (self.rest, self.number) = (&self.rest[text.len()..], number + 1);
-            if !self.likeness.line_ends_count {
+            if !self.equality.line_ends_count {
                 text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
             }
-            if !self.likeness.skips_blank_lines() || !text.iter().all(|&byte| self.likeness.separates(byte)) {
+            if !self.equality.skips_blank_lines() || !text.iter().all(|&byte| self.equality.separates(byte)) {
                 return Some(Piece { number, text });
             }
         }

@@ -1,4 +1,4 @@
-//! Pairing the files of two folders of outputs.
+//! Pairs the files of two folders of outputs.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
-/// Files that differ only in which of these extensions they have are taken for a pair.
+/// Two files form a pair if their names differ only in these extensions.
 const OUTPUT_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 
-/// Pairs files by their paths, `1.ans` with `1.out` too. Hidden files are left out, and so are inputs
-/// (`.in`) if only one of the folders has any.
+/// Returns the expected and the actual path of each pair, with `None` for a missing file. Files are paired by
+/// their relative paths, and `1.ans` also matches `1.out`. Hidden files are skipped. Inputs (`.in`) are
+/// skipped if only one of the folders has any.
 pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<[Option<PathBuf>; 2]>> {
     let (mut wanted, mut found) = (BTreeSet::new(), BTreeSet::new());
     list(expected, Path::new(""), &mut wanted)?;
@@ -37,8 +38,8 @@ pub(crate) fn pair_files(expected: &Path, actual: &Path) -> Result<Vec<[Option<P
 fn list(root: &Path, within: &Path, files: &mut BTreeSet<PathBuf>) -> Result<()> {
     let folder = root.join(within);
     if within.components().count() > MAX_DEPTH {
-        return Err(Error::tool(format!("{} has folders more than {MAX_DEPTH} deep", root.display()))
-            .help("look for a symbolic link that leads in a circle"));
+        return Err(Error::tool(format!("{} has more than {MAX_DEPTH} levels of folders", root.display()))
+            .help("look for a symbolic link that forms a loop"));
     }
     for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
         let name = entry.map_err(Error::io("read", &folder))?.file_name();

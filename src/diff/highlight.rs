@@ -1,58 +1,58 @@
-//! Marking what changed within a line, and cutting a long line down to the part that shows it.
+//! Marks the changes within a line, and cuts a long line to the part that shows them.
 
 use std::ops::Range;
 
 use super::align::{align, unmatched};
 use super::cursor::Piece;
-use super::likeness::{Likeness, Unordered};
+use super::equality::{Equality, Unordered};
 use super::{Line, Span};
 use crate::text::{character_start, common_prefix, printable};
 
-/// Bytes of a line that are shown, and how many of them come before the first change.
+/// The number of bytes of a line that are shown, and how many of them come before the first change.
 const SHOWN: usize = 100;
 const LEAD: usize = 30;
-/// Two tokens that start with more of the same bytes than this are marked only from there on.
-const LONG_STEM: usize = 12;
-/// Atoms of each line that are lined up, from the first change on: more than can be shown.
-const HORIZON: usize = 4 * SHOWN;
+/// If two tokens have a longer common prefix than this, only the part after the prefix is marked.
+const LONG_PREFIX: usize = 12;
+/// The number of atoms of each line that are aligned, from the first change. It is more than can be shown.
+const LOOKAHEAD: usize = 4 * SHOWN;
 
-/// A line that has no partner, or that agrees with it.
+/// A line that has no partner, or that is equal to its partner.
 pub(super) fn whole(piece: Piece, changed: bool) -> Line {
     let text = piece.text.strip_suffix(b"\n").unwrap_or(piece.text);
     excerpt(Piece { text, ..piece }, changed.then_some(0..text.len()).as_slice(), 0)
 }
 
 /// The expected and the actual line of a row that differs.
-pub(super) fn changed(pieces: [Piece; 2], likeness: Likeness) -> [Line; 2] {
+pub(super) fn changed(pieces: [Piece; 2], equality: Equality) -> [Line; 2] {
     let texts = pieces.map(|piece| piece.text);
-    let (marks, focus) = if likeness.unordered == Unordered::TokensOfALine {
-        let tokens = texts.map(|text| likeness.atoms(text).map(move |atom| (&text[atom.clone()], atom)));
-        let lone = unmatched(tokens, |(token, _)| likeness.token_key(token), SHOWN);
-        let marks = lone.map(|tokens| tokens.into_iter().map(|(_, atom)| atom).collect::<Vec<_>>());
+    let (marks, focus) = if equality.unordered == Unordered::TokensOfALine {
+        let tokens = texts.map(|text| equality.atoms(text).map(move |atom| (&text[atom.clone()], atom)));
+        let unpaired = unmatched(tokens, |(token, _)| equality.token_key(token), SHOWN);
+        let marks = unpaired.map(|tokens| tokens.into_iter().map(|(_, atom)| atom).collect::<Vec<_>>());
         let focus = marks.each_ref().map(|marks| marks.first().map_or(0, |mark| mark.start));
         (marks, focus)
     } else {
-        marks_in_order(texts, likeness)
+        marks_in_order(texts, equality)
     };
     [0, 1].map(|side| excerpt(pieces[side], &marks[side], focus[side]))
 }
 
-/// The changed atoms of each line, and the byte at which each departs from the other.
-fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>; 2], [usize; 2]) {
+/// The changed atoms of each line, and the offset in each line of the first byte that differs.
+fn marks_in_order(texts: [&[u8]; 2], equality: Equality) -> ([Vec<Range<usize>>; 2], [usize; 2]) {
     let agree = |left: &Range<usize>, right: &Range<usize>| {
-        likeness.same_token(&texts[0][left.clone()], &texts[1][right.clone()])
+        equality.same_token(&texts[0][left.clone()], &texts[1][right.clone()])
     };
-    let [mut left, mut right] = texts.map(|text| likeness.atoms(text).peekable());
+    let [mut left, mut right] = texts.map(|text| equality.atoms(text).peekable());
     while left.peek().zip(right.peek()).is_some_and(|(left, right)| agree(left, right)) {
         left.next();
         right.next();
     }
     let same_count = left.clone().count() == right.clone().count();
-    let atoms = [left, right].map(|atoms| atoms.take(HORIZON).collect::<Vec<_>>());
+    let atoms = [left, right].map(|atoms| atoms.take(LOOKAHEAD).collect::<Vec<_>>());
     let starts = [0, 1].map(|side| atoms[side].first().map_or(texts[side].len(), |atom| atom.start));
     let within = common_prefix(&texts[0][starts[0]..], &texts[1][starts[1]..]);
     let keys = [0, 1].map(|side| {
-        atoms[side].iter().map(|atom| likeness.token_key(&texts[side][atom.clone()])).collect::<Vec<_>>()
+        atoms[side].iter().map(|atom| equality.token_key(&texts[side][atom.clone()])).collect::<Vec<_>>()
     });
     let mut marks = [Vec::new(), Vec::new()];
     for (left, right) in align(&keys[0], &keys[1], same_count) {
@@ -62,10 +62,10 @@ fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>;
             marks[1].extend(right.cloned());
         }
     }
-    // In a long token, such as a row of a grid, the mark starts where the bytes part.
+    // In a long token, such as a row of a grid, the mark starts at the first byte that differs.
     for side in 0..2 {
         if let Some(first) =
-            marks[side].first_mut().filter(|first| first.start == starts[side] && within > LONG_STEM)
+            marks[side].first_mut().filter(|first| first.start == starts[side] && within > LONG_PREFIX)
         {
             first.start = character_start(texts[side], first.end.min(first.start + within));
         }
@@ -75,7 +75,7 @@ fn marks_in_order(texts: [&[u8]; 2], likeness: Likeness) -> ([Vec<Range<usize>>;
 
 fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
     let mut text = piece.text;
-    // The end of a line is shown only where it is the change.
+    // The line break is shown only if it is a part of the change.
     if marks.last().is_none_or(|mark| mark.end < text.len()) {
         text = text.strip_suffix(b"\n").unwrap_or(text);
     }
@@ -90,7 +90,7 @@ fn excerpt(piece: Piece, marks: &[Range<usize>], focus: usize) -> Line {
         _ => spans.push(Span { text, changed }),
     };
     let dots = |cut: bool| if cut { "…" } else { "" }.to_owned();
-    // Spaces become dots where they would not be seen: alone, or at the end of the line.
+    // Spaces are shown as dots where they would be invisible: as a change, or at the end of the line.
     let show = |part: Range<usize>, changed: bool| {
         let blank = changed && text[part.clone()].trim_ascii().is_empty();
         let dotted = if blank { part.start } else { trailing.clamp(part.start, part.end) };

@@ -1,26 +1,26 @@
-//! How an output differs from what was expected, in a bounded form that a person can take in.
+//! Describes how an output differs from the expected one, briefly enough for a person to read.
 //!
 //! A difference explains a verdict and never decides one.
 
 mod align;
 mod cursor;
 mod diagnose;
+mod equality;
 mod folders;
 mod highlight;
-mod likeness;
 mod render;
 mod walk;
 
 use serde::{Deserialize, Serialize};
 
+use self::equality::Equality;
 pub(crate) use self::folders::pair_files;
-use self::likeness::Likeness;
 use crate::check::{Files, Standard, Status};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::text::show_size;
 
-/// The largest file that is compared. Both files are held in memory.
+/// The largest file that is compared. Both files are loaded into memory.
 const MAX_SIZE: u64 = 1 << 30;
 
 /// Names the case to which a line of the expected output belongs, counted from 1.
@@ -28,12 +28,12 @@ pub(crate) type Labeller<'a> = &'a dyn Fn(u64) -> Option<String>;
 
 #[derive(Clone)]
 pub(crate) struct Options<'a> {
-    /// Whose idea of equal to follow. Without one, every byte counts.
+    /// The checker that decides what is equal. Without one, every byte must match.
     pub(crate) checker: Option<Standard>,
     pub(crate) labeller: Option<Labeller<'a>>,
-    /// Rows that agree, shown on each side of one that does not.
+    /// The number of equal rows to show before and after a row that differs.
     pub(crate) context: usize,
-    /// The most rows that differ to show.
+    /// The maximum number of differing rows to show.
     pub(crate) limit: usize,
 }
 
@@ -43,28 +43,28 @@ impl Default for Options<'_> {
     }
 }
 
-/// All text in it is printable, though not escaped for any markup.
+/// The result of a comparison. All its text is printable, but it is not escaped for HTML or other markup.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Difference {
     pub(crate) same: bool,
     /// What the differences have in common, on one line.
     pub(crate) diagnosis: Option<String>,
     pub(crate) hunks: Vec<Hunk>,
-    /// Whether there are more differences than the hunks hold.
+    /// Whether there are more differences than the hunks contain.
     pub(crate) truncated: bool,
 }
 
-/// Rows that follow each other.
+/// Consecutive rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hunk {
     pub(crate) rows: Vec<Row>,
 }
 
-/// An expected line beside the one that was printed for it.
+/// An expected line and the actual line that corresponds to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Row {
     pub(crate) kind: Kind,
-    /// The case, on rows that differ.
+    /// The case to which the row belongs. Only rows that differ have it.
     pub(crate) label: Option<String>,
     pub(crate) expected: Option<Line>,
     pub(crate) actual: Option<Line>,
@@ -75,13 +75,13 @@ pub(crate) struct Row {
 pub(crate) enum Kind {
     Same,
     Changed,
-    /// Expected, and not printed.
+    /// The line was expected, but is not in the output.
     Missing,
-    /// Printed, and not expected.
+    /// The line is in the output, but was not expected.
     Extra,
 }
 
-/// A line, or of a long one the part around its first change, with `…` where it is cut.
+/// A line. A long line is cut to the part around its first change, with `…` at each cut.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
     /// Counted from 1.
@@ -98,7 +98,7 @@ pub(crate) struct Span {
 pub(crate) fn compare(expected: &Blob, actual: &Blob, options: &Options) -> Result<Difference> {
     if let Some(large) = [expected, actual].into_iter().find(|blob| blob.size() > MAX_SIZE) {
         let name = large.path().map_or("an output".into(), |path| path.to_string_lossy());
-        let message = format!("{name} holds more than {}, the limit for a diff", show_size(MAX_SIZE));
+        let message = format!("{name} exceeds the limit of {} for a diff", show_size(MAX_SIZE));
         return Err(
             Error::tool(message).help("`cairn-check-std` finds the first difference in files of any size")
         );
@@ -109,15 +109,15 @@ pub(crate) fn compare(expected: &Blob, actual: &Blob, options: &Options) -> Resu
     if expected == actual || ruling.as_ref().is_some_and(|ruling| ruling.status() == Status::Accepted) {
         return Ok(Difference { same: true, ..Difference::default() });
     }
-    let likeness = Likeness::of(options.checker.as_ref());
-    let texts = likeness.trim([&expected, &actual]);
-    let (hunks, truncated) = walk::hunks(texts, likeness, options);
+    let equality = Equality::of(options.checker.as_ref());
+    let texts = equality.trim([&expected, &actual]);
+    let (hunks, truncated) = walk::hunks(texts, equality, options);
     let diagnosis = match ruling {
-        // The checker objects to something that no row can show, such as a malformed answer.
+        // The checker rejects something that no row can show, such as a malformed answer.
         Some(ruling) if hunks.is_empty() || ruling.status() == Status::JuryFailure => {
             Some(ruling.message().to_owned())
         }
-        _ => diagnose::diagnose(texts, likeness),
+        _ => diagnose::diagnose(texts, equality),
     };
     Ok(Difference { same: false, diagnosis, hunks, truncated })
 }

@@ -1,4 +1,4 @@
-//! A difference as text for a terminal. The diagnosis is left for the caller to place.
+//! Formats a difference for a terminal. The caller prints the diagnosis.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -6,16 +6,16 @@ use super::{Difference, Hunk, Kind, Line, Row, Span};
 use crate::text::Paint;
 
 const MORE: &str = "… and more differences, not shown";
-/// Columns for the text of one side, however narrow the terminal.
-const NARROWEST: usize = 12;
+/// The minimum number of columns for the text of one side, even in a narrow terminal.
+const MIN_COLUMNS: usize = 12;
 
 impl Difference {
-    /// Expected lines marked `-` above the actual ones marked `+`, each with its number.
+    /// Shows expected lines, marked `-`, above actual lines, marked `+`. Each line has its number.
     pub(crate) fn unified(&self) -> String {
         let digits = self.digits();
         let mut lines = Vec::new();
         for hunk in &self.hunks {
-            let (from, to) = (hunk.reach('-', |row| &row.expected), hunk.reach('+', |row| &row.actual));
+            let (from, to) = (hunk.range('-', |row| &row.expected), hunk.range('+', |row| &row.actual));
             lines.push(Paint::Faint.on(format!("@@{from}{to} @@")));
             for row in &hunk.rows {
                 lines.extend(row.label.as_ref().map(|label| Paint::Strong.on(label)));
@@ -31,11 +31,11 @@ impl Difference {
         self.finish(lines)
     }
 
-    /// Expected lines on the left of the actual ones, in at most `width` columns.
+    /// Shows expected lines on the left and actual lines on the right, in at most `width` columns.
     pub(crate) fn side_by_side(&self, width: usize) -> String {
         let digits = self.digits();
         let longest = self.lines().map(|line| columns(&line.spans)).max().unwrap_or(0);
-        let room = (width.saturating_sub(2 * digits + 7) / 2).min(longest).max(NARROWEST);
+        let room = (width.saturating_sub(2 * digits + 7) / 2).min(longest).max(MIN_COLUMNS);
         let header =
             Paint::Strong.on(format!("{0:digits$}  {1:room$}   {0:digits$}  actual", "", "expected"));
         let gap = Paint::Faint.on(format!("{:>digits$}", "⋮"));
@@ -80,8 +80,8 @@ impl Difference {
 }
 
 impl Hunk {
-    /// ` -first,count` for one side, as in a unified diff; nothing if that side has no line here.
-    fn reach(&self, sign: char, side: fn(&Row) -> &Option<Line>) -> String {
+    /// ` -first,count` for one side, as in a unified diff. It is empty if that side has no line in this hunk.
+    fn range(&self, sign: char, side: fn(&Row) -> &Option<Line>) -> String {
         let mut numbers = self.rows.iter().flat_map(side).map(|line| line.number);
         let Some(first) = numbers.next() else { return String::new() };
         format!(" {sign}{first},{}", numbers.next_back().unwrap_or(first) - first + 1)
@@ -111,14 +111,14 @@ fn columns(spans: &[Span]) -> usize {
     spans.iter().map(|span| span.text.width()).sum()
 }
 
-/// Points at the changes in a line that is long enough to hide them where there is no colour.
+/// A line of `^` under the changes, if the line is so long that they are hard to find without colour.
 fn carets(line: &Line) -> Option<String> {
     let kept = line.spans.iter().filter(|span| !span.changed).map(|span| span.text.width()).sum::<usize>();
     let marks = line.spans.iter().map(|span| if span.changed { "^" } else { " " }.repeat(span.text.width()));
     Some(marks.collect::<String>().trim_end().to_owned()).filter(|carets| kept >= 8 && !carets.is_empty())
 }
 
-/// Cuts a line down to `room` columns, keeping its first change in view.
+/// Cuts a line to `room` columns so that its first change stays visible.
 fn fit(spans: &[Span], room: usize) -> Vec<Span> {
     if columns(spans) <= room {
         return spans.to_vec();

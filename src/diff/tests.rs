@@ -1,3 +1,5 @@
+//! Tests of the rows, the diagnoses and the two views of a diff.
+
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
@@ -7,7 +9,7 @@ fn with(options: &Options, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>)
     compare(&Blob::new(expected.as_ref().to_vec()), &Blob::new(actual.as_ref().to_vec()), options).unwrap()
 }
 
-/// An empty name stands for no checker.
+/// An empty name means no checker.
 fn under(checker: &str, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Difference {
     let checker = Standard::parse(&checker.split(' ').collect::<Vec<_>>()).ok();
     with(&Options { checker, ..Options::default() }, expected, actual)
@@ -34,7 +36,7 @@ fn plain(text: &str) -> String {
 }
 
 #[test]
-fn rows_follow_the_checkers_idea_of_equal() {
+fn the_checker_decides_which_rows_are_equal() {
     let cases: &[(&str, &str, &str, &[&str])] = &[
         ("", "a b c\n", "a x c\n", &["1:a [b] c / 1:a [x] c"]),
         ("", "1\n2\n", "1 \n2", &["1:1 / 1:1[·]", "2:2[\\n] / 2:2"]),
@@ -65,22 +67,22 @@ fn each_diagnosis_fits_its_case() {
         ("1\n", b" \n", "the output is empty"),
         ("1\n", b"\xff\xfe1\0\n\0", "the output is UTF-16"),
         ("1\n", b"\xef\xbb\xbf1\n", "the output starts with a byte-order mark"),
-        ("1\n", b"1", "only white space differs: the output lacks the last line break"),
+        ("1\n", b"1", "only white space differs: the output has no final line break"),
         ("1\n2\n", b"1\r\n2\r\n", "the output ends its lines with CRLF"),
-        ("1\n2\n", b"1 \n2\n", "blanks at the end of a line"),
+        ("1\n2\n", b"1 \n2\n", "spaces at the end of a line"),
         ("1 2\n", b"1\t2\n", "the spacing within lines"),
         ("1\n2\n", b"1\n\n2\n", "differs: blank lines"),
-        ("1\n2\n", b"1 2\n", "the lines break in other places"),
+        ("1\n2\n", b"1 2\n", "the line breaks are in different places"),
         ("Yes\n", b"YES\n", "only letter case differs"),
         ("first\nsecond\nfirst\n", b"first\nsec", "stops early, after 2 of 3 lines"),
         ("1 2 3\n", b"1 2\n", "stops early, after 2 of 3 tokens"),
         ("1\n2\n", b"1\n2\n0\n", "correct except for 1 extra line at the end, from line 3: \"0\""),
         ("1\n2\n", b"x=4\n1\nx=5\n2\n", "2 extra lines, perhaps debug output, from line 1: \"x=4\""),
-        ("1 2\n", b"1\xc2\xa02\n", "cannot be seen: a no-break space"),
-        ("3 4 5\n", b"5 4 3\n", "the same values come in another order"),
+        ("1 2\n", b"1\xc2\xa02\n", "an invisible character: a no-break space"),
+        ("3 4 5\n", b"5 4 3\n", "the same values are in a different order"),
         ("3\n9000000000000000000\n", b"4\n9000000000000000001\n", "2 numbers are off by 1, too large"),
         ("0.5 2\n", b"0.501 1.9995\n", "2 numbers are off by up to 1.00e-3"),
-        ("0.5\n", b"0.500\n", "1 number is right in value"),
+        ("0.5\n", b"0.500\n", "1 number is equal in value"),
     ];
     for (expected, actual, wanted) in cases {
         let diagnosis = under("", expected, actual).diagnosis.unwrap_or_default();
@@ -125,7 +127,7 @@ case 7\\x07
 }
 
 #[test]
-fn a_change_deep_in_a_long_line_or_token_is_in_view() {
+fn a_change_in_the_middle_of_a_long_line_or_token_is_shown() {
     for filler in ["7 ", "7", "石"] {
         let line = |middle| format!("{0}{middle}{0}\n", filler.repeat(50_000));
         let difference = under("", line("left"), line("right"));
@@ -148,7 +150,7 @@ fn outputs_that_differ_everywhere_give_a_bounded_difference() {
 }
 
 #[test]
-fn the_rows_hold_both_files_and_mark_exactly_the_lines_that_differ() {
+fn the_rows_contain_both_files_and_mark_exactly_the_lines_that_differ() {
     let mut random = Random::new("diff rows");
     let options = Options { context: 100, limit: 100, ..Options::default() };
     for _ in 0..500 {

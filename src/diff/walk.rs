@@ -1,25 +1,25 @@
-//! Going through both outputs, and gathering the rows around their first differences.
+//! Reads both outputs and collects the rows around their first differences.
 
 use std::collections::VecDeque;
 
 use super::align::{align, unmatched};
 use super::cursor::{Cursor, Piece};
-use super::likeness::{Likeness, Unordered};
+use super::equality::{Equality, Unordered};
 use super::{Hunk, Kind, Options, Row, highlight};
 use crate::check::Layout;
 use crate::text::{common_prefix, printable};
 
-/// Lines of each side that are searched for the end of a difference.
-const HORIZON: usize = 1000;
-/// Bytes of a line by which it is lined up.
+/// The number of lines of each side that are searched for the end of a difference.
+const LOOKAHEAD: usize = 1000;
+/// The number of bytes of a line that are used to align it.
 const KEYED_BYTES: usize = 256;
 
-/// The hunks, and whether there are more differences than they hold.
-pub(super) fn hunks(texts: [&[u8]; 2], likeness: Likeness, options: &Options) -> (Vec<Hunk>, bool) {
-    let sides = texts.map(|text| Cursor::new(text, likeness));
-    let mut rows = Rows::new(likeness, options);
-    if matches!(likeness.unordered, Unordered::Lines | Unordered::Tokens) {
-        let [missing, extra] = unmatched(sides, |piece| likeness.line_key(piece.text), options.limit + 1);
+/// The hunks, and whether there are more differences than they contain.
+pub(super) fn hunks(texts: [&[u8]; 2], equality: Equality, options: &Options) -> (Vec<Hunk>, bool) {
+    let sides = texts.map(|text| Cursor::new(text, equality));
+    let mut rows = Rows::new(equality, options);
+    if matches!(equality.unordered, Unordered::Lines | Unordered::Tokens) {
+        let [missing, extra] = unmatched(sides, |piece| equality.line_key(piece.text), options.limit + 1);
         for at in 0..missing.len().max(extra.len()) {
             missing.get(at).inspect(|&&piece| rows.differ(Some(piece), None));
             extra.get(at).inspect(|&&piece| rows.differ(None, Some(piece)));
@@ -31,13 +31,13 @@ pub(super) fn hunks(texts: [&[u8]; 2], likeness: Likeness, options: &Options) ->
 }
 
 fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a, '_>) {
-    let likeness = rows.likeness;
+    let equality = rows.equality;
     let gap = |count: &dyn Fn(&Cursor) -> usize| count(&expected).abs_diff(count(&actual));
     let line_gap = gap(&|side| side.clone().count());
-    let free = likeness.layout == Layout::Free;
-    // Lines that were merely added or lost cannot outnumber their tokens: these are broken elsewhere.
-    let rewrapped = free && gap(&|side| likeness.tokens(side.rest).count()) < line_gap.max(1);
-    let stay_in_step = rewrapped || (line_gap == 0 && rows.options.labeller.is_some());
+    let free = equality.layout == Layout::Free;
+    // Each added or missing line has a token. If fewer tokens differ, the line breaks have moved.
+    let rewrapped = free && gap(&|side| equality.tokens(side.rest).count()) < line_gap.max(1);
+    let pair_by_index = rewrapped || (line_gap == 0 && rows.options.labeller.is_some());
     while !rows.truncated {
         if rows.context_due == 0 {
             skip_shared(&mut expected, &mut actual, rows.options.context);
@@ -46,16 +46,16 @@ fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a,
         let wanted = expected_after.next();
         let found = match wanted {
             Some(line) if rewrapped || (free && line_gap > 0) => {
-                actual_after.tokens(likeness.tokens(line.text).count())
+                actual_after.tokens(equality.tokens(line.text).count())
             }
             _ => actual_after.next(),
         };
         match (wanted, found) {
             (None, None) => return,
-            (Some(wanted), Some(found)) if likeness.same_line(wanted.text, found.text) => {
+            (Some(wanted), Some(found)) if equality.same_line(wanted.text, found.text) => {
                 rows.agree(wanted, found)
             }
-            _ if stay_in_step => rows.differ(wanted, found),
+            _ if pair_by_index => rows.differ(wanted, found),
             _ => {
                 cross_difference(&mut expected, &mut actual, line_gap == 0, rows);
                 continue;
@@ -65,7 +65,7 @@ fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a,
     }
 }
 
-/// Jumps over lines that are the same byte for byte, but for the last few, which may be context.
+/// Skips lines that are the same byte for byte, except the last few, which may be needed as context.
 fn skip_shared(expected: &mut Cursor, actual: &mut Cursor, context: usize) {
     let shared = &expected.rest[..common_prefix(expected.rest, actual.rest)];
     if let Some(end) = memchr::memrchr_iter(b'\n', shared).nth(context + 1) {
@@ -74,21 +74,21 @@ fn skip_shared(expected: &mut Cursor, actual: &mut Cursor, context: usize) {
     }
 }
 
-/// Takes at least one line, and goes on until the sides agree again.
+/// Consumes at least one line, and continues until the two sides match again.
 fn cross_difference<'a>(
     expected: &mut Cursor<'a>,
     actual: &mut Cursor<'a>,
     same_count: bool,
     rows: &mut Rows<'a, '_>,
 ) {
-    let likeness = rows.likeness;
+    let equality = rows.equality;
     let [expected_keys, actual_keys] = [&*expected, &*actual].map(|side| {
-        let key = |line: Piece| likeness.line_key(&line.text[..line.text.len().min(KEYED_BYTES)]);
-        side.clone().take(HORIZON).map(key).collect::<Vec<_>>()
+        let key = |line: Piece| equality.line_key(&line.text[..line.text.len().min(KEYED_BYTES)]);
+        side.clone().take(LOOKAHEAD).map(key).collect::<Vec<_>>()
     });
     for (left, right) in align(&expected_keys, &actual_keys, same_count) {
         match (left.and_then(|_| expected.next()), right.and_then(|_| actual.next())) {
-            (Some(wanted), Some(found)) if likeness.same_line(wanted.text, found.text) => {
+            (Some(wanted), Some(found)) if equality.same_line(wanted.text, found.text) => {
                 return rows.agree(wanted, found);
             }
             (wanted, found) => rows.differ(wanted, found),
@@ -96,25 +96,34 @@ fn cross_difference<'a>(
     }
 }
 
-/// Gathers rows into hunks.
+/// Collects rows into hunks.
 struct Rows<'a, 'o> {
-    likeness: Likeness,
+    equality: Equality,
     options: &'o Options<'o>,
     hunks: Vec<Hunk>,
     differing: usize,
     truncated: bool,
-    /// Rows that agree and are still to follow the last difference.
+    /// The number of equal rows that must still be shown after the last difference.
     context_due: usize,
-    /// The rows that agree since then, as far as they may lead up to the next.
+    /// The latest equal rows after those. They are the context before the next difference.
     recent: VecDeque<(Piece<'a>, Piece<'a>)>,
     /// Whether rows have been dropped since the last hunk.
-    apart: bool,
+    has_gap: bool,
 }
 
 impl<'a, 'o> Rows<'a, 'o> {
-    fn new(likeness: Likeness, options: &'o Options<'o>) -> Self {
+    fn new(equality: Equality, options: &'o Options<'o>) -> Self {
         let (hunks, recent) = (Vec::new(), VecDeque::new());
-        Self { likeness, options, hunks, differing: 0, truncated: false, context_due: 0, recent, apart: true }
+        Self {
+            equality,
+            options,
+            hunks,
+            differing: 0,
+            truncated: false,
+            context_due: 0,
+            recent,
+            has_gap: true,
+        }
     }
 
     fn agree(&mut self, expected: Piece<'a>, actual: Piece<'a>) {
@@ -128,7 +137,7 @@ impl<'a, 'o> Rows<'a, 'o> {
         self.recent.push_back((expected, actual));
         if self.recent.len() > self.options.context {
             self.recent.pop_front();
-            self.apart = true;
+            self.has_gap = true;
         }
     }
 
@@ -139,7 +148,7 @@ impl<'a, 'o> Rows<'a, 'o> {
         }
         self.differing += 1;
         self.context_due = self.options.context;
-        if std::mem::take(&mut self.apart) {
+        if std::mem::take(&mut self.has_gap) {
             self.hunks.push(Hunk { rows: Vec::new() });
         }
         while let Some((expected, actual)) = self.recent.pop_front() {
@@ -158,7 +167,7 @@ impl<'a, 'o> Rows<'a, 'o> {
             expected.filter(|_| kind != Kind::Same).and_then(|line| self.options.labeller?(line.number));
         let [expected, actual] = match (kind, expected, actual) {
             (Kind::Changed, Some(expected), Some(actual)) => {
-                highlight::changed([expected, actual], self.likeness).map(Some)
+                highlight::changed([expected, actual], self.equality).map(Some)
             }
             _ => [expected, actual].map(|piece| Some(highlight::whole(piece?, kind != Kind::Same))),
         };

@@ -1,5 +1,5 @@
-//! Unpacking a zip that somebody else made. Only plain files are ever written, under names that
-//! have been checked first: a link becomes a copy of the entry that it leads to.
+//! Unpacks an untrusted zip. It checks every name first and writes only regular files: a symbolic link
+//! becomes a copy of its target.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -17,12 +17,12 @@ use crate::text::{decode, grouped, show_size};
 const MAX_ENTRIES: usize = 250_000;
 const MAX_UNPACKED: u64 = 8 << 30;
 const MAX_LINK_LENGTH: u64 = 4096;
-/// How many links may lie on the way to a file.
+/// The maximum length of a chain of symbolic links.
 const MAX_LINKS: usize = 8;
 
 type Archive = ZipArchive<BufReader<File>>;
 
-/// A file of the archive, as its directory describes it.
+/// A file of the archive, as the zip's directory describes it.
 #[derive(Clone, Copy)]
 struct Entry {
     index: usize,
@@ -35,25 +35,25 @@ pub(crate) fn unpacked_folder() -> PathBuf {
     cache_folder().join("packages")
 }
 
-/// The content of a zip as a folder: in the cache, or else in a temporary one that ends with it.
+/// Unpacks a zip into the cache. If that fails, it uses a temporary folder that is deleted with the result.
 pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
     let file = File::open(zip).map_err(Error::io("read", zip))?;
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
-        Error::problem(format!("this is not a whole zip archive: {cause}"))
+        Error::problem(format!("this is not a complete zip archive: {cause}"))
             .in_file(zip.display())
-            .help("a problem is a folder or a zip; unpack any other archive first")
+            .help("a problem must be a folder or a zip; unpack any other kind of archive first")
     })?;
     let in_zip = |error: Error| error.in_file(zip.display());
     let entries = entries(&mut archive).map_err(in_zip)?;
     let unpacked = |path, temporary| Folder::Unpacked { archive: zip.to_owned(), path, temporary };
 
     let path = unpacked_folder().join(Blob::file(zip)?.digest()?.to_string());
-    if is_whole(&path, &entries) {
+    if is_intact(&path, &entries) {
         return Ok(unpacked(path, None));
     }
     if let Ok(draft) = Draft::beside(&path) {
-        // Another command may have unpacked it while this one waited, and be using it now.
-        if is_whole(&path, &entries) {
+        // Another command may have unpacked the zip while this one waited, and may be using the folder.
+        if is_intact(&path, &entries) {
             return Ok(unpacked(path, None));
         }
         match extract(&mut archive, &entries, draft.path()).and_then(|()| draft.commit()) {
@@ -72,12 +72,12 @@ pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
 
 fn damaged(name: &str, cause: impl std::fmt::Display) -> Error {
     Error::problem(format!("cannot unpack `{name}`: {cause}"))
-        .help("get the archive again, or unpack it with another tool and name the folder")
+        .help("get the archive again, or unpack it with another tool and give the folder's path")
 }
 
-/// The files to write, by name. Nothing but links is unpacked to find them.
+/// The files to write, by name. To find them, it unpacks only the symbolic links.
 fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
-    refuse_past_limits(archive.len(), 0)?;
+    check_limits(archive.len(), 0)?;
     if archive.has_duplicate_names() {
         return Err(Error::problem("two of its entries have the same name"));
     }
@@ -87,7 +87,7 @@ fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
         let written = decode(about.name_raw()).replace('\\', "/");
         let Some(name) = inner_name(&written).filter(|_| written.split('/').all(|part| part != "..")) else {
             return Err(Error::problem(format!(
-                "the entry `{written}` would lie outside the archive's folder"
+                "the entry `{written}` would be outside the archive's folder"
             )));
         };
         if written.ends_with('/') || name.is_empty() || !is_wanted(&name) {
@@ -101,10 +101,10 @@ fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
         }
     }
     follow(&links, &mut files)?;
-    refuse_past_limits(files.len(), files.values().fold(0, |sum, file| file.size.saturating_add(sum)))?;
+    check_limits(files.len(), files.values().fold(0, |sum, file| file.size.saturating_add(sum)))?;
     for name in files.keys() {
         if name.matches('/').count() > MAX_DEPTH {
-            return Err(Error::problem(format!("`{name}` lies more than {MAX_DEPTH} folders deep")));
+            return Err(Error::problem(format!("`{name}` is more than {MAX_DEPTH} folders deep")));
         }
         if below(&files, name).next().is_some() {
             return Err(Error::problem(format!("`{name}` is both a file and a folder")));
@@ -118,7 +118,7 @@ fn is_wanted(name: &str) -> bool {
     name.split('/').all(|part| part == ".timelimit" || !is_litter(part))
 }
 
-fn refuse_past_limits(count: usize, size: u64) -> Result<()> {
+fn check_limits(count: usize, size: u64) -> Result<()> {
     let excess = if count > MAX_ENTRIES {
         format!("it has more than {} entries", grouped(MAX_ENTRIES as u64))
     } else if size > MAX_UNPACKED {
@@ -126,8 +126,8 @@ fn refuse_past_limits(count: usize, size: u64) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::problem(format!("{excess}, the limit for an archive"))
-        .help("if you trust it, unpack it yourself and name the folder"))
+    Err(Error::problem(format!("{excess}, which is the limit for an archive"))
+        .help("if you trust it, unpack it yourself and give the folder's path"))
 }
 
 fn link_target(archive: &mut Archive, link: Entry, name: &str) -> Result<String> {
@@ -138,10 +138,10 @@ fn link_target(archive: &mut Archive, link: Entry, name: &str) -> Result<String>
     let relative = !target.starts_with(['/', '\\']);
     inner_name(&format!("{name}/../{target}"))
         .filter(|_| relative)
-        .ok_or_else(|| Error::problem(format!("`{name}` is a link that leads out of the archive")))
+        .ok_or_else(|| Error::problem(format!("`{name}` is a link to a path outside the archive")))
 }
 
-/// The files in a folder, by the rest of their names from the `/` on.
+/// The files in a folder. Each name is relative to the folder and starts with `/`.
 fn below<'a>(files: &'a BTreeMap<String, Entry>, folder: &str) -> impl Iterator<Item = (&'a str, Entry)> {
     let length = folder.len();
     // `0` is the character after `/`.
@@ -150,12 +150,12 @@ fn below<'a>(files: &'a BTreeMap<String, Entry>, folder: &str) -> impl Iterator<
         .map(move |(name, entry)| (&name[length..], *entry))
 }
 
-/// Gives each link's name to what it leads to.
+/// Adds a copy of each link's target under the name of the link.
 fn follow(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Result<()> {
     for _ in 0..MAX_LINKS {
         for (name, target) in links {
             if target.is_empty() || name.starts_with(&format!("{target}/")) {
-                return Err(Error::problem(format!("`{name}` is a link to a folder that holds it")));
+                return Err(Error::problem(format!("`{name}` is a link to a folder that contains it")));
             }
             let found = files.get(target).map(|&entry| ("", entry)).into_iter().chain(below(files, target));
             let copies: Vec<_> = found.map(|(rest, entry)| (format!("{name}{rest}"), entry)).collect();
@@ -164,11 +164,13 @@ fn follow(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Re
                     return Err(Error::problem(format!("`{name}` is both a link and a file or folder")));
                 }
             }
-            refuse_past_limits(files.len(), 0)?;
+            check_limits(files.len(), 0)?;
         }
     }
     match links.iter().find(|(name, _)| !files.contains_key(name) && below(files, name).next().is_none()) {
-        Some((name, _)) => Err(Error::problem(format!("`{name}` is a link to nothing in the archive"))),
+        Some((name, _)) => {
+            Err(Error::problem(format!("`{name}` is a link to a file that is not in the archive")))
+        }
         None => Ok(()),
     }
 }
@@ -176,28 +178,26 @@ fn follow(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Re
 fn extract(archive: &mut Archive, entries: &BTreeMap<String, Entry>, folder: &Path) -> Result<()> {
     for (name, entry) in entries {
         let path = folder.join(name);
-        let made = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| File::create_new(&path));
-        let mut file = made.map_err(Error::io("write", &path))?;
+        let created =
+            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| File::create_new(&path));
+        let mut file = created.map_err(Error::io("write", &path))?;
         let content = archive.by_index(entry.index).map_err(|cause| damaged(name, cause))?;
         let mut written = Ok(());
-        let copied = is_as_described(content, *entry, |block| {
+        let copied = matches_entry(content, *entry, |block| {
             written = file.write_all(block);
             written.is_ok()
         });
         written.map_err(Error::io("write", &path))?;
         if !copied.map_err(|cause| damaged(name, cause))? {
-            return Err(damaged(name, "its size or checksum is not the one that the archive states"));
+            return Err(damaged(name, "its size or checksum does not match the archive's directory"));
         }
     }
     Ok(())
 }
 
-/// Reads at most one byte past the stated size, and hands each block to `take` while that says yes.
-fn is_as_described(
-    content: impl Read,
-    entry: Entry,
-    mut take: impl FnMut(&[u8]) -> bool,
-) -> io::Result<bool> {
+/// Whether `content` has the entry's size and checksum. It reads at most one byte more than that size, and
+/// passes each block to `take` until `take` returns false.
+fn matches_entry(content: impl Read, entry: Entry, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
     let mut content = content.take(entry.size + 1);
     let (mut checksum, mut block) =
         (crc32fast::Hasher::new(), vec![0; entry.size.min(64 << 10) as usize + 1]);
@@ -210,12 +210,10 @@ fn is_as_described(
     }
 }
 
-/// Whether the cache's copy still holds these files, and no others.
-fn is_whole(folder: &Path, entries: &BTreeMap<String, Entry>) -> bool {
+/// Whether the cached folder still contains exactly these files.
+fn is_intact(folder: &Path, entries: &BTreeMap<String, Entry>) -> bool {
     let is_same = |(name, entry): (&String, &Entry)| {
-        File::open(folder.join(name))
-            .and_then(|file| is_as_described(file, *entry, |_| true))
-            .unwrap_or(false)
+        File::open(folder.join(name)).and_then(|file| matches_entry(file, *entry, |_| true)).unwrap_or(false)
     };
     let listed = Folder::Disk(folder.to_owned()).list("");
     folder.is_dir()

@@ -1,4 +1,4 @@
-//! The content of an input, an answer, an output or a source, wherever it lies.
+//! The content of an input, an answer, an output or a source, in memory or on disk.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -10,8 +10,8 @@ use super::{Digest, MAX_TEXT_FILE};
 use crate::error::{Error, Result};
 use crate::text::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, decode, is_utf16, is_utf16_without_mark, show_size};
 
-/// The largest input, report or manifest that is read whole.
-const MAX_WHOLE: u64 = 1 << 30;
+/// The largest input, report or manifest that is loaded into memory.
+const MAX_IN_MEMORY: u64 = 1 << 30;
 
 /// Bytes in memory or in a file that is not expected to change. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -19,13 +19,13 @@ pub(crate) struct Blob(Arc<Content>);
 
 #[derive(Debug)]
 struct Content {
-    home: Home,
+    storage: Storage,
     size: u64,
     digest: OnceLock<Digest>,
 }
 
 #[derive(Debug)]
-enum Home {
+enum Storage {
     Memory(Cow<'static, [u8]>),
     File(PathBuf),
 }
@@ -33,63 +33,64 @@ enum Home {
 impl Blob {
     pub(crate) fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         let bytes = bytes.into();
-        Self::at(bytes.len() as u64, Home::Memory(bytes))
+        Self::at(bytes.len() as u64, Storage::Memory(bytes))
     }
 
-    /// A regular file, which is read only when its content is wanted.
+    /// A regular file. It is read only when its content is needed.
     pub(crate) fn file(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
         let about = fs::metadata(&path).map_err(Error::io("read", &path))?;
         if !about.is_file() {
             return Err(Error::tool(format!("cannot read {}: it is not a file", path.display())));
         }
-        Ok(Self::at(about.len(), Home::File(path)))
+        Ok(Self::at(about.len(), Storage::File(path)))
     }
 
-    /// A file that could not be opened. Every read of it fails again, with the cause.
+    /// A file that could not be opened. Every read of it fails again and reports the cause.
     pub(crate) fn unreadable(path: &Path) -> Self {
-        Self::at(0, Home::File(path.to_owned()))
+        Self::at(0, Storage::File(path.to_owned()))
     }
 
-    fn at(size: u64, home: Home) -> Self {
-        Self(Arc::new(Content { home, size, digest: OnceLock::new() }))
+    fn at(size: u64, storage: Storage) -> Self {
+        Self(Arc::new(Content { storage, size, digest: OnceLock::new() }))
     }
 
     pub(crate) fn size(&self) -> u64 {
         self.0.size
     }
 
-    /// The file that holds it, if one does.
+    /// The path of the file, unless the content is in memory.
     pub(crate) fn path(&self) -> Option<&Path> {
-        match &self.0.home {
-            Home::Memory(_) => None,
-            Home::File(path) => Some(path),
+        match &self.0.storage {
+            Storage::Memory(_) => None,
+            Storage::File(path) => Some(path),
         }
     }
 
     pub(crate) fn open(&self) -> Result<Box<dyn Read + '_>> {
-        Ok(match &self.0.home {
-            Home::Memory(bytes) => Box::new(&bytes[..]),
-            Home::File(path) => Box::new(File::open(path).map_err(Error::io("read", path))?),
+        Ok(match &self.0.storage {
+            Storage::Memory(bytes) => Box::new(&bytes[..]),
+            Storage::File(path) => Box::new(File::open(path).map_err(Error::io("read", path))?),
         })
     }
 
-    /// All of it in memory. Prefer [`Blob::open`] for test data, which can be large.
+    /// Loads all the content into memory. Prefer [`Blob::open`] for test data, which can be large.
     pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
-        Ok(match &self.0.home {
-            Home::Memory(bytes) => Cow::Borrowed(&bytes[..]),
-            Home::File(path) => Cow::Owned(fs::read(path).map_err(Error::io("read", path))?),
+        Ok(match &self.0.storage {
+            Storage::Memory(bytes) => Cow::Borrowed(&bytes[..]),
+            Storage::File(path) => Cow::Owned(fs::read(path).map_err(Error::io("read", path))?),
         })
     }
 
-    /// As text that a person wrote, in any usual encoding, with LF line ends.
+    /// Decodes text that a person wrote, in any common encoding, and converts its line ends to LF.
     pub(crate) fn text(&self) -> Result<String> {
         Ok(decode(&self.text_bytes(MAX_TEXT_FILE)?))
     }
 
-    /// [`Blob::bytes`] for a user's file that a program may have written, and that cannot stream.
+    /// Like [`Blob::bytes`], for a large text file that a program may have written and that cannot be
+    /// streamed.
     pub(crate) fn whole(&self) -> Result<Cow<'_, [u8]>> {
-        self.text_bytes(MAX_WHOLE)
+        self.text_bytes(MAX_IN_MEMORY)
     }
 
     /// The bytes of a text file, which must not exceed `limit` and must be in an encoding that can be decoded.
@@ -116,8 +117,9 @@ impl Blob {
         Ok(is_utf16(&start) || start.starts_with(BYTE_ORDER_MARK))
     }
 
-    /// Test data without the byte-order mark, UTF-16 or CRLF that Windows gave it; `None` if it has
-    /// none of them or is binary.
+    /// Converts test data from Windows: it decodes UTF-16, removes a byte-order mark and replaces CRLF with
+    /// LF. Returns `None` if the data needs no change or is binary. UTF-16 without a byte-order mark is an
+    /// error.
     pub(crate) fn made_plain(&self) -> Result<Option<Self>> {
         if !self.has_odd_encoding()? && !first_line_ends_in_crlf(self)? {
             return Ok(None);
@@ -136,9 +138,9 @@ impl Blob {
         if let Some(&known) = self.0.digest.get() {
             return Ok(known);
         }
-        let digest = match &self.0.home {
-            Home::Memory(bytes) => Digest::of(bytes),
-            Home::File(path) => Digest::of_stream(self.open()?).map_err(Error::io("read", path))?,
+        let digest = match &self.0.storage {
+            Storage::Memory(bytes) => Digest::of(bytes),
+            Storage::File(path) => Digest::of_stream(self.open()?).map_err(Error::io("read", path))?,
         };
         Ok(*self.0.digest.get_or_init(|| digest))
     }

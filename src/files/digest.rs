@@ -1,4 +1,4 @@
-//! SHA-256, the name of all content: in manifests, lock files, seeds and cache keys.
+//! SHA-256 digests, which identify content in manifests, lock files, seeds and cache keys.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -13,7 +13,7 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
-    /// Each part goes in after its length, so that no two lists share a digest.
+    /// Hashes each part after its length, so that different lists get different digests.
     pub(crate) fn of_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         let mut hasher = Sha256::new();
         for part in parts {

@@ -1,4 +1,4 @@
-//! Replacing a whole folder in one step, so that a reader or a crash sees the old one or the new.
+//! Replaces a folder in one step. A reader sees the old folder or the new one, even after a crash.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,21 +7,22 @@ use std::path::{Path, PathBuf};
 use super::{Blob, TEMPORARY_PREFIX};
 use crate::error::{Error, Result};
 
-/// The next state of a folder, made beside it. Dropping it leaves the folder as it was.
+/// The new content of a folder, written next to it. Dropping a draft leaves the folder unchanged.
 pub(crate) struct Draft {
     target: PathBuf,
     path: PathBuf,
-    /// Holds other Cairn processes back, where the file system has locks.
-    _turn: Option<File>,
+    /// Makes other Cairn processes wait, if the file system supports locks.
+    _lock: Option<File>,
 }
 
-/// Whether the working folder lies in `folder`. Replacing it would pull a shell's floor away.
+/// Whether the current directory is in `folder`. Replacing it would leave the shell in a deleted directory.
 pub(crate) fn is_underfoot(folder: &Path) -> bool {
-    matches!((Path::new(".").canonicalize(), folder.canonicalize()), (Ok(here), Ok(whole)) if here.starts_with(&whole))
+    let real = |path: &Path| path.canonicalize().ok();
+    real(Path::new(".")).zip(real(folder)).is_some_and(|(here, folder)| here.starts_with(folder))
 }
 
 impl Draft {
-    /// Waits for any other draft in the same parent folder, and clears what a killed one left.
+    /// Waits for any other draft in the same parent folder, and removes what a killed process left behind.
     pub(crate) fn beside(target: &Path) -> Result<Self> {
         let failed = |cause| Error::io("write", target)(cause);
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
@@ -30,17 +31,17 @@ impl Draft {
         };
         fs::create_dir_all(parent).map_err(failed)?;
         let parent = &fs::canonicalize(parent).map_err(failed)?;
-        let turn = File::open(parent).ok().filter(|folder| folder.lock().is_ok());
+        let lock = File::open(parent).ok().filter(|folder| folder.lock().is_ok());
         let path = parent.join(format!("{TEMPORARY_PREFIX}{}", name.display()));
-        let draft = Self { target: parent.join(name), path, _turn: turn };
-        if !draft.target.exists() && draft.aside().exists() {
-            fs::rename(draft.aside(), &draft.target).map_err(failed)?;
+        let draft = Self { target: parent.join(name), path, _lock: lock };
+        if !draft.target.exists() && draft.backup().exists() {
+            fs::rename(draft.backup(), &draft.target).map_err(failed)?;
         }
         draft.clear();
         Ok(draft)
     }
 
-    /// Where the next state is made, for those who write its files themselves.
+    /// The folder of the new content, for callers that write its files themselves.
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
@@ -50,22 +51,22 @@ impl Draft {
         &self.target
     }
 
-    /// Where the old folder waits, on systems that cannot exchange two names at once.
-    fn aside(&self) -> PathBuf {
+    /// The temporary name of the old folder, on systems that cannot exchange two names in one step.
+    fn backup(&self) -> PathBuf {
         self.path.with_added_extension("old")
     }
 
     fn clear(&self) {
         let _ = fs::remove_dir_all(&self.path);
         if self.target.exists() {
-            let _ = fs::remove_dir_all(self.aside());
+            let _ = fs::remove_dir_all(self.backup());
         }
     }
 
     fn place(&self, name: &Path, put: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         let path = self.path.join(name);
-        let made = fs::create_dir_all(path.parent().unwrap_or(&self.path)).and_then(|()| put(&path));
-        made.map_err(Error::io("write", &self.target.join(name)))
+        let created = fs::create_dir_all(path.parent().unwrap_or(&self.path)).and_then(|()| put(&path));
+        created.map_err(Error::io("write", &self.target.join(name)))
     }
 
     pub(crate) fn write(&self, name: &Path, content: &Blob) -> Result<()> {
@@ -73,7 +74,7 @@ impl Draft {
         self.place(name, |path| io::copy(&mut content, &mut File::create_new(path)?).map(drop))
     }
 
-    /// Keeps an entry of the old folder: the very same file where links are possible, else a copy.
+    /// Keeps an entry of the old folder, as a hard link if possible and otherwise as a copy.
     pub(crate) fn keep(&self, name: &Path) -> Result<()> {
         let old = self.target.join(name);
         self.place(name, |path| {
@@ -88,7 +89,7 @@ impl Draft {
         })
     }
 
-    /// Every file, link and empty folder that the old folder holds, hidden ones included.
+    /// Every file, link and empty folder in the old folder, including hidden ones.
     pub(crate) fn old_entries(&self) -> Result<Vec<PathBuf>> {
         let (mut entries, mut open) = (Vec::new(), Vec::from_iter(self.target.exists().then(PathBuf::new)));
         while let Some(inner) = open.pop() {
@@ -107,7 +108,7 @@ impl Draft {
         Ok(entries)
     }
 
-    /// Puts the draft in the folder's place. Whatever was not kept is gone.
+    /// Replaces the folder with the draft. Every old entry that was not kept is deleted.
     pub(crate) fn commit(self) -> Result<()> {
         let swap = || {
             fs::create_dir_all(&self.path)?;
@@ -116,7 +117,7 @@ impl Draft {
                 if exchange(&self.path, &self.target) {
                     return Ok(());
                 }
-                fs::rename(&self.target, self.aside())?;
+                fs::rename(&self.target, self.backup())?;
             }
             fs::rename(&self.path, &self.target)
         };

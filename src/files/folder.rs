@@ -10,7 +10,7 @@ use super::Blob;
 use crate::error::{Error, Result};
 use crate::text::{counted, natural_order};
 
-/// Deeper than this, a folder is taken to be a loop of links.
+/// A folder with more levels than this is treated as a loop of symbolic links.
 pub(super) const MAX_DEPTH: usize = 16;
 const MAX_FILES: usize = 500_000;
 
@@ -19,9 +19,9 @@ pub(crate) type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
 #[derive(Clone, Debug)]
 pub(crate) enum Folder {
     Disk(PathBuf),
-    /// The content of an archive, which is only to be read.
+    /// The content of an archive. It must not be modified.
     Unpacked {
-        /// The archive's path, as messages give it.
+        /// The archive's path, for messages.
         archive: PathBuf,
         path: PathBuf,
         temporary: Option<Arc<TempDir>>,
@@ -33,14 +33,15 @@ pub(crate) enum Folder {
     },
 }
 
-/// What file managers, editors and archivers leave behind.
+/// Whether this is a hidden file, or a file that a file manager, an editor or an archiver left behind.
 pub(crate) fn is_litter(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
         || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
 }
 
-/// A relative path without `.`, `..` or `\`, unless it would lead out of its folder.
+/// Normalises a relative path so that it has no `.`, `..` or `\`. Returns `None` if it leads out of its
+/// folder.
 pub(crate) fn inner_name(path: &str) -> Option<String> {
     let has_drive = path.as_bytes().get(1) == Some(&b':') || (cfg!(windows) && path.contains(':'));
     if path.starts_with(['/', '\\']) || has_drive || path.contains('\0') {
@@ -58,7 +59,7 @@ pub(crate) fn inner_name(path: &str) -> Option<String> {
 }
 
 impl Folder {
-    /// Its path, if it is a folder of the user's, which may be written to.
+    /// The path, if this is the user's own folder, which may be written to.
     pub(crate) fn on_disk(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
@@ -66,7 +67,7 @@ impl Folder {
         }
     }
 
-    /// Where its files can be read.
+    /// The folder on disk from which the files can be read.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) | Self::Unpacked { path, .. } => Some(path),
@@ -74,7 +75,7 @@ impl Folder {
         }
     }
 
-    /// The name of the folder that is all it holds apart from litter, and that folder.
+    /// If this folder contains one subfolder and nothing else except junk files, returns it with its name.
     pub(crate) fn only_subfolder(&self) -> Result<Option<(String, Self)>> {
         let Some(path) = self.path() else { return Ok(None) };
         let entries = fs::read_dir(path).map_err(Error::io("read", path))?.flatten();
@@ -91,7 +92,7 @@ impl Folder {
         Ok(Some((name.to_string_lossy().into_owned(), inner)))
     }
 
-    /// The path of one of its files, as a message gives it.
+    /// The path of one of its files, for messages.
     pub(crate) fn shown(&self, name: &str) -> String {
         match self {
             Self::Disk(path) if path == Path::new(".") => name.to_owned(),
@@ -114,13 +115,13 @@ impl Folder {
         path.filter(|path| path.is_file()).map(Blob::file).transpose()
     }
 
-    /// The files directly in it, without litter, in natural order.
+    /// The files directly in this folder, without junk files, in natural order.
     pub(crate) fn top_files(&self) -> Result<Vec<String>> {
         self.names("", false)
     }
 
-    /// The files at any depth under `inner` (`""` for all), without litter, in natural order.
-    /// Their names start with `inner`.
+    /// The files at any depth under `inner` (`""` for all), without junk files, in natural order. Their names
+    /// start with `inner`.
     pub(crate) fn list(&self, inner: &str) -> Result<Vec<String>> {
         self.names(inner, true)
     }
@@ -143,10 +144,10 @@ impl Folder {
 
 fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result<()> {
     let folder = root.join(start);
-    let past =
-        |limit: String| Err(Error::tool(format!("{} holds more than {limit}, the limit", root.display())));
+    let too_many =
+        |limit: String| Err(Error::tool(format!("{} exceeds the limit of {limit}", root.display())));
     if start.matches('/').count() > MAX_DEPTH {
-        return past(format!("{MAX_DEPTH} levels of folders"));
+        return too_many(format!("{MAX_DEPTH} levels of folders"));
     }
     for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
         let entry = entry.map_err(Error::io("read", &folder))?;
@@ -156,7 +157,7 @@ fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result
         }
         if !entry.path().is_dir() {
             if names.len() == MAX_FILES {
-                return past(counted(MAX_FILES, "file"));
+                return too_many(counted(MAX_FILES, "file"));
             }
             names.push(format!("{start}{name}"));
         } else if deep {

@@ -1,4 +1,4 @@
-//! Files and their content: digests, data in memory or on disk, atomic writes, the cache folder.
+//! Files and their content: digests, data in memory or on disk, atomic writes and the cache folder.
 
 mod archive;
 mod blob;
@@ -18,13 +18,13 @@ pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_litter};
 
 use crate::error::{Error, Result};
 
-/// Half-written files and folders start with this, so that they are known as ours.
+/// The names of unfinished files and folders start with this, so that Cairn can recognise them.
 pub(crate) const TEMPORARY_PREFIX: &str = ".cairn-tmp-";
 
 /// The largest settings file, spec, statement or source that is read.
 pub(crate) const MAX_TEXT_FILE: u64 = 16 << 20;
 
-/// Where results that are costly to repeat are kept. It may not exist or be writable.
+/// The folder for cached results. It may not exist, and it may not be writable.
 pub(crate) fn cache_folder() -> PathBuf {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let users = || match std::env::consts::OS {
@@ -32,19 +32,19 @@ pub(crate) fn cache_folder() -> PathBuf {
         "macos" => Some(variable("HOME")?.join("Library/Caches")),
         _ => variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache"))),
     };
-    // A shared temporary folder would let other users plant results, so the last resort is local.
+    // Other users could put false results in a shared temporary folder, so the last choice is local.
     let folder = variable("CAIRN_CACHE").or_else(|| Some(users()?.join("cairn")));
     let folder = folder.unwrap_or_else(|| PathBuf::from(".cairn-cache"));
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
-/// Replaces `path` with `bytes`, so that a reader or a crash sees the old file or the new.
+/// Replaces `path` with `bytes`. A reader sees the old file or the new one, even after a crash.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_with(path, |out| out.write_all(bytes).map_err(Error::io("write", path)))
 }
 
-/// [`write_atomically`] for content that is streamed. It makes missing folders, follows a
-/// symbolic link, and keeps the permissions of the file that it replaces.
+/// Like [`write_atomically`], for streamed content. It creates missing folders, follows a symbolic link, and
+/// keeps the permissions of the file that it replaces.
 pub(crate) fn write_atomically_with(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&fs::File>) -> Result<()>,
@@ -71,5 +71,5 @@ pub(crate) fn write_atomically_with(
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
     }
-    draft.persist(&target).map(drop).map_err(|refused| failed(refused.error))
+    draft.persist(&target).map(drop).map_err(|failure| failed(failure.error))
 }

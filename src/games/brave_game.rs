@@ -1,7 +1,7 @@
-//! Brave Game, which is Bash's game: one pile of n, and a move takes 1 to m.
-//! It is lost exactly when m + 1 divides n.
+//! Brave Game, also known as Bash's game. There is one pile of n stones, and a move takes 1 to m of them. A
+//! position is losing exactly when m + 1 divides n.
 
-use super::{Game, LARGEST_PILE, playable};
+use super::{Game, LARGEST_PILE, check_range};
 use crate::{Case, Error};
 
 pub(crate) struct BraveGame {
@@ -17,7 +17,7 @@ impl BraveGame {
 
 impl Game for BraveGame {
     fn read(case: &Case) -> Result<Self, Error> {
-        let value = |name| playable(name, case.int(name)?, LARGEST_PILE);
+        let value = |name| check_range(name, case.int(name)?, LARGEST_PILE);
         Ok(Self { stones: value("n")?, most: value("m")? })
     }
 
@@ -40,8 +40,8 @@ impl Game for BraveGame {
                 )
             }
             None => format!(
-                "the first player loses: {stones} is a multiple of {period}, and whatever is taken, \
-                 the opponent makes it up to {period}"
+                "the first player loses: {stones} is a multiple of {period}, and after any move \
+                 the opponent can make the two moves add up to {period}"
             ),
         }
     }
@@ -54,8 +54,8 @@ impl Game for BraveGame {
             for stones in 1..=LIMIT {
                 let reachable = &lost[stones.saturating_sub(most)..];
                 let wins = reachable.contains(&true);
-                let named = Self { stones: stones as i64, most: most as i64 }.winning_take();
-                if named.map_or(wins, |take| take > most as i64 || !lost[stones - take as usize]) {
+                let chosen = Self { stones: stones as i64, most: most as i64 }.winning_take();
+                if chosen.map_or(wins, |take| take > most as i64 || !lost[stones - take as usize]) {
                     return Err(format!("n={stones} m={most}"));
                 }
                 lost.push(!wins);
@@ -71,12 +71,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_formula_agrees_with_the_oracle_on_the_whole_domain() {
+    fn the_formula_agrees_with_brute_force_on_every_valid_input() {
         assert_eq!(BraveGame::prove(false), Ok(1_000_000));
     }
 
     #[test]
-    fn six_pairs_in_a_thousand_are_lost() {
+    fn six_pairs_in_a_thousand_are_losing() {
         let games = (1..=1000).flat_map(|stones| (1..=1000).map(move |most| BraveGame { stones, most }));
         assert_eq!(games.filter(|game| !game.first_player_wins()).count() / 1000, 6);
     }

@@ -1,5 +1,5 @@
-//! The built-in games: for each a formula, the reason behind its answer, and an oracle that knows
-//! only the legal moves.
+//! The built-in games. Each has a formula, an explanation of its answer, and a brute-force solver that uses
+//! only the rules.
 
 pub(crate) mod brave_game;
 pub(crate) mod public_sale;
@@ -8,7 +8,7 @@ pub(crate) mod stone_game;
 
 use crate::{Case, Error};
 
-/// The position that one case of a game starts from.
+/// The starting position of one case of a game.
 pub(crate) trait Game: Sized {
     fn read(case: &Case) -> Result<Self, Error>;
 
@@ -17,17 +17,17 @@ pub(crate) trait Game: Sized {
     /// The case's line of output, without its line end.
     fn answer(&self) -> String;
 
-    /// A winning move in words, or why there is none.
+    /// Describes a winning move, or explains why there is none.
     fn explain(&self) -> String;
 
-    /// Holds the formula to the oracle: the number of positions compared, or the first on which
-    /// they disagree. A `deep` proof may take many seconds.
+    /// Tests the formula against the brute-force solver. Returns the number of positions that were compared,
+    /// or the first position on which they disagree. A `deep` test may take many seconds.
     fn prove(deep: bool) -> Result<u64, String>;
 }
 
-/// A copy of a problem may widen its spec, but the formulas hold for positive numbers only, and
-/// must not overflow or list bids for ever.
-fn playable(name: &str, value: i64, most: i64) -> Result<i64, Error> {
+/// A copy of a problem may have wider limits in its spec. But the formulas are true only for positive
+/// numbers, and they must not overflow or list too many bids.
+fn check_range(name: &str, value: i64, most: i64) -> Result<i64, Error> {
     if (1..=most).contains(&value) {
         Ok(value)
     } else {
@@ -38,11 +38,11 @@ fn playable(name: &str, value: i64, most: i64) -> Result<i64, Error> {
 const LARGEST_PILE: i64 = 1_000_000_000_000_000_000;
 
 fn read_piles(case: &Case) -> Result<Vec<i64>, Error> {
-    case.ints("piles")?.iter().map(|&pile| playable("a pile", pile, LARGEST_PILE)).collect()
+    case.ints("piles")?.iter().map(|&pile| check_range("a pile", pile, LARGEST_PILE)).collect()
 }
 
-/// Calls `visit` on every ascending list of 1 to `most_piles` piles with at most `stones` in all,
-/// and counts them.
+/// Calls `visit` on every sorted list of 1 to `most_piles` piles with at most `stones` stones in total, and
+/// returns the number of lists.
 fn each_small_position(
     most_piles: usize,
     stones: i64,
@@ -69,7 +69,7 @@ fn each_small_position(
 }
 
 /// `a`, `a and b`, or `a, b and c`.
-fn in_words(items: &[String]) -> String {
+fn join_with_and(items: &[String]) -> String {
     match items {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => items.concat(),

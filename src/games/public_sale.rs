@@ -1,12 +1,12 @@
-//! Public Sale. The price starts at 0, each bid raises it by 1 to N, and whoever brings it to M
-//! or beyond wins.
+//! Public Sale. The price starts at 0, each bid raises it by 1 to N, and the player who raises it to M or
+//! more wins.
 
 use std::ops::RangeInclusive;
 
-use super::{Game, LARGEST_PILE, playable};
+use super::{Game, LARGEST_PILE, check_range};
 use crate::{Case, Error};
 
-/// An answer may list this many bids.
+/// The limit on N. An answer can list this many bids.
 const LARGEST_BID: i64 = 10_000_000;
 
 pub(crate) struct PublicSale {
@@ -15,7 +15,7 @@ pub(crate) struct PublicSale {
 }
 
 impl PublicSale {
-    /// Every winning first bid; empty when the position is lost.
+    /// Every winning first bid. The range is empty when the position is losing.
     pub(crate) fn winning_bids(&self) -> RangeInclusive<i64> {
         if self.goal <= self.largest_bid {
             return self.goal..=self.largest_bid;
@@ -28,8 +28,8 @@ impl PublicSale {
 impl Game for PublicSale {
     fn read(case: &Case) -> Result<Self, Error> {
         Ok(Self {
-            goal: playable("M", case.int("M")?, LARGEST_PILE)?,
-            largest_bid: playable("N", case.int("N")?, LARGEST_BID)?,
+            goal: check_range("M", case.int("M")?, LARGEST_PILE)?,
+            largest_bid: check_range("N", case.int("N")?, LARGEST_BID)?,
         })
     }
 
@@ -51,8 +51,8 @@ impl Game for PublicSale {
         let (least, most) = self.winning_bids().into_inner();
         if least > most {
             format!(
-                "the first player loses: {goal} is a multiple of {period}, and whatever is bid, \
-                 the opponent makes it up to {period}"
+                "the first player loses: {goal} is a multiple of {period}, and after any bid \
+                 the opponent can make the two bids add up to {period}"
             )
         } else if least < most {
             format!("the first player wins: every bid from {least} to {most} reaches {goal} at once")
@@ -70,17 +70,17 @@ impl Game for PublicSale {
         const LIMIT: usize = 1099;
         let mut compared = 0;
         for largest in 1..=LIMIT {
-            // Whether the player to bid has lost, by the distance still to go, from `largest`
-            // beyond the goal upwards. At the goal or beyond, the other player has just won.
+            // For each distance to the goal, whether the player to move loses. The list starts with `largest`
+            // prices at or above the goal, where the other player has just won.
             let mut lost = vec![true; largest];
             for goal in 1..=LIMIT {
                 let after_bid = &lost[lost.len() - largest..];
                 let sale = Self { goal: goal as i64, largest_bid: largest as i64 };
                 let (least, most) = sale.winning_bids().into_inner();
-                let named = &after_bid[largest - most as usize..largest + 1 - least as usize];
+                let winning = &after_bid[largest - most as usize..largest + 1 - least as usize];
                 let others =
                     [&after_bid[..largest - most as usize], &after_bid[largest + 1 - least as usize..]];
-                if named.contains(&false) || others.iter().any(|others| others.contains(&true)) {
+                if winning.contains(&false) || others.iter().any(|others| others.contains(&true)) {
                     return Err(format!("M={goal} N={largest}"));
                 }
                 lost.push(!after_bid.contains(&true));
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_formula_agrees_with_the_oracle_on_the_whole_domain() {
+    fn the_formula_agrees_with_brute_force_on_every_valid_input() {
         assert_eq!(PublicSale::prove(false), Ok(1099 * 1099));
     }
 }

@@ -1,5 +1,5 @@
-//! Spring Nim: count the winning first moves of Nim. With X the xor of all piles, a pile `a` has
-//! one exactly when `a ^ X < a`.
+//! Spring Nim asks for the number of winning first moves in Nim. If X is the xor of all piles, a pile `a` has
+//! a winning move exactly when `a ^ X < a`.
 
 use std::collections::HashMap;
 
@@ -57,7 +57,7 @@ impl Game for SpringNim {
     }
 }
 
-/// The oracle: every move that leaves a position without such a move.
+/// Brute force: a move wins if it leaves a position that has no winning move.
 fn searched_moves(piles: &[i64], lost: &mut HashMap<Vec<i64>, bool>) -> Vec<(usize, i64)> {
     let moves = (0..piles.len()).flat_map(|pile| (1..=piles[pile]).map(move |taken| (pile, taken)));
     let wins = |&(pile, taken): &(usize, i64)| {
@@ -80,7 +80,7 @@ mod tests {
     use crate::Random;
 
     #[test]
-    fn the_formula_agrees_with_the_oracle_on_small_games() {
+    fn the_formula_agrees_with_brute_force_on_small_games() {
         assert!(SpringNim::prove(false).unwrap() > 4000);
     }
 
@@ -95,7 +95,7 @@ mod tests {
     }
 
     #[test]
-    fn at_full_size_every_named_move_is_legal_and_leaves_a_lost_position() {
+    fn at_full_size_every_winning_move_is_legal_and_leaves_a_losing_position() {
         let mut random = Random::new("nim moves");
         for _ in 0..500 {
             let count = random.index(99) + 2;

@@ -1,9 +1,9 @@
-//! A New Stone Game. A move discards at least one stone of a pile, then hands any number of the
-//! rest to other piles that are not empty. It is lost exactly when the piles pair up.
+//! A New Stone Game. A move discards at least one stone from a pile, and then moves any number of its other
+//! stones to piles that are not empty. A position is losing exactly when the piles form pairs of equal size.
 
 use std::collections::HashMap;
 
-use super::{Game, each_small_position, in_words, read_piles};
+use super::{Game, each_small_position, join_with_and, read_piles};
 use crate::{Case, Error};
 
 pub(crate) struct StoneGame(Vec<i64>);
@@ -14,28 +14,28 @@ pub(crate) fn is_lost(piles: &[i64]) -> bool {
     sorted.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1])
 }
 
-/// Piles are named by their index.
+/// A move. Piles are identified by their index.
 struct Move {
     from: usize,
     discarded: i64,
-    gifts: Vec<(usize, i64)>,
+    transfers: Vec<(usize, i64)>,
 }
 
-/// The largest pile levels the others in neighbouring pairs, and itself ends equal to the
-/// smallest, or empty if the piles are odd in number.
+/// The move takes stones from the largest pile to make neighbouring piles equal in pairs. The largest pile
+/// then becomes equal to the smallest, or empty if the number of piles is odd.
 fn winning_move(piles: &[i64]) -> Option<Move> {
     let mut ranked: Vec<usize> = (0..piles.len()).collect();
     ranked.sort_by_key(|&pile| piles[pile]);
     let from = ranked.pop()?;
-    let (kept, levelled) = match ranked.len() % 2 {
+    let (kept, paired) = match ranked.len() % 2 {
         0 => (0, &ranked[..]),
         _ => (piles[ranked[0]], &ranked[1..]),
     };
-    let gaps = levelled.chunks(2).map(|pair| (pair[0], piles[pair[1]] - piles[pair[0]]));
-    let mut gifts: Vec<_> = gaps.filter(|&(_, gap)| gap > 0).collect();
-    gifts.sort_unstable();
-    let discarded = piles[from] - kept - gifts.iter().map(|(_, gift)| gift).sum::<i64>();
-    (discarded > 0).then_some(Move { from, discarded, gifts })
+    let gaps = paired.chunks(2).map(|pair| (pair[0], piles[pair[1]] - piles[pair[0]]));
+    let mut transfers: Vec<_> = gaps.filter(|&(_, gap)| gap > 0).collect();
+    transfers.sort_unstable();
+    let discarded = piles[from] - kept - transfers.iter().map(|(_, amount)| amount).sum::<i64>();
+    (discarded > 0).then_some(Move { from, discarded, transfers })
 }
 
 impl Game for StoneGame {
@@ -52,20 +52,20 @@ impl Game for StoneGame {
     }
 
     fn explain(&self) -> String {
-        let Some(Move { from, discarded, gifts }) = winning_move(&self.0) else {
-            return "the first player loses: the piles pair up into equal sizes, every move breaks that, \
+        let Some(Move { from, discarded, transfers }) = winning_move(&self.0) else {
+            return "the first player loses: the piles form pairs of equal size, every move breaks that, \
                     and the opponent can always restore it"
                 .to_owned();
         };
         let mut steps = vec![format!("discard {discarded} from pile {}", from + 1)];
-        steps.extend(gifts.iter().map(|(to, gift)| format!("move {gift} to pile {}", to + 1)));
-        format!("the first player wins: {}", in_words(&steps))
+        steps.extend(transfers.iter().map(|(to, amount)| format!("move {amount} to pile {}", to + 1)));
+        format!("the first player wins: {}", join_with_and(&steps))
     }
 
     fn prove(deep: bool) -> Result<u64, String> {
-        let mut oracle = Oracle::default();
+        let mut search = BruteForce::default();
         each_small_position(MOST_PILES, if deep { 60 } else { 36 }, &mut |piles| {
-            let agree = oracle.is_lost(Piles::of(piles)) == is_lost(piles);
+            let agree = search.is_lost(Piles::of(piles)) == is_lost(piles);
             if agree { Ok(()) } else { Err(format!("piles {piles:?}")) }
         })
     }
@@ -95,14 +95,14 @@ impl Piles {
     }
 }
 
-/// Searches one stone at a time, which is far cheaper than listing whole moves.
+/// Searches the game one stone at a time, which is much faster than listing complete moves.
 #[derive(Default)]
-struct Oracle {
+struct BruteForce {
     lost: HashMap<Piles, bool>,
     finishes: HashMap<(Piles, u8), bool>,
 }
 
-impl Oracle {
+impl BruteForce {
     fn is_lost(&mut self, piles: Piles) -> bool {
         if let Some(&known) = self.lost.get(&piles) {
             return known;
@@ -112,8 +112,8 @@ impl Oracle {
         lost
     }
 
-    /// Whether a move that has made its one compulsory discard can end in a lost position, by
-    /// putting down the stones in hand, discarding one more, or giving one away.
+    /// Whether a move that has already discarded its first stone can end in a losing position. Its next step
+    /// puts the remaining stones back, discards one more, or moves one to another pile.
     fn can_finish(&mut self, others: Piles, in_hand: u8) -> bool {
         if let Some(&known) = self.finishes.get(&(others, in_hand)) {
             return known;
@@ -137,7 +137,7 @@ mod tests {
     use crate::Random;
 
     /// Every position after discarding exactly `discarded` stones of one pile.
-    fn whole_moves(piles: &[i64], from: usize, discarded: i64) -> BTreeSet<Vec<i64>> {
+    fn complete_moves(piles: &[i64], from: usize, discarded: i64) -> BTreeSet<Vec<i64>> {
         let mut first = piles.to_vec();
         first[from] -= discarded;
         let (mut reached, mut open) = (BTreeSet::new(), vec![first]);
@@ -153,7 +153,7 @@ mod tests {
     }
 
     #[test]
-    fn the_formula_agrees_with_the_oracle_up_to_36_stones() {
+    fn the_formula_agrees_with_brute_force_up_to_36_stones() {
         assert_eq!(StoneGame::prove(false), Ok(60_087));
         let mut lost = 0;
         each_small_position(10, 36, &mut |piles| {
@@ -166,18 +166,18 @@ mod tests {
     }
 
     #[test]
-    fn the_oracle_agrees_with_listing_whole_moves() {
-        let reached = whole_moves(&[3, 1, 4, 2], 0, 1);
+    fn brute_force_agrees_with_listing_complete_moves() {
+        let reached = complete_moves(&[3, 1, 4, 2], 0, 1);
         assert_eq!(reached.len(), 10);
         assert!(reached.contains(&vec![2, 1, 4, 2]) && reached.contains(&vec![0, 2, 5, 2]));
 
-        let mut oracle = Oracle::default();
+        let mut search = BruteForce::default();
         each_small_position(5, 11, &mut |piles| {
             let discards =
                 (0..piles.len()).flat_map(|from| (1..=piles[from]).map(move |count| (from, count)));
-            let mut after = discards.flat_map(|(from, count)| whole_moves(piles, from, count));
-            let wins = after.any(|next| oracle.is_lost(Piles::of(&next)));
-            assert_eq!(oracle.is_lost(Piles::of(piles)), !wins, "{piles:?}");
+            let mut after = discards.flat_map(|(from, count)| complete_moves(piles, from, count));
+            let wins = after.any(|next| search.is_lost(Piles::of(&next)));
+            assert_eq!(search.is_lost(Piles::of(piles)), !wins, "{piles:?}");
             Ok(())
         })
         .unwrap();
@@ -185,24 +185,24 @@ mod tests {
 
     #[test]
     fn an_empty_pile_would_break_the_formula() {
-        assert!(Oracle::default().is_lost(Piles::of(&[0, 1, 1])) && !is_lost(&[0, 1, 1]));
+        assert!(BruteForce::default().is_lost(Piles::of(&[0, 1, 1])) && !is_lost(&[0, 1, 1]));
     }
 
     #[test]
-    fn at_full_size_the_named_move_is_legal_and_leaves_a_lost_position() {
+    fn at_full_size_the_winning_move_is_legal_and_leaves_a_losing_position() {
         let mut random = Random::new("stone moves");
         for _ in 0..20_000 {
             let (count, least) = (random.index(10) + 1, *random.pick(&[1, 90, 99]));
             let mut piles = random.array(count, least..=100);
-            let Some(Move { from, discarded, gifts }) = winning_move(&piles) else {
+            let Some(Move { from, discarded, transfers }) = winning_move(&piles) else {
                 assert!(is_lost(&piles));
                 continue;
             };
             assert!(discarded >= 1 && !is_lost(&piles));
             piles[from] -= discarded;
-            for (to, gift) in gifts {
-                assert!(to != from && gift > 0);
-                (piles[from], piles[to]) = (piles[from] - gift, piles[to] + gift);
+            for (to, amount) in transfers {
+                assert!(to != from && amount > 0);
+                (piles[from], piles[to]) = (piles[from] - amount, piles[to] + amount);
             }
             assert!(piles[from] >= 0);
             piles.retain(|&pile| pile > 0);
@@ -211,7 +211,7 @@ mod tests {
     }
 
     #[test]
-    fn the_move_is_put_in_words() {
+    fn the_explanation_describes_the_move() {
         let words = StoneGame(vec![2, 1, 3]).explain();
         assert_eq!(words, "the first player wins: discard 2 from pile 3 and move 1 to pile 2");
     }

@@ -1,24 +1,24 @@
-//! Trees and graphs, with labels and edges shuffled.
+//! Generates trees and graphs, with shuffled node labels and edges.
 
 use super::Random;
 use crate::error::{Error, Result};
 
-/// The most nodes or edges of a graph.
+/// The maximum number of nodes, and of edges, in a graph.
 const MAX_SIZE: usize = 100_000_000;
 
-/// The shapes of tree that break solutions.
+/// Tree shapes that often make wrong or slow solutions fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// One chain: the deepest.
+    /// A single chain. This is the deepest tree.
     Path,
-    /// One node joined to all others: the widest.
+    /// One node is joined to all the others. This is the widest tree.
     Star,
-    /// A path of half the nodes, with the others as its legs.
+    /// Half of the nodes form a path, and the others are leaves attached to it.
     Caterpillar,
     /// A complete binary tree.
     Binary,
-    /// A path of half the nodes that ends in a star.
+    /// Half of the nodes form a path, and the others are attached to its last node.
     Broom,
     /// Every labelled tree is equally likely.
     #[default]
@@ -26,7 +26,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Each shape after its name in lower case.
+    /// Every shape, with its name in lower case.
     pub const NAMED: &[(&str, Self)] = &[
         ("path", Self::Path),
         ("star", Self::Star),
@@ -37,7 +37,8 @@ impl Shape {
     ];
 }
 
-/// What [`Random::graph`] is to make. By default it is undirected, and may have loops and repeated edges.
+/// Describes a graph for [`Random::graph`]. By default it is undirected, and may have self-loops and multiple
+/// edges.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Graph {
     nodes: usize,
@@ -49,27 +50,27 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Any graph of this size.
+    /// Describes any graph with these numbers of nodes and edges.
     pub fn new(nodes: usize, edges: usize) -> Self {
         Self { nodes, edges, ..Self::default() }
     }
 
-    /// With no loop and no repeated edge.
+    /// Forbids self-loops and multiple edges.
     pub fn simple(self) -> Self {
         Self { simple: true, ..self }
     }
 
-    /// Connected, directions aside, through a tree of this shape.
+    /// Makes the graph connected, ignoring edge directions. It contains a spanning tree of this shape.
     pub fn connected(self, shape: Shape) -> Self {
         Self { spanning: Some(shape), ..self }
     }
 
-    /// With `(u, v)` and `(v, u)` as different edges.
+    /// Makes the graph directed, so that `(u, v)` and `(v, u)` are different edges.
     pub fn directed(self) -> Self {
         Self { directed: true, ..self }
     }
 
-    /// Directed, with no cycle.
+    /// Makes the graph directed and acyclic (a DAG).
     pub fn acyclic(self) -> Self {
         Self { directed: true, acyclic: true, ..self }
     }
@@ -78,13 +79,13 @@ impl Graph {
         self.directed && !self.acyclic
     }
 
-    /// How many different edges there are between different nodes.
+    /// The number of possible edges between different nodes.
     fn pairs(self) -> u64 {
         let ordered = self.nodes as u64 * self.nodes.saturating_sub(1) as u64;
         if self.has_both_ways() { ordered } else { ordered / 2 }
     }
 
-    /// The edge of this number, below [`Graph::pairs`].
+    /// The edge with this index, which must be less than [`Graph::pairs`].
     fn pair(self, number: u64) -> (usize, usize) {
         let (number, flip) =
             if self.has_both_ways() { (number / 2, number % 2 == 1) } else { (number, false) };
@@ -98,9 +99,9 @@ impl Graph {
         let reason = if nodes.max(edges) > MAX_SIZE {
             format!("the limit is {MAX_SIZE} of each")
         } else if self.spanning.is_some() && edges + 1 < nodes {
-            format!("connecting them takes {} edges", nodes - 1)
+            format!("a connected graph needs at least {} edges", nodes - 1)
         } else if edges as u64 > self.pairs() && (self.simple || nodes <= usize::from(self.acyclic)) {
-            format!("there is room for {} edges", self.pairs())
+            format!("at most {} edges are possible", self.pairs())
         } else {
             return Ok(());
         };
@@ -109,20 +110,21 @@ impl Graph {
 }
 
 impl Random {
-    /// The edges of a tree on the nodes from 1 to `nodes`, in linear time. Labels, edges and the
-    /// ends of each edge are shuffled.
+    /// Returns the edges of a tree on the nodes from 1 to `nodes`, in linear time. The labels, the edges and
+    /// the two ends of each edge are shuffled.
     ///
     /// ```
     /// let edges = cairn::Random::new("seed").tree(5, cairn::Shape::Path);
     /// assert_eq!(edges.len(), 4);
     /// ```
     pub fn tree(&mut self, nodes: usize, shape: Shape) -> Vec<(usize, usize)> {
-        let edges = self.skeleton(nodes, shape);
-        self.disguise(edges, nodes, true)
+        let edges = self.rooted_tree(nodes, shape);
+        self.relabel(edges, nodes, true)
     }
 
-    /// The edges of a graph on nodes counted from 1, shuffled like a tree's, in linear time however
-    /// dense it is. An impossible request, or one past 100 million nodes or edges, is an error.
+    /// Returns the edges of a graph whose nodes are numbered from 1, shuffled as in [`Random::tree`]. It
+    /// takes linear time even for a dense graph. It fails if no such graph exists, or above 100 million nodes
+    /// or edges.
     ///
     /// ```
     /// use cairn::{Graph, Random, Shape};
@@ -134,9 +136,9 @@ impl Random {
     /// ```
     pub fn graph(&mut self, graph: Graph) -> Result<Vec<(usize, usize)>> {
         graph.check()?;
-        let mut edges = graph.spanning.map_or_else(Vec::new, |shape| self.skeleton(graph.nodes, shape));
+        let mut edges = graph.spanning.map_or_else(Vec::new, |shape| self.rooted_tree(graph.nodes, shape));
         let extra = graph.edges - edges.len();
-        // The skeleton lists each node but the first once, as the second end of an edge.
+        // In the spanning tree, each node except the first is the second end of exactly one edge.
         let mut toward_root = vec![(usize::MAX, false); if edges.is_empty() { 0 } else { graph.nodes }];
         for edge in &mut edges {
             let flip = if graph.has_both_ways() { self.chance(1, 2) } else { edge.0 > edge.1 };
@@ -157,11 +159,11 @@ impl Random {
                 false => (self.index(graph.nodes), self.index(graph.nodes)),
             }));
         }
-        Ok(self.disguise(edges, graph.nodes, !graph.directed))
+        Ok(self.relabel(edges, graph.nodes, !graph.directed))
     }
 
-    /// Pairs of parent and child, on nodes counted from 0.
-    fn skeleton(&mut self, nodes: usize, shape: Shape) -> Vec<(usize, usize)> {
+    /// The edges of a tree as pairs of parent and child. Nodes are numbered from 0.
+    fn rooted_tree(&mut self, nodes: usize, shape: Shape) -> Vec<(usize, usize)> {
         let spine = nodes.div_ceil(2);
         let parent = |random: &mut Self, child: usize| match shape {
             Shape::Star => 0,
@@ -175,7 +177,7 @@ impl Random {
         (1..nodes).map(|child| (parent(self, child), child)).collect()
     }
 
-    fn disguise(&mut self, mut edges: Vec<(usize, usize)>, nodes: usize, flip: bool) -> Vec<(usize, usize)> {
+    fn relabel(&mut self, mut edges: Vec<(usize, usize)>, nodes: usize, flip: bool) -> Vec<(usize, usize)> {
         let labels = self.permutation(nodes);
         for edge in &mut edges {
             let (from, to) = (labels[edge.0], labels[edge.1]);

@@ -1,7 +1,7 @@
-//! The frozen random source: one seed gives the same values in every release, on every platform.
+//! The stable random source: a seed gives the same values in every release and on every platform.
 //!
-//! `rand` may change its ranges and shuffles in any minor release, so everything here is built on
-//! `next_u64` alone and pinned by test vectors. No float, hash order or `usize` width reaches a value.
+//! `rand` may change its ranges and shuffles in any minor release, so this module uses only `next_u64`, and
+//! test vectors fix its results. No value depends on floating point, hash order or the width of `usize`.
 
 mod graph;
 mod sample;
@@ -16,7 +16,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::files::Digest;
 
-/// A seeded source of random values that never changes between releases.
+/// A seeded source of random values. Its values never change between releases.
 ///
 /// ```
 /// let mut random = cairn::Random::new("any text");
@@ -27,7 +27,7 @@ use crate::files::Digest;
 pub struct Random(ChaCha8Rng);
 
 impl Random {
-    /// Seeds from any text. Similar texts give unrelated values.
+    /// Creates a source with any text as its seed. Similar texts give unrelated values.
     pub fn new(seed: &str) -> Self {
         Self::from_digest(Digest::of(seed.as_bytes()))
     }
@@ -36,13 +36,13 @@ impl Random {
         Self(ChaCha8Rng::from_seed(seed.bytes()))
     }
 
-    /// 64 uniform bits.
+    /// Returns 64 uniformly random bits.
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// Uniform in `0..bound`, by Lemire's multiplication with rejection.
+    /// A uniformly random value in `0..bound`, by Lemire's method of multiplication with rejection.
     #[inline]
     fn below(&mut self, bound: u64) -> u64 {
         loop {
@@ -54,7 +54,7 @@ impl Random {
         }
     }
 
-    /// A uniform integer of the range.
+    /// Returns a uniformly random integer in the range.
     ///
     /// # Panics
     /// If the range is empty.
@@ -68,7 +68,7 @@ impl Random {
         })
     }
 
-    /// A uniform index into something of this length.
+    /// Returns a uniformly random index from 0 to `length - 1`.
     ///
     /// # Panics
     /// If `length` is 0.
@@ -78,7 +78,7 @@ impl Random {
         self.below(length as u64) as usize
     }
 
-    /// True `times` out of `out_of`.
+    /// Returns true with probability `times / out_of`.
     ///
     /// # Panics
     /// If `out_of` is 0.
@@ -87,7 +87,7 @@ impl Random {
         self.int(1..=i64::from(out_of)) <= i64::from(times)
     }
 
-    /// A uniform choice.
+    /// Chooses one of the items uniformly at random.
     ///
     /// # Panics
     /// If there are no items.
@@ -95,14 +95,14 @@ impl Random {
         &items[self.index(items.len())]
     }
 
-    /// Puts the items in a uniform order, in linear time.
+    /// Shuffles the items in linear time. Every order is equally likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.index(last + 1));
         }
     }
 
-    /// `length` independent uniform integers.
+    /// Returns `length` independent, uniformly random integers in the range.
     ///
     /// # Panics
     /// If the range is empty and `length` is not 0.

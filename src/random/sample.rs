@@ -1,4 +1,4 @@
-//! Distinct values, permutations, partitions and strings.
+//! Generates distinct values, permutations, partitions and strings.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -7,8 +7,8 @@ use super::Random;
 use crate::error::{Error, Result};
 
 impl Random {
-    /// `count` different integers of the range, in a uniform order, in time linear in `count`.
-    /// It is an error if the range holds fewer.
+    /// Returns `count` different integers from the range, in random order, in time linear in `count`. It is
+    /// an error if the range contains fewer integers.
     ///
     /// ```
     /// let mut random = cairn::Random::new("seed");
@@ -20,9 +20,9 @@ impl Random {
         let (low, high) = range.into_inner();
         let size = (i128::from(high) - i128::from(low) + 1).max(0);
         if size < count as i128 {
-            return Err(Error::new(format!("{low}..{high} does not hold {count} different values")));
+            return Err(Error::new(format!("{low}..{high} does not contain {count} different values")));
         }
-        // Both ways are the first steps of one shuffle, and give the same values.
+        // Both branches run the first steps of the same shuffle, so they give the same values.
         if size <= 4 * count as i128 {
             let mut values: Vec<i64> = (low..=high).collect();
             for at in 0..count {
@@ -40,7 +40,7 @@ impl Random {
         Ok((low..=high).take(count).map(step).collect())
     }
 
-    /// The numbers from 1 to `length` in a uniform order.
+    /// Returns a uniformly random permutation of the numbers from 1 to `length`.
     ///
     /// ```
     /// let order = cairn::Random::new("seed").permutation(4);
@@ -52,8 +52,8 @@ impl Random {
         numbers
     }
 
-    /// `parts` integers of at least `least` that add up to `total`, each such list equally likely.
-    /// It is an error if there is none. It takes the time of sorting the parts.
+    /// Returns `parts` integers, each at least `least`, whose sum is `total`. Every such list is equally
+    /// likely, and it is an error if there is none. It takes O(`parts` log `parts`) time.
     ///
     /// ```
     /// let sizes = cairn::Random::new("seed").partition(200_000, 10, 2)?;
@@ -68,7 +68,7 @@ impl Random {
             Ok(end) if fits && parts > 0 => end,
             _ => {
                 return Err(Error::new(format!(
-                    "{total} cannot be cut into {parts} parts of at least {least}"
+                    "{total} cannot be split into {parts} parts of at least {least}"
                 )));
             }
         };
@@ -78,7 +78,8 @@ impl Random {
         Ok(cuts.windows(2).map(|pair| pair[1] - pair[0] - 1 + least).collect())
     }
 
-    /// `length` independent characters of the alphabet. One that is listed twice is twice as likely.
+    /// Returns `length` independent random characters from the alphabet. A character that is listed twice is
+    /// twice as likely.
     ///
     /// ```
     /// let row = cairn::Random::new("seed").string(8, "...#");

@@ -1,4 +1,4 @@
-//! Properties of the samplers, and the vectors that freeze them.
+//! Tests the distributions of the random source, and that its values never change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use super::*;
 
 /// A change here changes every user's tests.
 #[test]
-fn values_are_frozen() {
+fn values_never_change() {
     let random = &mut Random::new("frozen");
     let mut items = [1, 2, 3, 4, 5];
     random.shuffle(&mut items);
@@ -20,7 +20,7 @@ fn values_are_frozen() {
 }
 
 #[test]
-fn lists_are_frozen() {
+fn lists_never_change() {
     let random = &mut Random::new("frozen");
     let lists = (random.distinct(3, 1..=4), random.distinct(3, 1..=999), random.partition(20, 3, 2));
     assert_eq!(
@@ -30,7 +30,7 @@ fn lists_are_frozen() {
 }
 
 #[test]
-fn graphs_are_frozen() {
+fn graphs_never_change() {
     let random = &mut Random::new("frozen");
     let trees: Vec<_> = Shape::NAMED.iter().map(|shape| random.tree(30, shape.1)).collect();
     let any = Graph::new(12, 40);
@@ -40,9 +40,9 @@ fn graphs_are_frozen() {
 }
 
 /// Asserts that there are `kinds` outcomes, about equally frequent.
-fn assert_uniform<T: Ord>(kinds: usize, mut draw: impl FnMut(&mut Random) -> T) {
+fn assert_uniform<T: Ord>(kinds: usize, mut generate: impl FnMut(&mut Random) -> T) {
     let (mut random, mut counts) = (Random::new("uniform"), BTreeMap::new());
-    (0..kinds * 400).for_each(|_| *counts.entry(draw(&mut random)).or_insert(0) += 1);
+    (0..kinds * 400).for_each(|_| *counts.entry(generate(&mut random)).or_insert(0) += 1);
     assert_eq!(counts.len(), kinds);
     assert!(counts.values().all(|count| (310..490).contains(count)), "{:?}", counts.values());
 }
@@ -78,7 +78,7 @@ fn shapes_have_their_leaves_and_degrees() {
 }
 
 #[test]
-fn the_densest_graph_is_made_and_a_denser_one_refused() {
+fn the_densest_graph_is_generated_and_a_denser_one_is_rejected() {
     let random = &mut Random::new("dense");
     let connected = |edges| Graph::new(9, edges).simple().connected(Shape::Uniform);
     assert_eq!(undirected(random.graph(connected(36)).unwrap()).len(), 36);

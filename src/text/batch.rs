@@ -1,48 +1,47 @@
-//! A scanner's window taken block by block: its next few hundred tokens, or the part that it
-//! shares with another window.
+//! Fast operations on a scanner's window: find many tokens at once, or the prefix that two windows share.
 
-use super::lanes::{self, Lanes, WIDTH};
+use super::simd::{self, Vector, WIDTH};
 use super::{is_blank, parse_integer};
 
-/// The bytes that stand between tokens.
+/// The bytes that separate tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separators {
     /// Space, tab, CR and LF.
     Blanks,
-    /// Form feed and vertical tab too, as C's `isspace`.
+    /// Also form feed and vertical tab, like C's `isspace`.
     Spaces,
 }
 
 impl Separators {
     #[inline(always)]
-    pub(crate) fn hold(self, byte: u8) -> bool {
+    pub(crate) fn contains(self, byte: u8) -> bool {
         is_blank(byte) || (self == Self::Spaces && matches!(byte, 0x0b | 0x0c))
     }
 
     #[inline(always)]
-    fn among(self, bytes: &Lanes) -> u32 {
+    fn mask(self, bytes: &Vector) -> u32 {
         match self {
             Self::Blanks => {
-                lanes::are(bytes, b' ') | lanes::within(bytes, b'\t', b'\n') | lanes::are(bytes, b'\r')
+                simd::equal_to(bytes, b' ') | simd::within(bytes, b'\t', b'\n') | simd::equal_to(bytes, b'\r')
             }
-            Self::Spaces => lanes::are(bytes, b' ') | lanes::within(bytes, b'\t', b'\r'),
+            Self::Spaces => simd::equal_to(bytes, b' ') | simd::within(bytes, b'\t', b'\r'),
         }
     }
 }
 
-/// The number of bytes with which both slices start.
+/// The length of the longest common prefix of two slices.
 #[inline]
 pub(crate) fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     const STRIDE: usize = 1024;
     let length = left.len().min(right.len());
     let mut at = 0;
     while let (Some(a), Some(b)) = (left[at..].first_chunk(), right[at..].first_chunk()) {
-        let same = lanes::equal(a, b).trailing_ones() as usize;
+        let same = simd::equal(a, b).trailing_ones() as usize;
         at += same;
         if same < WIDTH {
             return at;
         }
-        // A long run is left to the C library, which has the widest vectors of the machine.
+        // The C library compares long runs faster, because it uses the widest vectors of the machine.
         while at % STRIDE == 64 && at + STRIDE <= length && left[at..][..STRIDE] == right[at..][..STRIDE] {
             at += STRIDE;
         }
@@ -51,35 +50,35 @@ pub(crate) fn common_prefix(left: &[u8], right: &[u8]) -> usize {
 }
 
 const BLOCK: usize = 64;
-/// Starts and ends of tokens that make a full batch.
-const EDGES: usize = 1024;
+/// A batch is full when it has this many token starts and ends.
+const MAX_EDGES: usize = 1024;
 
-/// Where the next whole tokens of a window start and end.
+/// The start and end offsets of the next complete tokens of a window.
 pub(crate) struct Batch {
-    edges: [u32; EDGES + BLOCK],
+    edges: [u32; MAX_EDGES + BLOCK],
     count: usize,
 }
 
 impl Batch {
     pub(crate) fn new() -> Self {
-        Self { edges: [0; EDGES + BLOCK], count: 0 }
+        Self { edges: [0; MAX_EDGES + BLOCK], count: 0 }
     }
 
-    /// Finds tokens at the start of `window`, which must not begin inside one. Those near its end
-    /// are left out, since they may go on beyond it.
+    /// Finds tokens at the start of `window`, which must not begin inside a token. It skips tokens near the
+    /// end of the window, because they may continue after it.
     pub(crate) fn find(&mut self, window: &[u8], separators: Separators) {
         let (mut count, mut inside) = (0, 0);
         let (blocks, _) = window[..window.len().saturating_sub(WIDTH)].as_chunks::<BLOCK>();
         for (number, block) in blocks.iter().enumerate() {
-            if count >= EDGES {
+            if count >= MAX_EDGES {
                 break;
             }
             let parts = block.as_chunks().0.iter().rev();
-            let solid = !parts.fold(0, |bits, part| bits << WIDTH | u64::from(separators.among(part)));
-            let mut changes = solid ^ (solid << 1 | inside);
-            inside = solid >> (BLOCK - 1);
+            let token_bytes = !parts.fold(0, |bits, part| bits << WIDTH | u64::from(separators.mask(part)));
+            let mut changes = token_bytes ^ (token_bytes << 1 | inside);
+            inside = token_bytes >> (BLOCK - 1);
             let found = changes.count_ones() as usize;
-            // Whole groups are written, past the last change too: that costs less than a branch on each.
+            // Writing all 8 entries, even after the last change, costs less than a branch on each entry.
             for group in self.edges[count..count + BLOCK].as_chunks_mut::<8>().0 {
                 for edge in group {
                     *edge = (number * BLOCK) as u32 + changes.trailing_zeros();
@@ -101,43 +100,43 @@ impl Batch {
     }
 }
 
-/// A token of a batch. The bytes after it can be read too, so a short one is looked at in one step.
+/// A token of a batch. The bytes after it are readable too, so a short token is compared in one step.
 #[derive(Clone, Copy)]
 pub(crate) struct Token<'a> {
-    /// The window from the token's start on.
-    onwards: &'a [u8],
+    /// The rest of the window, from the start of the token.
+    rest: &'a [u8],
     length: usize,
 }
 
 impl<'a> Token<'a> {
     #[inline(always)]
     pub(crate) fn at(window: &'a [u8], [start, end]: [u32; 2]) -> Self {
-        Self { onwards: &window[start as usize..], length: (end - start) as usize }
+        Self { rest: &window[start as usize..], length: (end - start) as usize }
     }
 
     #[inline(always)]
     pub(crate) fn bytes(self) -> &'a [u8] {
-        &self.onwards[..self.length]
+        &self.rest[..self.length]
     }
 
     #[inline(always)]
     pub(crate) fn equals(self, other: Self) -> bool {
         self.length == other.length
-            && match (self.onwards.first_chunk(), other.onwards.first_chunk()) {
+            && match (self.rest.first_chunk(), other.rest.first_chunk()) {
                 (Some(left), Some(right)) if self.length <= WIDTH => {
-                    lanes::equal(left, right).trailing_ones() as usize >= self.length
+                    simd::equal(left, right).trailing_ones() as usize >= self.length
                 }
                 _ => self.bytes() == other.bytes(),
             }
     }
 
-    /// Whether it is a canonical 64-bit integer.
+    /// Whether the token is a canonical 64-bit integer.
     #[inline(always)]
     pub(crate) fn is_integer(self) -> bool {
-        match self.onwards.first_chunk() {
+        match self.rest.first_chunk() {
             Some(bytes) if self.length <= WIDTH => {
                 let sign = usize::from(bytes[0] == b'-');
-                let plain = (lanes::within(bytes, b'0', b'9') | sign as u32).trailing_ones() as usize;
+                let plain = (simd::within(bytes, b'0', b'9') | sign as u32).trailing_ones() as usize;
                 (plain >= self.length) & (self.length > sign) & ((bytes[sign] != b'0') | (self.length == 1))
             }
             _ => parse_integer(self.bytes()).is_some(),
@@ -151,7 +150,7 @@ mod tests {
     use crate::random::Random;
 
     #[test]
-    fn a_batch_holds_the_first_tokens_of_a_naive_split() {
+    fn a_batch_contains_the_first_tokens_of_a_naive_split() {
         let mut random = Random::new("batch");
         for _ in 0..300 {
             let mut text = Vec::new();
@@ -165,7 +164,7 @@ mod tests {
             let mut batch = Batch::new();
             batch.find(&text, separators);
             assert!(batch.spans().len() > 10);
-            let mut naive = text.split(|&byte| separators.hold(byte)).filter(|token| !token.is_empty());
+            let mut naive = text.split(|&byte| separators.contains(byte)).filter(|token| !token.is_empty());
             let mut previous = Token::at(&text, batch.spans()[0]);
             for token in batch.spans().iter().map(|&span| Token::at(&text, span)) {
                 assert_eq!(Some(token.bytes()), naive.next());

@@ -1,6 +1,6 @@
-//! Canonical 64-bit integers: no plus sign, no leading zero, no `-0`.
+//! Reads and writes canonical 64-bit integers, which have no plus sign, no leading zero and no `-0`.
 
-/// Bytes that [`leading_integer`] looks at.
+/// The number of bytes that [`leading_integer`] looks at.
 pub(super) const LOOKAHEAD: usize = 24;
 
 /// The value of `token`, if it is a canonical integer that fits in 64 bits.
@@ -11,8 +11,8 @@ pub(crate) fn parse_integer(token: &[u8]) -> Option<i64> {
     }
 }
 
-/// The value and length of the canonical integer that opens `bytes`, read eight digits at a time.
-/// `None` also stands for more than 15 digits, which are left to [`parse_integer`].
+/// The value and length of the canonical integer at the start of `bytes`, read eight digits at a time. It
+/// also returns `None` for more than 15 digits, which [`parse_integer`] handles.
 #[inline(always)]
 pub(super) fn leading_integer(bytes: &[u8; LOOKAHEAD]) -> Option<(i64, usize)> {
     const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
@@ -30,12 +30,12 @@ pub(super) fn leading_integer(bytes: &[u8; LOOKAHEAD]) -> Option<(i64, usize)> {
     Some((if sign == 1 { -value } else { value }, sign + digits))
 }
 
-/// The value and count of the digits that open `bytes`.
+/// The value and the number of the digits at the start of `bytes`.
 #[inline(always)]
 fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
     const EACH: u64 = 0x0101_0101_0101_0101;
     let lanes = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
-    // A lane above 9 gets its top bit set. Carries reach only lanes after the first such one.
+    // A byte above 9 gets its top bit set. A carry only affects the bytes after the first such byte.
     let not_digits = (lanes.wrapping_add(0x76 * EACH) | lanes) & (0x80 * EACH);
     let count = not_digits.trailing_zeros() / 8;
     let ones = lanes.checked_shl(64 - 8 * count).unwrap_or(0);
@@ -54,8 +54,8 @@ static DIGITS: [[u8; 4]; 10_000] = {
     table
 };
 
-/// Appends `value`. Up to 16 digits are put together in registers and stored in one piece, which
-/// is quicker than a copy whose length varies.
+/// Appends `value`. Up to 16 digits are assembled in registers and stored in one step, which is faster than a
+/// copy of variable length.
 #[inline(always)]
 pub(crate) fn push_integer(out: &mut Vec<u8>, value: i64) {
     const EIGHT: u64 = 100_000_000;

@@ -1,4 +1,4 @@
-//! The few colours of terminal reports. The command line strips them where they are unwanted.
+//! The colours of terminal reports. The command-line code removes them when colour is turned off.
 
 use std::fmt::Display;
 

@@ -3,7 +3,7 @@
 //! The grammar is an optional sign, digits with an optional point (digits on at least one side of
 //! it), and an optional exponent. `nan`, `inf`, hexadecimal and `1e` are not numbers.
 
-/// `value` times ten to the power `scale`. The scale is 0 for all that an `f64` can hold.
+/// The number `value` × 10^`scale`. The scale is 0 for every number that fits in an `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Real {
     value: f64,
@@ -20,16 +20,16 @@ impl Real {
     }
 
     fn parse_any(token: &[u8]) -> Option<Self> {
-        // The standard library has our grammar, but for its words for values that are not normal.
+        // The standard library has the same grammar, except that it also accepts `nan` and `inf`.
         if token.len() < 64 {
             let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
             if value.is_normal() || token.iter().all(|byte| b"0.-".contains(byte)) {
                 return Some(Self { value, scale: 0 });
             }
         }
-        let mut numeral = Numeral::default();
-        numeral.feed(token);
-        numeral.real()
+        let mut parser = NumberParser::default();
+        parser.feed(token);
+        parser.real()
     }
 
     /// The nearest `f64`, which may be zero or infinite.
@@ -41,7 +41,7 @@ impl Real {
     /// Whether it is within `absolute` of `expected`, or within `relative` times its magnitude.
     #[inline]
     pub(crate) fn is_near(self, expected: Self, absolute: f64, relative: f64) -> bool {
-        // In the larger one's unit nothing overflows, and what underflows is negligible.
+        // At the scale of the larger number nothing overflows, and anything that underflows is negligible.
         let sized = [self, expected].into_iter().filter(|real| real.value != 0.0);
         let unit = sized.map(|real| real.scale).max().unwrap_or(0);
         let [found, expected] = [self, expected].map(|real| shifted(real.value, real.scale - unit));
@@ -50,8 +50,8 @@ impl Real {
     }
 }
 
-/// The usual kind: up to 15 digits and no exponent. Its digits and its power of ten are both exact
-/// in an `f64`, so one division rounds it rightly.
+/// The fast path for up to 15 digits without an exponent. The digits and the power of ten are both exact in
+/// an `f64`, so one division gives the correctly rounded value.
 #[inline(always)]
 fn short_decimal(token: &[u8]) -> Option<f64> {
     const POWERS: [f64; 15] =
@@ -77,12 +77,12 @@ fn shifted(value: f64, places: i64) -> f64 {
     if places == 0 || value == 0.0 {
         return value;
     }
-    // In two steps, since the power alone may overflow where the result does not.
+    // It multiplies twice, because the power alone may overflow when the result does not.
     let places = places.clamp(-1000, 1000) as i32;
     value * 10f64.powi(places / 2) * 10f64.powi(places - places / 2)
 }
 
-/// More significant digits than can decide how an `f64` is rounded.
+/// Significant digits after this many cannot change how an `f64` is rounded.
 const KEPT_DIGITS: usize = 800;
 const MAX_EXPONENT: i64 = 1 << 58;
 
@@ -90,7 +90,7 @@ const MAX_EXPONENT: i64 = 1 << 58;
 enum Part {
     #[default]
     Start,
-    Whole,
+    Integer,
     Fraction,
     ExponentStart,
     ExponentSigned,
@@ -98,20 +98,20 @@ enum Part {
     Malformed,
 }
 
-/// Reads a token that comes in pieces as a number, in bounded memory.
+/// Parses a number from a token that arrives in pieces, in bounded memory.
 #[derive(Default)]
-pub(crate) struct Numeral {
+pub(crate) struct NumberParser {
     part: Part,
     negative: bool,
     has_digits: bool,
-    /// From the first that is not zero. They stand for 0.`digits` times ten to the `point`.
+    /// The digits from the first nonzero one. The value is 0.`digits` × 10^`point`.
     digits: String,
     point: i64,
     exponent: i64,
     exponent_negative: bool,
 }
 
-impl Numeral {
+impl NumberParser {
     pub(crate) fn feed(&mut self, piece: &[u8]) {
         use Part::*;
         for &byte in piece {
@@ -119,20 +119,20 @@ impl Numeral {
                 (Malformed, _) => return,
                 (Start, b'+' | b'-') => {
                     self.negative = byte == b'-';
-                    Whole
+                    Integer
                 }
-                (Start | Whole, b'0'..=b'9') => {
+                (Start | Integer, b'0'..=b'9') => {
                     self.push(byte);
                     self.point += i64::from(!self.digits.is_empty());
-                    Whole
+                    Integer
                 }
-                (Start | Whole, b'.') => Fraction,
+                (Start | Integer, b'.') => Fraction,
                 (Fraction, b'0'..=b'9') => {
                     self.push(byte);
                     self.point -= i64::from(self.digits.is_empty());
                     Fraction
                 }
-                (Whole | Fraction, b'e' | b'E') => ExponentStart,
+                (Integer | Fraction, b'e' | b'E') => ExponentStart,
                 (ExponentStart, b'+' | b'-') => {
                     self.exponent_negative = byte == b'-';
                     ExponentSigned
@@ -148,19 +148,19 @@ impl Numeral {
 
     fn push(&mut self, digit: u8) {
         self.has_digits = true;
-        // One more digit records that something other than zeros was dropped.
+        // One extra digit records that a nonzero digit was dropped.
         let kept = if digit == b'0' { 1..KEPT_DIGITS } else { 0..KEPT_DIGITS + 1 };
         if kept.contains(&self.digits.len()) {
             self.digits.push(char::from(digit));
         }
     }
 
-    /// Whether it has neither a point nor an exponent.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.has_digits && self.part == Part::Whole
+    /// Whether the number has no decimal point and no exponent.
+    pub(crate) fn is_integer(&self) -> bool {
+        self.has_digits && self.part == Part::Integer
     }
 
-    /// Whether two whole numbers are known to be equal, however they are signed or padded.
+    /// Whether two integers are known to be equal. A plus sign and leading zeros make no difference.
     pub(crate) fn is_same_integer(&self, other: &Self) -> bool {
         let same_sign = self.negative == other.negative || self.digits.is_empty();
         same_sign
@@ -170,7 +170,7 @@ impl Numeral {
     }
 
     pub(crate) fn real(&self) -> Option<Real> {
-        if !self.has_digits || !matches!(self.part, Part::Whole | Part::Fraction | Part::Exponent) {
+        if !self.has_digits || !matches!(self.part, Part::Integer | Part::Fraction | Part::Exponent) {
             return None;
         }
         let scale = self.point + if self.exponent_negative { -self.exponent } else { self.exponent };
@@ -220,19 +220,19 @@ mod tests {
     }
 
     #[test]
-    fn pieces_read_as_the_whole_token_does() {
+    fn parsing_in_pieces_gives_the_same_number() {
         let mut random = Random::new("real");
         for _ in 0..50_000 {
             let token: Vec<u8> =
                 (0..random.int(0..=22)).map(|_| *random.pick(b"0000112345678999..e-+")).collect();
-            let mut numeral = Numeral::default();
-            token.chunks(3).for_each(|piece| numeral.feed(piece));
-            assert_eq!(numeral.real(), Real::parse(&token), "{}", token.escape_ascii());
+            let mut parser = NumberParser::default();
+            token.chunks(3).for_each(|piece| parser.feed(piece));
+            assert_eq!(parser.real(), Real::parse(&token), "{}", token.escape_ascii());
         }
     }
 
     #[test]
-    fn magnitudes_beyond_an_f64_keep_their_meaning() {
+    fn numbers_outside_the_range_of_f64_are_compared_correctly() {
         assert!(real("10e399").is_near(real("1e400"), 0.0, 0.0));
         assert!(real("0.99999999e400").is_near(real("1e400"), 0.0, 1e-6));
         assert!(!real("1e401").is_near(real("1e400"), 1e-6, 1e-6));

@@ -1,8 +1,8 @@
-//! The one tokenizer: a window that slides over a stream, in bounded memory.
+//! The tokenizer of the whole crate. It reads a stream through a sliding window, in bounded memory.
 //!
-//! Lines are counted only when a position is asked for or the window moves, so the hot paths
-//! look at each byte once. A failed read looks like the end of the stream; whoever made the
-//! scanner must ask [`Scanner::failure`] before trusting what was concluded from it.
+//! Lines are counted only when a caller asks for a position or the window moves, so the hot paths look at
+//! each byte once. A read error looks like the end of the stream, so the scanner's owner must call
+//! [`Scanner::failure`] before it trusts a result.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -11,13 +11,13 @@ use super::decode::BYTE_ORDER_MARK;
 use super::integer::{LOOKAHEAD, leading_integer, parse_integer};
 use super::utf16::{UTF16_SAMPLE_SIZE, is_utf16};
 
-/// The most bytes of one token that are held at once. Longer tokens come in pieces.
+/// The most bytes of one token that are in memory at once. A longer token is returned in pieces.
 pub(crate) const MAX_TOKEN: usize = 4 << 20;
 
 /// Small files are the common case, so the window starts small and doubles up to [`BLOCK`].
 const FIRST_BLOCK: usize = 4 << 10;
 const BLOCK: usize = 64 << 10;
-/// Bytes kept behind the cursor, so that an error can show what led up to it.
+/// The number of bytes that are kept before the cursor, so that an error can show them.
 const HISTORY: usize = 96;
 
 /// Space, tab, CR and LF, as in testlib.
@@ -36,7 +36,7 @@ pub(crate) struct Position {
 impl Position {
     pub(crate) const START: Self = Self { line: 1, column: 1 };
 
-    /// Where one stands after passing `bytes`.
+    /// The position after `bytes` have been read from this position.
     pub(crate) fn after(self, bytes: &[u8]) -> Self {
         match memchr::memrchr(b'\n', bytes) {
             Some(last) => Self {
@@ -65,7 +65,7 @@ pub(crate) struct Scanner<'a> {
     /// `known` is the position of `buffer[counted]`.
     counted: usize,
     known: Position,
-    /// The stream's first bytes, once they have been read.
+    /// The first bytes of the stream, for [`Scanner::is_utf16`].
     opening: Vec<u8>,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Scanner<'a> {
         is_utf16(&self.opening)
     }
 
-    /// The unconsumed bytes at hand: at least `wanted` of them, unless the stream ends first.
+    /// The buffered bytes that are not consumed yet: at least `wanted` of them, unless the stream ends first.
     #[inline(always)]
     pub(crate) fn window(&mut self, wanted: usize) -> &[u8] {
         if self.filled - self.cursor < wanted && !self.ended {
@@ -125,7 +125,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Consumes bytes while `skipped` holds, and returns the first one that stays.
+    /// Consumes bytes while `skipped` is true, and returns the first byte that it did not consume.
     #[inline(always)]
     pub(crate) fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> Option<u8> {
         loop {
@@ -137,42 +137,42 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Skips blanks and line ends; `None` at the end of the stream.
+    /// Skips blanks and line ends. Returns `None` at the end of the stream.
     #[inline(always)]
     pub(crate) fn skip_blanks(&mut self) -> Option<u8> {
         self.skip_while(is_blank)
     }
 
-    /// Skips blanks within the line, and says whether the line holds another token.
+    /// Skips blanks within the line, and returns whether the line has another token.
     #[inline(always)]
     pub(crate) fn line_goes_on(&mut self) -> bool {
         !matches!(self.skip_while(|byte| byte != b'\n' && is_blank(byte)), None | Some(b'\n'))
     }
 
-    /// The bytes from the cursor up to the first that `ends` them, not consumed. A result of
-    /// [`MAX_TOKEN`] bytes may be the first piece of something longer.
+    /// Returns the bytes from the cursor up to the first byte for which `ends` is true, without consuming
+    /// them. A result of [`MAX_TOKEN`] bytes may be the first piece of a longer token.
     #[inline]
     pub(crate) fn peek_until(&mut self, ends: impl Fn(u8) -> bool) -> &[u8] {
         let mut length = 0;
         while length < MAX_TOKEN {
             let window = self.window(length + 1);
-            let fresh = &window[length..window.len().min(MAX_TOKEN)];
-            let end = fresh.iter().position(|&byte| ends(byte));
-            length += end.unwrap_or(fresh.len());
-            if end.is_some() || fresh.is_empty() {
+            let unseen = &window[length..window.len().min(MAX_TOKEN)];
+            let end = unseen.iter().position(|&byte| ends(byte));
+            length += end.unwrap_or(unseen.len());
+            if end.is_some() || unseen.is_empty() {
                 break;
             }
         }
         &self.buffer[self.cursor..self.cursor + length]
     }
 
-    /// The token at the cursor, not consumed; empty at a blank or the end.
+    /// Returns the token at the cursor without consuming it. It is empty at a blank or at the end.
     #[inline]
     pub(crate) fn peek_token(&mut self) -> &[u8] {
         self.peek_until(is_blank)
     }
 
-    /// Consumes and returns what [`Scanner::peek_token`] shows.
+    /// Consumes and returns the token that [`Scanner::peek_token`] returns.
     #[inline]
     pub(crate) fn token(&mut self) -> &[u8] {
         let length = self.peek_token().len();
@@ -193,8 +193,8 @@ impl<'a> Scanner<'a> {
         self.peek_unusual_integer()
     }
 
-    /// Consumes up to `most` canonical integers that each follow one space, while `take` wants them,
-    /// and counts them. It may stop early anywhere: it is only the fast way through a long array.
+    /// Consumes up to `most` canonical integers, each after one space, while `take` returns true, and returns
+    /// their number. This is only a fast path for long arrays, so it may stop early at any point.
     #[inline(always)]
     pub(crate) fn spaced_integers(&mut self, most: i64, mut take: impl FnMut(i64) -> bool) -> i64 {
         let (mut rest, mut count) = (&self.buffer[self.cursor..self.filled], 0);
@@ -216,7 +216,7 @@ impl<'a> Scanner<'a> {
         Some((parse_integer(token)?, token.len()))
     }
 
-    /// Where the cursor stands.
+    /// The position of the cursor.
     pub(crate) fn position(&mut self) -> Position {
         self.known = self.known.after(&self.buffer[self.counted..self.cursor]);
         self.counted = self.cursor;
@@ -229,7 +229,7 @@ impl<'a> Scanner<'a> {
         self.buffer[..self.filled].split_at(self.cursor)
     }
 
-    /// The failed read that cut the stream short, if there was one.
+    /// The read error that ended the stream early, if there was one.
     pub(crate) fn failure(&mut self) -> Option<io::Error> {
         self.failure.take()
     }
@@ -269,10 +269,10 @@ pub(super) mod tests {
     use super::*;
     use crate::random::Random;
 
-    /// Hands out a few bytes at a time, so that tokens straddle every kind of boundary.
-    pub(crate) struct Dribble<'a>(pub(crate) &'a [u8], pub(crate) usize);
+    /// Returns a few bytes from each read, so that tokens cross every kind of buffer boundary.
+    pub(crate) struct ShortReads<'a>(pub(crate) &'a [u8], pub(crate) usize);
 
-    impl Read for Dribble<'_> {
+    impl Read for ShortReads<'_> {
         fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
             let count = into.len().min(self.1);
             self.0.read(&mut into[..count])
@@ -309,7 +309,7 @@ pub(super) mod tests {
                 }
                 bytes.push(*random.pick(b"    \n\n\t\r0-+./:\0\xff\xb9\x0c"));
             }
-            let mut scanner = Scanner::new(Dribble(&bytes, *random.pick(&[1, 7, 4096, usize::MAX])));
+            let mut scanner = Scanner::new(ShortReads(&bytes, *random.pick(&[1, 7, 4096, usize::MAX])));
             let mut found = Vec::new();
             while scanner.skip_blanks().is_some() {
                 let (at, value) = (scanner.position(), scanner.peek_integer());

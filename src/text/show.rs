@@ -1,8 +1,8 @@
-//! Anybody's bytes as text that is safe on a terminal and hides nothing.
+//! Converts untrusted bytes to text that is safe on a terminal and has no invisible characters.
 
 use std::fmt::Write;
 
-/// Bytes of a token that a message quotes.
+/// The most bytes of a token that a message quotes.
 const QUOTED_BYTES: usize = 40;
 
 /// The name of a character that a reader cannot see, or cannot tell from a space.
@@ -26,7 +26,7 @@ pub(crate) fn invisible_name(character: char) -> Option<&'static str> {
     })
 }
 
-/// `bytes` on one line: control bytes and broken UTF-8 escaped, invisible characters named.
+/// Shows `bytes` on one line. It escapes control bytes and invalid UTF-8, and names invisible characters.
 pub(crate) fn printable(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -45,7 +45,8 @@ pub(crate) fn printable(bytes: &[u8]) -> String {
     text
 }
 
-/// [`printable`] for prose such as a compiler's messages: line breaks stay, tabs become spaces.
+/// Like [`printable`], for text such as compiler messages: it keeps line breaks and replaces tabs with
+/// spaces.
 pub(crate) fn printable_lines(bytes: &[u8]) -> String {
     let show = |line: &[u8]| {
         let cells = line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\t');
@@ -73,7 +74,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_invisible_or_dangerous_gets_through() {
+    fn invisible_and_control_characters_are_escaped() {
         assert_eq!(printable(b"1\0\x1b[1m\xff\r\n"), "1\\0\\x1b[1m\\xff\\r\\n");
         assert_eq!(printable("1\u{a0}石\u{3000}".as_bytes()), "1<no-break space>石<full-width space>");
     }

@@ -1,8 +1,8 @@
-//! Names and command lines as people write them.
+//! Splits and quotes command lines, sorts names, and writes C++ string literals.
 
 use std::cmp::Ordering;
 
-/// Splits at white space, except inside single or double quotes. `None` if a quote stays open.
+/// Splits at whitespace, except inside single or double quotes. Returns `None` if a quote is not closed.
 pub(crate) fn split_words(text: &str) -> Option<Vec<String>> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     for character in text.chars() {
@@ -19,7 +19,7 @@ pub(crate) fn split_words(text: &str) -> Option<Vec<String>> {
     quote.is_none().then_some(words)
 }
 
-/// `word` as one argument, for a shell and for [`split_words`] alike.
+/// Quotes `word` so that both a shell and [`split_words`] read it as one argument.
 pub(crate) fn shell_word(word: &str) -> String {
     let plain = |character: char| character.is_alphanumeric() || "_-./=:,+@%".contains(character);
     if !word.is_empty() && word.chars().all(plain) {
@@ -29,7 +29,7 @@ pub(crate) fn shell_word(word: &str) -> String {
     }
 }
 
-/// Orders names as people count: `2` before `10`.
+/// Compares names so that numbers sort by value: `2` comes before `10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
@@ -40,7 +40,8 @@ pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-/// A C++ string literal in which no byte can mean anything else, such as a trigraph or a template's `{{`.
+/// A C++ string literal that escapes every byte with a special meaning, as in a trigraph or a template's
+/// `{{`.
 pub(crate) fn cpp_string(text: &[u8]) -> String {
     let byte = |&byte: &u8| match byte {
         b' '..=b'~' if !b"\"\\?{".contains(&byte) => char::from(byte).to_string(),
@@ -55,7 +56,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quoted_words_come_back_whole() {
+    fn splitting_quoted_words_returns_the_same_words() {
         let words = ["gen.py", "my file", "it's", "", "$(x)", "n=1..5"];
         assert_eq!(split_words(&words.map(shell_word).join(" ")).unwrap(), words);
         assert_eq!(split_words("a 'b"), None);

@@ -1,4 +1,4 @@
-//! `cairn-check-std` as each judge calls it.
+//! Calls `cairn-check-std` as each judge does.
 
 use crate::support::{Desk, Ran};
 
@@ -19,16 +19,16 @@ fn call(desk: &Desk, line: &str, stdin: &str) -> Ran {
 }
 
 #[test]
-fn speaks_testlib() {
+fn supports_the_testlib_protocol() {
     let desk = desk();
-    for (files, code, opening) in [
+    for (files, code, prefix) in [
         ("right ans", 0, "ok "),
         ("wrong ans", 1, "wrong answer line 1, column 3: expected \"2\", found \"3\"\n"),
         ("bad ans", 2, "wrong output format "),
         ("right bad", 3, "FAIL in the jury's answer"),
     ] {
         let ran = call(&desk, &format!("ncmp --testset tests in {files} --group=1"), "").exits(code);
-        assert!(ran.stderr.starts_with(opening) && ran.stdout.is_empty(), "{ran:?}");
+        assert!(ran.stderr.starts_with(prefix) && ran.stdout.is_empty(), "{ran:?}");
     }
     call(&desk, "float 1e-3 in - ans", "1.0001 2").exits(0);
     call(&desk, "ncmp in wrong ans report", "").exits(1);
@@ -50,11 +50,11 @@ fn replaces_the_kattis_default_validator() {
 }
 
 #[test]
-fn speaks_the_other_protocols() {
+fn supports_the_other_protocols() {
     let desk = desk();
     call(&desk, "--protocol kattis tokens in ans feedback", "1 2").exits(42);
     call(&desk, "ncmp --protocol hustoj in ans bad", "").exits(2);
-    call(&desk, "ncmp --protocol qduoj in right", "").exits(3).says("gives the checker none");
+    call(&desk, "ncmp --protocol qduoj in right", "").exits(3).says("does not pass it to the checker");
     assert_eq!(call(&desk, "ncmp --protocol=cms in ans bad", "").exits(0).stdout, "0.0\n");
     let cms =
         Ran::of(desk.command(STD).env("CAIRN_PROTOCOL", "cms").args(["ncmp", "in", "ans", "right"]), "");
@@ -66,7 +66,7 @@ fn speaks_the_other_protocols() {
 }
 
 #[test]
-fn a_wrong_call_is_a_jury_failure_and_loses_no_file() {
+fn wrong_arguments_are_a_jury_failure_and_overwrite_no_file() {
     let desk = desk();
     for line in [
         "",

@@ -1,4 +1,4 @@
-//! The standard checkers give the verdicts of the tools that they stand in for.
+//! The standard checkers give the same verdicts as the tools that they replace.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,14 +13,14 @@ const INTEGERS: &[&str] = &["0", "1", "-1", "-9223372036854775808", "92233720368
 const REALS: &[&str] =
     &["1", "1.0000000005", "1.0000005", "1.00005", "1000", "1000.0005", "-0.0", ".5", "5E-1"];
 const WORDS: &[&str] = &["YES", "yes", "No"];
-const ODDITIES: &[&str] =
+const UNUSUAL: &[&str] =
     &["01", "+1", "-0", "1.", "-", ".", "9223372036854775808", "nan", "inf", "a", "1\x0c1"];
 const GAPS: &[&str] = &[" ", " ", "\n", "\n", "\r\n", "\n\n", " \n", "\t"];
 
 /// An answer, and an output that is at most a few edits away from it.
 fn write_case(desk: &Desk, random: &mut Random, usual: &[&'static str]) -> String {
     let token = |random: &mut Random| {
-        let pool = if random.chance(1, 8) { ODDITIES } else { usual };
+        let pool = if random.chance(1, 8) { UNUSUAL } else { usual };
         *random.pick(pool)
     };
     let mut cells: Vec<_> =
@@ -43,7 +43,7 @@ fn write_case(desk: &Desk, random: &mut Random, usual: &[&'static str]) -> Strin
 }
 
 #[test]
-fn verdicts_are_testlibs() {
+fn verdicts_match_testlib() {
     let Some(header) = peer("testlib/testlib.h").filter(|_| have(&["g++"])) else { return };
     let desk = Desk::new();
     let mut compile = desk.command("g++");
@@ -72,7 +72,7 @@ fn verdicts_are_testlibs() {
 }
 
 #[test]
-fn verdicts_are_the_kattis_default_validators() {
+fn verdicts_match_the_kattis_default_validator() {
     let Some(libraries) = peer("problemtools/lib") else { return };
     let python = fs::read_dir(libraries).unwrap().next().unwrap().unwrap().path();
     let validator = python.join("site-packages/problemtools/support/default_validator");

@@ -1,4 +1,4 @@
-//! `cairn diff`.
+//! Tests of `cairn diff`.
 
 use serde_json::json;
 
@@ -27,8 +27,8 @@ fn pairs_the_files_of_two_folders() {
     desk.cairn(&["diff", "a", "b", "--checker", "tokens"]).exits(0).says("no difference in 1 file");
     desk.write("a/deep/2.ans", "2\n").write("b/deep/2.ans", "3\n").write("a/3.ans", "").write("b/4.out", "");
     let ran = desk.cairn(&["diff", "a", "b"]).exits(1).says("CRLF").says("off by 1, too large");
-    ran.says("3.ans: it has no output")
-        .says("4.out: it was not expected")
+    ran.says("3.ans: the actual folder has no such file")
+        .says("4.out: the expected folder has no such file")
         .says("differences in 4 of 4 files");
     let report = desk.cairn(&["diff", "a", "b", "--json", "--checker", "tokens"]).exits(1).json();
     let same: Vec<_> = report["files"].as_array().unwrap().iter().map(|file| file["same"] == true).collect();
@@ -36,7 +36,7 @@ fn pairs_the_files_of_two_folders() {
 }
 
 #[test]
-fn trouble_is_not_a_difference() {
+fn an_error_is_not_reported_as_a_difference() {
     let desk = Desk::new();
     desk.write("folder/ans", "1\n");
     desk.cairn(&["diff", "folder/ans", "absent"]).exits(2).says("cannot read absent");
@@ -47,7 +47,7 @@ fn trouble_is_not_a_difference() {
 }
 
 #[test]
-fn follows_a_problems_checker_and_names_the_case() {
+fn uses_a_problems_checker_and_names_the_case() {
     let desk = Desk::new();
     desk.write("in", "4 2\n3 2\n3 5\n").write("ans", "1\nnone\n3 4 5\n");
     let diff = |output: &str, more: &[&str]| {

@@ -1,4 +1,4 @@
-//! `cairn check` and the `cairn-check-<problem>` binaries.
+//! Tests of `cairn check` and the `cairn-check-<problem>` binaries.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -22,30 +22,30 @@ fn sale(output: &str, mode: &str) -> Ran {
 }
 
 #[test]
-fn public_sale_names_the_case_its_input_and_the_fault() {
+fn public_sale_names_the_case_its_input_and_the_mistake() {
     assert_eq!(
         sale("1 / none / 3 4", "any-order").exits(1).stderr,
         "wrong answer case 3 (M=3 N=5): winning bid 5 is missing\n"
     );
-    for (output, fault) in [
+    for (output, mistake) in [
         ("2 / none / 3 4 5", "case 1 (M=4 N=2): bid 2 does not win"),
         ("none / none / 3 4 5", "but bid 1 wins"),
         ("1 / 0 / 3 4 5", "expected \"none\", found bid 0"),
-        ("1 / none / 3 4 4 5", "bid 4 is there twice"),
+        ("1 / none / 3 4 4 5", "bid 4 appears twice"),
         ("1 / none / 3 4 5 6", "bid 6 is not allowed"),
-        ("1 / none 3 4 5", "a line end"),
+        ("1 / none 3 4 5", "the end of the line after"),
         ("1 / none", "the end of the file"),
         ("1 / none / 3 4 5 / 1", "nothing after the last answer"),
     ] {
-        sale(output, "any-order").exits(1).says(fault);
+        sale(output, "any-order").exits(1).says(mistake);
     }
 }
 
 #[test]
 fn public_sale_has_three_modes() {
     assert_eq!(sale("1 / none / 3 4 5", "any-order").exits(0).stderr, "ok 3 cases\n");
-    sale("1 / none / 5 3 4", "any-order").exits(0).says("the original judge would refuse");
-    sale("1 / none / 5 3 4", "ascending").exits(1).says("must ascend");
+    sale("1 / none / 5 3 4", "any-order").exits(0).says("the original judge would reject");
+    sale("1 / none / 5 3 4", "ascending").exits(1).says("must be in ascending order");
     sale("1 / none / 3 4 5", "ascending").exits(0);
     sale("1 / none / 4", "one").exits(0);
     sale("1 / none / 3 4 5", "one").exits(1).says("exactly one");
@@ -56,7 +56,7 @@ fn public_sale_has_three_modes() {
 }
 
 #[test]
-fn line_ends_carry_meaning_in_public_sale_only() {
+fn line_breaks_matter_only_in_public_sale() {
     check(SALE, "3 5 / 4 2", lines("3 4 / 5 1"), "3 4 5 / 1", &[]).exits(1);
     check(STONE, "1 / 5 / 2 / 1 1 / 0", "1 0", "1 / 0", &[]).exits(0);
 }
@@ -70,7 +70,7 @@ fn numbers_are_canonical() {
 }
 
 #[test]
-fn layout_is_forgiven_and_letter_case_is_not() {
+fn whitespace_is_ignored_but_letter_case_is_not() {
     check(SALE, "3 5 / 3 2", "\u{feff}\r\n\t3  4 5 \r\n\r\n none", "3 4 5 / none", &[]).exits(0);
     check(BRAVE, "2 / 23 2 / 4 3", "\u{feff} first\t\r\n\r\nsecond", "first / second", &[]).exits(0);
     check(BRAVE, "1 / 23 2", "First\n", "first", &[]).exits(1).says("expected \"first\", found \"First\"");
@@ -79,7 +79,7 @@ fn layout_is_forgiven_and_letter_case_is_not() {
 }
 
 #[test]
-fn the_jurys_faults_outrank_the_contestants_wherever_they_lie() {
+fn an_error_in_the_jurys_files_is_reported_before_any_mistake_of_the_contestant() {
     check(STONE, "1 / 5 / 2 / 1 1 / 0", "0\n0\n", "1 / 1", &[]).exits(3).says("FAIL case 2");
     check(STONE, "1 / 5 / 2 / 1 101 / 0", "0\n0\n", "1 / 1", &[]).exits(3);
     check(STONE, "1 / 5 / 0", "0\n", "1 / 1", &[]).exits(3);
@@ -87,7 +87,7 @@ fn the_jurys_faults_outrank_the_contestants_wherever_they_lie() {
 }
 
 #[test]
-fn a_wrong_call_is_a_jury_failure() {
+fn wrong_arguments_are_a_jury_failure() {
     let desk = Desk::new();
     Ran::of(desk.command(NIM).arg("in"), "").exits(3).says("FAIL");
     Ran::of(desk.command(NIM).args(["in", "out", "ans"]), "").exits(3).says("FAIL");
@@ -114,7 +114,7 @@ fn any_bytes_get_a_short_escaped_message() {
 }
 
 #[test]
-fn a_token_of_200_megabytes_is_refused_long_before_its_end() {
+fn a_token_of_200_megabytes_is_rejected_long_before_its_end() {
     let desk = Desk::new();
     desk.write("in", "4 2\n").write("ans", "1\n");
     let mut child = desk
@@ -153,15 +153,15 @@ fn each_protocol_tells_right_from_wrong() {
 }
 
 #[test]
-fn check_asks_the_reference_when_there_is_no_answer() {
+fn check_runs_the_reference_solution_when_there_is_no_answer() {
     let desk = Desk::new();
     desk.write("in", "3 5\n");
     desk.cairn_fed(&["check", "public-sale", "in", "-"], "5 4 3").exits(0);
     desk.cairn_fed(&["check", "public-sale", "in", "-", "--mode", "one"], "4").exits(0);
-    let ruled = desk
+    let ruling = desk
         .cairn_fed(&["check", "public-sale", "in", "-", "--mode", "ascending", "--json"], "5 4 3")
         .exits(1)
         .json();
-    assert_eq!((&ruled["verdict"], &ruled["case"]), (&"WA".into(), &1.into()));
+    assert_eq!((&ruling["verdict"], &ruling["case"]), (&"WA".into(), &1.into()));
     desk.write("in", "3 0\n").cairn_fed(&["check", "public-sale", "in", "-"], "3").exits(3);
 }

@@ -1,10 +1,10 @@
-//! `list`, `gen`, `validate` and `solve` on the built-in games.
+//! Tests of `list`, `gen`, `validate` and `solve` on the built-in games.
 
 use crate::support::{Desk, repository};
 
 pub(crate) const GAMES: [&str; 4] = ["stone-game", "brave-game", "public-sale", "spring-nim"];
 
-/// `/` stands for a line end.
+/// Replaces each `/` with a line break.
 pub(crate) fn lines(text: &str) -> String {
     text.split('/').map(|line| format!("{}\n", line.trim())).collect()
 }
@@ -49,24 +49,24 @@ fn solve_reads_any_layout_and_still_checks_values() {
         desk.cairn_fed(&["solve", "public-sale"], "\u{feff}4\t2\r\n\r\n 3 5").exits(0).stdout,
         "1\n3 4 5\n"
     );
-    let refused = desk.cairn_fed(&["solve", "public-sale"], "4 2\n1100 5\n").exits(1).says("<stdin>:2:1");
-    assert_eq!(refused.stdout, "");
+    let rejected = desk.cairn_fed(&["solve", "public-sale"], "4 2\n1100 5\n").exits(1).says("<stdin>:2:1");
+    assert_eq!(rejected.stdout, "");
 }
 
 #[test]
-fn explain_names_a_move_or_the_reason_for_none() {
+fn explain_gives_a_winning_move_or_the_reason_why_there_is_none() {
     let explain = |game, input| Desk::new().cairn_fed(&["solve", game, "--explain"], input).exits(0);
     explain("stone-game", "3 2 1 3 2 1 1 0")
         .says("discard 2 from pile 3 and move 1 to pile 2")
-        .says("pair up");
+        .says("form pairs of equal size");
     explain("brave-game", "2 23 2 4 3").says("take 2, which leaves 21").says("4 is a multiple of 4");
     explain("public-sale", "3 5 4 2").says("every bid from 3 to 5").says("bid 1, which leaves 3");
     explain("spring-nim", "3 2 4 5 3 1 2 3 0").says("take 1 from pile 1").says("the xor of the piles is 0");
 }
 
 #[test]
-fn validate_holds_every_limit() {
-    let refused = [
+fn validate_checks_every_limit() {
+    let rejected = [
         ("stone-game", "3 / 0 1 1 / 0"),
         ("stone-game", "1 / 101 / 0"),
         ("stone-game", "11 / 1 1 1 1 1 1 1 1 1 1 1 / 0"),
@@ -79,7 +79,7 @@ fn validate_holds_every_limit() {
         ("spring-nim", "1 / 5 / 0"),
         ("spring-nim", "2 / 5 1000001 / 0"),
     ];
-    for (game, input) in refused {
+    for (game, input) in rejected {
         Desk::new().cairn_fed(&["validate", game, "-"], lines(input)).exits(1).says("<stdin>:");
     }
     Desk::new()
@@ -89,7 +89,7 @@ fn validate_holds_every_limit() {
 }
 
 #[test]
-fn fix_mends_layout_and_never_a_value() {
+fn fix_corrects_whitespace_and_never_a_value() {
     let desk = Desk::new();
     let utf16: Vec<u8> = "\u{feff}2\r\n1 1\r\n0\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for messy in [&b"\xef\xbb\xbf2\r\n1\t 1 \r\n\r\n0"[..], "2 1\u{a0}1 0\n".as_bytes(), &utf16] {
@@ -104,13 +104,13 @@ fn fix_mends_layout_and_never_a_value() {
 }
 
 #[test]
-fn every_family_makes_valid_inputs_that_repeat_for_a_seed() {
+fn every_family_generates_valid_inputs_that_are_the_same_for_a_seed() {
     let desk = Desk::new();
     for game in GAMES {
         for family in
             desk.cairn(&["gen", game, "--list", "--json"]).exits(0).json()["families"].as_array().unwrap()
         {
-            let make = || {
+            let generate = || {
                 desk.cairn(&[
                     "gen",
                     game,
@@ -122,8 +122,8 @@ fn every_family_makes_valid_inputs_that_repeat_for_a_seed() {
                 .exits(0)
                 .stdout
             };
-            let input = make();
-            assert_eq!(input, make());
+            let input = generate();
+            assert_eq!(input, generate());
             desk.cairn_fed(&["validate", game, "-"], input).exits(0).says("30 cases");
         }
     }

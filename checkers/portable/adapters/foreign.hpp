@@ -1,6 +1,7 @@
 // Runs the program below, which follows testlib's convention, through the adapter above.
 //
-// Its main() keeps that name in C++, and with it the implicit "return 0", but has another for the linker.
+// The program's main() keeps its name in C++, and so its implicit "return 0", but the linker sees another
+// name.
 #define CAIRN_QUOTE(text) #text
 #define CAIRN_PREFIX(prefix) CAIRN_QUOTE(prefix)
 #define CAIRN_SYMBOL(name) __asm__(CAIRN_PREFIX(__USER_LABEL_PREFIX__) name)

@@ -1,4 +1,4 @@
-// HUSTOJ: spj INPUT ANSWER OUTPUT. It has no word for a jury failure, and shows 3 as a runtime error.
+// HUSTOJ: spj INPUT ANSWER OUTPUT. It has no verdict for a jury failure, and shows code 3 as a runtime error.
 namespace cairn {
 
 inline std::vector<std::string> testlib_arguments(int argc, char **argv) {

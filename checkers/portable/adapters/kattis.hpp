@@ -1,10 +1,10 @@
 // Kattis and DOMjudge: validator INPUT ANSWER FEEDBACK_DIR < OUTPUT. Exit 42 accepts and 43 rejects.
-// An interactor, for which CAIRN_INTERACTOR is defined, talks on stdin and stdout instead.
+// An interactor, for which CAIRN_INTERACTOR is defined, uses stdin and stdout to interact instead.
 #include <csignal>
 
 namespace cairn {
 
-// A checker wants a file, and /dev/stdin cannot be opened in every sandbox.
+// A checker needs the output as a file, and some sandboxes do not allow opening /dev/stdin.
 static char output_copy[8192];
 
 inline std::vector<std::string> testlib_arguments(int argc, char **argv) {

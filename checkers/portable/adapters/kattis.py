@@ -1,4 +1,4 @@
-"""Runs a program that follows testlib's convention as Kattis and DOMjudge call one."""
+"""Lets Kattis and DOMjudge call a program that follows testlib's convention."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import sys
 
 
 def run(source: str, arguments: list[str]) -> int:
-    """The program's exit code. An exception passes through, which is no verdict to the judge."""
+    """Returns the program's exit code. An exception is not caught, so the judge sees no verdict."""
     sys.argv[1:] = arguments
     try:
         exec(compile(source, "adapted", "exec"), {"__name__": "__main__"})  # noqa: S102

@@ -1,10 +1,10 @@
-// QDUOJ: spj INPUT OUTPUT. Exit 0 accepts and 1 rejects. The judge never shows the jury's answer, and
-// its sandbox forbids writing files. A checker that needs the answers has them in cairn::ANSWERS,
-// by a hash of the input, and fopen() reads them from there.
+// QDUOJ: spj INPUT OUTPUT. Exit 0 accepts and 1 rejects. The judge does not give the jury's answer to the
+// checker, and its sandbox forbids writing files. If a checker needs the answers, they are embedded in
+// cairn::ANSWERS with a hash of each input, and fopen() reads them from there.
 namespace cairn {
 
-static const char ANSWER_NAME[] = "<the carried answer>";
-static const Answer *carried;
+static const char ANSWER_NAME[] = "<the embedded answer>";
+static const Answer *embedded;
 
 // FNV-1a, without the CR bytes that the judge removes from tests.
 inline unsigned long long hash_of(const char *path) {
@@ -22,8 +22,8 @@ inline std::vector<std::string> testlib_arguments(int argc, char **argv) {
     if (ANSWERS.empty()) return {argv[1], argv[2], ""};
     const unsigned long long hash = hash_of(argv[1]);
     for (const Answer &answer : ANSWERS)
-        if (answer.input_hash == hash) carried = &answer;
-    if (!carried) {
+        if (answer.input_hash == hash) embedded = &answer;
+    if (!embedded) {
         std::fputs("FAIL this test was not in the export, so the checker has no answer for it\n", stderr);
         std::exit(3);
     }
@@ -42,8 +42,8 @@ inline int exit_code(int testlib_code) {
 
 inline std::FILE *cairn_fopen(const char *path, const char *mode) {
     if (std::string(path) != cairn::ANSWER_NAME) return std::fopen(path, mode);
-    if (cairn::carried->size == 0) return std::fopen("/dev/null", mode);
-    return fmemopen(const_cast<char *>(cairn::carried->text), cairn::carried->size, "r");
+    if (cairn::embedded->size == 0) return std::fopen("/dev/null", mode);
+    return fmemopen(const_cast<char *>(cairn::embedded->text), cairn::embedded->size, "r");
 }
 namespace std { using ::cairn_fopen; }
 #define fopen(...) cairn_fopen(__VA_ARGS__)

@@ -1,9 +1,11 @@
+//! Tests of the standard checkers' verdicts and messages.
+
 use std::io::{self, Read};
 
 use super::*;
 use crate::check::{Lines, Status};
 use crate::random::Random;
-use crate::text::{Dribble, MAX_TOKEN};
+use crate::text::{MAX_TOKEN, ShortReads};
 
 fn standard(words: &str) -> Standard {
     Standard::parse(&words.split(' ').collect::<Vec<_>>()).unwrap()
@@ -114,7 +116,7 @@ fn each_checker_gives_its_documented_verdicts() {
 }
 
 #[test]
-fn a_rejection_says_where_and_what() {
+fn a_rejection_gives_the_position_and_the_tokens() {
     let cases = [
         ("tokens", "a\nb c\n", "a b\n\n x\0\n", "line 3, column 2: expected \"c\", found \"x\\0\"", (3, 2)),
         (
@@ -136,7 +138,7 @@ fn a_rejection_says_where_and_what() {
             "set-per-line",
             "1\n3 4\n",
             "1\n\n4 6\n",
-            "line 3: \"6\" is one too many, and \"3\" is missing",
+            "line 3: found an extra \"6\", and \"3\" is missing",
             (3, 2),
         ),
     ];
@@ -150,7 +152,7 @@ fn a_rejection_says_where_and_what() {
 }
 
 #[test]
-fn names_and_arguments_parse_back_or_are_refused() {
+fn names_and_arguments_are_parsed_back_or_rejected() {
     let with_arguments = CASES.iter().map(|case| case.0);
     for words in with_arguments.chain(["kattis float_relative_tolerance 2 float_absolute_tolerance 0.3"]) {
         assert_eq!(standard(&standard(words).to_string()), standard(words));
@@ -219,13 +221,13 @@ fn naively_accepts(words: &str, answer: &str, output: &str) -> bool {
     }
 }
 
-/// An answer, and an output that is that answer laid out again, with at most one edit.
-fn nearly_right(random: &mut Random, count: usize) -> (String, String) {
-    let odd_ones = random.chance(1, 3);
+/// An answer, and an output that is the same answer with other whitespace and at most one edit.
+fn nearly_correct(random: &mut Random, count: usize) -> (String, String) {
+    let has_unusual_tokens = random.chance(1, 3);
     let mut cells: Vec<(String, &str)> = (0..count)
         .map(|_| {
             let token = match random.int(0..=200) {
-                0 if odd_ones => {
+                0 if has_unusual_tokens => {
                     (*random.pick(&["no", "007", "-0", "-", "0.25", "1234567890123456789012345678901234"]))
                         .to_owned()
                 }
@@ -272,10 +274,11 @@ fn fast_paths_agree_with_naive_code_across_buffer_boundaries() {
     const ROUNDS: usize = 150;
     for round in 0..ROUNDS {
         let count = 1 + random.index(if round % 30 == 0 { 15_000 } else { 700 });
-        let (answer, output) = nearly_right(&mut random, count);
+        let (answer, output) = nearly_correct(&mut random, count);
         for (words, accepted) in checkers.iter().zip(&mut accepted) {
             // When each read gives one byte, no fast path has enough bytes to work on.
-            let in_steps = |a, b| check(words, Dribble(answer.as_bytes(), a), Dribble(output.as_bytes(), b));
+            let in_steps =
+                |a, b| check(words, ShortReads(answer.as_bytes(), a), ShortReads(output.as_bytes(), b));
             let ruling = in_steps(usize::MAX, usize::MAX);
             assert_eq!(
                 verdict(&ruling) == "AC",

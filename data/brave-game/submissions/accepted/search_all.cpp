@@ -1,4 +1,4 @@
-// Brute force: a pile is won when some move leaves a lost one.
+// Brute force: a pile is winning if some move leaves a losing pile.
 #include <cstdio>
 using namespace std;
 

@@ -1,4 +1,4 @@
-// The table of lost piles has no place for n = 1000.
+// The table of losing piles is too short for n = 1000.
 import java.util.Scanner;
 
 public class TableOneTooShort {

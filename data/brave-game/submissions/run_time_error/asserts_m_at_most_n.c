@@ -1,4 +1,4 @@
-// Asserts that m <= n, which the statement does not promise.
+// Asserts that m <= n, which the statement does not guarantee.
 #include <assert.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-// Plays out every game, and remembers nothing.
+// Searches the full game tree without memoization.
 #include <stdio.h>
 
 int wins(int n, int m) {

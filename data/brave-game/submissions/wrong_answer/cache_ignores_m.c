@@ -1,4 +1,4 @@
-// Remembers each answer under n alone.
+// Caches each answer by n only, and ignores m.
 #include <stdio.h>
 
 const char *known[1001];

@@ -1,4 +1,4 @@
-// Takes the whole pile only when n < m, so n = m counts as lost.
+// Takes the whole pile only when n < m, so n = m counts as losing.
 #include <stdio.h>
 
 int main(void) {

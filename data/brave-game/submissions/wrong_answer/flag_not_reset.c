@@ -1,4 +1,4 @@
-// After one lost case the flag stays set for all later ones.
+// After one losing case the flag stays set for all later ones.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Stores the cases from index 1 in arrays of 100, and guards them by dropping the last.
+// Stores the cases from index 1 in arrays of 100, and drops the last case to avoid an overflow.
 #include <stdio.h>
 
 int main(void) {

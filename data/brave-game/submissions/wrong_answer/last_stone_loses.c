@@ -1,4 +1,4 @@
-// Solves the game in which whoever takes the last stone loses.
+// Solves the game in which the player who takes the last stone loses.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// The line "1000 1000" fills the buffer, and the line break left behind is read as a case.
+// The line "1000 1000" fills the buffer, and the unread line break is then read as a case.
 #include <stdio.h>
 #include <stdlib.h>
 

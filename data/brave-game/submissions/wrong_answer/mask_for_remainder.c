@@ -1,4 +1,4 @@
-// Writes n % (m + 1) as n & m, which holds only when m + 1 is a power of two.
+// Writes n % (m + 1) as n & m, which is correct only when m + 1 is a power of two.
 #include <stdio.h>
 
 int main(void) {

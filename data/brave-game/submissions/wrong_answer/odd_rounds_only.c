@@ -1,4 +1,4 @@
-// Believes that the winner also changes with each round of m + 1 stones.
+// Assumes that the winner also changes with each round of m + 1 stones.
 #include <stdio.h>
 
 int main(void) {

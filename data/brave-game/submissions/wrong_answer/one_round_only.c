@@ -1,4 +1,4 @@
-// Sees that m + 1 stones are lost, but not their multiples.
+// Knows that m + 1 stones is a losing position, but misses the multiples of m + 1.
 #include <stdio.h>
 
 int main(void) {

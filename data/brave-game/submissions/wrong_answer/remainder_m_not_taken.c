@@ -1,4 +1,4 @@
-// Tries first moves below m only, and misses the one that takes exactly m.
+// Tries only first moves below m, and misses the one that takes exactly m.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Marks the lost piles below 1000 only.
+// Marks only the losing piles below 1000.
 #include <stdio.h>
 
 int main(void) {

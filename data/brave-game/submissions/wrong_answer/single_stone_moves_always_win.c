@@ -1,4 +1,4 @@
-// A needless special case for m = 1 gives every such game to the first player.
+// A wrong special case says that the first player always wins when m = 1.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Piles marked as lost for one m stay marked in later cases.
+// Piles marked as losing for one m stay marked in later cases.
 #include <stdio.h>
 
 char lost[1001];

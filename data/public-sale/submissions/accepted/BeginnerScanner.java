@@ -1,4 +1,4 @@
-// A beginner's I/O: Scanner, and one System.out.print for every number.
+// Uses a beginner's slow I/O: Scanner, and one System.out.print for every number.
 import java.util.Scanner;
 
 public class BeginnerScanner {

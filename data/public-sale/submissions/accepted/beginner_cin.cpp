@@ -1,4 +1,4 @@
-// A beginner's I/O: cin, and endl after every line.
+// Uses a beginner's slow I/O: cin, and endl after every line.
 #include <iostream>
 using namespace std;
 

@@ -1,4 +1,4 @@
-# A beginner's I/O: input() for every line, and print() for every number.
+# Uses a beginner's slow I/O: input() for every line, and print() for every number.
 while True:
     try:
         m, n = map(int, input().split())

@@ -1,4 +1,4 @@
-// Prints the bids from the highest down, which this problem allows and the original does not.
+// Prints the bids in descending order, which this problem allows and the original does not.
 use std::io::{self, BufWriter, Write};
 
 fn main() -> io::Result<()> {

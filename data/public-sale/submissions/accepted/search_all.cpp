@@ -1,4 +1,4 @@
-// Brute force: a price is won when some bid reaches M or leaves a lost price.
+// Brute force: a price is winning if some bid reaches M or leaves a losing price.
 #include <cstdio>
 using namespace std;
 

@@ -1,4 +1,4 @@
-// The table of lost distances has no place for M = 1099.
+// The table of losing distances is too short for M = 1099.
 import java.util.Scanner;
 
 public class TableOneTooShort {

@@ -1,4 +1,4 @@
-// Plays out every auction, and remembers nothing.
+// Searches the full game tree without memoization.
 #include <stdio.h>
 
 int wins(int left, int n) {

@@ -1,4 +1,4 @@
-// Lists bids only for M < N, and takes M = N for lost.
+// Lists bids only for M < N, and treats M = N as losing.
 #include <stdio.h>
 
 int main(void) {

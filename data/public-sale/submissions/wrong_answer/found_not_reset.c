@@ -1,4 +1,4 @@
-// After one won case the flag stays set, and none is never printed again.
+// After one winning case the flag stays set, and none is never printed again.
 #include <stdio.h>
 
 int main(void) {

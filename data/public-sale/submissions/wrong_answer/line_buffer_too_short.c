@@ -1,4 +1,4 @@
-// Two numbers of four digits fill the buffer, and the line break left behind repeats the case.
+// Two numbers of four digits fill the buffer, and the unread line break then repeats the case.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Forgets that a bid beyond M wins too.
+// Forgets that a bid above M wins too.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Marks the lost distances below 1099 only, so M = 1099 is never lost.
+// Marks only the losing distances below 1099, so M = 1099 is never losing.
 #include <stdio.h>
 
 int main(void) {

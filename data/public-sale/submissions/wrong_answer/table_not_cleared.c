@@ -1,4 +1,4 @@
-// Distances marked as lost for one N stay marked in later cases.
+// Distances marked as losing for one N stay marked in later cases.
 #include <stdio.h>
 
 char lost[1100];

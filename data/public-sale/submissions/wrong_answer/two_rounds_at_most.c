@@ -1,4 +1,4 @@
-// Takes off one or two rounds of N + 1, and never more.
+// Subtracts one or two rounds of N + 1, and never more.
 #include <stdio.h>
 
 int main(void) {

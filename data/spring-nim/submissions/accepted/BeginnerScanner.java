@@ -1,4 +1,4 @@
-// A beginner's I/O: Scanner, and one System.out.println for every answer.
+// Uses a beginner's slow I/O: Scanner, and one System.out.println for every answer.
 import java.util.Scanner;
 
 public class BeginnerScanner {

@@ -1,4 +1,4 @@
-// A beginner's I/O: cin, and endl after every answer.
+// Uses a beginner's slow I/O: cin, and endl after every answer.
 #include <iostream>
 using namespace std;
 

@@ -1,4 +1,4 @@
-// The piles with a winning move are those that hold the highest bit of the xor.
+// The piles with a winning move are those that have the highest bit of the xor.
 use std::io::{self, BufWriter, Write};
 
 fn main() -> io::Result<()> {

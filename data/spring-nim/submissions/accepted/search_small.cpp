@@ -1,5 +1,5 @@
-// Brute force: tries every move, by the rules alone, when there are at most 24 cards. A search
-// of millions of cards is out of reach, so larger positions are counted by their xor.
+// Brute force: tries every legal move when there are at most 24 cards. A search
+// of millions of cards is too slow, so larger positions use the xor formula.
 #include <algorithm>
 #include <cstdio>
 #include <map>

@@ -1,4 +1,4 @@
-// The table of sizes has no place for a pile of 1000000.
+// The table of sizes is too short for a pile of 1000000.
 import java.io.*;
 
 public class TableOneTooShort {

@@ -1,4 +1,4 @@
-# Takes the logarithm of the xor, which is 0 in a lost position.
+# Takes the logarithm of the xor, which is 0 in a losing position.
 import math
 
 while True:

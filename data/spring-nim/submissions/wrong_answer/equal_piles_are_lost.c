@@ -1,4 +1,4 @@
-// Extends "two equal piles are lost" to any number of equal piles.
+// Extends "two equal piles are a losing position" to any number of equal piles.
 #include <stdio.h>
 
 int main(void) {

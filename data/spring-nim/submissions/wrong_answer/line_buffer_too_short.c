@@ -1,4 +1,4 @@
-// The longest line fills the buffer, and the line break left behind is read as the closing 0.
+// The longest line fills the buffer, and the unread line break is then read as the final 0.
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-// Recounts only in a won position, so a lost one repeats the answer before it.
+// Updates the count only in a winning position, so a losing position repeats the previous answer.
 #include <stdio.h>
 
 int main(void) {

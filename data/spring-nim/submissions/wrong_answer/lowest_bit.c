@@ -1,4 +1,4 @@
-// Counts the piles that hold the lowest bit of the xor instead of the highest.
+// Counts the piles that have the lowest bit of the xor instead of the highest.
 #include <stdio.h>
 
 int main(void) {

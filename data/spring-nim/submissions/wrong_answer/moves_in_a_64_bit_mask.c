@@ -1,4 +1,4 @@
-// Marks the piles that have a move in 64 bits, where piles 64 apart share one.
+// Marks the piles that have a move in a 64-bit mask, so piles whose indexes differ by 64 share a bit.
 #include <stdio.h>
 
 int main(void) {

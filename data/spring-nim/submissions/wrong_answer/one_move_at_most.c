@@ -1,4 +1,4 @@
-// Believes that a won position has exactly one winning move.
+// Assumes that a winning position has exactly one winning move.
 #include <stdio.h>
 
 int main(void) {

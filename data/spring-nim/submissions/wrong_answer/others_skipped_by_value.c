@@ -1,4 +1,4 @@
-// Leaves out every pile of the same size when it takes the xor of the others.
+// Skips every pile of the same size when it takes the xor of the others.
 #include <stdio.h>
 
 int main(void) {

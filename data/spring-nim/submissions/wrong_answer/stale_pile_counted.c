@@ -1,4 +1,4 @@
-// Counts up to a[m], which holds a pile of an earlier, longer case.
+// Counts up to a[m], which contains a pile of an earlier, longer case.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Compares with <=, so in a lost position taking no card counts as a move.
+// Compares with <=, so in a losing position taking no card counts as a move.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// The xor carries over from one case to the next.
+// Does not reset the xor between cases.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Tabulates highest bits up to the largest pile, but a xor can be larger.
+// Precomputes the highest bit only up to the largest pile, but the xor can be larger.
 #include <stdio.h>
 
 int top[1 << 20];

@@ -1,4 +1,4 @@
-# A beginner's I/O: input() and print() for every line.
+# Uses a beginner's slow I/O: input() and print() for every line.
 while True:
     n = int(input())
     if n == 0:

@@ -1,5 +1,5 @@
-// Brute force: searches the rules when there are at most 20 stones. A search of 1000 stones
-// is out of reach, so larger positions are decided by whether their piles pair up.
+// Brute force: tries every legal move when there are at most 20 stones. A search of 1000 stones
+// is too slow, so for larger positions it checks whether the piles form equal pairs.
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -11,7 +11,7 @@ typedef vector<int> Piles;
 
 bool wins(Piles a);
 
-// In the middle of a move, with `hand` stones left of the chosen pile: can it end in a lost position?
+// Whether a move that has `hand` stones of the chosen pile left can end in a losing position.
 bool finishes(Piles others, int hand) {
     static map<pair<Piles, int>, bool> known;
     sort(others.begin(), others.end());

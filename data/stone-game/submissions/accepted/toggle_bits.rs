@@ -1,4 +1,4 @@
-// One bit for each size, flipped by each pile: the piles pair up when no bit is left.
+// Each pile flips the bit for its size. The piles form equal pairs when every bit is 0.
 use std::io::{self, BufWriter, Write};
 
 fn main() -> io::Result<()> {

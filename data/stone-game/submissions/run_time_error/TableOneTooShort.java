@@ -1,4 +1,4 @@
-// The table of counts has no place for a pile of 100.
+// The table of counts is too short for a pile of 100.
 import java.io.*;
 
 public class TableOneTooShort {

@@ -1,11 +1,11 @@
-// Plays out every game, and remembers nothing.
+// Searches the full game tree without memoization.
 #include <stdio.h>
 
 int n, a[10];
 
 int wins(void);
 
-// Hands stones of pile `from` to piles `to` and later, in every way, until one leaves a lost position.
+// Tries every way to move stones from pile `from` to piles `to` and later, to reach a losing position.
 int shares(int from, int to) {
     if (to == n) return !wins();
     if (shares(from, to + 1)) return 1;

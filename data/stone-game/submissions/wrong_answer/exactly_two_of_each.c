@@ -1,4 +1,4 @@
-// Wants each size exactly twice, so four equal piles are not two pairs.
+// Requires each size exactly twice, so it does not count four equal piles as two pairs.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Walks down the sorted pairs while i > 0, and so skips the smallest.
+// Loops down over the sorted pairs while i > 0, and so skips the smallest.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

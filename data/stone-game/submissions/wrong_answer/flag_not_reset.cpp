@@ -1,4 +1,4 @@
-// Once a case with an even n is won, the flag stays set for all later ones.
+// After a winning case with an even n, the flag stays set for all later ones.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

@@ -1,4 +1,4 @@
-# Takes n / 2 different sizes to mean n / 2 pairs; 1 1 1 2 is not, and 1 1 1 1 is.
+# Assumes that n / 2 different sizes means n / 2 pairs, which is wrong for 1 1 1 2 and 1 1 1 1.
 while True:
     n = int(input())
     if n == 0:

@@ -1,4 +1,4 @@
-// Ten piles of 100 fill the buffer, and the line break left behind is read as the closing 0.
+// Ten piles of 100 fill the buffer, and the unread line break is then read as the final 0.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// Clears 101 bytes instead of 101 ints, so the counts of sizes above 25 outlive their case.
+// Clears 101 bytes instead of 101 ints, so the counts of sizes above 25 stay in later cases.
 #include <stdio.h>
 #include <string.h>
 

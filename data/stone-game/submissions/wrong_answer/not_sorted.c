@@ -1,4 +1,4 @@
-// Expects equal piles to stand side by side in the input.
+// Expects equal piles to be next to each other in the input.
 #include <stdio.h>
 
 int main(void) {

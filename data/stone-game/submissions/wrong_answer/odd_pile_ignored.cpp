@@ -1,4 +1,4 @@
-// Compares the sorted pairs, and forgets that an odd n leaves the largest pile over.
+// Compares the sorted pairs, and forgets that an odd n leaves the largest pile without a pair.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

@@ -1,4 +1,4 @@
-// Stores the piles from a[1] but sorts from a[0], which leaves the last one out.
+// Stores the piles from a[1] but sorts from a[0], which omits the last pile.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

@@ -1,4 +1,4 @@
-// Deals the sorted piles to two sides as ABBA ABBA and compares only the two sums.
+// Splits the sorted piles into two groups as ABBA ABBA and compares only the two sums.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

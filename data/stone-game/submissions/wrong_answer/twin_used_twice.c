@@ -1,4 +1,4 @@
-// Looks for a twin of each pile but never marks it as used: 1 1 1 2 2 2 passes.
+// Looks for an equal pile for each pile but never marks it as used: 1 1 1 2 2 2 passes.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-// Checks the smallest pair, the largest pair and the xor, and trusts the piles in between.
+// Checks the smallest pair, the largest pair and the xor, but not the other piles.
 #include <algorithm>
 #include <cstdio>
 using namespace std;

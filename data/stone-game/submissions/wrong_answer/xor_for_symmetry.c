@@ -1,4 +1,4 @@
-// Takes an even number of piles with xor 0 for equal pairs; 1 2 4 7 is not.
+// Assumes that an even number of piles with xor 0 form equal pairs, which is false for 1 2 4 7.
 #include <stdio.h>
 
 int main(void) {

@@ -1,4 +1,4 @@
-# Peels off leaves, and joins the longest branch of each to the longest that its neighbour has so far.
+# Removes leaves one by one, and joins each leaf's longest path to its neighbour's longest path so far.
 import sys
 
 numbers = map(int, sys.stdin.buffer.read().split())

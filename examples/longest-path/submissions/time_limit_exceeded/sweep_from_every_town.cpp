@@ -1,4 +1,4 @@
-// Sweeps from every town, in quadratic time.
+// Runs a search from every town, in quadratic time.
 #include <algorithm>
 #include <cstdio>
 #include <vector>

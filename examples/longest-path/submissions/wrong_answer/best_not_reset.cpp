@@ -1,4 +1,4 @@
-// The best length carries over from one case to the next.
+// Does not reset the best length between cases.
 #include <algorithm>
 #include <cstdio>
 #include <vector>

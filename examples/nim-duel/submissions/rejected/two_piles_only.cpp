@@ -1,4 +1,4 @@
-// Levels the largest pile with the smallest, which is right for two piles only.
+// Makes the largest pile equal to the smallest, which is correct only for two piles.
 #include <algorithm>
 #include <cstdio>
 #include <vector>

@@ -1,4 +1,4 @@
-// Plays the right moves, but they never leave its buffer, so both sides wait.
+// Plays the correct moves, but never flushes its output, so both sides wait.
 #include <algorithm>
 #include <cstdio>
 #include <vector>

@@ -6,7 +6,7 @@ def winning_move(piles: list[int]) -> list[int] | None:
     order = sorted(range(len(piles)), key=lambda i: piles[i])
     for source in range(len(piles)):
         others = [i for i in order if i != source]
-        # The source ends empty, or as the twin of one other pile. The rest are levelled in pairs.
+        # The source pile becomes empty, or equal to one other pile. The rest become equal in pairs.
         twins: list[int | None] = [None] if len(others) % 2 == 0 else [*reversed(others)]
         for twin in twins:
             after = piles.copy()

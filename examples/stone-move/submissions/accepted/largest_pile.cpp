@@ -1,4 +1,4 @@
-// Empties the largest pile, or brings it down to the smallest, and levels the others in pairs.
+// Empties the largest pile, or reduces it to the smallest, and makes the others equal in pairs.
 #include <algorithm>
 #include <cstdio>
 #include <numeric>
@@ -19,7 +19,7 @@ int main() {
         after[order[n - 1]] = n % 2 == 0 ? a[order[0]] : 0;
         for (int i = 1 - n % 2; i + 2 < n; i += 2) after[order[i]] = a[order[i + 1]];
 
-        // Only a lost position leaves no stone to throw away.
+        // Only a losing position leaves no stone to throw away.
         if (accumulate(after.begin(), after.end(), 0) == accumulate(a.begin(), a.end(), 0)) puts("none");
         else for (int i = 0; i < n; i++) printf("%d%c", after[i], i + 1 < n ? ' ' : '\n');
     }

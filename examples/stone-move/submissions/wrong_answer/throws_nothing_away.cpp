@@ -1,4 +1,4 @@
-// Takes any change for a move, even one that throws no stone away.
+// Treats any change as a move, even one that throws no stone away.
 #include <algorithm>
 #include <cstdio>
 #include <numeric>

@@ -1,14 +1,14 @@
-//! Ways to draw one number that favour the places where programs go wrong.
+//! Ways to choose a random number that prefer the values at which programs often fail.
 
-use super::{Position, Range};
+use super::{GamePosition, Range};
 use crate::Random;
 
-/// The state of a file being made.
-pub(super) struct Draw {
+/// The state of the file that is being generated.
+pub(super) struct Chooser {
     pub(super) random: Random,
     pub(super) limits: [Range; 2],
-    /// The file's cases so far.
-    pub(super) earlier: Vec<Position>,
+    /// The cases that the file already has.
+    pub(super) earlier: Vec<GamePosition>,
 }
 
 /// The number of bits of a positive value.
@@ -20,7 +20,7 @@ fn clamp(value: i64, range: &Range) -> i64 {
     value.clamp(*range.start(), *range.end())
 }
 
-impl Draw {
+impl Chooser {
     pub(super) fn uniform(&mut self, range: &Range) -> i64 {
         self.random.int(range.clone())
     }
@@ -31,7 +31,7 @@ impl Draw {
         self.random.int(clamp(1 << (length - 1), range)..=clamp((1 << length) - 1, range))
     }
 
-    /// An end of the range, or sometimes its neighbour.
+    /// An end of the range, or sometimes the value next to it.
     pub(super) fn extreme(&mut self, range: &Range) -> i64 {
         let (low, high) = (*range.start(), *range.end());
         clamp(*self.random.pick(&[low, low, low + 1, high - 1, high, high, high]), range)
@@ -43,7 +43,7 @@ impl Draw {
         clamp(power + self.random.int(-1..=1), range)
     }
 
-    /// A value at which a type, an array or a printed width tends to run out.
+    /// A value at which an integer type, an array or a number of digits often overflows.
     pub(super) fn landmark(&mut self, range: &Range) -> i64 {
         match self.random.index(5) {
             0 | 1 => self.extreme(range),
@@ -55,7 +55,7 @@ impl Draw {
         }
     }
 
-    /// One of the ways above.
+    /// Uses one of the methods above, chosen at random.
     pub(super) fn varied(&mut self, range: &Range) -> i64 {
         match self.random.index(5) {
             0 | 1 => self.uniform(range),
@@ -68,8 +68,8 @@ impl Draw {
         *self.random.pick(&[-1, 1])
     }
 
-    /// Mostly the case just before, else any earlier one.
-    pub(super) fn recent(&mut self) -> Option<Position> {
+    /// Usually the previous case, and otherwise any earlier case.
+    pub(super) fn recent(&mut self) -> Option<GamePosition> {
         let last = self.earlier.last()?;
         Some(if self.random.chance(3, 4) { last } else { self.random.pick(&self.earlier) }.clone())
     }

@@ -1,4 +1,4 @@
-//! The idea of equal that a diff follows, for tokens and for lines.
+//! Decides which tokens and lines a diff treats as equal.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::check::{Layout, Standard, Values};
 use crate::text::{BYTE_ORDER_MARK, Real, Separators};
 
-/// What may come in any order.
+/// Which items may be in any order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unordered {
     Nothing,
@@ -16,7 +16,7 @@ pub(super) enum Unordered {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Likeness {
+pub(super) struct Equality {
     values: Values,
     separators: Separators,
     tolerance: Option<f64>,
@@ -24,11 +24,11 @@ pub(super) struct Likeness {
     pub(super) unordered: Unordered,
     /// Whether the bytes that end a line are part of it.
     pub(super) line_ends_count: bool,
-    /// Whether a byte-order mark is forgiven in the expected and in the actual output.
+    /// Whether a byte-order mark is skipped in the expected and in the actual output.
     skips_mark: [bool; 2],
 }
 
-impl Likeness {
+impl Equality {
     pub(super) fn of(checker: Option<&Standard>) -> Self {
         let standard = checker.unwrap_or(&Standard::Exact);
         let sequence = standard.sequence();
@@ -45,12 +45,13 @@ impl Likeness {
             },
             line_ends_count: sequence.layout == Layout::Exact
                 && matches!(checker, None | Some(Standard::Kattis(_))),
-            skips_mark: checker
-                .map_or([false; 2], |checker| [checker.has_plain_name(), checker.skips_mark_in_output()]),
+            skips_mark: checker.map_or([false; 2], |checker| {
+                [checker.skips_mark_in_answer(), checker.skips_mark_in_output()]
+            }),
         }
     }
 
-    /// The expected and the actual output, less what is forgiven at their two ends.
+    /// The expected and the actual output, without the parts at their start and end that the checker ignores.
     pub(super) fn trim(self, texts: [&[u8]; 2]) -> [&[u8]; 2] {
         [0, 1].map(|side| {
             let text = texts[side];
@@ -68,14 +69,15 @@ impl Likeness {
     }
 
     pub(super) fn separates(self, byte: u8) -> bool {
-        self.separators.hold(byte)
+        self.separators.contains(byte)
     }
 
     pub(super) fn tokens(self, text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         text.split(move |&byte| self.separates(byte)).filter(|token| !token.is_empty())
     }
 
-    /// The parts of a line that are compared: its tokens and, where spacing counts, each byte between.
+    /// The parts of a line that are compared: its tokens and, if whitespace must match, each byte between
+    /// them.
     pub(super) fn atoms(self, text: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
         let mut at = 0;
         std::iter::from_fn(move || {
@@ -109,23 +111,25 @@ impl Likeness {
         self.atoms(expected).all(&mut matched) && atoms.next().is_none()
     }
 
-    /// A hash to line things up by. Under a tolerance, numbers that agree only mostly share one.
+    /// A hash for aligning tokens. With a tolerance, matching numbers usually, but not always, get the same
+    /// hash.
     pub(super) fn token_key(self, token: &[u8]) -> u64 {
         let number = self.tolerance.and_then(|tolerance| Some((tolerance, Real::parse(token)?.value())));
         match number {
             Some((tolerance, value)) => {
-                // Steps are absolute near zero and relative far from it, as tolerances are.
+                // Like a tolerance, the step is absolute near zero and relative far from zero.
                 let step = (value.asinh() / (tolerance * 100.0).clamp(1e-13, 0.1)).round() as i64;
                 hash(&step.to_le_bytes())
             }
-            None if self.values.any_case() => hash(&token.to_ascii_lowercase()),
+            None if self.values.ignore_case() => hash(&token.to_ascii_lowercase()),
             None => hash(token),
         }
     }
 
     pub(super) fn line_key(self, line: &[u8]) -> u64 {
-        let turn = if self.unordered == Unordered::TokensOfALine { 1 } else { 0x9e37_79b9_7f4a_7c15 };
-        self.tokens(line).fold(0u64, |key, token| key.wrapping_mul(turn).wrapping_add(self.token_key(token)))
+        let multiplier = if self.unordered == Unordered::TokensOfALine { 1 } else { 0x9e37_79b9_7f4a_7c15 };
+        self.tokens(line)
+            .fold(0u64, |key, token| key.wrapping_mul(multiplier).wrapping_add(self.token_key(token)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Times, sizes and counts as people read them.
+//! Formats times, sizes and counts for people.
 
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn figures_are_short() {
+    fn quantities_are_formatted_briefly() {
         assert_eq!(show_time(Duration::from_millis(10_000)), "10 s");
         assert_eq!([show_size(0), show_size(100), show_size(3584)], ["0 B", "100 B", "3.5 KiB"]);
         assert_eq!(counted(1_743_012, "game"), "1,743,012 games");
