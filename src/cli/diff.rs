@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::flags::RunnerFlags;
+use super::flags::{Mode, RunnerFlags};
 use super::{Exit, problem, terminal};
 use crate::check::Standard;
 use crate::diff::{Difference, Options, compare, pair_files};
@@ -20,6 +20,7 @@ const SHOWN_FILES: usize = 5;
 const NAMED_FILES: usize = 50;
 
 #[derive(clap::Args)]
+#[command(mut_arg("mode", |mode| mode.requires("problem").conflicts_with("checker")))]
 #[command(after_help = "\
 Examples:
   cairn diff 1.ans 1.out
@@ -39,6 +40,8 @@ pub(super) struct Arguments {
     /// Compare as this problem's checker does; P is the name of a built-in problem or a path
     #[arg(long, value_name = "P", conflicts_with = "checker")]
     problem: Option<String>,
+    #[command(flatten)]
+    mode: Mode,
     /// The test's input, to label each difference with its case
     #[arg(long, value_name = "FILE", requires = "problem")]
     input: Option<PathBuf>,
@@ -78,7 +81,7 @@ struct Compared {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let parse = |name: &str| Standard::parse(&name.split_whitespace().collect::<Vec<_>>());
-    let problem = arguments.problem.as_deref().map(problem::open).transpose()?;
+    let problem = arguments.problem.as_deref().map(|address| arguments.mode.open(address)).transpose()?;
     let options = Options {
         checker: arguments.checker.as_deref().map(parse).transpose()?.or(problem.as_ref().map(comparison)),
         labeller: None,

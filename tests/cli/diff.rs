@@ -54,6 +54,8 @@ fn uses_a_problems_checker_and_names_the_case() {
         desk.cairn_fed(&[&["diff", "ans", "-", "--problem", "public-sale"], more].concat(), output)
     };
     diff("1\r\nnone\r\n5 4 3", &[]).exits(0);
+    diff("1\nnone\n5 4 3\n", &["--mode", "ascending"]).exits(1).says("in a different order");
+    desk.cairn(&["diff", "ans", "ans", "--mode", "one"]).exits(2).says("--problem");
     diff("1\nnone\n4 3\n", &["--input", "in"]).exits(1).says("case 3 (M=3 N=5)\n- 3   | 3 4 5\n");
     diff("1\nnone\n4 3\n", &["--input", "ans"]).exits(1).says("no labels");
     diff("", &["--input", "absent"]).exits(2);
