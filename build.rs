@@ -6,11 +6,6 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=data");
-    // Relocating the command's tables at every start would cost as much as starting a process.
-    let setting = |name: &str| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    if setting("OS") == "linux" && setting("ENV") == "gnu" && !setting("FEATURE").contains("crt-static") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
     let mut names = Vec::new();
     collect("data", &mut names)?;
     names.sort();
@@ -30,7 +25,7 @@ fn collect(folder: &str, names: &mut Vec<String>) -> io::Result<()> {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let path = format!("{folder}/{name}");
         match name.as_str() {
-            // Litter, and what `cairn build` leaves when it is run inside a problem.
+            // Skip generated files, such as those that `cairn build` writes inside a problem folder.
             "build" | "__pycache__" => {}
             hidden if hidden.starts_with('.') => {}
             _ if Path::new(&path).is_dir() => collect(&path, names)?,
