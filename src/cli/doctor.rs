@@ -1,4 +1,4 @@
-//! `cairn doctor`: the languages found and the confinement in force.
+//! `cairn doctor`: shows the installed languages and the level of confinement.
 
 use clap::Args;
 use serde_json::json;
@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Exit, terminal};
 use crate::error::{Error, Result};
 use crate::files::cache_folder;
-use crate::run::{Installation, Options, Runner, settings_file};
+use crate::run::{Language, Options, Runner, Toolchain, settings_file};
 use crate::text::{Paint, printable};
 
 #[derive(Args)]
@@ -25,24 +25,23 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         terminal::show_json(&json!({
             "languages": installations.iter().map(as_json).collect::<Vec<_>>(),
             "confinement": confinement.as_ref().ok(),
-            "warning": runner.confinement_warning().or(confinement.as_ref().err().map(trouble)),
+            "warning": runner.confinement_warning().or(confinement.as_ref().err().map(with_help)),
             "settings": settings.to_string_lossy(),
             "cache": cache_folder().to_string_lossy(),
         }))?;
         return Ok(Exit::Well);
     }
-    let mut rows: Vec<(&str, String)> =
-        installations.iter().map(|it| (&*it.language, describe(it))).collect();
+    let mut rows: Vec<(&str, String)> = installations.iter().map(|it| (&*it.0.name, describe(it))).collect();
     let confinement = match confinement.map(|level| level.warning()) {
         Ok(None) => format!("{}: Landlock, a system call filter and limits", Paint::Good.on("full")),
         Ok(Some(warning)) => Paint::Caution.on(warning).to_string(),
-        Err(error) => Paint::Bad.on(trouble(&error)).to_string(),
+        Err(error) => Paint::Bad.on(with_help(&error)).to_string(),
     };
-    let absent = if settings.is_file() { "" } else { " (not there; the defaults apply)" };
+    let missing = if settings.is_file() { "" } else { " (does not exist, so the defaults apply)" };
     rows.extend([
         ("", String::new()),
         ("confinement", confinement),
-        ("settings", format!("{}{absent}", printable(settings.as_os_str().as_encoded_bytes()))),
+        ("settings", format!("{}{missing}", printable(settings.as_os_str().as_encoded_bytes()))),
         ("cache", printable(cache_folder().as_os_str().as_encoded_bytes())),
     ]);
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0) + 2;
@@ -53,34 +52,37 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Well)
 }
 
-fn trouble(error: &Error) -> String {
+fn with_help(error: &Error) -> String {
     format!("{}{}", error.headline(), error.remedy().map(|help| format!("; {help}")).unwrap_or_default())
 }
 
-fn describe(installation: &Installation) -> String {
-    let (tool, version) = match &installation.tool {
-        Err(error) => return Paint::Caution.on(trouble(error)).to_string(),
-        Ok((tool, _)) if tool.is_empty() => return "needs no compiler".to_owned(),
+/// A language, and its compiler or interpreter on this machine.
+type Installation<'a> = (&'a Language, Result<&'a Toolchain>);
+
+fn describe((language, toolchain): &Installation) -> String {
+    let Toolchain { tool, version, .. } = match toolchain {
+        Err(error) => return Paint::Caution.on(with_help(error)).to_string(),
+        Ok(found) if found.tool.is_empty() => return "needs no compiler".to_owned(),
         Ok(found) => found,
     };
-    let extensions: Vec<_> = installation.extensions.iter().map(|it| format!(".{it}")).collect();
-    let mut details = format!("{}: {tool} {}", extensions.join(" "), installation.flags.join(" "));
-    if installation.time_factor != 1.0 {
-        details = format!("{}, with {} times the time limit", details.trim_end(), installation.time_factor);
+    let extensions: Vec<_> = language.extensions.iter().map(|it| format!(".{it}")).collect();
+    let mut details = format!("{}: {tool} {}", extensions.join(" "), language.flags.join(" "));
+    if language.time_factor != 1.0 {
+        details = format!("{}, with {} times the time limit", details.trim_end(), language.time_factor);
     }
     format!("{}\n{}", Paint::Good.on(printable(version.as_bytes())), printable(details.as_bytes()))
 }
 
-fn as_json(installation: &Installation) -> serde_json::Value {
-    let found = installation.tool.as_ref().ok().filter(|(tool, _)| !tool.is_empty());
+fn as_json((language, toolchain): &Installation) -> serde_json::Value {
+    let found = toolchain.as_ref().ok().filter(|found| !found.tool.is_empty());
     json!({
-        "name": installation.language,
-        "extensions": installation.extensions,
-        "available": installation.tool.is_ok(),
-        "tool": found.map(|(tool, _)| tool),
-        "version": found.map(|(_, version)| version),
-        "flags": installation.flags,
-        "time_factor": installation.time_factor,
-        "message": installation.tool.as_ref().err().map(trouble),
+        "name": language.name,
+        "extensions": language.extensions,
+        "available": toolchain.is_ok(),
+        "tool": found.map(|found| &found.tool),
+        "version": found.map(|found| &found.version),
+        "flags": language.flags,
+        "time_factor": language.time_factor,
+        "message": toolchain.as_ref().err().map(with_help),
     })
 }

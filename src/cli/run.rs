@@ -1,4 +1,4 @@
-//! `cairn run`: one program, compiled and run as the judge would.
+//! `cairn run`: compiles and runs one program in the same way as the judge.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
 #[derive(Args)]
 #[command(after_help = "\
-The program's output goes to stdout, and how it ended to stderr.
+The program's output is printed to stdout. How it ended is printed to stderr.
 
 Examples:
   cairn run sol.cpp --input 1.in
@@ -27,27 +27,27 @@ Examples:
   cairn run gen.cpp --include ~/testlib -- 1000 42
   cairn run sol.cpp --interactor interactor.cpp --input 1.in")]
 pub(super) struct Arguments {
-    /// A source file or a ready executable
+    /// A source file or an executable
     source: PathBuf,
-    /// The program's input, or - for standard input [default: nothing]
+    /// The program's input, or - for standard input [default: empty input]
     #[arg(long, short, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// CPU time
+    /// The limit on CPU time
     #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time_limit)]
     time_limit: Duration,
-    /// Resident memory
+    /// The limit on resident memory
     #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory_limit)]
     memory_limit: u64,
-    /// Size of the output
+    /// The limit on the size of the output
     #[arg(long, value_name = "M", default_value = "256MiB", value_parser = parse_memory)]
     output_limit: u64,
-    /// A language that `cairn doctor` lists, whatever the extension
+    /// Use this language, whatever the extension is (`cairn doctor` lists the languages)
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
-    /// Talk to this program, called as `interactor INPUT OUTPUT`, and print the conversation
+    /// Run with this interactor, called as `interactor INPUT OUTPUT`, and print the interaction
     #[arg(long, value_name = "SOURCE")]
     interactor: Option<PathBuf>,
-    /// Print one JSON object, with the output in it
+    /// Print one JSON object, which includes the output
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -63,7 +63,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let input = arguments.input.as_deref().map(problem::content).transpose()?;
     if input.as_ref().map(|input| input.has_odd_encoding()).transpose()? == Some(true) {
         terminal::warn(
-            "the input is UTF-16 or starts with a byte-order mark, and the program gets it as it is",
+            "the input is UTF-16 or starts with a byte-order mark, and is passed to the program unchanged",
         );
     }
     let program = match runner.compile(&source)? {
@@ -86,10 +86,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         Limits { time: arguments.time_limit, memory: arguments.memory_limit, output: arguments.output_limit };
     let job = Job { arguments: arguments.arguments, stdin: input, ..Job::new(limits) };
     if let Some(interactor) = &arguments.interactor {
-        let conversation = converse(&runner, &program, &job, interactor)?;
-        show_conversation(&conversation, [&arguments.source, interactor], arguments.json)?;
+        let interaction = interact(&runner, &program, &job, interactor)?;
+        show_interaction(&interaction, [&arguments.source, interactor], arguments.json)?;
         return Ok(Exit::well_if(
-            [conversation.solution.end, conversation.interactor.end] == [End::Exited(0); 2],
+            [interaction.solution.end, interaction.interactor.end] == [End::Exited(0); 2],
         ));
     }
     let outcome = runner.run(&program, &job)?;
@@ -104,7 +104,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::well_if(outcome.end == End::Exited(0)))
 }
 
-fn converse(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Conversation> {
+fn interact(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Conversation> {
     let interactor = match runner.compile(&Source::file(interactor)?)? {
         Compiled::Ready(program) => program,
         Compiled::Refused(messages) => {
@@ -113,13 +113,13 @@ fn converse(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -
                 .note(messages));
         }
     };
-    let jurys = Job {
+    let interactor_job = Job {
         arguments: vec!["input".into(), "output".into()],
         files: vec![("input".into(), job.stdin.clone().unwrap_or_else(|| Blob::new(vec![])))],
         collect: vec!["output".into()],
         ..Job::new(Limits::JURY)
     };
-    runner.converse((solution, job), (&interactor, &jurys))
+    runner.converse((solution, job), (&interactor, &interactor_job))
 }
 
 fn show_outcome(path: &Path, outcome: &Outcome) {
@@ -137,31 +137,31 @@ fn show_outcome(path: &Path, outcome: &Outcome) {
     ));
 }
 
-fn show_conversation(conversation: &Conversation, paths: [&Path; 2], json: bool) -> Result<()> {
-    let stall = conversation.stall.map(|stall| match stall {
-        Stall::SolutionNotReading => "the solution neither read on nor ended",
-        Stall::SolutionSilent => "the solution fell silent: does it flush its output?",
+fn show_interaction(interaction: &Conversation, paths: [&Path; 2], json: bool) -> Result<()> {
+    let stall = interaction.stall.map(|stall| match stall {
+        Stall::SolutionNotReading => "the solution stopped reading its input, but did not exit",
+        Stall::SolutionSilent => "the solution stopped printing; check that it flushes its output",
         Stall::InteractorUnflushed => "the interactor did not flush its reply",
     });
     let name = |speaker| if speaker == Speaker::Solution { "solution" } else { "interactor" };
     if json {
-        let turns = conversation.transcript.iter();
+        let turns = interaction.transcript.iter();
         let turns =
-            turns.map(|(who, words)| json!({"speaker": name(*who), "text": String::from_utf8_lossy(words)}));
-        let mut report = as_json(&conversation.solution)?;
-        report["interactor"] = as_json(&conversation.interactor)?;
-        report["interactor_ended_first"] = conversation.interactor_ended_first.into();
+            turns.map(|(who, text)| json!({"speaker": name(*who), "text": String::from_utf8_lossy(text)}));
+        let mut report = as_json(&interaction.solution)?;
+        report["interactor"] = as_json(&interaction.interactor)?;
+        report["interactor_ended_first"] = interaction.interactor_ended_first.into();
         report["transcript"] = turns.collect();
         report["stall"] = stall.into();
         return terminal::show_json(&report);
     }
-    for (speaker, words) in &conversation.transcript {
-        for line in printable_lines(words).lines() {
+    for (speaker, text) in &interaction.transcript {
+        for line in printable_lines(text).lines() {
             terminal::show(&format!("{:>10}: {line}\n", name(*speaker)))?;
         }
     }
-    show_outcome(paths[0], &conversation.solution);
-    show_outcome(paths[1], &conversation.interactor);
+    show_outcome(paths[0], &interaction.solution);
+    show_outcome(paths[1], &interaction.interactor);
     stall.into_iter().for_each(terminal::remark);
     Ok(())
 }

@@ -1,28 +1,27 @@
-//! From a source to a program, through the cache or a confined compiler.
+//! Turns a source into a program, using the cache or a confined compiler.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::folder::{put, read_all};
 use super::language::expand;
-use super::platform::{self, Launch, Role};
-use super::pool::put;
+use super::launch::{Launch, Role};
 use super::program::Built;
 use super::staging::{Staged, stage};
-use super::{Compiled, End, Entry, Limits, Program, Runner, Source, cache};
-use crate::error::{Error, Result};
+use super::{Compiled, End, Entry, Limits, Program, Runner, Source, platform};
+use crate::cache::Key;
+use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest, MAX_TEXT_FILE};
 use crate::text::show_size;
 
-pub(super) const SHELF: &str = "programs";
-
-/// For each process of a compiler.
+/// These limits apply to each process of a compiler.
 pub(super) const LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: 2 << 30, output: 128 << 20 };
 
-/// A compiler that says one of these was failed by the machine, and the source may be sound.
-const MACHINE_TROUBLE: [&str; 10] = [
+/// If a compiler prints one of these, the machine has a problem, and the source may be correct.
+const MACHINE_ERRORS: [&str; 10] = [
     "No space left on device",
     "Disk quota exceeded",
     "Input/output error",
@@ -35,71 +34,73 @@ const MACHINE_TROUBLE: [&str; 10] = [
     "Error occurred during initialization of VM",
 ];
 
-/// How a compiler reports that a tool of its own passed the output limit, as if that were its bug.
+/// A compiler prints this, as an internal error, when one of its tools exceeds the output limit.
 const TOO_LARGE: &str = "File size limit exceeded";
 
-/// What a compiler made: the files of the program, or the reason that there are none.
-enum Product {
-    Files(Vec<(String, Vec<u8>)>),
-    Refusal(String),
+/// The files of the compiled program, or the messages of a compile error.
+type Product = Result<Vec<(String, Vec<u8>)>, String>;
+
+/// A compile error is cached as one part, and a file as two: its name and its content.
+fn store(key: Key, product: &Product) {
+    match product {
+        Ok(files) => {
+            key.store(&files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]).collect::<Vec<_>>())
+        }
+        Err(messages) => key.store(&[messages]),
+    }
 }
 
-impl Product {
-    fn into_parts(self) -> Vec<Vec<u8>> {
-        match self {
-            Self::Refusal(messages) => vec![messages.into_bytes()],
-            Self::Files(files) => files.into_iter().flat_map(|(name, bytes)| [name.into(), bytes]).collect(),
-        }
+fn load(key: Key) -> Option<Product> {
+    let mut parts = key.load()?.into_iter();
+    if parts.len() == 1 {
+        return String::from_utf8(parts.next()?).ok().map(Err);
     }
-
-    fn from_parts(parts: Vec<Vec<u8>>) -> Self {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        if let [messages] = &parts[..] {
-            return Self::Refusal(text(messages));
-        }
-        let mut parts = parts.into_iter();
-        Self::Files(std::iter::from_fn(|| Some((text(&parts.next()?), parts.next()?))).collect())
-    }
+    Some(Ok(std::iter::from_fn(|| Some((String::from_utf8(parts.next()?).ok()?, parts.next()?))).collect()))
 }
 
 impl Runner {
-    /// The other files that a source is compiled with, by their names relative to it.
+    /// The other files that a source is compiled with, and their names relative to it.
     pub(crate) fn companions(&self, source: &Source) -> Result<Vec<(String, Blob)>> {
         let Ok(entry) = self.entry_for(source) else { return Ok(source.extra.clone()) };
         Ok(stage(source, &entry.language, &self.include_path)?.companions)
     }
 
-    /// A missing or failing compiler is an error; a source that it refuses is not.
+    /// A missing or broken compiler is an error. A source that does not compile is not an error.
     pub(crate) fn compile(&self, source: &Source) -> Result<Compiled> {
         let entry = self.entry_for(source)?;
         let (language, toolchain) = (&entry.language, entry.toolchain()?);
-        self.keep_secrets_from(&toolchain.readable)?;
+        self.check_secrets_are_outside(&toolchain.readable)?;
         if !language.compile.is_empty() && source.content.size() > MAX_TEXT_FILE {
             return Ok(Compiled::Refused(format!("the source is larger than {}", show_size(MAX_TEXT_FILE))));
         }
-        let staged = stage(source, language, &self.include_path)?;
+        let staged = match stage(source, language, &self.include_path) {
+            // The source is in an encoding that cannot be decoded.
+            Err(error) if error.fault() == Fault::Problem => return Ok(Compiled::Refused(error.headline())),
+            staged => staged?,
+        };
         let key = build_key(entry, &staged)?;
-        let product = match cache::load(SHELF, key) {
-            _ if language.compile.is_empty() => Product::Files(vec![]),
-            Some(parts) => Product::from_parts(parts),
+        let product = match load(key) {
+            _ if language.compile.is_empty() => Ok(vec![]),
+            Some(product) => product,
             None => self.build(entry, &staged, key).map_err(|error| error.in_file(&source.name))?,
         };
-        let made = match product {
-            Product::Files(files) => files,
-            Product::Refusal(messages) => {
+        let compiled = match product {
+            Ok(files) => files,
+            Err(messages) => {
                 let messages = messages.replace(&staged.main, &source.name);
                 return Ok(Compiled::Refused(messages.replace(&format!("{}/", staged.root), "")));
             }
         };
 
-        let (shelf, mut code) = (self.pool.shelf()?, Vec::new());
-        let made = made.into_iter().map(|(name, bytes)| (name, Blob::new(bytes)));
-        for (name, content) in made.chain(staged.files.into_iter().filter(|_| language.is_interpreted())) {
+        let (scratch, mut code) = (self.pool.scratch_dir()?, Vec::new());
+        let compiled = compiled.into_iter().map(|(name, bytes)| (name, Blob::new(bytes)));
+        for (name, content) in compiled.chain(staged.files.into_iter().filter(|_| language.is_interpreted()))
+        {
             code.push(content.digest()?);
-            let path = put(&shelf.path, &name, &content)?;
+            let path = put(&scratch.path, &name, &content)?;
             platform::mark_executable(&path).map_err(Error::io("write", &path))?;
         }
-        let folder = shelf.path.to_string_lossy().into_owned();
+        let folder = scratch.path.to_string_lossy().into_owned();
         let words = [
             ("{tool}", &*toolchain.tool),
             ("{home}", &toolchain.home),
@@ -110,76 +111,75 @@ impl Runner {
         let settings = serde_json::to_vec(&**language).unwrap_or_default();
         Ok(Compiled::Ready(Program(Arc::new(Built {
             name: source.name.clone(),
-            digest: Digest::of_parts([key.as_ref(), &settings]),
+            digest: Digest::of_parts([key.digest().as_ref(), &settings]),
             code: Digest::of_parts(code),
             language: Arc::clone(language),
             command: expand(&language.run, &words, &[("{flags}", &language.flags)]),
             environment: toolchain.environment(language),
             readable: toolchain.readable.iter().cloned().chain([folder]).collect(),
-            _files: shelf,
+            _files: scratch,
         }))))
     }
 
-    fn build(&self, entry: &Entry, staged: &Staged, key: Digest) -> Result<Product> {
+    fn build(&self, entry: &Entry, staged: &Staged, key: Key) -> Result<Product> {
         let attempt = |header: Option<&Path>| {
             self.run_compiler(entry, &entry.language.compile, staged, header, LIMITS, |out| {
-                let mut files = Vec::new();
-                gather(out, "", &mut files).map_err(Error::io("read", out))?;
-                Ok(files)
+                read_all(out, "").map_err(Error::io("read", out))
             })
         };
         let header = self.precompiled.for_source(entry, staged);
         let result = match attempt(header.as_deref())? {
-            // Only a plain build may refuse a source.
+            // Only a build without a precompiled header may give a compile error.
             Err(_) if header.is_some() => attempt(None)?,
             result => result,
         };
         let product = match result {
-            Ok(files) => Product::Files(files),
+            Ok(files) => Ok(files),
             Err((End::Exited(_), messages)) => {
-                // Compilers quote the source, which may say anything.
-                let is_quoted =
-                    |sign| staged.files.values().any(|it| it.text().is_ok_and(|it| it.contains(sign)));
-                if MACHINE_TROUBLE.into_iter().any(|sign| messages.contains(sign) && !is_quoted(sign)) {
-                    return Err(Error::tool("the machine failed the compiler").note(messages));
+                // Compilers quote the source, which may contain any text.
+                let is_in_source =
+                    |text| staged.files.values().any(|it| it.text().is_ok_and(|it| it.contains(text)));
+                let printed = |text| messages.contains(text) && !is_in_source(text);
+                if MACHINE_ERRORS.into_iter().any(printed) {
+                    return Err(Error::tool("the compiler failed because of a problem with this machine")
+                        .note(messages));
                 }
-                if messages.contains(TOO_LARGE) && !is_quoted(TOO_LARGE) {
-                    return Ok(Product::Refusal(format!(
+                if printed(TOO_LARGE) {
+                    return Ok(Err(format!(
                         "the compiled program is larger than {}; a large array with an initial value can cause that",
                         show_size(LIMITS.output)
                     )));
                 }
-                // Only a refusal that points into the source is sure to be the same next time.
+                // Only an error that points into the source is cached. Others may not happen again.
                 if !messages.contains("src/") || messages.contains("memory") {
                     self.check_toolchain(entry, &messages)?;
-                    return Ok(Product::Refusal(messages));
+                    return Ok(Err(messages));
                 }
-                Product::Refusal(messages)
+                Err(messages)
             }
             Err((end @ (End::Signalled(_) | End::WallLimit), messages)) => {
                 return Err(Error::tool(format!("the compiler {end}")).note(messages));
             }
-            Err((end, messages)) => return Ok(Product::Refusal(format!("the compiler {end}\n{messages}"))),
+            Err((end, messages)) => return Ok(Err(format!("the compiler {end}\n{messages}"))),
         };
-        let parts = product.into_parts();
-        cache::store(SHELF, key, &parts);
-        Ok(Product::from_parts(parts))
+        store(key, &product);
+        Ok(product)
     }
 
-    /// Fails if the compiler refuses even the least program, as under a mistyped flag or with no linker.
+    /// Fails if even a minimal program does not compile, for example because of a mistyped flag.
     fn check_toolchain(&self, entry: &Entry, messages: &str) -> Result<()> {
         let language = &entry.language;
-        let Some(least) = &language.least_program else { return Ok(()) };
-        let staged = stage(&Source::in_memory("", Blob::new(least.clone().into_bytes())), language, &[])?;
+        let Some(minimal) = &language.least_program else { return Ok(()) };
+        let staged = stage(&Source::in_memory("", Blob::new(minimal.clone().into_bytes())), language, &[])?;
         self.run_compiler(entry, &language.compile, &staged, None, LIMITS, |_| Ok(()))?.map_err(|_| {
-            Error::tool(format!("the {} compiler refuses every program", language.name))
+            Error::tool(format!("the {} compiler cannot compile even an empty program", language.name))
                 .note(messages)
-                .help("check its installation, and its flags in the settings file that `cairn doctor` names")
+                .help("check its installation, and its flags in the settings file that `cairn doctor` shows")
         })
     }
 
     /// Runs `command` on the staged files. If it succeeds, `take` gets the folder of its output;
-    /// if not, the result is how it ended and what it said.
+    /// if it fails, the result is how it ended and what it printed.
     pub(super) fn run_compiler<T>(
         &self,
         entry: &Entry,
@@ -194,52 +194,35 @@ impl Runner {
         let includes: Vec<_> = precompiled.iter().chain([&staged.root]).map(|it| format!("-I{it}")).collect();
         let words = [("{tool}", &*toolchain.tool), ("{home}", &toolchain.home), ("{main}", &staged.main)];
         let lists = [("{flags}", &*staged.flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
-        let launch = Launch {
-            role: Role::Compiler,
-            command: expand(command, &words, &lists),
-            environment: toolchain.environment(language),
-            readable: toolchain.readable.iter().cloned().chain(precompiled).collect(),
-            limits,
-            limit_address_space: language.limit_address_space,
-            exact_peak: false,
-            given: staged.files.values().map(Blob::size).sum(),
-        };
-        self.pool.with_worker(|worker| {
-            let folder = worker.working_folder(0);
+        let prepare = |[folder]: [PathBuf; 1]| {
             let out = folder.join("out");
-            fs::create_dir(&out).map_err(Error::io("make", &out))?;
+            fs::create_dir(&out).map_err(Error::io("create", &out))?;
             for (name, content) in &staged.files {
                 put(&folder, name, content)?;
             }
-            let (measured, _) = worker.run(launch, None)?;
-            Ok(match measured.end {
-                End::Exited(0) => Ok(take(&out)?),
-                end => Err((end, String::from_utf8_lossy(&measured.stderr).into_owned())),
-            })
+            Ok([Launch {
+                role: Role::Compiler,
+                command: expand(command, &words, &lists),
+                environment: toolchain.environment(language),
+                folder,
+                readable: toolchain.readable.iter().cloned().chain(precompiled).collect(),
+                limits,
+                limit_address_space: language.limit_address_space,
+                exact_peak: false,
+                initial_bytes: staged.files.values().map(Blob::size).sum(),
+            }])
+        };
+        self.pool.run(None, prepare, |[launch], report| match report.outcomes[0].end {
+            End::Exited(0) => take(&launch.folder.join("out")).map(Ok),
+            end => Ok(Err((end, String::from_utf8_lossy(&report.outcomes[0].stderr).into_owned()))),
         })
     }
 }
 
-pub(super) fn build_key(entry: &Entry, staged: &Staged) -> Result<Digest> {
+pub(super) fn build_key(entry: &Entry, staged: &Staged) -> Result<Key> {
     let (language, toolchain) = (&entry.language, entry.toolchain()?);
-    let recipe = (env!("CARGO_PKG_VERSION"), &language.compile, &staged.flags, &language.environment);
+    let command = (&language.compile, &staged.flags, &staged.sources, &language.environment);
     let tools = (&toolchain.version, &toolchain.stamp, &toolchain.readable);
-    let mut parts = vec![format!("{recipe:?} {tools:?} {:?}", staged.sources)];
-    for (name, content) in &staged.files {
-        parts.push(format!("{} {name}", content.digest()?));
-    }
-    Ok(Digest::of_parts(parts))
-}
-
-fn gather(folder: &Path, prefix: &str, files: &mut Vec<(String, Vec<u8>)>) -> std::io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-        match entry.file_type()? {
-            kind if kind.is_dir() => gather(&entry.path(), &format!("{name}/"), files)?,
-            kind if kind.is_file() => files.push((name, fs::read(entry.path())?)),
-            _ => {}
-        }
-    }
-    Ok(())
+    let key = Key::new("programs").with(format!("{command:?} {tools:?}"));
+    staged.files.iter().try_fold(key, |key, (name, content)| Ok(key.with(name).with(content.digest()?)))
 }

@@ -1,27 +1,25 @@
-//! Runs a program alone, or in conversation with an interactor.
+//! Runs a program alone, or together with an interactor.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::platform::{Launch, Measured, Role};
-use super::pool::{inside, put};
+use super::folder::{inside, put};
+use super::launch::{Launch, Report, Role};
 use super::{Conversation, End, Job, Limits, Outcome, Program, Runner};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
-/// Under a lower limit, a rough peak could decide a verdict.
-const TIGHT_MEMORY: u64 = 64 << 20;
+/// With a memory limit below this, an approximate peak could change a verdict.
+const LOW_MEMORY_LIMIT: u64 = 64 << 20;
 
 impl Runner {
-    /// An error is the tool's or the machine's, never the program's.
+    /// An error comes from Cairn or the machine, never from the program.
     pub(crate) fn run(&self, program: &Program, job: &Job) -> Result<Outcome> {
-        let outcome = self.pool.with_worker(|worker| {
-            let folder = worker.working_folder(0);
-            let (measured, stdout) =
-                worker.run(prepare(program, job, &folder, self.rough_peaks)?, job.stdin.as_ref())?;
-            conclude(program, job, &folder, measured, stdout)
-        });
+        let outcome = self.pool.run(
+            job.stdin.as_ref(),
+            |[folder]| Ok([prepare((program, job), folder, self.approximate_peaks)?]),
+            |[launch], mut report| complete((program, job), launch, report.outcomes.remove(0)),
+        );
         outcome.map_err(|error| error.in_file(&program.0.name))
     }
 
@@ -30,40 +28,40 @@ impl Runner {
         solution: (&Program, &Job),
         interactor: (&Program, &Job),
     ) -> Result<Conversation> {
-        self.pool.with_worker(|worker| {
-            let folders = [0, 1].map(|side| worker.working_folder(side));
-            let launches = [
-                prepare(solution.0, solution.1, &folders[0], self.rough_peaks)?,
-                prepare(interactor.0, interactor.1, &folders[1], self.rough_peaks)?,
-            ];
-            let ([first, second], talk) = worker.converse(launches)?;
-            Ok(Conversation {
-                solution: conclude(solution.0, solution.1, &folders[0], first, vec![])?,
-                interactor: conclude(interactor.0, interactor.1, &folders[1], second, vec![])?,
-                interactor_ended_first: talk.interactor_ended_first,
-                transcript: talk.transcript,
-                stall: talk.stall,
-            })
-        })
+        let prepare = |side, folder| prepare(side, folder, self.approximate_peaks);
+        self.pool.run(
+            None,
+            |[first, second]| Ok([prepare(solution, first)?, prepare(interactor, second)?]),
+            |[first, second], Report { mut outcomes, log, .. }| {
+                Ok(Conversation {
+                    solution: complete(solution, first, outcomes.remove(0))?,
+                    interactor: complete(interactor, second, outcomes.remove(0))?,
+                    interactor_ended_first: log.interactor_ended_first,
+                    transcript: log.transcript,
+                    stall: log.stall,
+                })
+            },
+        )
     }
 }
 
-fn prepare(program: &Program, job: &Job, folder: &Path, rough_peaks: bool) -> Result<Launch> {
+fn prepare((program, job): (&Program, &Job), folder: PathBuf, approximate_peaks: bool) -> Result<Launch> {
     for name in &job.folders {
-        let path = inside(folder, name)?;
-        fs::create_dir_all(&path).map_err(Error::io("make", &path))?;
+        let path = inside(&folder, name)?;
+        fs::create_dir_all(&path).map_err(Error::io("create", &path))?;
     }
     for (name, content) in &job.files {
-        put(folder, name, content)?;
+        put(&folder, name, content)?;
     }
     let built = &program.0;
-    // No virtual machine starts in less.
+    // No virtual machine can start with less than 16 MiB.
     let mebibytes = (job.limits.memory >> 20).max(16).to_string();
     let command = built.command.iter().map(|word| word.replace("{memory}", &mebibytes));
     Ok(Launch {
         role: Role::Program,
         command: command.chain(job.arguments.iter().cloned()).collect(),
         environment: built.environment.clone(),
+        folder,
         readable: built.readable.clone(),
         limits: Limits {
             time: program.time_limit(job.limits.time),
@@ -71,30 +69,24 @@ fn prepare(program: &Program, job: &Job, folder: &Path, rough_peaks: bool) -> Re
             output: job.limits.output,
         },
         limit_address_space: built.language.limit_address_space,
-        exact_peak: !rough_peaks || job.limits.memory < TIGHT_MEMORY,
-        given: job.files.iter().map(|(_, content)| content.size()).sum(),
+        exact_peak: !approximate_peaks || job.limits.memory < LOW_MEMORY_LIMIT,
+        initial_bytes: job.files.iter().map(|(_, content)| content.size()).sum(),
     })
 }
 
-fn conclude(
-    program: &Program,
-    job: &Job,
-    folder: &Path,
-    measured: Measured,
-    stdout: Vec<u8>,
-) -> Result<Outcome> {
-    let Measured { mut end, cpu, wall, memory, stderr } = measured;
-    let crashed = matches!(end, End::Exited(1..) | End::Signalled(_));
-    let said = |words: &String| memchr::memmem::find(&stderr, words.as_bytes()).is_some();
-    if crashed && program.0.language.out_of_memory.as_ref().is_some_and(said) {
-        end = End::MemoryLimit;
+/// Adds what the worker does not know to its `outcome`.
+fn complete((program, job): (&Program, &Job), launch: &Launch, mut outcome: Outcome) -> Result<Outcome> {
+    let crashed = matches!(outcome.end, End::Exited(1..) | End::Signalled(_));
+    let printed = |text: &String| memchr::memmem::find(&outcome.stderr, text.as_bytes()).is_some();
+    if crashed && program.0.language.out_of_memory.as_ref().is_some_and(printed) {
+        outcome.end = End::MemoryLimit;
     }
-    let mut collected = BTreeMap::new();
     for name in &job.collect {
-        let path = inside(folder, name)?;
-        if fs::symlink_metadata(&path).is_ok_and(|about| about.is_file()) {
-            collected.insert(name.clone(), Blob::new(fs::read(&path).map_err(Error::io("read", &path))?));
+        let path = inside(&launch.folder, name)?;
+        if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_file()) {
+            let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
+            outcome.collected.insert(name.clone(), Blob::new(bytes));
         }
     }
-    Ok(Outcome { end, cpu, wall, memory, stdout: Blob::new(stdout), stderr, collected })
+    Ok(outcome)
 }

@@ -1,4 +1,4 @@
-//! What a program is asked to do, and what became of it.
+//! The description of a run, and its result.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,24 +6,23 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::platform;
+use super::signals::SIGNALS;
 use crate::files::Blob;
 
-/// What one run may use. Memory and output are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The limits of one run. Memory and output are in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Limits {
-    /// CPU time, of all threads together.
+    /// The total CPU time of all threads.
     pub(crate) time: Duration,
     pub(crate) memory: u64,
     pub(crate) output: u64,
 }
 
 impl Limits {
-    /// For generators, validators, checkers and interactors.
+    /// The limits of generators, validators, checkers and interactors.
     pub(crate) const JURY: Self = Self { time: Duration::from_secs(30), memory: 2 << 30, output: 1 << 30 };
 
-    /// The limit on time spent working or asleep. Waiting for a busy machine does not count.
-    #[cfg(unix)]
+    /// The limit on the time spent running or sleeping. Waiting for a busy machine does not count.
     pub(crate) fn wall(&self) -> Duration {
         self.time + self.time.min(Duration::from_secs(5)) + Duration::from_secs(1)
     }
@@ -32,14 +31,14 @@ impl Limits {
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) arguments: Vec<String>,
-    /// Not used in a conversation.
+    /// This is not used in an interaction.
     pub(crate) stdin: Option<Blob>,
     pub(crate) limits: Limits,
-    /// Readable in the working folder under these relative names.
+    /// Files to put in the working folder, with their relative names.
     pub(crate) files: Vec<(String, Blob)>,
-    /// Made empty in the working folder.
+    /// Empty folders to create in the working folder.
     pub(crate) folders: Vec<String>,
-    /// Relative names that are read back afterwards, if they exist.
+    /// The relative names of files to read after the run, if they exist.
     pub(crate) collect: Vec<String>,
 }
 
@@ -49,21 +48,28 @@ impl Job {
     }
 }
 
-#[derive(Clone, Debug)]
+/// A worker does not send the files. Cairn reads them itself, so that the worker stays small.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) end: End,
     pub(crate) cpu: Duration,
     pub(crate) wall: Duration,
     /// Peak resident memory, in bytes.
     pub(crate) memory: u64,
-    /// Cut at the output limit. Empty in a conversation, which has a transcript instead.
+    /// It is truncated at the output limit. It is empty in an interaction, which has a transcript instead.
+    #[serde(skip, default = "no_output")]
     pub(crate) stdout: Blob,
-    /// Its start and its end, if it is long.
+    /// If it is long, only its start and its end are kept.
     pub(crate) stderr: Vec<u8>,
+    #[serde(skip)]
     pub(crate) collected: BTreeMap<String, Blob>,
 }
 
-/// How a run ended. A limit that was passed outranks the exit status.
+pub(super) fn no_output() -> Blob {
+    Blob::new(vec![])
+}
+
+/// How a run ended. An exceeded limit overrides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum End {
     Exited(i32),
@@ -74,19 +80,19 @@ pub(crate) enum End {
     OutputLimit,
 }
 
-/// Reads on from the program's name: "gen.py exited with code 1".
+/// The text follows the program's name: "gen.py exited with code 1".
 impl fmt::Display for End {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(code) => write!(out, "exited with code {code}"),
-            Self::Signalled(signal) => match platform::describe_signal(signal) {
-                Some((name, cause)) => write!(out, "was killed by {name} ({cause})"),
+            Self::Signalled(signal) => match SIGNALS.iter().find(|known| known.0 == signal) {
+                Some((_, name, cause)) => write!(out, "was killed by {name} ({cause})"),
                 None => write!(out, "was killed by signal {signal}"),
             },
-            Self::CpuLimit => out.write_str("passed the CPU time limit"),
-            Self::WallLimit => out.write_str("passed the wall time limit, asleep or waiting"),
-            Self::MemoryLimit => out.write_str("passed the memory limit"),
-            Self::OutputLimit => out.write_str("passed the output limit"),
+            Self::CpuLimit => out.write_str("exceeded the CPU time limit"),
+            Self::WallLimit => out.write_str("exceeded the wall time limit while sleeping or waiting"),
+            Self::MemoryLimit => out.write_str("exceeded the memory limit"),
+            Self::OutputLimit => out.write_str("exceeded the output limit"),
         }
     }
 }
@@ -97,30 +103,30 @@ pub(crate) enum Speaker {
     Interactor,
 }
 
-/// A solution and an interactor, each reading what the other prints. Neither ever meets a broken
-/// pipe: what is said to a side that has ended is dropped.
+/// The result of an interaction, in which each side reads what the other prints. Neither side gets
+/// a broken pipe: output for a side that has exited is discarded.
 ///
-/// An interactor that hangs or floods has a limit as its `end`, whatever became of the solution.
+/// If the interactor hangs or prints too much, its `end` is a limit, however the solution ended.
 #[derive(Clone, Debug)]
 pub(crate) struct Conversation {
     pub(crate) solution: Outcome,
     pub(crate) interactor: Outcome,
-    /// The interactor ended without meeting the end of the solution's output, so its verdict rests
-    /// on what the solution said and not on how it ended. This does not depend on scheduling.
+    /// The interactor exited before it saw the end of the solution's output. So its verdict depends on
+    /// what the solution printed, not on how it ended. This does not depend on scheduling.
     pub(crate) interactor_ended_first: bool,
-    /// The first and the last turns, with a line that says how much is left out between them.
+    /// The first and the last turns, with a line that says how many were omitted between them.
     pub(crate) transcript: Vec<(Speaker, Vec<u8>)>,
-    /// Why nothing moved, when the solution's end is [`End::WallLimit`].
+    /// Why the interaction stalled, when the solution's end is [`End::WallLimit`].
     pub(crate) stall: Option<Stall>,
 }
 
-/// What the two sides were doing when the wall limit ended a conversation.
+/// What the two sides were doing when the wall time limit ended an interaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stall {
-    /// The solution left the interactor's words unread, or lingered after the interactor's end.
+    /// The solution did not read the interactor's output, or did not exit after the interactor did.
     SolutionNotReading,
-    /// The solution had read everything and said no more: it may have forgotten to flush.
+    /// The solution had read everything and printed nothing more. It may have forgotten to flush.
     SolutionSilent,
-    /// The interactor owed a reply, which came out only as it ended: it forgot to flush.
+    /// The interactor's reply arrived only when it exited, so it forgot to flush.
     InteractorUnflushed,
 }

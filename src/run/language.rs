@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use crate::error::{Error, Result};
 use crate::files::Blob;
+use crate::syntax::Syntax;
 use crate::units::parse_memory;
 
 /// The language of programs that are run as they are.
@@ -16,28 +17,31 @@ pub(super) const EXECUTABLE: &str = "executable";
 const PLACEHOLDERS: [&str; 9] =
     ["tool", "home", "flags", "includes", "sources", "main", "class", "folder", "memory"];
 
+/// The values of omitted keys that do not default to an empty value.
+const DEFAULTS: &str = "version = ['--version']\ntime_factor = 1.0\nlimit_address_space = true";
+
 /// One row of the table. docs/running.md explains each key.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Language {
+pub(crate) struct Language {
     #[serde(skip)]
-    pub(super) name: String,
+    pub(crate) name: String,
     like: Option<String>,
-    pub(super) extensions: Vec<String>,
+    pub(crate) extensions: Vec<String>,
     pub(super) tools: Vec<String>,
     pub(super) install: Option<String>,
     pub(super) version: Vec<String>,
     pub(super) locate: Vec<String>,
     pub(super) chosen_by: Vec<String>,
-    pub(super) flags: Vec<String>,
+    pub(crate) flags: Vec<String>,
     pub(super) compile: Vec<String>,
     pub(super) precompile: Vec<String>,
     pub(super) run: Vec<String>,
-    pub(super) imports: Option<Imports>,
+    pub(super) imports: Option<Syntax>,
     pub(super) environment: BTreeMap<String, String>,
     pub(super) readable: Vec<String>,
     #[serde(deserialize_with = "time_factor")]
-    pub(super) time_factor: f64,
+    pub(crate) time_factor: f64,
     #[serde(deserialize_with = "memory")]
     pub(super) memory_allowance: u64,
     pub(super) limit_address_space: bool,
@@ -45,46 +49,9 @@ pub(super) struct Language {
     pub(super) least_program: Option<String>,
 }
 
-/// How a source names the other files that it needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Imports {
-    C,
-    Rust,
-    Python,
-    Java,
-}
-
-impl Default for Language {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            like: None,
-            extensions: vec![],
-            tools: vec![],
-            install: None,
-            version: vec!["--version".into()],
-            locate: vec![],
-            chosen_by: vec![],
-            flags: vec![],
-            compile: vec![],
-            precompile: vec![],
-            run: vec![],
-            imports: None,
-            environment: BTreeMap::new(),
-            readable: vec![],
-            time_factor: 1.0,
-            memory_allowance: 0,
-            limit_address_space: true,
-            out_of_memory: None,
-            least_program: None,
-        }
-    }
-}
-
 fn time_factor<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     let factor = Some(f64::deserialize(from)?).filter(|factor| (0.01..=100.0).contains(factor));
-    factor.ok_or_else(|| de::Error::custom("a time factor lies between 0.01 and 100"))
+    factor.ok_or_else(|| de::Error::custom("the time factor must be between 0.01 and 100"))
 }
 
 fn memory<'de, D: Deserializer<'de>>(from: D) -> Result<u64, D::Error> {
@@ -105,20 +72,22 @@ impl Language {
         let name = &self.name;
         if self.run.is_empty() {
             return Err(Error::tool(format!("the language `{name}` has no `run` command"))
-                .help("give it one, or start from another language with `like = \"cpp\"`"));
+                .help("add a `run` command, or start from another language with `like = \"cpp\"`"));
         }
         let words = self.compile.iter().chain(&self.run);
         let braced = words.flat_map(|word| word.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
         let is_word = |text: &&str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase());
         match braced.map(|(inside, _)| inside).filter(is_word).find(|word| !PLACEHOLDERS.contains(word)) {
-            Some(word) => Err(Error::tool(format!("the language `{name}` uses the unknown `{{{word}}}`"))
-                .suggest(word, PLACEHOLDERS)),
+            Some(word) => {
+                Err(Error::tool(format!("the language `{name}` uses the unknown placeholder `{{{word}}}`"))
+                    .suggest(word, PLACEHOLDERS))
+            }
             None => Ok(()),
         }
     }
 }
 
-/// Fills the placeholders of a command. One that stands for a list must be a word by itself.
+/// Replaces the placeholders of a command. A placeholder for a list must be a whole argument.
 pub(super) fn expand(command: &[String], words: &[(&str, &str)], lists: &[(&str, &[String])]) -> Vec<String> {
     let fill = |word: &String| match lists.iter().find(|(placeholder, _)| placeholder == word) {
         Some((_, list)) => list.to_vec(),
@@ -127,7 +96,7 @@ pub(super) fn expand(command: &[String], words: &[(&str, &str)], lists: &[(&str,
     command.iter().flat_map(fill).collect()
 }
 
-/// Where the user's settings are. The file need not exist.
+/// The path of the user's settings file, which may not exist.
 pub(crate) fn settings_file() -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let users = || match std::env::consts::OS {
@@ -139,7 +108,7 @@ pub(crate) fn settings_file() -> Option<PathBuf> {
 }
 
 pub(super) struct Settings {
-    /// The user's come first, so that they take an extension from a built-in one.
+    /// The user's languages come first, so that they can take an extension from a built-in language.
     pub(super) languages: Vec<Language>,
     pub(super) include_path: Vec<PathBuf>,
 }
@@ -165,14 +134,14 @@ impl Settings {
     }
 
     fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let refused = |cause: toml::de::Error| match (Error::tool(cause.message()), cause.span()) {
+        let invalid = |cause: toml::de::Error| match (Error::tool(cause.message()), cause.span()) {
             (error, Some(span)) => error.at_offset(text, span.start),
             (error, None) => error,
         };
-        // Reading it in its final types first gives each mistake its place in the file.
-        toml::from_str::<File<Language>>(text).map_err(refused)?;
-        let users: File<Table> = toml::from_str(text).map_err(refused)?;
-        let built_in: File<Table> = toml::from_str(include_str!("languages.toml")).map_err(refused)?;
+        // The file is first parsed into its final types, so that each error has a position in the file.
+        toml::from_str::<File<Language>>(text).map_err(invalid)?;
+        let users: File<Table> = toml::from_str(text).map_err(invalid)?;
+        let built_in: File<Table> = toml::from_str(include_str!("languages.toml")).map_err(invalid)?;
 
         let mut rows = Vec::new();
         for (name, changes) in &users.languages {
@@ -192,21 +161,23 @@ impl Settings {
             row.extend(changes.clone());
             rows.push((!changes.contains_key("extensions"), name.clone(), row));
         }
-        let untouched = built_in.languages.into_iter().filter(|row| !users.languages.contains_key(&row.0));
-        rows.extend(untouched.map(|(name, row)| (true, name, row)));
+        let unchanged = built_in.languages.into_iter().filter(|row| !users.languages.contains_key(&row.0));
+        rows.extend(unchanged.map(|(name, row)| (true, name, row)));
         rows.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
 
         let language = |(_, name, row): (bool, String, Table)| {
-            let language = Language { name, ..row.try_into().map_err(refused)? };
+            let mut values: Table = DEFAULTS.parse().map_err(invalid)?;
+            values.extend(row);
+            let language = Language { name, ..values.try_into().map_err(invalid)? };
             language.check().map(|()| language)
         };
-        let place = |path: &PathBuf| match (path.strip_prefix("~"), std::env::home_dir()) {
+        let resolve = |path: &PathBuf| match (path.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => folder.join(path),
         };
         Ok(Self {
             languages: rows.into_iter().map(language).collect::<Result<_>>()?,
-            include_path: users.include_path.iter().map(place).collect(),
+            include_path: users.include_path.iter().map(resolve).collect(),
         })
     }
 }

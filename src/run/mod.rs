@@ -1,56 +1,59 @@
-//! Outside programs: languages, the compile cache, limits and confinement.
+//! External programs: languages, compilation, limits and confinement.
 //!
-//! Programs are started by workers, which are the `cairn` command itself run again. So a
+//! Programs are started by workers, and a worker is the `cairn` command itself, started again. So a
 //! [`Runner`] works only inside that command, and is tested through it.
 
-mod cache;
 mod compile;
 mod execute;
-mod java;
+mod folder;
 mod job;
 mod language;
+mod launch;
 mod platform;
 mod pool;
 mod precompile;
 mod program;
+mod signals;
 mod single_file;
 mod source;
 mod staging;
 mod toolchain;
+#[cfg_attr(not(unix), allow(dead_code, unused_imports))]
+mod watch;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use job::{Conversation, End, Job, Limits, Outcome, Speaker, Stall};
-pub(crate) use language::settings_file;
-pub(crate) use platform::{Confinement, WORKER_ARGUMENT, serve};
+pub(crate) use language::{Language, settings_file};
+pub(crate) use launch::Confinement;
+pub(crate) use platform::{WORKER_ARGUMENT, serve};
 pub(crate) use program::{Compiled, Program};
 pub(crate) use source::Source;
+pub(crate) use toolchain::Toolchain;
 
 use crate::error::{Error, Result};
-use language::Language;
 use pool::Pool;
-use toolchain::Toolchain;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
-    /// Refuse to run anything where the system offers less than full confinement.
+    /// Run nothing unless the system supports full confinement.
     pub(crate) require_confinement: bool,
-    /// Problem data. Nothing is run if it lies under a folder that programs may read.
+    /// The problem's data. Nothing is run if it is inside a folder that programs may read.
     pub(crate) secret: Vec<PathBuf>,
-    /// Searched for headers after a source's own include path, and before that of the settings.
+    /// Headers are searched for here after a source's own include path, and before that of the settings.
     pub(crate) include_path: Vec<PathBuf>,
-    /// Called once with the confinement warning, if there is one, before the first program runs.
+    /// This is called once with the confinement warning, if there is one, before the first program runs.
     pub(crate) warn: Option<fn(&str)>,
 }
 
-/// Compiles and runs programs, from any number of threads. It starts nothing until it must.
+/// Compiles and runs programs, from any number of threads. It starts workers only when needed.
 pub(crate) struct Runner {
     languages: Vec<Entry>,
     include_path: Vec<PathBuf>,
     secret: Vec<PathBuf>,
     pool: Pool,
-    rough_peaks: bool,
+    approximate_peaks: bool,
     precompiled: precompile::Headers,
 }
 
@@ -65,16 +68,6 @@ impl Entry {
     }
 }
 
-/// A language of the table, and what this machine has for it.
-pub(crate) struct Installation {
-    pub(crate) language: String,
-    pub(crate) extensions: Vec<String>,
-    pub(crate) flags: Vec<String>,
-    pub(crate) time_factor: f64,
-    /// The compiler or interpreter and its version, both empty for a language that needs none.
-    pub(crate) tool: Result<(String, String)>,
-}
-
 impl Runner {
     pub(crate) fn new(options: Options) -> Result<Self> {
         let settings = language::Settings::load()?;
@@ -84,49 +77,43 @@ impl Runner {
             include_path: [options.include_path, settings.include_path].concat(),
             secret: options.secret,
             pool: Pool::new(options.require_confinement, options.warn),
-            rough_peaks: false,
+            approximate_peaks: false,
             precompiled: precompile::Headers::default(),
         })
     }
 
-    /// Allows a quicker start, after which a small program's peak memory reads as a few MiB too
-    /// high. It changes no verdict.
-    pub(crate) fn with_rough_peaks(self, rough_peaks: bool) -> Self {
-        Self { rough_peaks, ..self }
+    /// Allows a faster way to start programs, with which the peak memory of a small program is
+    /// reported a few MiB too high. This never changes a verdict.
+    pub(crate) fn with_rough_peaks(self, approximate_peaks: bool) -> Self {
+        Self { approximate_peaks, ..self }
     }
 
-    /// The confinement in force, which is found by attempting what it should deny.
+    /// The level of confinement, which is found by trying what it should deny.
     pub(crate) fn confinement(&self) -> Result<Confinement> {
         self.pool.confinement()
     }
 
-    /// The one line to show when the system offers less than full confinement.
+    /// The warning to show when the system does not support full confinement.
     pub(crate) fn confinement_warning(&self) -> Option<String> {
         self.confinement().ok()?.warning().map(str::to_owned)
     }
 
-    /// Whether a file of this name is a source in some language of the table.
+    /// Whether a file with this name is a source in a known language.
     pub(crate) fn knows(&self, file_name: &str) -> bool {
         self.entry_by_extension(file_name).is_some()
     }
 
-    /// Whether this machine can run a source of this name.
+    /// Whether this machine can run a source with this name.
     pub(crate) fn has_tools_for(&self, file_name: &str) -> bool {
         self.entry_by_extension(file_name).is_some_and(|entry| entry.toolchain().is_ok())
     }
 
-    pub(crate) fn installations(&self) -> Vec<Installation> {
-        let describe = |entry: &Entry| Installation {
-            language: entry.language.name.clone(),
-            extensions: entry.language.extensions.clone(),
-            flags: entry.language.flags.clone(),
-            time_factor: entry.language.time_factor,
-            tool: entry.toolchain().map(|found| (found.tool.clone(), found.version.clone())),
-        };
-        self.languages.iter().map(describe).collect()
+    /// Each known language, and the compiler or interpreter that this machine has for it.
+    pub(crate) fn installations(&self) -> Vec<(&Language, Result<&Toolchain>)> {
+        self.languages.iter().map(|entry| (&*entry.language, entry.toolchain())).collect()
     }
 
-    /// Letter case counts first, since `.C` is C++ and `.c` is C.
+    /// A case-sensitive match is tried first, because `.C` is C++ and `.c` is C.
     fn entry_by_extension(&self, file_name: &str) -> Option<&Entry> {
         let extension = source::extension(file_name)?;
         let find = |wanted: &str| self.languages.iter().find(|entry| entry.language.has_extension(wanted));
@@ -140,24 +127,26 @@ impl Runner {
             let unknown = || Error::tool(format!("there is no language `{name}`")).suggest(name, names());
             return named(name).or_else(|| self.entry_by_extension(&format!("_.{name}"))).ok_or_else(unknown);
         }
-        let ready = || named(language::EXECUTABLE).filter(|_| source.is_executable());
-        self.entry_by_extension(&source.name).or_else(ready).ok_or_else(|| {
+        let executable = || named(language::EXECUTABLE).filter(|_| source.is_executable());
+        self.entry_by_extension(&source.name).or_else(executable).ok_or_else(|| {
             let extensions = self.languages.iter().flat_map(|entry| &entry.language.extensions);
             let extensions: Vec<String> = extensions.map(|extension| format!(".{extension}")).collect();
-            Error::tool("this is neither a source in a known language nor an executable")
+            Error::tool("this file is not a source in a known language, and is not an executable")
                 .in_file(&source.name)
                 .note(format!("known extensions: {}", extensions.join(" ")))
-                .help("rename it, or add its language to the settings file that `cairn doctor` names")
+                .help("rename it, or add its language to the settings file that `cairn doctor` shows")
         })
     }
 
-    /// Landlock has no rule that denies, so a secret under a granted folder cannot be kept.
-    fn keep_secrets_from(&self, granted: &[String]) -> Result<()> {
+    /// Landlock has no deny rules, so it cannot protect a file inside a readable folder.
+    fn check_secrets_are_outside(&self, readable: &[String]) -> Result<()> {
         for secret in self.secret.iter().filter_map(|secret| secret.canonicalize().ok()) {
-            if let Some(folder) = granted.iter().find(|folder| secret.starts_with(folder)) {
+            if let Some(folder) = readable.iter().find(|folder| secret.starts_with(folder)) {
                 let secret = secret.display();
-                return Err(Error::tool(format!("{secret} lies under {folder}, which programs may read"))
-                    .help("move the problem out of that folder, so that its answers stay secret"));
+                return Err(Error::tool(format!("{secret} is inside {folder}, which programs may read"))
+                    .help(
+                        "move the problem out of that folder, so that submissions cannot read its answers",
+                    ));
             }
         }
         Ok(())

@@ -4,17 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::language::Language;
-use super::pool::Shelf;
+use super::pool::ScratchDir;
 use crate::files::Digest;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Compiled {
     Ready(Program),
-    /// With the compiler's messages.
+    /// The source does not compile. This contains the compiler's messages.
     Refused(String),
 }
 
-/// Cloning is cheap. Its files are its own, so clearing the cache cannot disturb a run.
+/// Cloning is cheap. It has its own copy of its files, so clearing the cache cannot affect a run.
 #[derive(Clone, Debug)]
 pub(crate) struct Program(pub(super) Arc<Built>);
 
@@ -24,20 +24,20 @@ pub(super) struct Built {
     pub(super) digest: Digest,
     pub(super) code: Digest,
     pub(super) language: Arc<Language>,
-    /// Filled in but for `{memory}`.
+    /// All placeholders except `{memory}` are already replaced.
     pub(super) command: Vec<String>,
     pub(super) environment: Vec<String>,
     pub(super) readable: Vec<String>,
-    pub(super) _files: Shelf,
+    pub(super) _files: ScratchDir,
 }
 
 impl Program {
-    /// Of everything that decides its behaviour: its files, its language's settings and toolchain.
+    /// The digest of all that affects its behaviour: its files, language settings and toolchain.
     pub(crate) fn digest(&self) -> Digest {
         self.0.digest
     }
 
-    /// Of the files that run. Two sources that the compiler makes the same of share it.
+    /// The digest of the files that run. It is equal for two sources that compile to the same code.
     pub(crate) fn code(&self) -> Digest {
         self.0.code
     }
@@ -46,7 +46,7 @@ impl Program {
         &self.0.language.name
     }
 
-    /// `base` with the language's time factor, which a run applies by itself.
+    /// `base` multiplied by the language's time factor. A run applies this factor automatically.
     pub(crate) fn time_limit(&self, base: Duration) -> Duration {
         base.mul_f64(self.0.language.time_factor)
     }

@@ -8,20 +8,20 @@ use crate::files::Blob;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// As shown. Its extension picks the language.
+    /// The name that is shown to the user. Its extension selects the language.
     pub(crate) name: String,
     pub(crate) content: Blob,
-    /// Where its quoted includes and sibling modules are looked for.
+    /// Where its quoted includes and sibling modules are searched for.
     pub(crate) folder: Option<PathBuf>,
-    /// Further files of a program of several, by their names relative to this one.
+    /// The other files of the program, with their names relative to this one.
     pub(crate) extra: Vec<(String, Blob)>,
     pub(crate) include_path: Vec<PathBuf>,
-    /// The package that it came in, with links followed. It gets no file from outside, except from
-    /// the user's own include path.
+    /// The real path of the package that contains it. It cannot use files outside the package,
+    /// except those on the user's own include path.
     pub(crate) package: Option<PathBuf>,
     /// The name of a language, or one of its extensions. It overrides the extension of `name`.
     pub(crate) language: Option<String>,
-    /// For the compiler, after the language's own.
+    /// Compiler flags, which are added after those of the language.
     pub(crate) flags: Vec<String>,
 }
 
@@ -44,7 +44,7 @@ impl Source {
         }
     }
 
-    /// Whether it starts as an ELF or Mach-O executable or a script does.
+    /// Whether it starts like an ELF executable, a Mach-O executable or a script.
     pub(crate) fn is_executable(&self) -> bool {
         let mut start = [0; 4];
         let read = self.content.open().is_ok_and(|mut content| content.read_exact(&mut start).is_ok());

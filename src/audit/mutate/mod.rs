@@ -1,8 +1,8 @@
-//! The slips that contestants make, applied to a right solution one at a time.
+//! Applies typical contestants' mistakes to a correct solution, one at a time.
 //!
-//! The work is on tokens, with no parser, so some mutants do not compile. That costs only time.
+//! This works on tokens, without a parser, so some mutants do not compile. That costs only time.
 
-mod lex;
+mod code;
 mod operators;
 mod statements;
 #[cfg(test)]
@@ -10,20 +10,14 @@ mod tests;
 
 use std::ops::Range;
 
-use lex::Token;
 use serde::Serialize;
 
+pub(super) use crate::syntax::Syntax as Language;
+use crate::syntax::Token;
 use crate::text::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
-    /// C++ too.
-    C,
-    Python,
-    Rust,
-}
-
 impl Language {
+    /// Returns nothing for a language that cannot be mutated.
     pub(super) fn of(file_name: &str) -> Option<Self> {
         match file_name.rsplit_once('.')?.1.to_lowercase().as_str() {
             "c" | "cpp" | "cc" | "cxx" | "c++" => Some(Self::C),
@@ -34,7 +28,7 @@ impl Language {
     }
 }
 
-/// Those that weak tests miss most often come first, as they do when time is short.
+/// The kinds that weak tests miss most often come first, and are tried first when time is short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
@@ -51,12 +45,12 @@ impl Kind {
     pub(crate) fn words(self) -> &'static str {
         match self {
             Self::Narrowing => "a narrower type",
-            Self::NotReset => "a value not reset",
+            Self::NotReset => "a variable that is not reset",
             Self::Bound => "a bound off by one",
             Self::Comparison => "a comparison off by one",
             Self::Constant => "a constant off by one",
-            Self::Dropped => "a dropped statement",
-            Self::Operator => "another operator",
+            Self::Dropped => "a removed statement",
+            Self::Operator => "a different operator",
         }
     }
 }
@@ -68,7 +62,7 @@ pub(super) struct Mutation {
     replacement: String,
 }
 
-/// A mutation as a reader sees it. The text is printable.
+/// A mutation as it is shown to the user. The text contains no control characters.
 #[derive(Serialize)]
 pub(crate) struct Change {
     pub(crate) kind: Kind,
@@ -83,11 +77,11 @@ impl Mutation {
     }
 
     pub(super) fn describe(&self, source: &str) -> Change {
-        const REACH: usize = 100;
+        const CONTEXT: usize = 100;
         let (above, below) = (&source[..self.range.start], &source[self.range.end..]);
-        let head = &above[above.ceil_char_boundary(above.len().saturating_sub(REACH))..];
+        let head = &above[above.ceil_char_boundary(above.len().saturating_sub(CONTEXT))..];
         let head = head.rsplit('\n').next().unwrap_or_default();
-        let tail = below[..below.floor_char_boundary(REACH)].split('\n').next().unwrap_or_default();
+        let tail = below[..below.floor_char_boundary(CONTEXT)].split('\n').next().unwrap_or_default();
         let line = |middle: &str| printable([head, middle, tail].concat().trim().as_bytes());
         Change {
             kind: self.kind,
@@ -98,13 +92,13 @@ impl Mutation {
     }
 }
 
-/// Every mutation of `source`, by kind and then by place.
+/// Every mutation of `source`, sorted by kind and then by position.
 pub(super) fn mutations(source: &str, language: Language) -> Vec<Mutation> {
-    let (tokens, mut edits) = (lex::tokens(source, language), Edits { source, language, found: Vec::new() });
+    let (tokens, mut edits) = (code::tokens(source, language), Edits { source, language, found: Vec::new() });
     operators::mutate(&mut edits, &tokens);
     match language {
         Language::Python => statements::mutate_python(&mut edits, &tokens),
-        Language::C | Language::Rust => statements::mutate_braced(&mut edits, &tokens),
+        _ => statements::mutate_braced(&mut edits, &tokens),
     }
     edits.found.sort_by_key(|mutation| (mutation.kind, mutation.range.start));
     edits.found
@@ -122,7 +116,7 @@ impl Edits<'_> {
     }
 }
 
-/// The bracket that closes the one at `open`.
+/// The index of the bracket that closes the one at `open`.
 fn closing(tokens: &[Token], open: usize) -> Option<usize> {
     let mut depth = 0;
     (open..tokens.len()).find(|&at| {

@@ -1,7 +1,7 @@
 //! Mutations of one token: a comparison, a constant, a bound, an operator or an integer type.
 
-use super::lex::{Class, Token};
 use super::{Edits, Kind, Language, closing, is_type};
+use crate::syntax::{Class, Token};
 
 pub(super) fn mutate(edits: &mut Edits, tokens: &[Token]) {
     let mut in_stream = false;
@@ -21,7 +21,7 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[Token]) {
     }
 }
 
-/// The text of the token that lies `by` places from `at`, or none past either end.
+/// The text of the token at `at + by`, or an empty string if there is no such token.
 fn near<'a>(tokens: &[Token<'a>], at: usize, by: isize) -> &'a str {
     at.checked_add_signed(by).and_then(|at| tokens.get(at)).map_or("", |token| token.text)
 }
@@ -60,7 +60,7 @@ fn symbol(edits: &mut Edits, tokens: &[Token], at: usize) {
     replacements.iter().for_each(|replacement| edits.add(kind, token.start..token.end(), *replacement));
 }
 
-/// Whether the symbol stands between two values, unlike a sign, a pointer or a closure's bar.
+/// Whether the symbol is between two values. A sign, a pointer's `*` or a closure's `|` is not.
 fn is_binary(tokens: &[Token], at: usize, language: Language) -> bool {
     let Some([before, token, after]) = at.checked_sub(1).and_then(|from| tokens.get(from..from + 3)) else {
         return false;
@@ -92,7 +92,7 @@ fn number(edits: &mut Edits, tokens: &[Token], at: usize) {
     if ends_main || before == "." {
         return;
     }
-    // A longer array changes nothing.
+    // Making an array longer does not change the result.
     let is_length =
         edits.language == Language::C && (before, near(tokens, at, 1)) == ("[", "]") && value >= 10;
     for other in [value.checked_sub(1), value.checked_add(1).filter(|_| !is_length)].into_iter().flatten() {
@@ -132,7 +132,7 @@ fn word(edits: &mut Edits, tokens: &[Token], at: usize) {
             let Some(close) = closing(tokens, at + 1).map(|close| tokens[close].start) else { return };
             return [" - 1", " + 1"].into_iter().for_each(|step| edits.add(Kind::Bound, close..close, step));
         }
-        // One that is read by `scanf` would be written past its end.
+        // Only initialized variables are narrowed, because `scanf` would overflow a `short`.
         "int" if near(tokens, at, 2) == "=" && !matches!(before, "(" | "long") => (Kind::Narrowing, "short"),
         "and" => (Kind::Operator, "or"),
         "or" => (Kind::Operator, "and"),

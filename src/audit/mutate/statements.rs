@@ -1,9 +1,9 @@
-//! Mutations of a whole statement: it is dropped, or what it resets keeps its old value.
+//! Mutations of a whole statement: it is removed, or the variable that it resets keeps its old value.
 
-use super::lex::{Class, Token};
 use super::{Edits, Kind, Language, closing, is_type};
+use crate::syntax::{Class, Token};
 
-/// Any test shows a statement with one of these to be missing, so none is spent on that.
+/// A statement with one of these words is never removed, because any test would detect that.
 const INPUT_AND_OUTPUT: &[&str] =
     &["scanf", "printf", "puts", "cin", "cout", "print", "println", "writeln", "input", "stdin"];
 
@@ -11,9 +11,9 @@ fn is_input_or_output(statement: &[Token]) -> bool {
     statement.iter().any(|token| INPUT_AND_OUTPUT.contains(&token.text))
 }
 
-/// For C, C++ and Rust.
+/// Mutates the statements of C, C++ or Rust.
 pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[Token]) {
-    let tokens: Vec<Token> = tokens.iter().filter(|token| !token.in_macro).copied().collect();
+    let tokens: Vec<Token> = tokens.iter().filter(|token| !token.in_directive).copied().collect();
     let (mut start, mut at, mut depth) = (0, 0, 0usize);
     while let Some(token) = tokens.get(at) {
         let opens_list =
@@ -63,11 +63,8 @@ pub(super) fn mutate_python(edits: &mut Edits, tokens: &[Token]) {
         if matches!(tokens[at].text, "(" | "[" | "{") {
             at = closing(tokens, at).unwrap_or(tokens.len() - 1);
         }
-        let goes_on = tokens.get(at + 1).is_some_and(|next| {
-            tokens[at].text == "\\" || !edits.source[tokens[at].end()..next.start].contains('\n')
-        });
         at += 1;
-        if !goes_on {
+        if tokens.get(at).is_none_or(|next| next.starts_line) {
             python_statement(edits, &tokens[start..at]);
             start = at;
         }
@@ -80,7 +77,7 @@ fn python_statement(edits: &mut Edits, statement: &[Token]) {
     if last.text == ":" || KEPT.contains(&first.text) || is_input_or_output(statement) {
         return;
     }
-    // Dropping a name's first value would only raise an error at its first use.
+    // Removing the first assignment to a name would only raise an error at its first use.
     let is_new = |name: &str| edits.source.find(&format!("{name} =")).is_none_or(|at| at >= first.start);
     if second.text != "=" || !is_new(first.text) {
         edits.add(Kind::Dropped, first.start..last.end(), "pass");

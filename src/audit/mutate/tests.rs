@@ -1,3 +1,5 @@
+//! Tests of the mutations in each language.
+
 use super::{Kind, Language, mutations};
 use crate::random::Random;
 
@@ -8,7 +10,7 @@ fn changed(source: &str, language: Language, kinds: &[Kind]) -> Vec<String> {
 }
 
 #[test]
-fn comments_strings_type_arguments_and_streams_are_left_alone() {
+fn comments_strings_type_arguments_and_streams_are_not_mutated() {
     let cpp = "#include <map>\n// a < 1\nmap<int, vector<int>> *seen; /* 2 + 2 */\n\
                void f(int &x, T *y) { cout << \"1 < 2\\\" + 3\" << '+' << R\"x(\" 4)x\"; return 0; }";
     let python = "# a < 1\nprint('1 < 2', \"\"\"\n3 + \"4\" \"\"\")\n";
@@ -20,7 +22,7 @@ fn comments_strings_type_arguments_and_streams_are_left_alone() {
 }
 
 #[test]
-fn each_kind_of_slip_is_made_in_c() {
+fn each_kind_of_mistake_is_made_in_c() {
     let source = "#define N 100\nint main() {\nwhile (next()) {\nlong long sum = 1LL;\n\
                   if (i<n) sum += a[i];\nelse seen.clear();\n}\n}";
     let of = |kind| changed(source, Language::C, &[kind]);
@@ -36,7 +38,7 @@ fn each_kind_of_slip_is_made_in_c() {
 }
 
 #[test]
-fn each_kind_of_slip_is_made_in_python_and_rust() {
+fn each_kind_of_mistake_is_made_in_python_and_rust() {
     let python = "for i in range(n):\n    best = []\n    best.append(\n        i)\n";
     assert_eq!(
         changed(python, Language::Python, &[Kind::NotReset, Kind::Bound, Kind::Dropped]),

@@ -1,17 +1,17 @@
-//! Unix other than Linux: limits only. A process is measured while it runs on macOS alone.
+//! Unix systems other than Linux. They have limits only, and only macOS measures a running process.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::checked;
-use super::child::Plan;
-use super::watch::Sample;
-use crate::run::platform::{Confinement, Launch};
+use super::exec::Exec;
+use crate::run::launch::{Confinement, Launch};
+use crate::run::watch::Sample;
 
-/// Bytes in a unit of `ru_maxrss`.
-pub(super) const PEAK_MEMORY_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+pub(super) const OPEN_FILES: &str = "/dev/fd";
 
 pub(super) struct Sandbox;
 
@@ -24,30 +24,29 @@ impl Sandbox {
         Confinement::Limits
     }
 
-    pub(super) fn spawn(&mut self, plan: &Plan, _: &Launch, _: &Path) -> io::Result<libc::pid_t> {
-        let (mut failure, theirs) = io::pipe()?;
-        // SAFETY: the worker has one thread.
-        let id = checked(unsafe { libc::fork() })?;
-        if id == 0 {
-            let code = plan.become_program(|| Ok(())).raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes();
-            // SAFETY: the pointer and the length are those of `code`.
-            unsafe {
-                libc::write(theirs.as_raw_fd(), code.as_ptr().cast(), code.len());
-                libc::_exit(127);
-            }
-        }
-        drop(theirs);
+    pub(super) fn spawn(&mut self, exec: &Exec, _: &Launch) -> io::Result<Pid> {
+        let (mut failure, childs_end) = io::pipe()?;
+        // SAFETY: the child makes only async-signal-safe calls.
+        let Some(id) = Pid::from_raw(checked(unsafe { libc::fork() })?) else {
+            let cause = exec.set_up().err().unwrap_or_else(|| exec.execute());
+            let _ =
+                rustix::io::write(childs_end, &cause.raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes());
+            // SAFETY: the call takes no pointer.
+            unsafe { libc::_exit(127) }
+        };
+        drop(childs_end);
         let mut code = [0; 4];
         if failure.read_exact(&mut code).is_err() {
             return Ok(id);
         }
-        // SAFETY: a null status is allowed.
-        unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) };
+        waitpid(Some(id), WaitOptions::empty())?;
         Err(io::Error::from_raw_os_error(i32::from_ne_bytes(code)))
     }
 
-    /// A process that left its group cannot be found here.
-    pub(super) fn end_strays(&self) {}
+    /// A process that has left its group cannot be found on these systems.
+    pub(super) fn kill_leftover_processes(&self) -> io::Result<()> {
+        Ok(())
+    }
 
     pub(super) fn machine_ran_out_of_memory(&mut self) -> bool {
         false
@@ -62,23 +61,23 @@ pub(super) fn memory_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
-/// The file is the program's own copy, so nothing is lost if it writes there.
+/// The file is the program's own copy, so nothing is lost if the program writes to it.
 pub(super) fn seal(_: &File) -> io::Result<()> {
     Ok(())
 }
 
 #[cfg(target_os = "macos")]
-pub(super) fn sample(id: libc::pid_t) -> Option<Sample> {
+pub(super) fn sample(id: Pid) -> Option<Sample> {
     unsafe extern "C" {
         fn mach_timebase_info(fraction: *mut [u32; 2]) -> i32;
     }
     let (size, mut tick) = (size_of::<libc::proc_taskinfo>() as i32, [1, 1]);
-    // SAFETY: the struct holds only numbers, and each call is given the room that it fills.
+    // SAFETY: the struct contains only numbers, and each call gets a buffer of the size that it fills.
     let task = unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
-        mach_timebase_info(&mut tick);
-        (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) == size)
-            .then_some(task)?
+        let filled =
+            libc::proc_pidinfo(id.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size);
+        (filled == size && mach_timebase_info(&mut tick) == 0).then_some(task)?
     };
     let nanoseconds = (task.pti_total_user + task.pti_total_system) * u64::from(tick[0]) / u64::from(tick[1]);
     Some(Sample {
@@ -90,6 +89,6 @@ pub(super) fn sample(id: libc::pid_t) -> Option<Sample> {
 }
 
 #[cfg(not(target_os = "macos"))]
-pub(super) fn sample(_: libc::pid_t) -> Option<Sample> {
+pub(super) fn sample(_: Pid) -> Option<Sample> {
     None
 }

@@ -1,71 +1,66 @@
-//! The worker process: it starts what it is asked to, and watches until all of it has ended.
+//! The worker process. It starts the programs that Cairn asks for, and waits until they have exited.
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, AsRawFd, IntoRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, IntoRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::time::{Duration, Instant};
 
-use super::kernel::Sandbox;
-use super::relay::Relay;
-use super::watch::Process;
-use super::wire::{self, Greeting, Report};
-use super::{checked, working_folder};
-use crate::run::platform::{Confinement, Launch};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::Mode;
+use rustix::io::{ioctl_fionbio, retry_on_intr};
 
-/// How often a running program is measured. Its end is noticed at once.
-pub(super) const TICK: Duration = Duration::from_millis(10);
+use super::kernel::{self, Sandbox};
+use super::process::Group;
+use super::{IGNORED_SIGNALS, checked, set_signal, wire};
+use crate::run::job::End;
+use crate::run::launch::{Confinement, Greeting, Launch, Report, WORKING_FOLDERS};
+use crate::run::watch::{Monitor, Watch};
 
-/// A worker must outlive these to clear up. Its programs get them back.
-pub(super) const IGNORED_SIGNALS: [i32; 5] =
-    [libc::SIGPIPE, libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+/// The handler of `SIGCHLD` writes a byte to this pipe.
+static EXIT_PIPE: AtomicI32 = AtomicI32::new(-1);
 
-/// The pipe to which a byte is written when a child ends.
-static BELL: AtomicI32 = AtomicI32::new(-1);
-
-struct Server {
-    socket: UnixStream,
-    folder: PathBuf,
+struct Server<'a> {
+    socket: &'a UnixStream,
     sandbox: Sandbox,
-    bell: PipeReader,
+    exit_pipe: PipeReader,
 }
 
-/// The whole life of a worker, whose stdin is its socket.
+/// The main function of a worker, whose stdin is its socket.
 pub(crate) fn serve() -> ExitCode {
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return ExitCode::FAILURE;
     };
-    for signal in IGNORED_SIGNALS {
-        // SAFETY: no handler is involved.
-        unsafe { libc::signal(signal, libc::SIG_IGN) };
-    }
-    let private = fs::Permissions::from_mode(0o700);
-    let folder =
-        tempfile::Builder::new().prefix("cairn-run-").permissions(private).tempdir().map_err(|cause| {
-            io::Error::other(format!(
-                "cannot make a scratch folder: {cause}; set TMPDIR to a writable folder"
-            ))
-        });
-    let started = folder.and_then(|folder| Ok((Server::new(socket.try_clone()?, folder.path())?, folder)));
-    match started {
-        Ok((server, folder)) => {
-            let _ = server.answer_requests();
-            // The judge may be adding a file at this moment.
-            let _ = (0..3).any(|_| fs::remove_dir_all(folder.path()).is_ok());
-            ExitCode::SUCCESS
-        }
-        Err(cause) => {
-            let _ = wire::send(&socket, &Err::<(), _>(cause.to_string()), &[]);
-            ExitCode::FAILURE
-        }
-    }
+    let Err(cause) = serve_on(&socket) else { return ExitCode::SUCCESS };
+    let _ = wire::send(&socket, &Err::<(), _>(cause.to_string()), &[]);
+    ExitCode::FAILURE
 }
 
-/// `CAIRN_CONFINEMENT` can lower the level, and never raise it.
+/// Fails only if the worker cannot start.
+fn serve_on(socket: &UnixStream) -> io::Result<()> {
+    let exit_pipe = set_up_signals()?;
+    close_inherited_files_on_exec()?;
+    rustix::process::umask(Mode::RWXG | Mode::RWXO);
+    let private = fs::Permissions::from_mode(0o700);
+    let scratch =
+        tempfile::Builder::new().prefix("cairn-run-").permissions(private).tempdir().map_err(|cause| {
+            io::Error::other(format!(
+                "cannot create a scratch folder: {cause}; set TMPDIR to a writable folder"
+            ))
+        })?;
+    let folder = scratch.path().canonicalize()?;
+    WORKING_FOLDERS.iter().try_for_each(|name| fs::create_dir(folder.join(name)))?;
+    let sandbox = Sandbox::new(highest_level_allowed()?)?;
+    let greeting = Greeting { confinement: sandbox.level(), folder };
+    let _ = Server { socket, sandbox, exit_pipe }.answer_requests(greeting);
+    // Cairn may be adding a file at this moment, so one attempt may not be enough.
+    let _ = (0..3).any(|_| fs::remove_dir_all(scratch.path()).is_ok());
+    Ok(())
+}
+
+/// `CAIRN_CONFINEMENT` can lower the level, but cannot raise it.
 fn highest_level_allowed() -> io::Result<Confinement> {
     match &*std::env::var_os("CAIRN_CONFINEMENT").unwrap_or_default().to_string_lossy() {
         "" | "full" => Ok(Confinement::Full),
@@ -77,134 +72,96 @@ fn highest_level_allowed() -> io::Result<Confinement> {
     }
 }
 
-extern "C" fn ring(_: i32) {
-    // SAFETY: `write` is safe in a handler. The pipe is emptied too often to fill, so `errno` stays.
-    unsafe { libc::write(BELL.load(Ordering::Relaxed), c"!".as_ptr().cast(), 1) };
+/// Returns a pipe that becomes readable when a child process exits.
+fn set_up_signals() -> io::Result<PipeReader> {
+    extern "C" fn on_child_exit(_: i32) {
+        // SAFETY: `write` is async-signal-safe. The pipe is never full, so `errno` does not change.
+        unsafe { libc::write(EXIT_PIPE.load(Ordering::Relaxed), c"!".as_ptr().cast(), 1) };
+    }
+    let (reader, writer) = io::pipe()?;
+    ioctl_fionbio(&writer, true)?;
+    EXIT_PIPE.store(writer.into_raw_fd(), Ordering::Relaxed);
+    // SAFETY: the only handler writes to a pipe, and the set is initialized before it is used.
+    unsafe {
+        IGNORED_SIGNALS.into_iter().try_for_each(|signal| set_signal(signal, libc::SIG_IGN).map(drop))?;
+        set_signal(libc::SIGCHLD, on_child_exit as *const () as libc::sighandler_t)?;
+        let mut none = std::mem::zeroed();
+        checked(libc::sigemptyset(&mut none))?;
+        checked(libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut()))?;
+    }
+    Ok(reader)
 }
 
-pub(super) fn never_block(file: &impl AsRawFd) -> io::Result<()> {
-    // SAFETY: the call takes no pointer.
-    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
-}
-
-impl Server {
-    fn new(socket: UnixStream, folder: &Path) -> io::Result<Self> {
-        let folder = folder.canonicalize()?;
-        (0..2).try_for_each(|side| fs::create_dir(working_folder(&folder, side)))?;
-        let (bell, rope) = io::pipe()?;
-        never_block(&bell)?;
-        never_block(&rope)?;
-        BELL.store(rope.into_raw_fd(), Ordering::Relaxed);
-        // Whatever the judge's own parent left open must not reach a program.
-        for entry in fs::read_dir("/dev/fd").into_iter().flatten().flatten() {
-            if let Ok(file @ 3..) = entry.file_name().to_string_lossy().parse::<RawFd>() {
-                // SAFETY: the call takes no pointer, and closes nothing.
-                unsafe { libc::fcntl(file, libc::F_SETFD, libc::FD_CLOEXEC) };
-            }
-        }
-        // SAFETY: the handler only writes to a pipe, and the set is filled before it is used.
-        unsafe {
-            libc::signal(libc::SIGCHLD, ring as *const () as libc::sighandler_t);
-            let mut none = std::mem::zeroed();
-            libc::sigemptyset(&mut none);
-            libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-            libc::umask(0o077);
-        }
-        Ok(Self { socket, folder, bell, sandbox: Sandbox::new(highest_level_allowed()?)? })
-    }
-
-    /// Ends with an error when the judge has gone.
-    fn answer_requests(mut self) -> io::Result<()> {
-        let greeting = Greeting { confinement: self.sandbox.level(), folder: self.folder.clone() };
-        wire::send(&self.socket, &Ok::<_, ()>(greeting), &[])?;
-        loop {
-            let (launches, streams) = wire::receive(&self.socket)?;
-            let report = self.perform(launches, streams).map_err(|cause| cause.to_string());
-            self.sandbox.end_strays();
-            wire::send(&self.socket, &report, &[])?;
-        }
-    }
-
-    fn perform(&mut self, launches: Vec<Launch>, streams: Vec<OwnedFd>) -> io::Result<Report> {
-        let (mut relay, streams) = match <[OwnedFd; 2]>::try_from(streams) {
-            Ok(streams) => (None, vec![streams]),
-            Err(_) if launches.len() == 2 => Relay::new().map(|(relay, ends)| (Some(relay), ends.into()))?,
-            Err(_) => return Err(io::Error::other("a worker got no streams: too many files are open")),
-        };
-        let mut processes = Vec::new();
-        for (side, (launch, [stdin, stdout])) in launches.into_iter().zip(streams).enumerate() {
-            let folder = working_folder(&self.folder, side);
-            let mut process =
-                Process::start(&mut self.sandbox, launch, folder, [stdin.as_fd(), stdout.as_fd()])?;
-            process.output = relay.is_none().then(|| File::from(stdout));
-            processes.push(process);
-        }
-        self.watch(&mut processes, &mut relay)?;
-        let grown = relay.as_ref().is_some_and(Relay::has_grown);
-        let measured =
-            processes.iter_mut().map(|it| it.measured(&mut self.sandbox)).collect::<io::Result<_>>()?;
-        Ok(Report { measured, talk: relay.map(Relay::into_talk), grown })
-    }
-
-    fn watch(&mut self, processes: &mut [Process], relay: &mut Option<Relay>) -> io::Result<()> {
-        let mut last_look = Instant::now();
-        let mut events = Vec::new();
-        while processes.iter().any(Process::is_running) {
-            let readable = [self.socket.as_raw_fd(), self.bell.as_raw_fd()].into_iter();
-            let readable =
-                readable.chain(processes.iter().map(Process::stderr_pipe)).map(|fd| (fd, libc::POLLIN));
-            let wanted = readable.chain(relay.iter().flat_map(Relay::awaited));
-            events.clear();
-            events.extend(wanted.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 }));
-            let soon = relay.as_ref().is_some_and(Relay::is_holding_back);
-            let timeout =
-                if soon { 1 } else { TICK.saturating_sub(last_look.elapsed()).as_millis() as i32 + 1 };
-            // SAFETY: the pointer and the length are those of `events`.
-            let interrupted = unsafe { libc::poll(events.as_mut_ptr(), events.len() as _, timeout) } < 0;
-            if events[0].revents != 0 {
-                return Err(io::Error::other("the judge has gone"));
-            }
-            if interrupted || events[1].revents != 0 {
-                let _ = self.bell.read(&mut [0; 256]);
-                processes.iter_mut().for_each(Process::reap_if_ended);
-            }
-            for (process, event) in processes.iter_mut().zip(&events[2..]) {
-                if event.revents != 0 {
-                    process.read_stderr();
-                }
-            }
-            if let Some(relay) = relay {
-                relay.pump(processes);
-            }
-            let interval = last_look.elapsed();
-            if interval >= TICK {
-                last_look = Instant::now();
-                look(processes, relay, interval)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Time counts as idle only while nobody could use a core, so a busy machine costs a program nothing.
-fn look(processes: &mut [Process], relay: &mut Option<Relay>, interval: Duration) -> io::Result<()> {
-    let mut idle = interval;
-    for process in processes.iter_mut().filter(|process| process.is_running()) {
-        idle = idle.min(process.check(interval)?);
-    }
-    // A program that waited for this worker to take its words was not idle.
-    let relayed = relay.as_mut().is_some_and(|relay| relay.pump(processes));
-    let complained = processes.iter_mut().any(Process::read_stderr);
-    let wall = processes[0].wall_limit();
-    // While the solution runs, a standstill is put down to it. An interactor that hangs shows
-    // itself afterwards, by not ending when its input does.
-    if let Some(side) = processes.iter().position(Process::is_running).filter(|_| !relayed && !complained) {
-        let limit = if side == 0 { wall } else { wall.max(Duration::from_secs(3)) };
-        if processes[side].idle_for(idle, limit, side == 0)
-            && let (0, Some(relay)) = (side, relay)
-        {
-            relay.note_stall(processes[1].is_running());
+/// A program must not inherit the files that Cairn's parent process left open.
+fn close_inherited_files_on_exec() -> io::Result<()> {
+    for entry in fs::read_dir(kernel::OPEN_FILES)? {
+        if let Ok(file @ 3..) = entry?.file_name().to_string_lossy().parse::<RawFd>() {
+            // SAFETY: the call takes no pointer, and closes nothing.
+            checked(unsafe { libc::fcntl(file, libc::F_SETFD, libc::FD_CLOEXEC) })?;
         }
     }
     Ok(())
+}
+
+impl Server<'_> {
+    /// Returns an error when Cairn has closed the socket.
+    fn answer_requests(mut self, greeting: Greeting) -> io::Result<()> {
+        wire::send(self.socket, &Ok::<_, ()>(greeting), &[])?;
+        loop {
+            let (launches, streams) = wire::receive(self.socket)?;
+            let report = self.run(launches, streams);
+            let cleanup = self.sandbox.kill_leftover_processes();
+            wire::send(self.socket, &cleanup.and(report).map_err(|cause| cause.to_string()), &[])?;
+        }
+    }
+
+    fn run(&mut self, launches: Vec<Launch>, streams: Vec<OwnedFd>) -> io::Result<Report> {
+        let mut files = <[OwnedFd; 2]>::try_from(streams).ok();
+        if files.is_none() && launches.len() == 1 {
+            return Err(io::Error::other("a worker received no streams: too many files are open"));
+        }
+        let mut monitors = Vec::new();
+        for launch in launches {
+            let process = Group::start(&mut self.sandbox, &launch, files.as_ref())?;
+            monitors.push(Monitor::new(process, launch, files.take().map(|[_, stdout]| File::from(stdout))));
+        }
+        let mut watch = Watch::new(monitors);
+        while watch.monitors.iter().any(Monitor::is_running) {
+            self.wait_for_event(&mut watch)?;
+            watch.step()?;
+        }
+        watch.finish(|status| {
+            status == End::Signalled(libc::SIGKILL) && self.sandbox.machine_ran_out_of_memory()
+        })
+    }
+
+    fn wait_for_event(&mut self, watch: &mut Watch<Group>) -> io::Result<()> {
+        let stderr =
+            watch.monitors.iter().filter_map(|monitor| Some(monitor.process.stderr.as_ref()?.as_fd()));
+        let files = [self.socket.as_fd(), self.exit_pipe.as_fd()].into_iter().chain(stderr);
+        let mut events: Vec<_> = files.map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)).collect();
+        let stderr_events = 2..events.len();
+        for (side, channel) in watch.relay.iter().flat_map(|relay| &relay.channels).enumerate() {
+            let reader = watch.monitors[side].process.stdout.as_ref().filter(|_| channel.wants_to_read());
+            let writer = watch.monitors[1 - side].process.stdin.as_ref().filter(|_| channel.wants_to_write());
+            events.extend(reader.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+            events.extend(writer.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+        }
+        // If `SIGCHLD` interrupts the call, the retry finds a byte in the exit pipe.
+        let timeout = watch.timeout().try_into().map_err(io::Error::other)?;
+        retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
+        let is_ready = |event: &PollFd| !event.revents().is_empty();
+        if is_ready(&events[0]) {
+            return Err(io::Error::other("Cairn has closed the connection"));
+        }
+        let (has_exit, has_stderr) = (is_ready(&events[1]), events[stderr_events].iter().any(is_ready));
+        if has_exit {
+            let _count = self.exit_pipe.read(&mut [0; 256])?;
+            watch.monitors.iter_mut().try_for_each(Monitor::check_exit)?;
+        }
+        if has_stderr {
+            watch.monitors.iter_mut().try_for_each(|monitor| monitor.read_stderr().map(drop))?;
+        }
+        Ok(())
+    }
 }

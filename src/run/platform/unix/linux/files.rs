@@ -1,8 +1,7 @@
-//! Which files a process may open, by Landlock.
+//! Uses Landlock to restrict the files that a process may open.
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::path::{Path, PathBuf};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError,
@@ -10,38 +9,25 @@ use landlock::{
 };
 
 use super::super::checked;
-use crate::run::platform::{Launch, Role};
+use crate::run::launch::{Launch, Role};
 
-/// Older kernels enforce the part of it that they know, and the filter covers the rest.
+/// Older kernels enforce the part of this version that they support, and the filter covers the rest.
 const NEWEST: ABI = ABI::V6;
-const KEPT: usize = 8;
+const MAX_CACHED: usize = 8;
 
-/// The rulesets of the latest launches, since the same few programs run again and again.
+/// The rulesets of the latest launches. They are cached because the same few programs run many times.
 #[derive(Default)]
-pub(super) struct Rulesets(Vec<Kept>);
-
-struct Kept {
-    role: Role,
-    readable: Vec<String>,
-    folder: PathBuf,
-    ruleset: OwnedFd,
-}
+pub(super) struct Rulesets(Vec<(Launch, OwnedFd)>);
 
 impl Rulesets {
-    pub(super) fn for_launch(&mut self, launch: &Launch, folder: &Path) -> io::Result<RawFd> {
-        let fits = |kept: &&Kept| {
-            (kept.role, &kept.readable, &*kept.folder) == (launch.role, &launch.readable, folder)
-        };
-        if let Some(kept) = self.0.iter().find(fits) {
-            return Ok(kept.ruleset.as_raw_fd());
+    pub(super) fn for_launch(&mut self, launch: &Launch) -> io::Result<BorrowedFd<'_>> {
+        let access = (launch.role, &launch.readable, &launch.folder);
+        let cached = self.0.iter().position(|(it, _)| (it.role, &it.readable, &it.folder) == access);
+        if cached.is_none() {
+            self.0.truncate(MAX_CACHED - 1);
+            self.0.insert(0, (launch.clone(), descriptor(rules(launch))?));
         }
-        let ruleset = descriptor(rules(launch, folder))?;
-        self.0.truncate(KEPT - 1);
-        self.0.insert(
-            0,
-            Kept { role: launch.role, readable: launch.readable.clone(), folder: folder.into(), ruleset },
-        );
-        Ok(self.0[0].ruleset.as_raw_fd())
+        Ok(self.0[cached.unwrap_or(0)].1.as_fd())
     }
 }
 
@@ -50,10 +36,10 @@ fn no_rules() -> Result<RulesetCreated, RulesetError> {
     ruleset.handle_access(AccessNet::from_all(NEWEST))?.scope(Scope::from_all(NEWEST))?.create()
 }
 
-fn rules(launch: &Launch, folder: &Path) -> Result<RulesetCreated, RulesetError> {
+fn rules(launch: &Launch) -> Result<RulesetCreated, RulesetError> {
     let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     let files = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
-    // A compiler told to include an endless device would fill the memory with it.
+    // A compiler may not read these endless devices, because `#include` of one would fill the memory.
     let (in_folder, devices) = match launch.role {
         Role::Program => (files, &["/dev/zero", "/dev/random", "/dev/urandom"][..]),
         Role::Compiler => (files | AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer, &[][..]),
@@ -62,7 +48,7 @@ fn rules(launch: &Launch, folder: &Path) -> Result<RulesetCreated, RulesetError>
         .add_rules(path_beneath_rules(&launch.readable, AccessFs::from_read(NEWEST)))?
         .add_rules(path_beneath_rules(devices, AccessFs::ReadFile))?
         .add_rules(path_beneath_rules(["/dev/null"], write))?
-        .add_rules(path_beneath_rules([folder], in_folder))
+        .add_rules(path_beneath_rules([&launch.folder], in_folder))
 }
 
 fn descriptor(ruleset: Result<RulesetCreated, RulesetError>) -> io::Result<OwnedFd> {
@@ -73,8 +59,8 @@ pub(super) fn allowing_nothing() -> io::Result<OwnedFd> {
     descriptor(no_rules())
 }
 
-/// Binds this process to a ruleset, without allocating.
-pub(super) fn enter(ruleset: RawFd) -> io::Result<()> {
+/// Applies a ruleset to this process. It does not allocate memory.
+pub(super) fn enter(ruleset: BorrowedFd) -> io::Result<()> {
     // SAFETY: the call takes no pointer.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) }).map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
 }

@@ -1,7 +1,7 @@
-//! Which system calls a process may make, by seccomp.
+//! Uses seccomp to restrict the system calls that a process may make.
 //!
-//! A long filter is costly to install, so the worker installs the allow-list once and its children
-//! inherit it. Each adds a short one that takes away what only the worker needs.
+//! A long filter is slow to install, so the worker installs the allow-list once and its children
+//! inherit it. Each child adds a short filter that denies the calls that only the worker needs.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,10 +12,10 @@ use seccompiler::{
 };
 
 use super::super::checked;
-use crate::run::platform::Role;
+use crate::run::launch::Role;
 
-/// Missing on purpose: `socket`, `clone3`, `ptrace`, io_uring, System V IPC, keyrings, `memfd_create`,
-/// links, and `truncate`, `chmod`, `chown` and `utimensat`, which Landlock may let through.
+/// These are omitted on purpose: `socket`, `clone3`, `ptrace`, io_uring, System V IPC, keyrings,
+/// `memfd_create`, links, and `truncate`, `chmod`, `chown` and `utimensat`, which Landlock may allow.
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
@@ -42,55 +42,61 @@ const ALLOWED: &[c_long] = &[
 
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-const ALLOWED_HERE: &[c_long] = &[
+const ALLOWED_ON_THIS_CPU: &[c_long] = &[
     SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat, SYS_mkdir, SYS_rmdir,
     SYS_unlink, SYS_rename, SYS_renameat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
     SYS_epoll_wait,
     SYS_fadvise64, SYS_getrlimit, SYS_setrlimit, SYS_getpgrp, SYS_time, SYS_alarm, SYS_pause,
     SYS_arch_prctl, SYS_fork, SYS_vfork,
 ];
-/// `renameat`, `getrlimit`, `setrlimit` and `fadvise64`, not all of which `libc` names here.
+/// These are `renameat`, `getrlimit`, `setrlimit` and `fadvise64`. `libc` does not define all of them.
 #[cfg(not(target_arch = "x86_64"))]
-const ALLOWED_HERE: &[c_long] = &[38, 163, 164, 223];
+const ALLOWED_ON_THIS_CPU: &[c_long] = &[38, 163, 164, 223];
 
-/// Stands for the process's own id until that is known. No real id is so large.
+/// A placeholder for the process's own id, until that is known. No real id is so large.
 const OWN_ID: u32 = 0x7ca1_2211;
 
-/// A call, and the cases in which a filter applies to it; with none, it always does.
+/// Each call has the cases in which a filter applies to it. With no cases, the filter always applies.
 type Calls = Vec<(c_long, Vec<Case>)>;
-/// Conditions that hold together: an argument's place, a comparison and a value.
+/// Conditions that must all be true. Each has the index of an argument, a comparison and a value.
 type Case = Vec<(u8, SeccompCmpOp, u64)>;
 
 pub(super) struct Filters {
-    program: Narrowing,
-    compiler: Narrowing,
+    program: RunFilter,
+    compiler: RunFilter,
 }
 
-struct Narrowing {
+/// The short filter that a new process adds.
+pub(super) struct RunFilter {
     code: BpfProgram,
-    /// The instructions that compare with the process's own id.
+    /// The indexes of the instructions that compare with the process's own id.
     own_id_at: Vec<usize>,
 }
 
 impl Filters {
-    /// Puts the worker under the allow-list. Gives nothing unless a socket is then refused.
+    /// Applies the allow-list to the worker. Returns nothing unless creating a socket is then denied.
     pub(super) fn install() -> Option<Self> {
-        let narrowing = |role| {
-            let code = compile(taken_from(role), SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
-            Some(Narrowing { own_id_at: (0..code.len()).filter(|&at| code[at].k == OWN_ID).collect(), code })
+        let run_filter = |role| {
+            let code = compile(denied_to(role), SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
+            Some(RunFilter { own_id_at: (0..code.len()).filter(|&at| code[at].k == OWN_ID).collect(), code })
         };
-        let filters = Self { program: narrowing(Role::Program)?, compiler: narrowing(Role::Compiler)? };
+        let filters = Self { program: run_filter(Role::Program)?, compiler: run_filter(Role::Compiler)? };
         apply(&compile(allowed(), SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?).ok()?;
-        let refusal = std::os::unix::net::UnixDatagram::unbound().err()?;
-        (refusal.raw_os_error() == Some(ENOSYS)).then_some(filters)
+        let error = std::os::unix::net::UnixDatagram::unbound().err()?;
+        (error.raw_os_error() == Some(ENOSYS)).then_some(filters)
     }
 
-    /// To be called in a new process. It does not allocate.
-    pub(super) fn narrow(&mut self, role: Role) -> io::Result<()> {
-        let narrowing = if role == Role::Program { &mut self.program } else { &mut self.compiler };
+    pub(super) fn for_role(&mut self, role: Role) -> &mut RunFilter {
+        if role == Role::Program { &mut self.program } else { &mut self.compiler }
+    }
+}
+
+impl RunFilter {
+    /// Call this in a new process. It does not allocate memory.
+    pub(super) fn install(&mut self) -> io::Result<()> {
         let id = std::process::id();
-        narrowing.own_id_at.iter().for_each(|&at| narrowing.code[at].k = id);
-        apply(&narrowing.code)
+        self.own_id_at.iter().for_each(|&at| self.code[at].k = id);
+        apply(&self.code)
     }
 }
 
@@ -103,8 +109,8 @@ fn bits(argument: u8, mask: c_int, value: c_int) -> Case {
 }
 
 fn allowed() -> Calls {
-    // Before Linux 6.2, opening with O_TRUNC and no write access would empty a file that is only readable.
-    let honest_open = |flags| {
+    // Before Linux 6.2, opening with O_TRUNC and no write access would empty a read-only file.
+    let safe_open = |flags| {
         vec![bits(flags, O_TRUNC, 0), bits(flags, O_ACCMODE, O_WRONLY), bits(flags, O_ACCMODE, O_RDWR)]
     };
     let namespaces = CLONE_NEWNS
@@ -117,27 +123,27 @@ fn allowed() -> Calls {
     let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG];
     let mut calls = vec![
-        (SYS_openat, honest_open(2)),
+        (SYS_openat, safe_open(2)),
         #[cfg(target_arch = "x86_64")]
-        (SYS_open, honest_open(1)),
+        (SYS_open, safe_open(1)),
         (SYS_clone, vec![bits(0, namespaces | CLONE_PARENT, 0)]),
         (SYS_ioctl, one_of(1, &requests)),
         (SYS_fcntl, one_of(1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL])),
         (SYS_prctl, one_of(0, &options)),
         (SYS_prlimit64, one_of(0, &[0])),
-        // A pair of these kinds can reach nothing but itself. Java's file channels need one.
+        // A socket pair of these kinds cannot connect to anything else. Java's file channels need one.
         (SYS_socketpair, vec![bits(1, 0xf, SOCK_STREAM), bits(1, 0xf, SOCK_SEQPACKET)]),
     ];
-    calls.extend(ALLOWED.iter().chain(ALLOWED_HERE).map(|&call| (call, vec![])));
+    calls.extend(ALLOWED.iter().chain(ALLOWED_ON_THIS_CPU).map(|&call| (call, vec![])));
     calls
 }
 
-fn taken_from(role: Role) -> Calls {
-    let another = || vec![vec![(0, SeccompCmpOp::Ne, u64::from(OWN_ID))]];
+fn denied_to(role: Role) -> Calls {
+    let other_process = || vec![vec![(0, SeccompCmpOp::Ne, u64::from(OWN_ID))]];
     let mut calls = vec![
-        (SYS_kill, another()),
-        (SYS_tgkill, another()),
-        (SYS_tkill, another()),
+        (SYS_kill, other_process()),
+        (SYS_tgkill, other_process()),
+        (SYS_tkill, other_process()),
         (SYS_setsid, vec![]),
         (SYS_prctl, one_of(0, &[PR_SET_PDEATHSIG])),
     ];
@@ -151,7 +157,7 @@ fn taken_from(role: Role) -> Calls {
 
 fn compile(calls: Calls, listed: SeccompAction, otherwise: SeccompAction) -> Option<BpfProgram> {
     let condition =
-        |(place, test, value)| SeccompCondition::new(place, SeccompCmpArgLen::Dword, test, value).ok();
+        |(index, test, value)| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value).ok();
     let rule = |case: Case| SeccompRule::new(case.into_iter().map(condition).collect::<Option<_>>()?).ok();
     let rules =
         |(call, cases): (_, Vec<Case>)| Some((call, cases.into_iter().map(rule).collect::<Option<_>>()?));
@@ -164,8 +170,8 @@ fn compile(calls: Calls, listed: SeccompAction, otherwise: SeccompAction) -> Opt
 
 fn apply(code: &BpfProgram) -> io::Result<()> {
     let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut().cast() };
-    // Older kernels would otherwise turn on a mitigation that slows the program being timed.
+    // Older kernels would otherwise enable a Spectre mitigation, which slows the program down.
     let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    // SAFETY: both crates' instructions have the kernel's layout, and the kernel only reads them.
+    // SAFETY: the instructions of both crates have the kernel's layout, and the kernel only reads them.
     checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) }).map(drop)
 }

@@ -1,26 +1,31 @@
-//! What a Java source must be called, and which of its classes starts it.
+//! Finds the file name that a Java source must have, and its main class.
 
-pub(super) struct Outline {
-    /// The name that the compiler demands of the file, without `.java`.
-    pub(super) file_stem: String,
-    /// With its package, as the `java` command wants it.
-    pub(super) main_class: String,
+use super::scanner::{Class, Syntax, tokens};
+
+pub(crate) struct Outline {
+    /// The name that the compiler requires for the file, without `.java`.
+    pub(crate) file_stem: String,
+    /// The name includes the package, as the `java` command requires.
+    pub(crate) main_class: String,
 }
 
-pub(super) fn outline(source: &str) -> Outline {
-    let tokens = tokens(source);
+pub(crate) fn outline(source: &str) -> Outline {
+    let tokens = tokens(source, Syntax::Java);
     let package = match tokens.split_first() {
-        Some((&"package", rest)) => rest.split(|&token| token == ";").next().unwrap_or(rest).concat() + ".",
+        Some((first, rest)) if first.text == "package" => {
+            rest.iter().map(|token| token.text).take_while(|&text| text != ";").chain(["."]).collect()
+        }
         _ => String::new(),
     };
-    // One entry for each open brace: the type that it opens, if it opens one.
+    // Each open brace has an entry: the name of the type that it opens, if any.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public, mut public_type, mut mains) = (None, false, None, Vec::new());
-    for (at, &token) in tokens.iter().enumerate() {
-        let ahead = |steps: usize| tokens.get(at + steps).copied().unwrap_or_default();
-        match token {
+    for (at, token) in tokens.iter().enumerate() {
+        let ahead = |steps: usize| tokens.get(at + steps).map_or("", |token| token.text);
+        let has_name = tokens.get(at + 1).is_some_and(|next| next.class == Class::Word);
+        match token.text {
             "public" if scopes.is_empty() => is_public = true,
-            "class" | "interface" | "enum" | "record" if ahead(1).starts_with(is_word_character) => {
+            "class" | "interface" | "enum" | "record" if has_name => {
                 declared = Some(ahead(1));
                 if std::mem::take(&mut is_public) {
                     public_type = public_type.or(declared);
@@ -41,35 +46,6 @@ pub(super) fn outline(source: &str) -> Outline {
     let best = mains.iter().min_by_key(|(takes_strings, class)| (!takes_strings, class != file_stem));
     let main_class = best.map_or(file_stem, |(_, class)| class);
     Outline { file_stem: file_stem.to_owned(), main_class: format!("{package}{main_class}") }
-}
-
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '$'
-}
-
-/// Words and punctuation, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((opening, closing)) = skipped.iter().find(|(opening, _)| rest.starts_with(opening)) {
-            rest = &rest[opening.len()..];
-            while !rest.is_empty() && !rest.starts_with(closing) {
-                let mut characters = rest.chars();
-                if characters.next() == Some('\\') && first != '/' {
-                    characters.next();
-                }
-                rest = characters.as_str();
-            }
-            rest = rest.strip_prefix(closing).unwrap_or(rest);
-            continue;
-        }
-        let word = rest.find(|character| !is_word_character(character)).unwrap_or(rest.len());
-        let (token, after) = rest.split_at(word.max(first.len_utf8()));
-        tokens.extend((!first.is_whitespace()).then_some(token));
-        rest = after;
-    }
-    tokens
 }
 
 #[cfg(test)]

@@ -1,35 +1,35 @@
-//! Bounded records of what programs say: the start, the end, and how much lies between.
+//! Size-limited records of what programs print: the start, the end, and how much was omitted.
 
 use std::collections::VecDeque;
 
-use crate::run::Speaker;
+use crate::run::job::Speaker;
 
-/// Bytes kept at each end of a stream.
-const STREAM_REACH: usize = 8 << 10;
-/// Bytes kept at each end of a turn, and turns kept at each end of a conversation.
-const TURN_REACH: usize = 256;
+/// The number of bytes that are kept at each end of a stream.
+const STREAM_BYTES_KEPT: usize = 8 << 10;
+/// The number of bytes kept at each end of a turn, and of turns kept at each end of an interaction.
+const TURN_BYTES_KEPT: usize = 256;
 const TURNS_KEPT: usize = 50;
 
 #[derive(Default)]
-pub(super) struct Excerpt<const REACH: usize = STREAM_REACH> {
+pub(super) struct Excerpt<const KEPT: usize = STREAM_BYTES_KEPT> {
     start: Vec<u8>,
     end: VecDeque<u8>,
-    left_out: usize,
+    omitted: usize,
 }
 
-impl<const REACH: usize> Excerpt<REACH> {
+impl<const KEPT: usize> Excerpt<KEPT> {
     pub(super) fn add(&mut self, bytes: &[u8]) {
-        let (start, rest) = bytes.split_at(bytes.len().min(REACH - self.start.len()));
+        let (start, rest) = bytes.split_at(bytes.len().min(KEPT - self.start.len()));
         self.start.extend(start);
-        self.left_out += (self.end.len() + rest.len()).saturating_sub(REACH);
-        let rest = &rest[rest.len().saturating_sub(REACH)..];
-        self.end.drain(..(self.end.len() + rest.len()).saturating_sub(REACH));
+        self.omitted += (self.end.len() + rest.len()).saturating_sub(KEPT);
+        let rest = &rest[rest.len().saturating_sub(KEPT)..];
+        self.end.drain(..(self.end.len() + rest.len()).saturating_sub(KEPT));
         self.end.extend(rest);
     }
 
     pub(super) fn into_bytes(mut self) -> Vec<u8> {
-        if self.left_out > 0 {
-            self.start.extend(format!("\n[{} bytes left out]\n", self.left_out).bytes());
+        if self.omitted > 0 {
+            self.start.extend(format!("\n[{} bytes omitted]\n", self.omitted).bytes());
         }
         self.start.extend(self.end);
         self.start
@@ -38,8 +38,8 @@ impl<const REACH: usize> Excerpt<REACH> {
 
 #[derive(Default)]
 pub(super) struct Transcript {
-    turns: VecDeque<(Speaker, Excerpt<TURN_REACH>)>,
-    left_out: usize,
+    turns: VecDeque<(Speaker, Excerpt<TURN_BYTES_KEPT>)>,
+    omitted: usize,
 }
 
 impl Transcript {
@@ -47,7 +47,7 @@ impl Transcript {
         if self.last_speaker() != Some(speaker) {
             if self.turns.len() == 2 * TURNS_KEPT {
                 self.turns.remove(TURNS_KEPT);
-                self.left_out += 1;
+                self.omitted += 1;
             }
             self.turns.push_back((speaker, Excerpt::default()));
         }
@@ -62,8 +62,8 @@ impl Transcript {
 
     pub(super) fn into_turns(self) -> Vec<(Speaker, Vec<u8>)> {
         let mut turns: Vec<_> = self.turns.into_iter().map(|(who, turn)| (who, turn.into_bytes())).collect();
-        if self.left_out > 0 {
-            turns[TURNS_KEPT].1.splice(..0, format!("[{} turns left out]\n", self.left_out).bytes());
+        if self.omitted > 0 {
+            turns[TURNS_KEPT].1.splice(..0, format!("[{} turns omitted]\n", self.omitted).bytes());
         }
         turns
     }
@@ -74,11 +74,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_excerpt_is_the_same_however_the_stream_is_cut() {
+    fn an_excerpt_does_not_depend_on_the_size_of_the_chunks() {
         for size in 1..12 {
-            for (whole, kept) in [("abcdef", "abcdef"), ("abcdefghijk", "abc\n[5 bytes left out]\nijk")] {
+            for (stream, kept) in [("abcdef", "abcdef"), ("abcdefghijk", "abc\n[5 bytes omitted]\nijk")] {
                 let mut excerpt = Excerpt::<3>::default();
-                whole.as_bytes().chunks(size).for_each(|chunk| excerpt.add(chunk));
+                stream.as_bytes().chunks(size).for_each(|chunk| excerpt.add(chunk));
                 assert_eq!(excerpt.into_bytes(), kept.as_bytes());
             }
         }

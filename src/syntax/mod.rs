@@ -1,0 +1,9 @@
+//! The one scanner of source code, for C, C++, Rust, Python and Java, and what its tokens tell us.
+//!
+//! It accepts any text in linear time. There is no parser: the compiler reports the errors.
+
+pub(crate) mod imports;
+pub(crate) mod java;
+mod scanner;
+
+pub(crate) use scanner::{Class, Syntax, Token, tokens};
