@@ -1,55 +1,63 @@
-//! Sources as people write them, the settings file and the compile cache.
+//! Sources in different languages and encodings, the settings file and the compile cache.
 #![cfg(unix)]
 
 use std::fs;
 
 use crate::support::{CAIRN, Desk, Ran, have, peer};
 
-#[test]
-fn sources_run_as_people_write_them() {
-    if !have(&["gcc", "g++", "rustc", "python3", "javac"]) {
-        return;
-    }
-    let utf16 = "\u{feff}import helper\r\nprint(helper.N)"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect::<Vec<_>>();
-    let desk = Desk::new();
-    desk.write("helper.py", "N = 7").write("helper.rs", "pub const N: u8 = 7;");
-    for (name, source) in [
-        (
-            "-题 1.c",
-            &b"// \xcc\xe2\r\n#ifdef ONLINE_JUDGE\r\nint main() { int new = puts(\"7\"); }\r\n#endif\x1a"[..],
-        ),
-        ("A.C", b"\xef\xbb\xbf#include <cstdio>\nint main() { std::puts(\"7\"); }"),
-        ("my sol.rs", b"mod helper;\nfn main() { println!(\"{}\", helper::N) }"),
-        ("wide.py", &utf16),
-        ("random.PY", b"# coding: gbk\nimport random\nprint(random.randint(6, 6) + len('\xcc\xe2'))"),
-        (
-            "1.java",
-            b"package a.b; public class P { public static void main(String[] a) { System.out.println(7); } }",
-        ),
-    ] {
-        assert_eq!(desk.write(name, source).cairn(&["run", &format!("./{name}")]).exits(0).stdout, "7\n");
-    }
-    desk.write("bad.py", "print(").cairn(&["run", "bad.py"]).exits(1).says("bad.py does not compile");
-    let hungry = "class H { public static void main(String[] a) { long[] x = new long[99999999]; } }";
-    desk.write("H.java", hungry).cairn(&["run", "H.java"]).exits(1).says("passed the memory limit");
+macro_rules! fixture {
+    ($name:literal) => {
+        include_str!(concat!("../fixtures/languages/", $name))
+    };
 }
 
 #[test]
-fn the_cache_follows_headers_spares_the_compiler_and_survives_damage() {
+fn sources_run_with_any_name_encoding_and_line_endings() {
+    if !have(&["gcc", "g++", "rustc", "python3", "javac"]) {
+        return;
+    }
+    let crlf = |text: &str| text.replace('\n', "\r\n");
+    let with_bom = |text: &str| format!("\u{feff}{text}");
+    let gbk = |text: &str| encoding_rs::GBK.encode(text).0.into_owned();
+    let utf16 = |text: &str| with_bom(text).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let desk = Desk::new();
+    desk.write("helper.py", fixture!("helper.py")).write("helper.rs", fixture!("helper.rs"));
+    for (name, source) in [
+        // Old DOS editors end a file with Ctrl-Z.
+        ("-题 1.c", gbk(&format!("{}\x1a", crlf(fixture!("not_cpp.c").trim_end())))),
+        ("A.C", with_bom(fixture!("not_c.cpp")).into()),
+        ("my sol.rs", fixture!("uses_helper.rs").into()),
+        ("wide.py", utf16(&crlf(fixture!("uses_helper.py")))),
+        ("random.PY", gbk(fixture!("declares_gbk.py"))),
+        ("1.java", fixture!("in_package.java").into()),
+    ] {
+        assert_eq!(desk.write(name, source).cairn(&["run", &format!("./{name}")]).exits(0).stdout, "7\n");
+    }
+    desk.write("no_mark.py", &utf16(fixture!("helper.py"))[2..]);
+    desk.cairn(&["run", "no_mark.py"]).exits(1).says("save it as UTF-8").says("does not compile");
+    desk.write("bad.py", fixture!("faulty/syntax_error.py"))
+        .cairn(&["run", "bad.py"])
+        .exits(1)
+        .says("bad.py does not compile");
+    desk.write("H.java", fixture!("huge_array.java"))
+        .cairn(&["run", "H.java"])
+        .exits(1)
+        .says("exceeded the memory limit");
+}
+
+#[test]
+fn the_cache_tracks_headers_avoids_recompiling_and_may_be_damaged() {
     if !have(&["gcc"]) {
         return;
     }
     let desk = Desk::new();
-    desk.write("p/a.c", "#include \"../n.h\"\nint main() { return N; }");
+    desk.write("p/a.c", fixture!("code_from_header.c"));
     let run =
         |cache| Ran::of(desk.command(CAIRN).env("CAIRN_CACHE", desk.path(cache)).args(["run", "p/a.c"]), "");
     let entries = || fs::read_dir(desk.path("cache/programs")).unwrap().map(|entry| entry.unwrap().path());
     let times = || entries().map(|path| path.metadata().unwrap().modified().unwrap()).collect::<Vec<_>>();
     for code in [3, 4] {
-        desk.write("n.h", format!("#define N {code}"));
+        desk.write("n.h", fixture!("code.h").replace("CODE", &code.to_string()));
         run("cache").says(&format!("code {code}"));
     }
     let before = times();
@@ -61,16 +69,16 @@ fn the_cache_follows_headers_spares_the_compiler_and_survives_damage() {
 }
 
 #[test]
-fn settings_change_the_table_and_their_faults_are_not_the_sources() {
+fn settings_change_a_language_and_a_bad_setting_is_not_a_compile_error() {
     if !have(&["gcc"]) {
         return;
     }
     let desk = Desk::new();
-    desk.write("a.c", "int main() { return N; }");
+    desk.write("a.c", fixture!("code_from_flag.c"));
     for (settings, code, words) in [
         ("[languages.c]\nflags = ['-DN=0']", 0, "code 0"),
         ("[languages.mine]\nlike = 'c'\nextensions = ['c']\nflags = ['-DN=5']", 1, "code 5"),
-        ("[languages.c]\nflags = ['--no-such-flag']", 2, "refuses every program"),
+        ("[languages.c]\nflags = ['--no-such-flag']", 2, "cannot compile even an empty program"),
         ("[languages.c]\ntools = ['absent-cc']", 2, "install absent-cc"),
         ("[languages.c]\nflag = []", 2, "settings.toml:2:1"),
     ] {
@@ -85,15 +93,12 @@ fn settings_change_the_table_and_their_faults_are_not_the_sources() {
 fn testlib_is_found_on_the_include_path() {
     let Some(testlib) = peer("testlib").filter(|_| have(&["g++"])) else { return };
     let desk = Desk::new();
-    desk.write(
-        "g.cpp",
-        "#include \"testlib.h\"\nint main(int n, char **v) { registerGen(n, v, 1); println(opt<int>(1)); }",
-    );
+    desk.write("g.cpp", fixture!("testlib_generator.cpp"));
     let ran = desk.cairn(&["run", "g.cpp", "--include", testlib.to_str().unwrap(), "--", "7"]);
     assert_eq!(ran.exits(0).stdout, "7\n");
 }
 
-/// A folder `p` of one test, whose answer is 7.
+/// A folder `p` with one test, whose answer is 7.
 fn seven() -> Desk {
     let desk = Desk::new();
     desk.write("p/1.in", "\n").write("p/1.ans", "7\n");
@@ -112,13 +117,12 @@ fn verdicts(ran: &Ran) -> Vec<String> {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_time_factor_stretches_the_limit_of_its_own_language() {
-    use crate::run::{burn, c};
+fn a_time_factor_extends_the_limit_of_its_own_language() {
     if !have(&["gcc"]) {
         return;
     }
-    let (desk, source) = (seven(), c(&format!("{} puts(\"7\");", burn(300))));
-    desk.write("a.c", &source).write("b.slow", &source);
+    let (desk, source) = (seven(), fixture!("slow_seven.c"));
+    desk.write("a.c", source).write("b.slow", source).write("burn.h", include_str!("../fixtures/run/burn.h"));
     desk.write(
         "settings.toml",
         "[languages.slow]\nlike = 'c'\nextensions = ['slow']\ntime_factor = 5\nflags = ['-xc']",
@@ -133,15 +137,15 @@ fn a_compile_bomb_is_a_compile_error_and_leaves_nothing_behind() {
         return;
     }
     let desk = seven();
-    desk.write("object.c", "char a[130 << 20] = {1};\nint main(int n, char **v) { return a[n]; }");
-    desk.write("words.c", format!("#error {}\n", "x".repeat(999)).repeat(300));
+    desk.write("object.c", fixture!("huge_object.c"));
+    desk.write("words.c", fixture!("long_error.c").replace("MESSAGE", &"x".repeat(999)).repeat(300));
     fs::create_dir(desk.path("tmp")).unwrap();
     let mut command = desk.command(CAIRN);
     command.env("TMPDIR", desk.path("tmp")).env("CAIRN_CACHE", desk.path("cache"));
     let ran = Ran::of(command.args(["judge", "p", "object.c", "words.c", "--json"]), "");
     let ran = ran.exits(1).says("larger than 128 MiB");
     assert_eq!(verdicts(&ran), ["CE", "CE"]);
-    assert!(ran.stdout.len() < 100_000, "the compiler's messages are cut short");
+    assert!(ran.stdout.len() < 100_000, "the compiler's messages must be truncated");
     assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
     let cached = crate::build::snapshot(&desk.path("cache"));
     assert!(cached.values().all(|content| content.len() < 100_000));
@@ -153,25 +157,22 @@ fn a_precompiled_header_changes_no_verdict() {
         return;
     }
     let desk = seven();
-    let bodies = [
-        "std::puts(\"7\");",
-        "std::puts(\"8\");",
-        "assert(false);",
-        "std::vector<int> undeclared;",
-        "\n#define NDEBUG\n#include <cassert>\nassert(false); std::puts(\"7\");",
-        // The witness: it tells the two kinds of build apart.
-        "\n#if __has_include(<cstdio.gch>)\nstd::puts(\"7\");\n#endif\n",
+    let sources = [
+        fixture!("precompiled/correct.cpp"),
+        fixture!("precompiled/wrong.cpp"),
+        fixture!("precompiled/failed_assertion.cpp"),
+        fixture!("precompiled/missing_header.cpp"),
+        fixture!("precompiled/disabled_assertion.cpp"),
+        // This one shows which kind of build was used.
+        fixture!("precompiled/detector.cpp"),
     ];
-    for (index, body) in bodies.iter().enumerate() {
-        desk.write(
-            &format!("class/{index}.cpp"),
-            format!("#include <cstdio>\n#include <cassert>\nint main() {{ {body} }}\n"),
-        );
+    for (index, source) in sources.iter().enumerate() {
+        desk.write(&format!("class/{index}.cpp"), source);
     }
-    for (setting, witness) in [("", "AC"), ("precompile = []", "WA")] {
+    for (setting, detector) in [("", "AC"), ("precompile = []", "WA")] {
         desk.write("settings.toml", format!("[languages.cpp]\nflags = ['-Werror=invalid-pch']\n{setting}"));
         let mut command = desk.command(CAIRN);
-        command.env("CAIRN_CACHE", desk.path(witness)).args(["judge", "p", "class", "--json"]);
-        assert_eq!(verdicts(&Ran::of(&mut command, "")), ["AC", "WA", "RE", "CE", "AC", witness]);
+        command.env("CAIRN_CACHE", desk.path(detector)).args(["judge", "p", "class", "--json"]);
+        assert_eq!(verdicts(&Ran::of(&mut command, "")), ["AC", "WA", "RE", "CE", "AC", detector]);
     }
 }

@@ -1,4 +1,4 @@
-//! Just past each stated limit comes a refusal that names it.
+//! An input that exceeds a documented limit is rejected, and the message names the limit.
 
 use std::fs::File;
 
@@ -14,13 +14,13 @@ fn with_spec(spec: &str) -> Desk {
     desk
 }
 
-/// Makes a file this long without writing it.
-fn stretch(desk: &Desk, name: &str, size: u64) {
+/// Sets the size of a file without writing its content.
+fn set_size(desk: &Desk, name: &str, size: u64) {
     File::options().append(true).create(true).open(desk.path(name)).unwrap().set_len(size).unwrap();
 }
 
 #[test]
-fn a_spec_may_reach_each_limit_and_not_pass_it() {
+fn a_spec_may_reach_each_limit_but_not_exceed_it() {
     type Spec = fn(usize) -> String;
     let specs: [(Spec, usize, &str); 7] = [
         (|size| format!("n: 1..2\n#{}", "x".repeat(size - 9)), 64 << 10, "64 KiB"),
@@ -45,7 +45,7 @@ fn a_spec_may_reach_each_limit_and_not_pass_it() {
 }
 
 #[test]
-fn a_size_past_the_limit_is_neither_generated_nor_read() {
+fn a_size_above_the_limit_is_neither_generated_nor_read() {
     for (spec, limit) in [
         ("a[2000000001]: 1..2", "2,000,000,000"),
         ("repeat 2000000001 { a: 1..2 }", "2,000,000,000"),
@@ -67,27 +67,27 @@ fn a_size_past_the_limit_is_neither_generated_nor_read() {
 }
 
 #[test]
-fn a_file_too_large_to_hold_is_refused_unread() {
+fn a_file_that_is_too_large_is_rejected_without_being_read() {
     for name in ["p/problem.toml", "p/input.spec", "settings.toml"] {
         let desk = with_spec("n: 1..2");
-        stretch(&desk, name, (16 << 20) + 1);
-        desk.cairn(&["build", "p"]).exits(2).says(&format!("{name} is larger than 16 MiB"));
+        set_size(&desk, name, (16 << 20) + 1);
+        desk.cairn(&["build", "p"]).exits(2).says(&format!("{name} exceeds the limit of 16 MiB"));
     }
     let desk = with_spec("n: 1..2");
     desk.write("built/manifest.json", "{\"format\": 1, \"tests\": [");
-    ["huge", "built/manifest.json"].iter().for_each(|name| stretch(&desk, name, (1 << 30) + 1));
+    ["huge", "built/manifest.json"].iter().for_each(|name| set_size(&desk, name, (1 << 30) + 1));
     for call in [
         &["merge", "huge"][..],
         &["validate", "p", "huge", "--fix"],
         &["solve", "p", "huge"],
         &["validate", "built"],
     ] {
-        desk.cairn(call).exits(2).says("is larger than 1 GiB");
+        desk.cairn(call).exits(2).says("exceeds the limit of 1 GiB");
     }
 }
 
 #[test]
-fn an_overlong_token_gets_a_short_refusal() {
+fn a_very_long_token_gets_a_short_message() {
     let desk = Desk::new();
     desk.write("in", "4 2\n").write("long", "1".repeat((4 << 20) + 1));
     for (call, code) in [(&["validate", "hdu2149", "long"][..], 1), (&["check", "hdu2149", "in", "long"], 2)]
@@ -98,7 +98,7 @@ fn an_overlong_token_gets_a_short_refusal() {
 }
 
 #[test]
-fn tests_and_folders_are_counted() {
+fn the_number_of_tests_and_the_depth_of_folders_are_limited() {
     let desk = with_spec("n: 1..2");
     let more = "count = 100000\n[[tests]]\nname = 'u'\ngenerator = 'spec'\ncount = 1";
     desk.write("p/problem.toml", desk.read("p/problem.toml") + more);
