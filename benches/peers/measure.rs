@@ -29,7 +29,7 @@ impl Bench {
     pub(crate) fn new() -> Self {
         let peers =
             std::env::var_os("CAIRN_PEERS").expect("run `.ci/install-peers DIR`, then set CAIRN_PEERS=DIR");
-        // SAFETY: this call takes no pointers. It makes orphans ours, so that their time is counted.
+        // SAFETY: this call takes no pointers. It makes this process the parent of orphans, so that their time is counted.
         unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) };
         Self { folder: TempDir::new().unwrap(), peers: fs::canonicalize(peers).unwrap() }
     }
@@ -52,7 +52,7 @@ impl Bench {
         self.write(name, fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(source)).unwrap());
     }
 
-    /// Builds a C++ source of the repository at -O2, with testlib at hand, as `./name`.
+    /// Builds a C++ source of the repository at -O2, with testlib on the include path, as `./name`.
     pub(crate) fn compile(&self, source: &str, name: &str) {
         if !self.path(name).exists() {
             self.fetch(source, &format!("{name}.cpp"));
@@ -64,7 +64,7 @@ impl Bench {
         self.expecting(0, line)
     }
 
-    /// Runs words that may start with `NAME=value` and hold `<file` and `>file`, with no shell
+    /// Runs words that may start with `NAME=value` and contain `<file` and `>file`, with no shell
     /// between, and requires this exit code.
     pub(crate) fn expecting(&self, code: i32, line: &str) -> Cost {
         let mut command = self.command(line);
@@ -121,7 +121,7 @@ impl Bench {
         command
     }
 
-    /// The median cost of each line over `rounds`. They take turns, so that drift falls on all alike.
+    /// The median cost of each line over `rounds`. They take turns, so that changes in the machine's speed affect all equally.
     pub(crate) fn race<const N: usize>(&self, rounds: usize, lines: [(i32, &str); N]) -> [Cost; N] {
         let costs: Vec<[Cost; N]> =
             (0..rounds).map(|_| lines.map(|(code, line)| self.expecting(code, line))).collect();

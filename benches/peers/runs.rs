@@ -63,15 +63,35 @@ fn stressing(bench: &Bench) {
     bench.write("loop.sh", format!("set -e\nfor i in $(seq {ROUNDS}); do {round}; done\n"));
     bench.sale("small", 1, 10);
     let theirs = bench.run("bash loop.sh");
-    let ours = bench.run("cairn stress small sol.c --time 4s --json >stress.json");
-    let runs = serde_json::from_str::<serde_json::Value>(&bench.read("stress.json")).unwrap()["runs"]
-        .as_f64()
-        .unwrap();
-    row("One stress run (wall)", "shell loop", theirs.wall / ROUNDS as f64, ours.wall / runs);
+    let programs = "validator = \"sale.cpp validate\"\nchecker = \"sale.cpp\"";
+    sale_with_programs(bench, "stressed", programs, 1);
+    // This compiles its programs, which is not counted.
+    bench.run("cairn judge stressed sol.c");
+    for (work, problem) in
+        [("One stress run, same programs", "stressed"), ("The same, built-in problem", "small")]
+    {
+        let ours = bench.run(&format!("cairn stress {problem} sol.c --time 4s --json >stress.json"));
+        let report: serde_json::Value = serde_json::from_str(&bench.read("stress.json")).unwrap();
+        let runs = report["runs"].as_f64().unwrap();
+        row(&format!("{work} (wall)"), "shell loop", theirs.wall / ROUNDS as f64, ours.wall / runs);
+    }
+}
+
+/// A Public Sale problem that uses the peers' programs, and none of Cairn's built-in ones.
+fn sale_with_programs(bench: &Bench, name: &str, settings: &str, tests: usize) {
+    bench.fetch(SOLUTION, &format!("{name}/sol.c"));
+    for program in ["sale.cpp", "sale_validator.cpp"] {
+        bench.fetch(&format!("benches/peers/programs/{program}"), &format!("{name}/{program}"));
+    }
+    bench.write(&format!("{name}/testlib.h"), std::fs::read(bench.peers.join("testlib/testlib.h")).unwrap());
+    let entry =
+        format!("[[tests]]\nname = \"t\"\ngenerator = \"sale.cpp generate {{seed}}\"\ncount = {tests}");
+    let head = "format = 1\ntitle = \"Sale\"\nreference = \"sol.c\"";
+    bench.write(&format!("{name}/problem.toml"), format!("{head}\n{settings}\n{entry}\n"));
 }
 
 fn building(bench: &Bench) {
-    // It exits with 1 for mere warnings too, so its tests are looked at afterwards.
+    // It also exits with 1 for warnings, so its tests are checked afterwards.
     const BT: &str = "bash bt.sh";
     bench.write(
         "bt.sh",
@@ -84,27 +104,33 @@ fn building(bench: &Bench) {
     bench.write("bapc/problem.yaml", settings);
     bench.write("bapc/statement/problem.en.tex", "\\problemname{Sale}\n");
     bench.fetch(SOLUTION, "bapc/submissions/accepted/sol.c");
-    bench.write("bapc/input_validators/input.ctd", "WHILE(!ISEOF) INT(1, 20) SPACE INT(1, 20) NEWLINE END\n");
+    bench.fetch("benches/peers/programs/sale_validator.cpp", "bapc/input_validators/validator.cpp");
     bench.fetch("benches/peers/programs/sale.cpp", "bapc/generators/gen/gen.cpp");
     bench.write(
         "bapc/generators/gen/testlib.h",
         std::fs::read(bench.peers.join("testlib/testlib.h")).unwrap(),
     );
-    let plan = |tests: usize| {
+    let list_tests = |tests: usize| {
         let lines: String =
             (0..tests).map(|test| format!("      - t{test}: gen generate {tests} {test}\n")).collect();
         let head = "version: 2025-12\nsolution: /submissions/accepted/sol.c\ndata:\n  sample:\n    data:\n      - s: gen generate 0\n";
         bench.write("bapc/generators/generators.yaml", format!("{head}  secret:\n    data:\n{lines}"));
     };
     // The first run compiles its programs, which is not counted.
-    plan(1);
+    list_tests(1);
     bench.run(BT);
-    plan(100);
+    list_tests(100);
     let [theirs, theirs_again] = [bench.run(BT), bench.run(BT)];
-    bench.sale("hundred", 100, 10);
-    let [_, ours, ours_again] =
-        bench.race(5, ["rm -rf build", "cairn build hundred", "cairn build hundred"].map(|line| (0, line)));
-    // Both must hold 100 tests, with answers that the other side accepts.
+    sale_with_programs(
+        bench,
+        "hundred",
+        "validator = \"sale_validator.cpp\"\nvalidator_protocol = \"kattis\"",
+        100,
+    );
+    bench.run("cairn build hundred");
+    let lines = ["rm -rf build cache/steps", "cairn build hundred", "cairn build hundred"];
+    let [_, ours, ours_again] = bench.race(5, lines.map(|line| (0, line)));
+    // Both must have 100 tests, with answers that the other side accepts.
     let check = format!(
         "set -e\nfor d in bapc/data build/hundred; do [ $(ls $d/secret/*.in | wc -l) = 100 ]\n\
          for f in $d/secret/*.in; do ./sol <$f >out; {} $f out ${{f%.in}}.ans; done; done\n",
@@ -112,7 +138,7 @@ fn building(bench: &Bench) {
     );
     bench.write("agree.sh", check);
     bench.run("bash agree.sh");
-    row("Build 100 small Public Sale tests (CPU)", "BAPCtools", theirs.cpu, ours.cpu);
+    row("Build 100 small tests, same programs (CPU)", "BAPCtools", theirs.cpu, ours.cpu);
     row("The same, with no change (CPU)", "BAPCtools", theirs_again.cpu, ours_again.cpu);
 }
 
