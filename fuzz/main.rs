@@ -4,4 +4,4 @@
 static TARGET: std::sync::LazyLock<String> =
     std::sync::LazyLock::new(|| std::env::var("CAIRN_FUZZ").unwrap());
 
-libfuzzer_sys::fuzz_target!(|sample: &[u8]| cairn::fuzzing::run(&TARGET, sample));
+libfuzzer_sys::fuzz_target!(|sample: &[u8]| drop(cairn::fuzzing::run(&TARGET, sample)));

@@ -1,4 +1,4 @@
-//! `cairn build`: whole packages, the same bytes every time, and other people's files left alone.
+//! `cairn build`: complete packages, the same bytes every time, and other people's files left alone.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -36,7 +36,7 @@ pub(crate) fn small_sale<'a>(desk: &'a Desk, tests: &[(&str, &str)]) -> &'a Desk
 }
 
 #[test]
-fn the_four_packages_are_whole_match_their_locks_and_mix_outcomes() {
+fn the_four_packages_are_complete_match_their_locks_and_mix_outcomes() {
     let desk = Desk::new();
     desk.cairn(&["build", "--locked"]).exits(0).says("won");
     for game in GAMES {
@@ -112,13 +112,13 @@ fn a_rebuild_removes_its_own_stale_tests_and_nothing_else() {
     small_sale(&desk, &[("a", "uniform"), ("b", "period")])
         .cairn(&["build", "sale"])
         .exits(2)
-        .says("02-b.in is in the way");
+        .says("02-b.in already exists");
     assert_eq!(desk.read("build/sale/secret/02-b.in"), "mine");
     desk.cairn(&["build", "sale", "--out", "."]).exits(2).says("it is a problem folder");
 }
 
 #[test]
-fn a_failed_build_leaves_the_previous_package_whole() {
+fn a_failed_build_leaves_the_previous_package_unchanged() {
     let desk = Desk::new();
     small_sale(&desk, &[("a", "uniform")]).cairn(&["build", "sale"]).exits(0);
     let before = snapshot(&desk.path("build"));
@@ -131,7 +131,7 @@ fn a_failed_build_leaves_the_previous_package_whole() {
 }
 
 #[test]
-fn the_lock_holds_until_it_is_rewritten_on_purpose() {
+fn the_lock_is_enforced_until_it_is_rewritten_on_purpose() {
     let desk = Desk::new();
     small_sale(&desk, &[("a", "uniform")])
         .cairn(&["build", "sale", "--locked"])
@@ -150,7 +150,7 @@ fn the_lock_holds_until_it_is_rewritten_on_purpose() {
 }
 
 #[test]
-fn with_no_problem_named_the_one_underfoot_is_built() {
+fn with_no_problem_named_the_one_in_the_current_directory_is_built() {
     let desk = Desk::new();
     small_sale(&desk, &[("a", "uniform")]);
     let built = Ran::of(desk.command(CAIRN).current_dir(desk.path("sale")).args(["build", "--json"]), "")

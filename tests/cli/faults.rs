@@ -1,5 +1,5 @@
-//! Kills, failing writes, a useless cache and two commands at once. Afterwards the user's files are
-//! whole, old or new, and the next run succeeds.
+//! Kills, failing writes, an unusable cache and two commands at once. Afterwards each of the user's files
+//! is complete, either old or new, and the next run succeeds.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ fn visible(desk: &Desk) -> Files {
 }
 
 /// Runs `call` once to its end, and then `kills` times from the same start, killed at a random
-/// moment. `settled` picks the files that must be all old or all new.
+/// moment. `settled` selects the files that must be all old or all new.
 fn survives_kills(desk: &Desk, call: &[&str], code: i32, kills: usize, settled: impl Fn(&Files) -> Files) {
     let old = visible(desk);
     let restore = || {
@@ -83,7 +83,7 @@ fn kill_everything(kills: usize) {
 
     if have(&["gcc"]) {
         small_sale(&desk, &[("t", "tiny cases=1")]).write("a.c", sale_in_c("if (m > n) n++"));
-        // The kept input is written first, and counts for nothing until problem.toml names it.
+        // The kept input is written first, and has no effect until problem.toml names it.
         let named = |files: &Files| {
             let settings = String::from_utf8_lossy(&files["sale/problem.toml"]);
             let counts = |name: &str| {
@@ -150,7 +150,7 @@ fn a_cache_that_cannot_be_written_costs_only_time() {
 }
 
 #[test]
-fn builds_at_once_leave_one_whole_package() {
+fn builds_at_once_leave_one_complete_package() {
     let desk = Desk::new();
     many_tests(&desk);
     let seeds = ["1", "2", "3", "4"];

@@ -8,14 +8,9 @@ use crate::build::small_sale;
 use crate::games::GAMES;
 use crate::support::{CAIRN, Desk, Ran, have, repository};
 
-/// A Public Sale solution in C, around `body`, which sees `m`, `n` and the case's number `k`.
-pub(crate) fn sale_in_c(body: &str) -> String {
-    format!(
-        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\
-         int main(void) {{ for (int m, n, k = 1; scanf(\"%d %d\", &m, &n) == 2; k++) {{ {body};\n\
-         if (m <= n) for (int b = m; b <= n; b++) printf(b < n ? \"%d \" : \"%d\\n\", b);\n\
-         else if (m % (n + 1)) printf(\"%d\\n\", m % (n + 1)); else puts(\"none\"); }} }}\n"
-    )
+/// A Public Sale solution in C that runs `mistake` in every case. That can use `m`, `n` and the case's number `k`.
+pub(crate) fn sale_in_c(mistake: &str) -> String {
+    include_str!("../fixtures/judge/public_sale.c").replace("MISTAKE", mistake)
 }
 
 /// A small Public Sale whose one test is these cases.
@@ -55,12 +50,8 @@ fn each_way_to_fail_has_its_verdict() {
         ("putchar('+')", "PE", "\"+1\""),
         ("for (volatile int i = 0;; i++) {}", "TLE", "CPU time; the limit is 200 ms"),
         ("sleep(20)", "TLE", "wall time"),
-        (
-            "for (int i = 0; i < 64; i++) { volatile char *p = malloc(1 << 20); for (int j = 0; j < 1 << 20; j += 512) p[j] = 1; }",
-            "MLE",
-            "32 MiB",
-        ),
-        ("for (;;) puts(\"1\")", "OLE", "1 MiB"),
+        (include_str!("../fixtures/judge/use_64_mib.c"), "MLE", "32 MiB"),
+        ("for (;;) putchar('1')", "OLE", "1 MiB"),
         ("*(volatile int *)0 = 1", "RE", "SIGSEGV"),
         ("return 7", "RE", "code 7"),
     ] {
@@ -98,7 +89,7 @@ fn the_report_shows_the_one_case_and_the_reason() {
         "  printed   3 4",
         "  why       the first player wins: every bid from 3 to 5 reaches 3 at once",
         "  alone     this case also fails when it is the only one",
-        "  smaller   cairn stress sale a.c",
+        "  to shrink cairn stress sale a.c",
     ] {
         assert!(report.lines().any(|shown| shown == line), "{line:?} in\n{report}");
     }
@@ -113,26 +104,28 @@ fn the_report_finds_leaking_state_a_crashing_case_and_a_reopened_stdin() {
     let failure = |body| judged(&desk, body)["tests"][0]["failure"].take();
     let leak = failure("static int lost; if (lost) m++; lost = m % (n + 1) == 0");
     assert_eq!((&leak["case"], &leak["fails_alone"]), (&3.into(), &false.into()));
-    let crash = failure("if (m == 9) { fputs(\"nine!\", stderr); abort(); }");
+    let crash = failure(include_str!("../fixtures/judge/abort_on_nine.c"));
     assert_eq!(
         [&crash["case"], &crash["input"], &crash["stderr"], &crash["fails_alone"]],
         [&Value::from(4), &"9 9".into(), &"nine!".into(), &true.into()]
     );
     let at_the_end = failure("if (k == 1) atexit(abort); setbuf(stdout, 0)");
     assert_eq!(at_the_end["case"], Value::Null);
-    let hint = failure("freopen(\"in.txt\", \"r\", stdin); freopen(\"out.txt\", \"w\", stdout)");
+    let hint = failure(include_str!("../fixtures/judge/reopen_streams.c"));
     assert!(hint["hint"].as_str().unwrap().contains("freopen"));
     assert!(!desk.path("out.txt").exists());
 }
 
 #[test]
-fn a_missing_compiler_is_the_tools_fault_and_stops_nobody_else() {
+fn a_missing_compiler_is_a_tool_error_and_other_submissions_are_still_judged() {
     if !have(&["gcc"]) {
         return;
     }
     let desk = desk_with("4 2\n", "");
     desk.write("settings.toml", "[languages.cpp]\ntools = [\"no-such-compiler\"]\n");
-    desk.write("class/a.cpp", "int main() {}").write("class/b.c", sale_in_c("")).write("class/notes.txt", "");
+    desk.write("class/a.cpp", include_str!("../fixtures/judge/empty.c"))
+        .write("class/b.c", sale_in_c(""))
+        .write("class/notes.txt", "");
     let ran = desk
         .cairn(&["judge", "sale", "class"])
         .exits(2)
@@ -147,7 +140,7 @@ const HOSTILE: &str = "=cmd|'<img src=x onerror=alert(1)>\",\x1b[2J.c";
 /// A right, a wrong and a broken submission; the wrong one's name and output are hostile.
 fn class() -> Desk {
     let desk = desk_with("4 2\n3 5\n", "");
-    let shout = "if (k == 2) printf(\"</pre><script>document.title='owned'</script>]]>\\033[2J\\xff\")";
+    let shout = include_str!("../fixtures/judge/print_markup.c");
     desk.write("right.c", sale_in_c("")).write(HOSTILE, sale_in_c(shout)).write("broken.c", "int main( {");
     desk
 }
@@ -194,17 +187,16 @@ fn names_and_output_stay_text_in_every_report() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn in_a_browser_a_failure_is_one_click_away() {
     if !have(&["gcc", "chromium"]) {
         return;
     }
     let desk = class();
     let page = desk.cairn(&["judge", "sale", "--html", HOSTILE, "right.c"]).exits(1).stdout;
-    // The page allows no script, so the probe is added to a copy without that policy. Anything
-    // that the submission smuggled in would run there too.
-    let probe = "<script>const shown = () => [...document.querySelectorAll('.panel')].filter(p => p.offsetWidth);\
-                 const before = shown().length; document.querySelector('.cell a').click();\
-                 document.body.textContent = `${document.title}|${before}|${shown().length}|${shown()[0].innerText}`</script>";
+    // The page allows no script, so the probe is added to a copy without that policy. A script
+    // that the submission managed to insert would run there too.
+    let probe = concat!("<script>", include_str!("../fixtures/judge/click_a_failure.js"), "</script>");
     assert!(page.contains("default-src 'none'"));
     desk.write("page.html", page.replace("Content-Security-Policy", "x") + probe);
     let mut browser = desk.command("chromium");
@@ -228,7 +220,7 @@ fn in_a_browser_a_failure_is_one_click_away() {
 }
 
 #[test]
-fn shards_merge_into_the_whole_and_a_missing_one_is_noticed() {
+fn shards_merge_into_one_report_and_a_missing_one_is_noticed() {
     if !have(&["gcc"]) {
         return;
     }
@@ -286,6 +278,30 @@ fn the_first_failure_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn every_command_that_checks_or_solves_takes_the_mode() {
+    let desk = desk_with("3 5\n", "");
+    assert_eq!(desk.cairn(&["solve", "sale", "sale/t.in", "--mode", "one"]).exits(0).stdout, "3\n");
+    desk.cairn(&["build", "sale", "--mode", "one"]).exits(0);
+    assert_eq!(desk.read("build/sale/secret/01-t.ans"), "3\n");
+    desk.write("out", "5 4 3\n").write("ans", "3 4 5\n");
+    for call in [&["check", "sale", "sale/t.in", "out"][..], &["diff", "ans", "out", "--problem", "sale"]] {
+        desk.cairn(call).exits(0);
+        desk.cairn(&[call, &["--mode", "ascending"]].concat()).exits(1);
+    }
+    let descending = repository("data/public-sale/submissions/accepted/descending.rs");
+    let descending = descending.to_str().unwrap();
+    desk.cairn(&["judge", "sale", descending]).exits(0);
+    desk.cairn(&["judge", "sale", descending, "--mode", "ascending"]).exits(1).says("--mode=ascending");
+    desk.cairn(&["stress", "sale", descending, "--mode", "ascending"]).exits(1);
+    for call in [&["verify"][..], &["harden"], &["import"], &["export", "--format", "hydro", "--out", "x"]] {
+        desk.cairn(&[call, &["sale", "--mode", "asending"]].concat()).exits(2).says("ascending");
+    }
+    desk.cairn(&["judge", "sale", descending, "--checker", "tokens", "--mode", "one"])
+        .exits(2)
+        .says("built-in");
+}
+
+#[test]
 fn a_closed_stdout_is_no_error() {
     let desk = Desk::new();
     for call in
@@ -332,7 +348,9 @@ fn the_launchers_memory_is_not_the_programs() {
         return;
     }
     let desk = Desk::new();
-    desk.write("tests/1.in", "\n").write("tests/1.ans", "\n").write("empty.c", "int main(void) {}\n");
+    desk.write("tests/1.in", "\n")
+        .write("tests/1.ans", "\n")
+        .write("empty.c", include_str!("../fixtures/judge/empty.c"));
     desk.cairn(&["judge", "tests", "empty.c", "--memory-limit=4MiB"]).exits(0);
     let report = desk.cairn(&["judge", "tests", "empty.c", "--json"]).exits(0).json();
     assert!(report["submissions"][0]["tests"][0]["memory_kib"].as_u64().unwrap() < 4096, "{report}");

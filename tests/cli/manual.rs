@@ -1,4 +1,4 @@
-//! The manual is true: its sessions are run, its commands exist, and its links lead somewhere.
+//! The manual is true: its examples are run, its commands exist, and its links lead to files.
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,8 @@ fn reads_as(line: &str, pattern: &str) -> bool {
 }
 
 /// Writes the page's `file=` and `append=` blocks and runs its `console` blocks, in order. The lines
-/// shown after a command must be among those that it prints; a command with none must succeed.
+/// shown after a command must be among those that it prints; and it must exit with 0, or with
+/// the code in its comment, as in `# exit code 1`.
 fn follow(desk: &Desk, page: &str) {
     let mut folder = String::new();
     let path = std::env::join_paths(
@@ -66,7 +67,8 @@ fn follow(desk: &Desk, page: &str) {
                 "",
             );
             let mut printed = ran.stdout.lines();
-            assert!(ran.code == Some(0) || !shown.is_empty(), "{command}: {ran:?}");
+            let code = command.split_once("# exit code ").map_or(0, |(_, code)| code.parse().unwrap());
+            assert_eq!(ran.code, Some(code), "{command}: {ran:?}");
             for pattern in shown.lines() {
                 assert!(
                     printed.any(|line| reads_as(line, pattern)),

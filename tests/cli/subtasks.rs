@@ -5,6 +5,12 @@ use serde_json::{Value, json};
 use crate::judge::verdicts;
 use crate::support::{CAIRN, Desk, Ran, have, repository};
 
+macro_rules! fixture {
+    ($name:literal) => {
+        include_str!(concat!("../fixtures/subtasks/", $name))
+    };
+}
+
 /// Doubles a number. `small` holds 1 and 2; `large` holds 50, 60 and, at twice the weight, 70.
 fn doubling(settings: &str, large: &str) -> Desk {
     let desk = Desk::new();
@@ -22,13 +28,13 @@ fn doubling(settings: &str, large: &str) -> Desk {
         "p/problem.toml",
         format!("format = 1\ntitle = \"Double\"\nreference = \"ok.py\"\n{settings}\n{groups}{tests}"),
     );
-    desk.write("p/input.spec", "const MAX = 100\nn: 1..MAX\n").write("p/ok.py", "print(2 * int(input()))\n");
+    desk.write("p/input.spec", "const MAX = 100\nn: 1..MAX\n").write("p/ok.py", fixture!("double.py"));
     desk
 }
 
 /// The total and each group's score, for a solution that is one too high on `miss`.
 fn scores(desk: &Desk, miss: u32) -> Value {
-    desk.write("a.py", format!("n = int(input())\nprint(2 * n + (n == {miss}))\n"));
+    desk.write("a.py", fixture!("faulty/double_but_one.py").replace("WRONG_ON", &miss.to_string()));
     let judged = desk.cairn(&["judge", "p", "a.py", "--json"]).json()["submissions"][0].take();
     json!([judged["score"], judged["groups"][0]["score"], judged["groups"][1]["score"]])
 }
@@ -52,7 +58,7 @@ fn groups_score_all_or_nothing_or_summed_and_can_require_each_other() {
 }
 
 #[test]
-fn a_groups_constants_bind_its_tests() {
+fn a_groups_constants_apply_to_its_tests() {
     let desk = doubling("", "");
     desk.cairn_fed(&["validate", "p", "-"], "10\n").exits(0);
     desk.cairn_fed(&["validate", "p", "-", "--group", "small"], "10\n").exits(1);
@@ -64,16 +70,15 @@ fn a_checker_can_give_part_of_the_points_and_its_crash_is_never_the_contestants(
     if !have(&["python3"]) {
         return;
     }
-    let desk = doubling("checker = \"check.py\"", "");
-    let checker = |otherwise: &str| {
-        format!(
-            "import sys\nif open(sys.argv[2]).read() == open(sys.argv[3]).read():\n    sys.exit(0)\n{otherwise}\n"
-        )
+    let with_checker = |behaviour: &str| {
+        let desk = doubling(&format!("checker = \"check.py {behaviour}\""), "");
+        desk.write("p/check.py", fixture!("faulty/checker.py"));
+        desk
     };
-    desk.write("p/check.py", checker("print('points 0.25 close', file=sys.stderr)\nsys.exit(7)"));
-    assert_eq!(scores(&desk, 60), json!([40, 20, 20]));
-    for fault in ["1 / 0", "sys.exit(9)", "import os; os.abort()"] {
-        desk.write("p/check.py", checker(fault))
+    assert_eq!(scores(&with_checker("partial"), 60), json!([40, 20, 20]));
+    for behaviour in ["raise", "exit", "abort"] {
+        with_checker(behaviour)
+            .write("a.py", fixture!("faulty/does_not_read.py"))
             .cairn(&["judge", "p", "a.py"])
             .exits(3)
             .says("JE judge error")
@@ -81,37 +86,35 @@ fn a_checker_can_give_part_of_the_points_and_its_crash_is_never_the_contestants(
     }
 }
 
-/// The judge says a number, and wants it back.
-fn echoing(protocol: &str, interactor: &str) -> Desk {
+/// The interactor prints a number, and expects it back.
+fn echoing(protocol: &str, behaviour: &str) -> Desk {
     let desk = Desk::new();
     let settings = format!(
-        "format = 1\ntitle = \"Echo\"\ntime_limit = 0.3\ninteractor = \"talk.py\"\ninteractor_protocol = \"{protocol}\"\n\
+        "format = 1\ntitle = \"Echo\"\ntime_limit = 0.3\ninteractor = \"talk.py {behaviour}\"\ninteractor_protocol = \"{protocol}\"\n\
          [[tests]]\nname = \"t\"\nfile = \"t.in\"\nanswer = \"t.in\"\n"
     );
-    let (right, wrong) = if protocol == "kattis" { (42, 43) } else { (0, 1) };
-    let head = format!("import sys\nRIGHT, WRONG = {right}, {wrong}\nn = open(sys.argv[1]).read()\n");
-    desk.write("p/problem.toml", settings).write("p/t.in", "7\n").write("p/talk.py", head + interactor);
+    desk.write("p/problem.toml", settings)
+        .write("p/t.in", "7\n")
+        .write("p/talk.py", fixture!("faulty/interactor.py"));
     desk
 }
 
-const ECHO: &str = "print(n, end='', flush=True)\nsys.exit(RIGHT if sys.stdin.readline() == n else WRONG)\n";
-
 #[test]
-fn the_side_that_fails_first_gets_the_blame_in_both_conventions() {
+fn the_side_that_fails_first_is_responsible_in_both_protocols() {
     if !have(&["python3"]) {
         return;
     }
     let solutions = [
-        ("AC", "print(input())"),
-        ("WA", "input()\nprint(8, flush=True)\ninput()"),
-        ("WA", "while True: print('x' * 999)"),
-        ("WA", "pass"),
-        ("RE", "input()\n1 / 0"),
-        ("RE", "print(input(), flush=True)\n1 / 0"),
-        ("TLE", "import os, sys\nsys.stdout.write(input() + '\\n')\nos.read(0, 1)"),
+        ("AC", fixture!("echo.py")),
+        ("WA", fixture!("faulty/wrong_reply.py")),
+        ("WA", fixture!("faulty/floods.py")),
+        ("WA", fixture!("faulty/exits_at_once.py")),
+        ("RE", fixture!("faulty/crashes_before_reply.py")),
+        ("RE", fixture!("faulty/crashes_after_reply.py")),
+        ("TLE", fixture!("faulty/does_not_flush.py")),
     ];
     for protocol in ["testlib", "kattis"] {
-        let desk = echoing(protocol, ECHO);
+        let desk = echoing(protocol, protocol);
         for (number, (_, code)) in solutions.iter().enumerate() {
             desk.write(&format!("class/{number}.py"), code);
         }
@@ -127,10 +130,9 @@ fn a_broken_interactor_is_a_judge_error() {
     if !have(&["python3"]) {
         return;
     }
-    let unflushed = "import os\nsys.stdout.write(n)\nos.read(0, 1)\nsys.exit(WRONG)\n";
-    for interactor in ["1 / 0\n", "import os\nos.abort()\n", unflushed] {
-        echoing("testlib", interactor)
-            .write("a.py", "print(input())")
+    for behaviour in ["raise", "abort", "unflushed"] {
+        echoing("testlib", behaviour)
+            .write("a.py", fixture!("echo.py"))
             .cairn(&["judge", "p", "a.py"])
             .exits(3)
             .says("JE")
@@ -143,10 +145,26 @@ fn a_checker_after_the_interactor_reads_its_log() {
     if !have(&["python3"]) {
         return;
     }
-    let desk = echoing("testlib", "print(n, end='', flush=True)\nopen(sys.argv[2], 'w').write(input())\n");
+    let desk = echoing("testlib", "log");
     desk.write("p/problem.toml", format!("checker = \"tokens\"\n{}", desk.read("p/problem.toml")));
-    desk.write("a.py", "print(input())").cairn(&["judge", "p", "a.py"]).exits(0);
-    desk.write("a.py", "print(8)").cairn(&["judge", "p", "a.py"]).exits(1).says("WA");
+    desk.write("a.py", fixture!("echo.py")).cairn(&["judge", "p", "a.py"]).exits(0);
+    desk.write("a.py", fixture!("faulty/does_not_read.py"))
+        .cairn(&["judge", "p", "a.py"])
+        .exits(1)
+        .says("WA");
+}
+
+#[test]
+fn a_stated_kind_must_suit_the_problem() {
+    let desk = echoing("testlib", "testlib");
+    let settings = desk.read("p/problem.toml");
+    let with_kind = |kind: &str, settings: &str| {
+        desk.write("p/problem.toml", format!("kind = \"{kind}\"\n{settings}")).cairn(&["gen", "p", "--list"])
+    };
+    with_kind("interactive", &settings).exits(0);
+    with_kind("batch", &settings).exits(3).says("problem.toml:1:8").says("cannot have an interactor");
+    with_kind("interactiv", &settings).exits(3).says("`interactive`");
+    with_kind("interactive", &settings.replace("\ninteractor", "\n#")).exits(3).says("needs an interactor");
 }
 
 #[test]
@@ -175,7 +193,8 @@ fn nim_duel_gives_the_same_verdicts_200_times_under_load() {
             "wrong_answer" => ("WA", None),
             "time_limit_exceeded" => ("TLE", Some(0)),
             "run_time_error" => ("RE", None),
-            _ => (one["verdict"].as_str().unwrap(), Some(30)),
+            "rejected" => ("WA", Some(30)),
+            other => panic!("no verdict is expected for the folder {other}"),
         };
         assert!(one["verdict"] == verdict && score.is_none_or(|score| one["score"] == score), "{one}");
     }
