@@ -1,4 +1,4 @@
-//! The registry: it ties each built-in's name to its folder, generator, solver, oracle and checker.
+//! The registry: it connects each built-in problem's name to its folder, generator, solver and checker.
 
 use crate::check::{Files, Ruling};
 use crate::checkers::{self, Mode};

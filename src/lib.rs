@@ -1,7 +1,7 @@
-//! Test generators and checkers for programming contests: the library that Cairn's built-in
-//! problems are written with.
+//! Test generators and checkers for programming contests. Cairn's own built-in problems use
+//! this library.
 //!
-//! - A generator is a [`generator_main`] that reads its [`Request`] and draws from [`Random`],
+//! - A generator is a [`generator_main`] that reads its [`Request`] and takes random values from [`Random`],
 //!   whose values never change between releases.
 //! - A checker is a [`checker_main`] that reads three [`Files`], each through a [`Reader`], and
 //!   gives a [`Ruling`].

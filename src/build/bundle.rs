@@ -7,13 +7,13 @@ use crate::files::{Blob, inner_name};
 use crate::run::{Runner, Source};
 
 pub(crate) struct Bundle {
-    /// What names the program: its file, or its folder if it is one of several files.
+    /// The path of the program: its file, or its folder if it has several files.
     pub(crate) path: String,
     pub(crate) files: Vec<(String, Blob)>,
 }
 
 impl Bundle {
-    /// Lays the program out in `folder`, and deeper where it includes files from above its own.
+    /// Places the program in `folder`, or in a subfolder if it includes files from parent folders.
     pub(crate) fn new(runner: &Runner, source: &Source, folder: &str) -> Result<Self> {
         let companions = runner.companions(source)?;
         let depth = companions.iter().map(|(name, _)| name.matches("../").count()).max().unwrap_or(0);

@@ -1,4 +1,4 @@
-//! `tests.lock`: the SHA-256 of each input and answer at the default seed, as `sha256sum` lists them.
+//! `tests.lock`: the SHA-256 of each input and answer with the default seed, in the format of `sha256sum`.
 
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ pub(crate) fn lock_differences(problem: &Problem, manifest: &Manifest) -> Result
             return Err(Error::problem("expected a SHA-256 digest and a file name")
                 .at_offset(&text, line.as_ptr().addr() - text.as_ptr().addr())
                 .in_file(problem.folder.shown(LOCK_FILE))
-                .help(format!("write it anew with `{} --update-lock`", problem.command("build"))));
+                .help(format!("write a new one with `{} --update-lock`", problem.command("build"))));
         };
         locked.insert(path.trim(), digest);
     }
@@ -36,6 +36,6 @@ pub(crate) fn lock_differences(problem: &Problem, manifest: &Manifest) -> Result
             None => differences.push(format!("{} is new", file.path)),
         }
     }
-    differences.extend(locked.keys().map(|path| format!("{path} is gone")));
+    differences.extend(locked.keys().map(|path| format!("{path} no longer exists")));
     Ok(Some(differences))
 }

@@ -1,4 +1,4 @@
-//! Describing a package in its manifest.
+//! Fills in a package's manifest.
 
 use super::{BuiltTest, Bundle};
 use crate::error::Result;
@@ -10,9 +10,9 @@ use crate::problem::{DEFAULT_LIMITS, Group, JuryProgram, Problem, TestInput};
 impl Manifest {
     pub(crate) fn new(problem: &Problem, seed: &str, tests: &[BuiltTest]) -> Result<Self> {
         let mut entries = Vec::new();
-        for (plan, BuiltTest { test, cases, .. }) in problem.tests.iter().zip(tests) {
+        for (definition, BuiltTest { test, cases, .. }) in problem.tests.iter().zip(tests) {
             let stored = |ending: &str, content| Stored::new(format!("{}.{ending}", test.name), content);
-            let (recipe, index, file) = match &plan.input {
+            let (recipe, index, file) = match &definition.input {
                 TestInput::Generated { recipe, index } => (Some(recipe.text()), Some(*index), None),
                 TestInput::Stored { file, .. } => (None, None, Some(file.clone())),
             };
@@ -21,10 +21,10 @@ impl Manifest {
                 recipe,
                 index,
                 file,
-                group: plan.group.map(|group| problem.groups[group].name.clone()),
+                group: definition.group.map(|group| problem.groups[group].name.clone()),
                 cases: *cases,
-                weight: Some(plan.weight).filter(|&weight| weight != 1.0),
-                options: plan.options.clone(),
+                weight: Some(definition.weight).filter(|&weight| weight != 1.0),
+                options: definition.options.clone(),
                 input: stored("in", &test.input)?,
                 answer: stored("ans", &test.answer)?,
             });
@@ -54,10 +54,10 @@ impl Manifest {
         })
     }
 
-    /// Adds what the package needs to be judged on its own, and returns the content of those files.
-    pub(crate) fn carry_programs(&mut self, jury: &Jury) -> Result<Vec<Blob>> {
+    /// Adds the files that are needed to judge with the package alone, and returns the content of those files.
+    pub(crate) fn add_programs(&mut self, jury: &Jury) -> Result<Vec<Blob>> {
         let (problem, mut files) = (jury.problem, Vec::new());
-        let mut carry = |folder, JuryProgram { source, protocol, flags }: &JuryProgram| {
+        let mut add = |folder, JuryProgram { source, protocol, flags }: &JuryProgram| {
             let bundle = Bundle::new(jury.runner, source, folder)?;
             files.extend(bundle.files);
             Ok::<_, crate::Error>(Carried {
@@ -66,9 +66,9 @@ impl Manifest {
                 flags: flags.clone(),
             })
         };
-        self.checker_program = problem.checker_program().map(|it| carry("jury/checker", it)).transpose()?;
+        self.checker_program = problem.checker_program().map(|it| add("jury/checker", it)).transpose()?;
         self.interactor_program =
-            problem.interactor.as_ref().map(|it| carry("jury/interactor", it)).transpose()?;
+            problem.interactor.as_ref().map(|it| add("jury/interactor", it)).transpose()?;
         // A built-in problem's own spec is part of Cairn.
         if let (Some(checker), Some(_)) = (&problem.checker, problem.folder.path()) {
             files.extend(checker.files(&problem.folder)?);

@@ -1,4 +1,4 @@
-//! From a problem's plans to its tests: generate, validate, solve, check. Then to a package on disk.
+//! Builds a problem's tests (generates, validates, solves and checks each), and writes them as a package.
 
 mod bundle;
 mod lock;
@@ -18,103 +18,107 @@ use crate::parallel;
 use crate::problem::{DEFAULT_SEED, Problem, TestDefinition, TestInput};
 use crate::text::shell_word;
 
-/// A test, and what was learnt while making it.
+/// A test, and what is known about it from building it.
 #[derive(Clone)]
 pub(crate) struct BuiltTest {
     pub(crate) test: Test,
-    /// Known where there is a spec.
+    /// The number of cases, if the problem has a spec.
     pub(crate) cases: Option<usize>,
 }
 
-/// Every test of the problem, in the order of its plans. The first that fails stops the build.
+/// Every test of the problem, in order. The first test that fails stops the build.
 pub(crate) fn make_tests(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<BuiltTest>> {
     let steps = Steps::new(jury);
-    parallel::try_map(parallel::default_jobs(), &jury.problem.tests, |plan| {
-        let built = make_test(&steps, plan, seed);
+    parallel::try_map(parallel::default_jobs(), &jury.problem.tests, |definition| {
+        let built = make_test(&steps, definition, seed);
         tick();
         built
     })
 }
 
-/// [`make_tests`] for those who only judge.
+/// [`make_tests`] for callers that only judge.
 pub(crate) fn tests_of(jury: &Jury, seed: &str, tick: &(dyn Fn() + Sync)) -> Result<Vec<Test>> {
     Ok(make_tests(jury, seed, tick)?.into_iter().map(|built| built.test).collect())
 }
 
-fn make_test(steps: &Steps, plan: &TestDefinition, seed: &str) -> Result<BuiltTest> {
+fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<BuiltTest> {
     let problem = steps.jury.problem;
-    // Whatever goes wrong names the test and the stage, and says how to see it again.
+    // Every error names the test and the stage, and says how to repeat it.
     let during = |stage: &'static str, next: Option<&'static str>| {
         move |error: Error| {
             let fault = if error.fault() == Fault::Invalid { Fault::Problem } else { error.fault() };
-            let repeat = repeat_command(problem, plan, seed, next);
+            let repeat = repeat_command(problem, definition, seed, next);
             error
                 .blame(fault)
-                .note(format!("while {stage} {}{}", plan.name, origin(plan)))
+                .note(format!("while {stage} {}{}", definition.name, origin(definition)))
                 .note(format!("to repeat it: {repeat}"))
         }
     };
-    let (input, file) = match &plan.input {
+    let (input, file) = match &definition.input {
         TestInput::Stored { file, content } => (content.clone(), problem.folder.shown(file)),
         TestInput::Generated { recipe, index } => {
-            let input = steps.generate(recipe, recipe.seed(seed, *index), plan.group);
-            (input.map_err(during("generating", None))?, format!("{}.in", plan.name))
+            let input = steps.generate(recipe, recipe.seed(seed, *index), definition.group);
+            (input.map_err(during("generating", None))?, format!("{}.in", definition.name))
         }
     };
     let name_file = |error: Error| {
         let error = if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
         if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
-            error.help("mend the package, or use its tests as they are with --skip-validators")
+            error.help("fix the package, or use its tests as they are with --skip-validators")
         } else {
             error
         }
     };
-    let cases =
-        steps.validate(&input, plan).map_err(name_file).map_err(during("validating", Some("validate")))?;
-    let solved = match &plan.answer {
-        // Stored secret answers stand as they are; `verify` tries the solutions on them.
-        Some(_) if !plan.sample || problem.trust_answers => None,
+    let cases = steps
+        .validate(&input, definition)
+        .map_err(name_file)
+        .map_err(during("validating", Some("validate")))?;
+    let solved = match &definition.answer {
+        // Stored answers of secret tests are used as they are. `verify` runs the solutions on them.
+        Some(_) if !definition.sample || problem.trust_answers => None,
         _ if !steps.jury.can_solve() => None,
         _ => Some(steps.solve(&input).map_err(during("solving", Some("solve")))?),
     };
-    let stored = plan.answer.as_ref().map(plain_text).transpose()?;
+    let stored = definition.answer.as_ref().map(plain_text).transpose()?;
     let Some(answer) = stored.or(solved.clone()) else {
-        return Err(Error::problem(format!("{file} has no answer, and there is no reference to give one")));
+        return Err(Error::problem(format!(
+            "{file} has no answer, and there is no reference solution to write one"
+        )));
     };
     let test = Test {
-        name: plan.name.clone(),
+        name: definition.name.clone(),
         input: steps.keep(input),
         answer: steps.keep(answer),
-        group: plan.group,
-        options: plan.options.clone(),
+        group: definition.group,
+        options: definition.options.clone(),
     };
     if let Some(solved) = solved {
-        check_reference(steps, plan, &test, &solved).map_err(during("checking", Some("solve")))?;
+        check_reference(steps, definition, &test, &solved).map_err(during("checking", Some("solve")))?;
     }
     Ok(BuiltTest { test, cases })
 }
 
 /// The reference solution must be accepted on its own test.
-fn check_reference(steps: &Steps, plan: &TestDefinition, test: &Test, solved: &Blob) -> Result<()> {
+fn check_reference(steps: &Steps, definition: &TestDefinition, test: &Test, solved: &Blob) -> Result<()> {
     let jury = steps.jury;
     steps.check(test, solved, || {
         let Some(reason) = jury.reference_rejection(test, solved)? else { return Ok(()) };
         let role = jury.kind.programs(jury.problem).first().map_or("checker", |&(role, _)| role);
-        let stored = plan.answer.as_ref().filter(|_| jury.kind.has_output()).and_then(Blob::path);
+        let stored = definition.answer.as_ref().filter(|_| jury.kind.has_output()).and_then(Blob::path);
         let stored = stored.map_or(String::new(), |path| format!("the stored answer {}, ", path.display()));
         Err(Error::problem(format!("the output of the reference solution is rejected: {reason}"))
             .help(format!("fix {stored}the reference solution or the {role}")))
     })
 }
 
-/// A stored answer without what an editor or a shell did to it, which a checker would hold
-/// against every contestant.
+/// A stored answer without the encoding and line ends that an editor or a shell gave it. They would
+/// make the checker reject every contestant.
 fn plain_text(answer: &Blob) -> Result<Blob> {
     Ok(answer.made_plain()?.unwrap_or_else(|| answer.clone()))
 }
 
-fn origin(plan: &TestDefinition) -> String {
-    match &plan.input {
+fn origin(definition: &TestDefinition) -> String {
+    match &definition.input {
         TestInput::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
         TestInput::Stored { .. } => String::new(),
     }
@@ -126,9 +130,9 @@ pub(crate) fn input_command(problem: &Problem, test: &str, seed: &str) -> String
     format!("{} --test {}{seed}", problem.command("gen"), shell_word(test))
 }
 
-fn repeat_command(problem: &Problem, plan: &TestDefinition, seed: &str, next: Option<&str>) -> String {
-    let input = input_command(problem, &plan.name, seed);
-    match (next, plan.group) {
+fn repeat_command(problem: &Problem, definition: &TestDefinition, seed: &str, next: Option<&str>) -> String {
+    let input = input_command(problem, &definition.name, seed);
+    match (next, definition.group) {
         (None, _) => input,
         (Some("validate"), Some(group)) => {
             format!(

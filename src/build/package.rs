@@ -1,5 +1,5 @@
-//! Writing a package over the previous one, in one step. The previous manifest says which files
-//! are ours; every other file stays as it is.
+//! Replaces the previous package in one step. The previous manifest says which files Cairn wrote,
+//! and every other file is kept.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -17,10 +17,10 @@ pub(crate) fn write_package(
     tests: &[BuiltTest],
     programs: &[Blob],
 ) -> Result<Vec<PathBuf>> {
-    refuse_unsuitable(folder)?;
+    check_destination(folder)?;
     let draft = Draft::beside(folder)?;
-    let held = |name: &Path| Blob::file(folder.join(name)).ok();
-    let previous = held(Path::new(MANIFEST_FILE))
+    let existing = |name: &Path| Blob::file(folder.join(name)).ok();
+    let previous = existing(Path::new(MANIFEST_FILE))
         .and_then(|file| serde_json::from_str::<Manifest>(&file.text().ok()?).ok());
     let ours: HashMap<&Path, &str> = previous
         .iter()
@@ -36,9 +36,9 @@ pub(crate) fn write_package(
         manifest.all_files().map(|file| Path::new(&file.path)).zip(contents.chain(programs)).collect();
     missing.insert(Path::new(MANIFEST_FILE), &listing);
 
-    let (mut kept, mut strays, mut stale) = (Vec::new(), Vec::new(), false);
+    let (mut kept, mut unlisted, mut stale) = (Vec::new(), Vec::new(), false);
     for name in draft.old_entries()? {
-        let digest = || held(&name).and_then(|file| file.digest().ok());
+        let digest = || existing(&name).and_then(|file| file.digest().ok());
         let is_ours =
             ours.contains_key(name.as_path()) || previous.is_some() && name == Path::new(MANIFEST_FILE);
         match missing.get(name.as_path()) {
@@ -46,12 +46,12 @@ pub(crate) fn write_package(
             Some(_) if is_ours => continue,
             Some(_) => {
                 return Err(Error::tool(format!(
-                    "{} is in the way, and no manifest says that Cairn wrote it",
+                    "{} already exists, and the manifest does not list it as a file that Cairn wrote",
                     folder.join(name).display()
                 ))
-                .help("move it away, or choose another folder with --out"));
+                .help("move it somewhere else, or choose another folder with --out"));
             }
-            // A stale test that somebody has edited since is theirs now.
+            // An old test is removed, unless somebody has edited it.
             None if is_ours && digest().is_some_and(|digest| ours[name.as_path()] == digest.to_string()) => {
                 stale = true;
                 continue;
@@ -59,7 +59,7 @@ pub(crate) fn write_package(
             None if name.extension().is_some_and(|ending| ending == "in")
                 && (name.starts_with("secret") || name.starts_with("sample")) =>
             {
-                strays.push(folder.join(&name));
+                unlisted.push(folder.join(&name));
             }
             None => {}
         }
@@ -70,18 +70,18 @@ pub(crate) fn write_package(
         missing.iter().try_for_each(|(name, content)| draft.write(name, content))?;
         draft.commit()?;
     }
-    Ok(strays)
+    Ok(unlisted)
 }
 
-/// The folder is replaced as a whole, which must not pull a problem or a shell's floor away.
-fn refuse_unsuitable(folder: &Path) -> Result<()> {
+/// The whole folder is replaced, so it must not be a problem folder or contain the current directory.
+fn check_destination(folder: &Path) -> Result<()> {
     let Ok(whole) = folder.canonicalize() else { return Ok(()) };
     let reason = if !whole.is_dir() {
         "it is a file"
     } else if whole.join(SETTINGS_FILE).exists() {
         "it is a problem folder"
     } else if is_underfoot(&whole) {
-        "you are standing in it"
+        "it is the current directory, or contains it"
     } else {
         return Ok(());
     };

@@ -19,19 +19,19 @@ use crate::text::{Paint, counted, grouped, printable, show_size};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  cairn build                               the problem you stand in, else all built-ins
+  cairn build                               the problem in this folder, or else all built-in problems
   cairn build public-sale --seed final      tests that nobody else has
   cairn build my-problem --update-lock      record the tests' hashes
   cairn build my-problem --locked           fail if they have changed")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
     mode: Mode,
-    /// Each package goes into a folder of its own here
+    /// Write each package to a subfolder of this folder
     #[arg(long, value_name = "DIR", default_value = "build")]
     out: PathBuf,
     /// Write nothing unless the tests match tests.lock
@@ -56,15 +56,14 @@ struct Summary {
     won: Option<usize>,
     lost: Option<usize>,
     bytes: u64,
-    /// Runs of the problem's own programs; 0 when all was in the cache.
+    /// How many times the problem's own programs ran; 0 if every result was cached.
     programs_run: usize,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     if (arguments.locked || arguments.update_lock) && arguments.seed.seed != DEFAULT_SEED {
-        return Err(
-            Error::tool(format!("{LOCK_FILE} holds the tests of the default seed")).help("leave out --seed")
-        );
+        return Err(Error::tool(format!("{LOCK_FILE} records only the tests of the default seed"))
+            .help("remove --seed"));
     }
     let problems = arguments.mode.as_package_flags().open_all(&arguments.problems)?;
     for (index, one) in problems.iter().enumerate() {
@@ -95,20 +94,23 @@ fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
     let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
     let mut manifest = Manifest::new(problem, seed, &tests)?;
-    let programs = manifest.carry_programs(&jury)?;
+    let programs = manifest.add_programs(&jury)?;
     if arguments.locked {
         require_lock(problem, &manifest)?;
     }
     if arguments.update_lock {
         let folder = problem.folder.on_disk().ok_or_else(|| {
-            Error::tool(format!("the lock of {} is part of Cairn itself or of an archive", problem.name))
-                .help(format!("`cairn new NAME --from {}` makes a copy of your own", problem.name))
+            Error::tool(format!(
+                "the lock of {} cannot be changed, because it is inside Cairn or inside an archive",
+                problem.name
+            ))
+            .help(format!("`cairn new NAME --from {}` creates a copy that you can change", problem.name))
         })?;
         write_atomically(&folder.join(LOCK_FILE), lock_text(&manifest).as_bytes())?;
     }
     let path = arguments.out.join(&problem.name);
-    for stray in write_package(&path, &manifest, &tests, &programs)? {
-        terminal::warn(&format!("{} is not part of the package, and was left alone", stray.display()));
+    for unlisted in write_package(&path, &manifest, &tests, &programs)? {
+        terminal::warn(&format!("{} is not part of the package, and was not changed", unlisted.display()));
     }
     let cases: Option<usize> = tests.iter().map(|built| built.cases).sum();
     let classes =
@@ -149,7 +151,7 @@ fn require_lock(problem: &Problem, manifest: &Manifest) -> Result<()> {
             counted(differences.len(), "file")
         ))
         .note(differences[..differences.len().min(SHOWN)].join("\n"))
-        .help(format!("if that is meant, run {update}"))),
+        .help(format!("if this change is intended, run {update}"))),
     }
 }
 

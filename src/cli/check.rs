@@ -1,4 +1,4 @@
-//! `cairn check`, and the main of the `cairn-check-<problem>` binaries. They exit as testlib does.
+//! `cairn check`, and the main of the `cairn-check-<problem>` binaries. They use testlib's exit codes.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,19 +17,19 @@ use crate::problem::{Builtin, Problem, TestDefinition, TestInput, builtin_named}
 
 #[derive(Args)]
 #[command(
-    after_help = "Exit codes: 0 accepted, 1 wrong answer, 2 presentation error, 3 jury failure or wrong call.
+    after_help = "Exit codes: 0 accepted, 1 wrong answer, 2 presentation error, 3 jury failure or wrong usage.
 
 Examples:
   cairn check public-sale 1.in 1.out 1.ans
   ./a.out < 1.in | cairn check public-sale 1.in - --mode ascending"
 )]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
     input: PathBuf,
     /// What the contestant printed; `-` is standard input
     output: PathBuf,
-    /// The jury's answer; the reference supplies it by default
+    /// The jury's answer; by default, the reference solution writes it
     answer: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -40,11 +40,11 @@ pub(super) struct Arguments {
     runner: RunnerFlags,
 }
 
-/// What a wrong call of `cairn check` exits with, so that it is never blamed on a contestant.
+/// The exit code for wrong usage of `cairn check`, so that it is never taken for a contestant's mistake.
 pub(super) const JURY_FAILURE: Exit = Exit::Testlib(3);
 
 pub(super) fn run(arguments: Arguments) -> Exit {
-    let ruling = rule(&arguments).unwrap_or_else(|error| {
+    let ruling = check(&arguments).unwrap_or_else(|error| {
         Ruling::jury_failure(
             error.headline() + &error.remedy().map_or(String::new(), |remedy| format!("; {remedy}")),
         )
@@ -62,20 +62,20 @@ pub(super) fn run(arguments: Arguments) -> Exit {
     Exit::Testlib(Protocol::Testlib.reply(&ruling).exit_code)
 }
 
-fn rule(arguments: &Arguments) -> Result<Ruling> {
+fn check(arguments: &Arguments) -> Result<Ruling> {
     let files = [Some(&arguments.input), Some(&arguments.output), arguments.answer.as_ref()];
     if files.into_iter().flatten().filter(|file| problem::is_stdin(file)).count() > 1 {
         return Err(Error::tool("only one of the files can be standard input"));
     }
-    // A judge calls this for every test, and a built-in's checker needs nothing but its spec.
+    // A judge calls this for every test, and a built-in checker needs nothing but its spec.
     let only_mode = arguments.package == arguments.package.mode.as_package_flags();
-    if let Some(game) = builtin_named(&arguments.problem, REGISTRY).filter(|_| only_mode) {
+    if let Some(builtin) = builtin_named(&arguments.problem, REGISTRY).filter(|_| only_mode) {
         let answer =
             arguments.answer.as_deref().map_or(Ok(Box::new(std::io::empty()) as _), problem::stream)?;
         let files =
             Files::new(problem::stream(&arguments.input)?, problem::stream(&arguments.output)?, answer);
         return check_builtin(
-            game,
+            builtin,
             arguments.package.mode.mode.as_deref(),
             files,
             arguments.answer.is_some(),
@@ -94,22 +94,24 @@ fn rule(arguments: &Arguments) -> Result<Ruling> {
         }
     };
     if own.is_none() && problem.tests.iter().any(|plan| !plan.options.checker_flags.is_empty()) {
-        return Err(Error::tool("the checker's flags differ by test, and this input is none of the tests")
-            .help("give the checker and its flags with --checker"));
+        return Err(Error::tool(
+            "each test has its own checker flags, and this input is not one of the tests",
+        )
+        .help("give the checker and its flags with --checker"));
     }
     let options = own.map(|own| own.options.clone()).unwrap_or_default();
     let test = Test { name: String::new(), input, answer, group: None, options };
     jury.check_test(&test, &problem::OutputFile(&arguments.output))
 }
 
-/// A checker would hold the encoding of the jury's answer against the contestant.
+/// Otherwise the encoding of the jury's answer would make the checker reject the contestant.
 fn in_plain_encoding(answer: Blob) -> Result<Blob> {
     Ok(if answer.has_odd_encoding()? { answer.made_plain()?.unwrap_or(answer) } else { answer })
 }
 
 /// The stored test that is this very file, or else one with the same content.
 fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a TestDefinition>> {
-    let (real, mut alike) = (path.canonicalize().ok(), None);
+    let (real, mut same_content) = (path.canonicalize().ok(), None);
     for plan in &problem.tests {
         let TestInput::Stored { file, content } = &plan.input else { continue };
         if real.is_some()
@@ -117,30 +119,35 @@ fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Optio
         {
             return Ok(Some(plan));
         }
-        if alike.is_none() && content.size() == input.size() && content.digest()? == input.digest()? {
-            alike = Some(plan);
+        if same_content.is_none() && content.size() == input.size() && content.digest()? == input.digest()? {
+            same_content = Some(plan);
         }
     }
-    Ok(alike)
+    Ok(same_content)
 }
 
-fn check_builtin(game: &dyn Builtin, mode: Option<&str>, files: Files, has_answer: bool) -> Result<Ruling> {
-    Ok(game.check(game.mode(mode)?, &game.spec()?, files, has_answer))
+fn check_builtin(
+    builtin: &dyn Builtin,
+    mode: Option<&str>,
+    files: Files,
+    has_answer: bool,
+) -> Result<Ruling> {
+    Ok(builtin.check(builtin.mode(mode)?, &builtin.spec()?, files, has_answer))
 }
 
 /// The whole `main` of `cairn-check-<name>`.
 pub fn builtin_checker_main(name: &str) -> ExitCode {
     let found = REGISTRY.find(name);
-    let modes = found.as_ref().map(|game| game.modes()).unwrap_or_default();
+    let modes = found.as_ref().map(|builtin| builtin.modes()).unwrap_or_default();
     let modes = match &modes[..] {
         [first, _, ..] => {
-            format!("\n\nModes, by --mode M: {} ({first} unless one is given)", modes.join(", "))
+            format!("\n\nModes, by --mode M: {} (the default is {first})", modes.join(", "))
         }
         _ => String::new(),
     };
     let usage =
         format!("Checks an output for {name}.\n\nExample: cairn-check-{name} 1.in 1.out 1.ans{modes}");
     checker::serve(&usage, |mode, files, has_answer| {
-        found.and_then(|game| check_builtin(game, mode, files, has_answer)).unwrap_or_else(Ruling::from)
+        found.and_then(|builtin| check_builtin(builtin, mode, files, has_answer)).unwrap_or_else(Ruling::from)
     })
 }

@@ -16,7 +16,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, mut cairn: Command) -> Result<Exit> {
-    // Not straight to stdout, where the generator would panic on a closed pipe.
+    // The generator would panic on a closed pipe, so it does not write to stdout directly.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut cairn, "cairn", &mut script);
     terminal::stream(|out| Ok(out.write_all(&script)?))?;

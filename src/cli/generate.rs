@@ -21,20 +21,20 @@ use crate::text::{Paint, printable};
   cairn gen spring-nim spec M=3 cases=1
   cairn gen public-sale --test 05-tiny      a test of the package")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
     /// The family (`spec` by default) or generator program, then its arguments
     #[arg(value_name = "FAMILY] [KEY=VALUE", allow_negative_numbers = true)]
     words: Vec<String>,
     #[command(flatten)]
     seed: Seed,
-    /// Name the families and their keys
+    /// List the families and their keys
     #[arg(long, conflicts_with_all = ["words", "test"])]
     list: bool,
     /// Print the input of this test of the package
     #[arg(long, value_name = "NAME", conflicts_with_all = ["words", "group"])]
     test: Option<String>,
-    /// Keep to the limits of this group
+    /// Use the limits of this group
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
     /// Print the list as JSON
@@ -54,10 +54,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
     terminal::stream(|out| match &arguments.test {
         Some(name) => {
-            let plan = find_test(&problem, name)?;
-            match &plan.input {
+            let test = find_test(&problem, name)?;
+            match &test.input {
                 TestInput::Generated { recipe, index } => {
-                    jury.generate_into(recipe, recipe.seed(seed, *index), plan.group, out)
+                    jury.generate_into(recipe, recipe.seed(seed, *index), test.group, out)
                 }
                 TestInput::Stored { content, .. } => Ok(io::copy(&mut content.open()?, out).map(drop)?),
             }
@@ -75,19 +75,19 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Well)
 }
 
-/// By its whole name, its name without the folder, or its number.
+/// Finds a test by its full name, its name without the folder, or its number.
 fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a TestDefinition> {
     let name = name.strip_suffix(".in").unwrap_or(name);
     let number = |name: &str| name.split('-').next()?.parse::<u64>().ok();
-    let is_meant = |plan: &&TestDefinition| {
-        let short = plan.name.split_once('/').map_or(&*plan.name, |(_, short)| short);
-        plan.name == name
+    let is_meant = |test: &&TestDefinition| {
+        let short = test.name.split_once('/').map_or(&*test.name, |(_, short)| short);
+        test.name == name
             || short == name
-            || !plan.sample && name.parse().is_ok_and(|asked| number(short) == Some(asked))
+            || !test.sample && name.parse().is_ok_and(|asked| number(short) == Some(asked))
     };
     let unknown = || {
         Error::tool(format!("there is no test `{name}`"))
-            .suggest(name, problem.tests.iter().take(60).map(|plan| &plan.name))
+            .suggest(name, problem.tests.iter().take(60).map(|test| &test.name))
     };
     problem.tests.iter().find(is_meant).ok_or_else(unknown)
 }
@@ -98,8 +98,8 @@ fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
     }
     let (family, known) = (words[0].clone(), families(problem));
     match problem.builtin_generator() {
-        Some(game) if game.families().iter().any(|known| known.name == family) => {
-            words.insert(0, format!("builtin:{}", game.name()))
+        Some(builtin) if builtin.families().iter().any(|known| known.name == family) => {
+            words.insert(0, format!("builtin:{}", builtin.name()))
         }
         _ if family == "spec" || family.starts_with("builtin:") => {}
         _ if problem.folder.file(&family)?.is_some() => {
@@ -126,14 +126,14 @@ fn families(problem: &Problem) -> Vec<FamilyNote> {
         if families.iter().all(|known| known.name != recipe.family()) {
             families.push(FamilyNote {
                 name: recipe.family().to_owned(),
-                about: format!("a program, called as in: {}", recipe.text()),
+                about: format!("a program, for example: {}", recipe.text()),
                 keys: Vec::new(),
             });
         }
     }
     families.extend(problem.spec.as_ref().map(|spec| FamilyNote {
         name: "spec".to_owned(),
-        about: "any valid input, made from input.spec alone".to_owned(),
+        about: "any valid input, generated from input.spec".to_owned(),
         keys: spec.keys(),
     }));
     families
@@ -163,7 +163,7 @@ fn list(problem: &Problem, as_json: bool) -> Result<()> {
         text += &format!("{name}  {}\n{}", printable(about.as_bytes()), key_lines(keys));
     }
     if !common.is_empty() {
-        text += &format!("\nEvery family but spec also takes:\n{}", key_lines(&common));
+        text += &format!("\nEvery family except spec also takes these keys:\n{}", key_lines(&common));
     }
     terminal::show(&text)
 }

@@ -26,9 +26,9 @@ use crate::verdict::Verdict;
   cairn judge stone-game class/ --html class.html --csv marks.csv
   cairn judge my-problem class/ --shard 1/4 --json > 1.json")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
-    /// Sources or executables; a folder stands for the sources in it
+    /// Sources or executables; a folder means all the sources in it
     #[arg(value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
     /// Run every test, even after a failure
@@ -61,9 +61,9 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
 
     let (jury, seed, forms) = (Jury::new(&problem, &runner)?, &arguments.seed.seed, &arguments.forms);
-    let bar = terminal::progress("making the tests", problem.tests.len());
+    let bar = terminal::progress("building the tests", problem.tests.len());
     let tests = std::thread::scope(|scope| {
-        // Compiling is the longest wait, so a lone submission starts on it at once.
+        // Compiling takes the longest, so a single submission starts to compile immediately.
         if let [source] = &sources[..] {
             scope.spawn(|| jury.compile(source));
         }
@@ -79,7 +79,7 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     let options = Options { all_tests: arguments.all_tests, explained, ..Options::default() };
     let live = (is_class && forms.for_people())
         .then(|| Matrix::new(&report, sources.iter().map(|source| source.name.as_str())));
-    report.submissions = judge_showing(&jury, &tests, &sources, options, live)?;
+    report.submissions = judge_with_progress(&jury, &tests, &sources, options, live)?;
     (report.shard, report.confinement_warning) = (arguments.shard, runner.confinement_warning());
 
     match &report.submissions[..] {
@@ -102,8 +102,8 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     forms.deliver(&report)
 }
 
-/// Judges under a progress bar. The matrix grows row by row, in the order of the sources.
-fn judge_showing(
+/// Judges with a progress bar. The matrix grows row by row, in the order of the sources.
+fn judge_with_progress(
     jury: &Jury,
     tests: &[Test],
     sources: &[Source],
@@ -119,7 +119,7 @@ fn judge_showing(
         let (next, rows) = &mut *waiting.lock().unwrap_or_else(PoisonError::into_inner);
         rows.insert(index, matrix.row(judged));
         while let Some(row) = rows.remove(next) {
-            // A failing stdout shows itself again with the tally.
+            // If stdout fails, the error is reported when the totals are printed.
             let _ = bar.suspend(|| terminal::show(&row));
             *next += 1;
         }
@@ -136,17 +136,17 @@ fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
         let (known, others): (Vec<_>, Vec<_>) =
             Folder::Disk(path.clone()).list("")?.into_iter().partition(|name| runner.knows(name));
         if known.is_empty() {
-            return Err(Error::tool(format!("{} holds no source files", path.display()))
+            return Err(Error::tool(format!("{} contains no source files", path.display()))
                 .help("`cairn doctor` shows the languages"));
         }
         if let Some(first) = others.first() {
             terminal::warn(&format!(
-                "passed over {} in no known language, such as {}",
+                "skipped {} in an unknown language, such as {}",
                 counted(others.len(), "file"),
                 path.join(first).display()
             ));
         }
-        sources.extend(known.iter().map(|name| source_or_its_absence(&path.join(name))));
+        sources.extend(known.iter().map(|name| source_even_if_unreadable(&path.join(name))));
     }
     if sources.is_empty() {
         return Err(Error::tool("there is no submission to judge")
@@ -155,8 +155,8 @@ fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-/// A file of a class that cannot be read gets a judge error of its own when its turn comes.
-fn source_or_its_absence(path: &Path) -> Source {
+/// A file in a class that cannot be read gets its own judge error when it is judged.
+fn source_even_if_unreadable(path: &Path) -> Source {
     Source::file(path)
         .unwrap_or_else(|_| Source::in_memory(path.display().to_string(), Blob::unreadable(path)))
 }
@@ -164,7 +164,7 @@ fn source_or_its_absence(path: &Path) -> Source {
 impl Arguments {
     /// A command that treats the submission as this call did.
     fn on_submission(&self, problem: &Problem, command: &str, judged: &Judged) -> String {
-        // Stress makes inputs of its own, whatever the tests' seed was.
+        // `stress` generates its own inputs, so the seed of the tests does not matter.
         let seed = self.seed.word().filter(|_| command == "judge");
         let words = [judged.path.clone()]
             .into_iter()
@@ -177,12 +177,12 @@ impl Arguments {
     fn next_steps(&self, problem: &Problem, judged: &Judged) -> String {
         let Some(test) = judged.decisive_test() else { return String::new() };
         let input = input_command(problem, &test.name, &self.seed.seed);
-        let mut steps = format!("\n{}", fact("the test", &printable(input.as_bytes())));
+        let mut steps = format!("\n{}", fact("full test", &printable(input.as_bytes())));
         if judged.verdict != Verdict::JudgeError
             && problem.reference.is_some()
             && (problem.spec.is_some() || problem.recipes().next().is_some())
         {
-            steps += &fact("smaller", &self.on_submission(problem, "stress", judged));
+            steps += &fact("to shrink", &self.on_submission(problem, "stress", judged));
         }
         steps
     }

@@ -1,5 +1,5 @@
 //! The command line: the only place that prints or exits. Each command has a file with its
-//! `Arguments` and a `run` that says whether all is well.
+//! `Arguments` and a `run` that returns its exit code.
 
 mod build;
 mod check;
@@ -40,34 +40,34 @@ use crate::error::{Fault, Result};
     name = "cairn",
     version,
     after_help = "Examples:
-  cairn build                        test packages for the four built-in games
-  cairn judge public-sale sol.cpp    a verdict, and why
-  cairn new my-problem               a problem of your own
+  cairn build                        build test packages for the four built-in games
+  cairn judge public-sale sol.cpp    judge a solution, and explain a failure
+  cairn new my-problem               create your own problem
 
-Exit codes: 0 all is well, 1 what was examined is wrong, 2 wrong call or tool failure, 3 broken problem."
+Exit codes: 0 success, 1 the submission or file is wrong, 2 wrong usage or tool failure, 3 error in the problem."
 )]
 struct Call {
     #[command(subcommand)]
     command: Command,
 }
 
-// Only the command that is called gets its flags built, which is most of the time of a start.
+// Only the command that is called builds its flags, because that takes most of the start-up time.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
     /// Show the built-in problems
     List(list::Arguments),
-    /// Make a problem folder that builds and judges as it stands
+    /// Create a problem folder with a small working problem
     New(new::Arguments),
-    /// Turn another judge's package, or a folder of tests, into a problem folder
+    /// Convert another judge's package, or a folder of tests, into a problem folder
     Import(import::Arguments),
     /// Generate, validate and solve the tests, and write them as a package
     Build(build::Arguments),
-    /// Print one input
+    /// Generate and print one input
     Gen(generate::Arguments),
     /// Check inputs strictly against the problem's spec and validator
     Validate(validate::Arguments),
-    /// Print the reference's answer to an input
+    /// Print the reference solution's answer to an input
     Solve(solve::Arguments),
     /// Run the problem's checker on an output
     Check(check::Arguments),
@@ -83,24 +83,24 @@ enum Command {
     Stress(stress::Arguments),
     /// Mutate the accepted solutions, and find the tests that are missing
     Harden(harden::Arguments),
-    /// Audit a problem: its tests, validator, checker, submissions and time limit
+    /// Check that a problem is ready: its tests, validator, checker, submissions and time limit
     Verify(verify::Arguments),
     /// Write a package for another judge
     Export(export::Arguments),
-    /// Show the languages found and the confinement in force
+    /// Show the languages that were found, and how programs are confined
     Doctor(doctor::Arguments),
     /// Print a script that lets a shell complete Cairn's commands and flags
     Completions(completions::Arguments),
 }
 
-/// How a command that ran to its end found what it examined.
+/// The result of a command that finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Well,
     Wrong,
     ToolFailed,
     ProblemBroken,
-    /// `check` exits as testlib does.
+    /// `check` uses testlib's exit codes.
     Testlib(u8),
 }
 
@@ -139,13 +139,13 @@ pub fn main() -> ExitCode {
     }
     let call = match Call::try_parse() {
         Ok(call) => call,
-        Err(refusal)
-            if refusal.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "check") =>
+        Err(error)
+            if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "check") =>
         {
-            let _ = refusal.print();
+            let _ = error.print();
             return check::JURY_FAILURE.into();
         }
-        Err(refusal) => refusal.exit(),
+        Err(error) => error.exit(),
     };
     let exit = run(call.command).unwrap_or_else(|error| {
         terminal::show_error(&error);

@@ -42,7 +42,7 @@ pub(super) fn content(file: &Path) -> Result<Blob> {
     let mut bytes = Vec::new();
     match stream(file)?.take(MAX_PIPED).read_to_end(&mut bytes).map_err(Error::io("read", file))? as u64 {
         MAX_PIPED => {
-            Err(Error::tool(format!("{} holds more than 2 GiB", shown(file))).help("save it to a file first"))
+            Err(Error::tool(format!("{} is larger than 2 GiB", shown(file))).help("save it to a file first"))
         }
         _ => Ok(Blob::new(bytes)),
     }

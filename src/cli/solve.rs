@@ -17,12 +17,12 @@ use crate::jury::{Jury, kind_of};
   cairn solve public-sale 1.in
   echo '3  2 1 3  0' | cairn solve stone-game --explain")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
     /// The input; `-` is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Give a winning move in words, or the reason that there is none
+    /// Describe a winning move, or say why there is none
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     if arguments.explain && problem.builtin_solver().is_none() {
         return Err(
-            Error::tool("only a built-in game's solver can explain itself").help("leave out --explain")
+            Error::tool("--explain works only with a built-in reference solution").help("remove --explain")
         );
     }
     let runner = arguments.runner.runner_for(&problem)?;
@@ -73,10 +73,10 @@ fn answer(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
 }
 
 fn explain(jury: &Jury, input: &Blob, as_json: bool) -> Result<()> {
-    let Some(game) = jury.problem.builtin_solver() else { return Ok(()) };
-    let (mode, mut cases, mut text) = (jury.mode_of(game)?, Vec::new(), String::new());
+    let Some(builtin) = jury.problem.builtin_solver() else { return Ok(()) };
+    let (mode, mut cases, mut text) = (jury.mode_of(builtin)?, Vec::new(), String::new());
     jury.each_case(input.open()?, |case| {
-        let (number, answer, reason) = (case.number(), game.answer(mode, case)?, game.explain(case)?);
+        let (number, answer, reason) = (case.number(), builtin.answer(mode, case)?, builtin.explain(case)?);
         if as_json {
             cases.push(
                 json!({ "case": number, "input": case.to_string(), "answer": answer, "reason": reason }),

@@ -1,5 +1,4 @@
-//! Printing. Colour is dropped in a pipe and under `NO_COLOR`, and a reader that has gone away
-//! is no error.
+//! Printing. Colour is not used in a pipe or with `NO_COLOR`, and a closed pipe is not an error.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -21,7 +20,7 @@ pub(super) fn show_json(value: &impl Serialize) -> Result<()> {
 
 /// Lets `write` stream data to stdout.
 pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    /// Keeps the failure of a write apart from the errors of whoever writes.
+    /// Remembers a failed write, so that it is not confused with the caller's own errors.
     struct Watched(io::StdoutLock<'static>, io::Result<()>);
 
     impl Write for Watched {
@@ -40,7 +39,7 @@ pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result
     if out.1.is_err() { written(out.1) } else { result.and(written(Ok(()))) }
 }
 
-/// What became of a write to stdout.
+/// The result of a write to stdout, after flushing.
 pub(super) fn written(result: io::Result<()>) -> Result<()> {
     match result.and_then(|()| io::stdout().flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
@@ -58,7 +57,7 @@ pub(super) fn warn(warning: &str) {
     remark(&format!("{} {}", Paint::Caution.on("warning:"), printable_lines(warning.as_bytes())));
 }
 
-/// Prints a line on stderr, where a failure has nowhere left to be reported.
+/// Prints a line on stderr. If that fails, there is no place to report it.
 pub(super) fn remark(line: &str) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }

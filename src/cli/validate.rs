@@ -21,15 +21,15 @@ use crate::text::{Paint, counted, decode, printable};
   cairn validate polygon-package.zip
   cairn gen brave-game | cairn validate brave-game -")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
-    /// Inputs; `-` is standard input. With none, the problem's own tests
+    /// Inputs; `-` is standard input. By default, the problem's own tests are validated
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Mend encoding, line ends and spacing in place (standard input to standard output), never a value
+    /// Fix encoding, line ends and spaces in place, but never a value; standard input is fixed to standard output
     #[arg(long)]
     fix: bool,
-    /// Hold them to the limits of this group
+    /// Use the limits of this group
     #[arg(long, value_name = "NAME", requires = "files")]
     group: Option<String>,
     /// Print JSON
@@ -40,7 +40,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Default, Serialize)]
-struct Finding {
+struct FileResult {
     path: String,
     valid: bool,
     fixed: bool,
@@ -57,13 +57,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let filters = arguments.fix && arguments.files.iter().any(|file| problem::is_stdin(file));
     if filters && (arguments.json || arguments.files.len() > 1) {
-        return Err(Error::tool("with `- --fix` the mended input is all that is printed")
-            .help("leave out --json and other files"));
+        return Err(Error::tool("with `- --fix` only the fixed input can be printed")
+            .help("remove --json and the other files"));
     }
     let runner = arguments.runner.runner_for(&problem)?;
     let (jury, group) =
         (Jury::new(&problem, &runner)?, problem::group(&problem, arguments.group.as_deref())?);
-    let (mut exit, mut findings) = (Exit::Well, Vec::new());
+    let (mut exit, mut results) = (Exit::Well, Vec::new());
     let named = arguments.files.iter().map(|file| {
         let examined = if arguments.fix {
             fix(&jury, file, group)
@@ -72,31 +72,31 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         };
         (problem::shown(file), examined)
     });
-    let own = problem.tests.iter().filter(|_| arguments.files.is_empty()).map(|plan| {
-        let path = match &plan.input {
+    let own = problem.tests.iter().filter(|_| arguments.files.is_empty()).map(|test| {
+        let path = match &test.input {
             TestInput::Stored { file, .. } => problem.folder.shown(file),
-            TestInput::Generated { .. } => plan.name.clone(),
+            TestInput::Generated { .. } => test.name.clone(),
         };
-        let examined = match (&plan.input, problem.folder.on_disk()) {
+        let examined = match (&test.input, problem.folder.on_disk()) {
             (TestInput::Stored { file, .. }, Some(folder)) if arguments.fix => {
-                fix(&jury, &folder.join(file), plan.group)
+                fix(&jury, &folder.join(file), test.group)
             }
             _ => jury
-                .input_of(plan)
-                .and_then(|input| jury.validate_with(&input, plan.group, &plan.options))
+                .input_of(test)
+                .and_then(|input| jury.validate_with(&input, test.group, &test.options))
                 .map(|cases| (cases, false)),
         };
         (path, examined)
     });
     if arguments.files.is_empty() {
-        // A validator that does not compile is said once, and not for every test.
+        // A validator that does not compile is reported once, and not for every test.
         problem
             .validators
             .iter()
             .try_for_each(|validator| jury.program("validator", &validator.source).map(drop))?;
     }
     for (path, examined) in named.chain(own) {
-        findings.push(match examined {
+        results.push(match examined {
             Ok((cases, fixed)) => {
                 let state = Paint::Good.on(if fixed { "fixed" } else { "valid" });
                 let count = cases
@@ -105,7 +105,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
                 if !arguments.json && !filters {
                     terminal::show(&format!("{}: {state}{count}\n", printable(path.as_bytes())))?;
                 }
-                Finding { path, valid: true, fixed, cases, ..Finding::default() }
+                FileResult { path, valid: true, fixed, cases, ..FileResult::default() }
             }
             Err(error) => {
                 exit = exit.max(error.fault().into());
@@ -114,18 +114,18 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
                     terminal::show_error(&error);
                 }
                 let (line, column) = error.position().map(|at| (at.line, at.column)).unzip();
-                Finding {
+                FileResult {
                     path,
                     message: Some(error.message().to_owned()),
                     line,
                     column,
-                    ..Finding::default()
+                    ..FileResult::default()
                 }
             }
         });
     }
     if arguments.json {
-        terminal::show_json(&json!({ "files": findings }))?;
+        terminal::show_json(&json!({ "files": results }))?;
     }
     Ok(exit)
 }
@@ -145,13 +145,13 @@ fn fix(jury: &Jury, file: &Path, group: Option<usize>) -> Result<(Option<usize>,
     let (input, cases, fixed) = match jury.validate(&original, group) {
         Err(error) if error.fault() == Fault::Invalid => {
             let tidy = tidy_lines(&decode(&original.whole()?));
-            let mended = match jury.problem.spec_of(group) {
+            let corrected = match jury.problem.spec_of(group) {
                 Some(spec) => spec.document(tidy.as_bytes())?.to_bytes(),
                 None => tidy.into_bytes(),
             };
-            let mended = Blob::new(mended);
-            let cases = jury.validate(&mended, group)?;
-            (mended, cases, true)
+            let corrected = Blob::new(corrected);
+            let cases = jury.validate(&corrected, group)?;
+            (corrected, cases, true)
         }
         valid => (original, valid?, false),
     };

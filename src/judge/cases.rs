@@ -1,7 +1,7 @@
-//! The cases of one test, and which lines of its answer belong to which.
+//! The cases of one test, and which lines of its answer belong to which case.
 //!
-//! Nothing describes a problem's output. But cases are independent, so the reference's answer to
-//! the first k of them shows where the k-th ends.
+//! Nothing describes a problem's output. But cases are independent, so the reference solution's
+//! answer to the first k cases shows where the answer to case k ends.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::spec::Document;
 
-/// Larger inputs are not taken apart, which would cost several times their size in memory.
+/// Larger inputs are not split into cases, because that would need several times their size in memory.
 const MAX_INPUT: u64 = 32 << 20;
 
 pub(crate) struct Cases<'a> {
@@ -21,17 +21,17 @@ pub(crate) struct Cases<'a> {
     pub(crate) document: Document,
     /// The numbers of the answer's lines that are not blank. Only those are counted.
     answer_lines: Vec<u64>,
-    /// How many of them the first so many cases take.
+    /// For a number of cases from the start, how many of those lines they have.
     ends: RefCell<HashMap<usize, Option<usize>>>,
 }
 
-/// The lines that hold a token, with their numbers.
-pub(super) fn filled_lines(text: &[u8]) -> impl Iterator<Item = (u64, &[u8])> {
+/// The lines that are not blank, with their numbers.
+pub(super) fn non_blank_lines(text: &[u8]) -> impl Iterator<Item = (u64, &[u8])> {
     (1..).zip(text.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty())
 }
 
 impl<'a> Cases<'a> {
-    /// `None` without a spec that can read the input.
+    /// `None` unless the problem has a spec that can read the input.
     pub(crate) fn of(jury: &'a Jury<'a>, test: &'a Test) -> Result<Option<Self>> {
         let Some(spec) = jury
             .problem
@@ -41,7 +41,7 @@ impl<'a> Cases<'a> {
             return Ok(None);
         };
         let Ok(document) = spec.document(&test.input.bytes()?) else { return Ok(None) };
-        let answer_lines = filled_lines(&test.answer.bytes()?).map(|(number, _)| number).collect();
+        let answer_lines = non_blank_lines(&test.answer.bytes()?).map(|(number, _)| number).collect();
         Ok(Some(Self { jury, test, document, answer_lines, ends: RefCell::default() }))
     }
 
@@ -60,11 +60,11 @@ impl<'a> Cases<'a> {
         if cases == 0 || cases == self.count() {
             return Some(if cases == 0 { 0 } else { self.answer_lines.len() });
         }
-        // A built-in game has a line for each case, and its reader takes any number of them.
+        // A built-in solver prints one line for each case.
         if self.jury.problem.builtin_solver().is_some() {
             return Some(cases);
         }
-        let find = || Some(filled_lines(&self.only(0..cases)?.answer.bytes().ok()?).count());
+        let find = || Some(non_blank_lines(&self.only(0..cases)?.answer.bytes().ok()?).count());
         *self.ends.borrow_mut().entry(cases).or_insert_with(find)
     }
 
@@ -73,7 +73,7 @@ impl<'a> Cases<'a> {
         Some(self.end_of(case)?..self.end_of(case + 1)?)
     }
 
-    /// The case, from 0, that a line of the answer belongs to. Past the last line there is none.
+    /// The case, from 0, that a line of the answer belongs to. After the last line there is none.
     pub(crate) fn at_line(&self, line: u64) -> Option<usize> {
         let place = self.answer_lines.partition_point(|&number| number < line);
         if place == self.answer_lines.len() || self.count() == 0 {
@@ -88,13 +88,13 @@ impl<'a> Cases<'a> {
     }
 }
 
-/// The last case, from 0, of a prefix for which `holds` is true while it is false for one case
-/// fewer. It is taken to hold for all `count` cases.
-pub(super) fn first_prefix(count: usize, mut holds: impl FnMut(usize) -> Option<bool>) -> Option<usize> {
+/// The last case, from 0, of a prefix for which `is_true` is true while it is false for one case
+/// fewer. It is assumed to be true for all `count` cases.
+pub(super) fn first_prefix(count: usize, mut is_true: impl FnMut(usize) -> Option<bool>) -> Option<usize> {
     let (mut without, mut with) = (0, count);
     while with - without > 1 {
         let middle = without.midpoint(with);
-        *(if holds(middle)? { &mut with } else { &mut without }) = middle;
+        *(if is_true(middle)? { &mut with } else { &mut without }) = middle;
     }
     Some(without)
 }

@@ -1,12 +1,12 @@
-//! Why a test failed: the one case at fault, what was expected and printed there, and what else
-//! can be learnt by running the program again. None of this changes a verdict.
+//! Explains why a test failed: the failing case, what was expected and printed there, and what
+//! running the program again shows. None of this changes a verdict.
 
 use std::io::Read;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::cases::{Cases, filled_lines, first_prefix};
+use super::cases::{Cases, first_prefix, non_blank_lines};
 use crate::check::Status;
 use crate::diff::{self, Difference};
 use crate::error::Result;
@@ -16,19 +16,19 @@ use crate::run::{End, Program, Source, Speaker};
 use crate::text::{counted, printable, show_size};
 use crate::verdict::Verdict;
 
-/// All text is printable, and bounded.
+/// All text is printable, and its length is limited.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Failure {
-    /// The case at fault, counted from 1, and how many the test has.
+    /// The failing case, counted from 1, and how many the test has.
     pub(crate) case: Option<usize>,
     pub(crate) cases: Option<usize>,
-    /// Of that case if it is known, else the start of the whole file.
+    /// The input of that case if it is known, or else the start of the whole file.
     pub(crate) input: String,
     pub(crate) expected: Option<String>,
     pub(crate) printed: Option<String>,
-    /// For a built-in game, the winning move or why there is none.
+    /// A built-in problem's explanation of the correct answer.
     pub(crate) reason: Option<String>,
-    /// Whether the case fails in a file of its own too. If not, state leaks between cases.
+    /// Whether the case also fails as the only case of a file. If not, the program keeps state between cases.
     pub(crate) fails_alone: Option<bool>,
     pub(crate) difference: Option<Difference>,
     pub(crate) stderr: Option<String>,
@@ -38,7 +38,7 @@ pub(crate) struct Failure {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
-    /// From what is at hand.
+    /// Only the results of the first run are used.
     Look,
     /// The program may be run again, on parts of the test.
     Rerun,
@@ -68,7 +68,7 @@ pub(crate) fn explain(
     };
     let cases =
         if !has_output || attempt.verdict == Verdict::JudgeError { None } else { Cases::of(jury, test)? };
-    // Where several outputs are right, a difference from the jury's proves nothing.
+    // Where several outputs are right, a difference from the jury's means nothing.
     if let Some(comparison) = jury.problem.comparison().filter(|_| compared) {
         let options = diff::Options {
             checker: Some(comparison),
@@ -90,11 +90,11 @@ pub(crate) fn explain(
         _ if compared && jury.problem.checker.as_ref().is_some_and(|checker| checker.names_the_case()) => {
             None
         }
-        // Time adds up over the cases, and each try would take the whole limit.
+        // Time adds up over the cases, and each run would take the whole limit.
         _ if depth == Depth::Look || attempt.verdict == Verdict::TimeLimit => None,
         _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)).filter(
             |&case| {
-                // A fault at the end of every file shows on any prefix, and belongs to no case.
+                // A mistake at the end of every file appears for every prefix, and belongs to no case.
                 let part = cases.only(0..case + 1).and_then(|part| jury.attempt(program, &part).ok());
                 let part = part.map(|part| part.outcome.stdout);
                 match (part.as_ref().map(Blob::bytes), output.bytes()) {
@@ -115,9 +115,9 @@ pub(crate) fn explain(
             .map(|lines| Ok::<_, crate::Error>(case_output(&test.answer.bytes()?, &output.bytes()?, lines)));
         (failure.expected, failure.printed) = parts.transpose()?.unzip();
     }
-    if let (Some(game), true) = (jury.problem.builtin_solver(), compared) {
+    if let (Some(builtin), true) = (jury.problem.builtin_solver(), compared) {
         jury.each_case(&cases.document.with_cases(&[case])[..], |case| {
-            game.explain(case).map(|reason| failure.reason = Some(reason))
+            builtin.explain(case).map(|reason| failure.reason = Some(reason))
         })?;
     }
     if depth == Depth::Rerun && cases.count() > 1 {
@@ -130,7 +130,7 @@ pub(crate) fn explain(
 /// The expected and the printed text of the case that has these lines of the answer.
 fn case_output(answer: &[u8], output: &[u8], lines: Range<usize>) -> (String, String) {
     fn part(text: &[u8], lines: Range<usize>) -> Vec<u8> {
-        filled_lines(text)
+        non_blank_lines(text)
             .take(lines.end)
             .skip(lines.start)
             .map(|(_, line)| line.trim_ascii_end())
@@ -142,7 +142,7 @@ fn case_output(answer: &[u8], output: &[u8], lines: Range<usize>) -> (String, St
     }
     let (before, expected) = (part(answer, 0..lines.start), part(answer, lines.clone()));
     let skipped = tokens(&before).count();
-    // An output that is right so far, but breaks its lines elsewhere, is followed token by token.
+    // An output that is right so far, but breaks its lines elsewhere, is matched token by token.
     let printed = if tokens(&part(output, 0..lines.start)).count() != skipped
         && tokens(output).take(skipped).eq(tokens(&before))
     {
@@ -168,7 +168,7 @@ fn hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<
             let opener = OPENERS.iter().find(|&opener| line.contains(opener))?.trim_end_matches('(');
             Some(format!(
                 "it printed nothing, and line {number} uses {opener}. The judge gives the input on standard input \
-                 and reads standard output: remove the use of files, or keep it for when ONLINE_JUDGE is not defined"
+                 and reads standard output: do not open files, or open them only when ONLINE_JUDGE is not defined"
             ))
         }));
     }
@@ -176,16 +176,19 @@ fn hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<
         && attempt.outcome.stderr.is_empty()
         && jury.check_test(test, output)?.status() == Status::Accepted;
     Ok(only_the_code
-        .then(|| "its output is right; only the exit code is not 0, so return 0 from main".to_owned()))
+        .then(|| "the output is correct, but the exit code is not 0; return 0 from main".to_owned()))
 }
 
-/// The last lines that each side said.
-fn transcript(said: &[(Speaker, Vec<u8>)]) -> String {
+/// The last lines that each side printed.
+fn transcript(printed: &[(Speaker, Vec<u8>)]) -> String {
     let mut lines = Vec::new();
-    for (speaker, bytes) in said {
+    for (speaker, bytes) in printed {
         let who = if *speaker == Speaker::Solution { "program" } else { "  judge" };
         lines.extend(
-            bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(|line| format!("{who}: {}", cut(line))),
+            bytes
+                .trim_ascii_end()
+                .split(|&byte| byte == b'\n')
+                .map(|line| format!("{who}: {}", shortened(line))),
         );
     }
     let skipped = lines.len().saturating_sub(2 * SHOWN_LINES);
@@ -200,13 +203,13 @@ fn start_of(file: &Blob) -> Result<String> {
     if file.size() <= READ {
         return Ok(excerpt(&start));
     }
-    let lines: Vec<_> = start.split(|&byte| byte == b'\n').take(SHOWN_LINES).map(cut).collect();
-    Ok(format!("{}\n… ({} in all)", lines.join("\n"), show_size(file.size())))
+    let lines: Vec<_> = start.split(|&byte| byte == b'\n').take(SHOWN_LINES).map(shortened).collect();
+    Ok(format!("{}\n… ({} in total)", lines.join("\n"), show_size(file.size())))
 }
 
 fn excerpt(text: &[u8]) -> String {
     let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> = lines.by_ref().take(SHOWN_LINES).map(cut).collect();
+    let mut shown: Vec<_> = lines.by_ref().take(SHOWN_LINES).map(shortened).collect();
     shown.extend(
         Some(lines.count())
             .filter(|&more| more > 0)
@@ -215,8 +218,8 @@ fn excerpt(text: &[u8]) -> String {
     shown.join("\n")
 }
 
-/// A long line keeps both ends, since a list goes wrong most often there.
-fn cut(line: &[u8]) -> String {
+/// A long line keeps both ends, because most mistakes in a list are there.
+fn shortened(line: &[u8]) -> String {
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     if line.len() <= SHOWN_BYTES {
         return printable(line);

@@ -1,5 +1,5 @@
-//! From submissions to verdicts and scores. Tests run in parallel, yet the results are those that
-//! running them one by one would give.
+//! Judges submissions, and gives their verdicts and scores. Tests run in parallel, but the results
+//! are the same as if they ran one by one.
 
 mod cases;
 mod failure;
@@ -22,7 +22,7 @@ use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Options {
-    /// Go on after a failure that has settled the verdict and the score.
+    /// Continue after a failure that has already decided the verdict and the score.
     pub(crate) all_tests: bool,
     /// After this many time-outs, run only the tests that the verdict and the score need.
     pub(crate) most_time_outs: Option<usize>,
@@ -38,8 +38,8 @@ pub(crate) enum Explained {
     All,
 }
 
-/// Judges every source, and calls `done` as each one finishes, in any order. Whatever goes wrong
-/// with one is its verdict, and does not stop the rest.
+/// Judges every source, and calls `done` as each one finishes, in any order. An error with one
+/// source becomes its verdict, and the others are still judged.
 pub(crate) fn judge_all(
     jury: &Jury,
     tests: &[Test],
@@ -83,21 +83,22 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
     for group in [None].into_iter().chain((0..groups.len()).map(Some)) {
         let members: Vec<_> = tests.iter().enumerate().filter(|(_, test)| test.group == group).collect();
         let rules = group.map(|group| &groups[group]);
-        let open = rules.is_none_or(|rules| {
+        let unlocked = rules.is_none_or(|rules| {
             rules.requires.iter().all(|&required| scores[required].verdict == Some(Verdict::Accepted))
         });
         let may_stop = rules.is_none_or(|rules| rules.scoring == Scoring::All);
         let ran =
-            if open || run.wants_all_tests() { run.tests(&members, jobs, may_stop)? } else { Vec::new() };
+            if unlocked || run.wants_all_tests() { run.tests(&members, jobs, may_stop)? } else { Vec::new() };
         scores.extend(rules.map(|rules| {
-            score::of_group(jury.problem, rules, open, ran.iter().map(|ran| (ran.index, &ran.result)))
+            score::of_group(jury.problem, rules, unlocked, ran.iter().map(|ran| (ran.index, &ran.result)))
         }));
         results.extend(ran);
     }
     results.sort_by_key(|ran| ran.index);
 
-    let broken = results.iter().position(|ran| ran.result.verdict == Verdict::JudgeError);
-    let decisive = broken.or_else(|| results.iter().position(|ran| ran.result.verdict != Verdict::Accepted));
+    let judge_error = results.iter().position(|ran| ran.result.verdict == Verdict::JudgeError);
+    let decisive =
+        judge_error.or_else(|| results.iter().position(|ran| ran.result.verdict != Verdict::Accepted));
     if let Some(Ran { index, result, attempt: Some(attempt) }) = decisive.map(|at| &mut results[at]) {
         result.failure = Some(explain(jury, source, &program, &tests[*index], attempt, Depth::Rerun)?);
     }
@@ -111,7 +112,7 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
         time_limit_ms: Some(program.time_limit(jury.problem.limits.time).as_millis() as u64),
         groups: scores,
         tests: results,
-        fault: broken.map(|_| Fault::Problem),
+        fault: judge_error.map(|_| Fault::Problem),
     })
 }
 
@@ -121,7 +122,7 @@ struct Run<'a> {
     source: &'a Source,
     program: &'a Program,
     options: Options,
-    /// It was stopped for time even when alone, so a second look at its other time-outs is wasted.
+    /// It exceeded the time limit even when it ran alone, so its other time-outs are not measured again.
     far_too_slow: AtomicBool,
     time_outs: AtomicUsize,
 }
@@ -162,19 +163,19 @@ impl Run<'_> {
         parallel::map_until(jobs, members, run_one, stops).into_iter().collect()
     }
 
-    /// A time near the limit, or past it, is measured again with the machine quiet. Noise only
-    /// ever adds time, so the shorter one counts.
+    /// A time near the limit, or above it, is measured again while nothing else runs. Other work
+    /// can only add time, so the shorter time counts.
     fn measured(&self, test: &Test) -> Result<Attempt> {
         let first = self.jury.attempt(self.program, test)?;
         let limit = self.program.time_limit(self.jury.problem.limits.time);
-        let hopeless = |attempt: &Attempt| {
+        let clearly_too_slow = |attempt: &Attempt| {
             attempt.outcome.end == End::CpuLimit && attempt.outcome.cpu >= limit.mul_f64(1.1)
         };
-        if !first.is_near(limit) || hopeless(&first) && self.far_too_slow.load(Ordering::Relaxed) {
+        if !first.is_near(limit) || clearly_too_slow(&first) && self.far_too_slow.load(Ordering::Relaxed) {
             return Ok(first);
         }
         let second = self.jury.attempt_alone(self.program, test)?;
-        self.far_too_slow.fetch_or(hopeless(&second), Ordering::Relaxed);
+        self.far_too_slow.fetch_or(clearly_too_slow(&second), Ordering::Relaxed);
         Ok(if second.outcome.cpu < first.outcome.cpu { second } else { first })
     }
 }

@@ -1,4 +1,4 @@
-//! What judging found. These types are the JSON report, so their names are promised.
+//! The results of judging. These types are the JSON report, so their field names must not change.
 
 use std::str::FromStr;
 
@@ -25,7 +25,7 @@ pub(crate) struct Report {
     pub(crate) confinement_warning: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Shard>,
-    /// Of all inputs and answers, so that reports on different tests are not merged.
+    /// The digest of all inputs and answers, so that reports on different tests are not merged.
     pub(crate) tests_sha256: String,
     pub(crate) test_names: Vec<String>,
     pub(crate) submissions: Vec<Judged>,
@@ -38,16 +38,16 @@ pub(crate) struct Judged {
     pub(crate) verdict: Verdict,
     #[serde(serialize_with = "plain_number")]
     pub(crate) score: f64,
-    /// The compiler's messages, or what kept it from being judged. Printable lines.
+    /// The compiler's messages, or the reason why it could not be judged, as printable lines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) message: Option<String>,
-    /// With its language's time factor.
+    /// The limit after the language's time factor was applied.
     pub(crate) time_limit_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) groups: Vec<GroupScore>,
     /// The tests that were run, in the problem's order.
     pub(crate) tests: Vec<TestResult>,
-    /// Whose fault a judge error is.
+    /// What caused a judge error: the problem or the tool.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) fault: Option<Fault>,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Judged {
 pub(crate) struct TestResult {
     pub(crate) name: String,
     pub(crate) verdict: Verdict,
-    /// The part of the test's points that it earned, from 0 to 1.
+    /// The fraction of the test's points that it earned, from 0 to 1.
     #[serde(serialize_with = "plain_number")]
     pub(crate) share: f64,
     pub(crate) cpu_ms: u64,
@@ -85,7 +85,7 @@ pub(crate) struct Shard {
     pub(crate) of: usize,
 }
 
-/// `100`, not `100.0`, for readers that tell the two apart.
+/// `100`, not `100.0`, for programs that treat the two differently.
 fn plain_number<S: serde::Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
     if number.fract() == 0.0 { out.serialize_i64(*number as i64) } else { out.serialize_f64(*number) }
 }
@@ -109,7 +109,7 @@ impl Report {
         })
     }
 
-    /// One report from several on the same tests, each given with its file's name. Shards must all be there, once.
+    /// One report from several on the same tests, each given with its file's name. Every shard must be there exactly once.
     pub(crate) fn merge(parts: Vec<(String, Self)>) -> Result<Self> {
         let shards: Vec<Shard> = parts.iter().filter_map(|(_, part)| part.shard).collect();
         if let Some(&Shard { of, .. }) = shards.first() {
@@ -120,7 +120,9 @@ impl Report {
                     .help("give the JSON report of every shard once"));
             }
             if shards.len() != of {
-                return Err(Error::tool("the reports are of different numbers of shards"));
+                return Err(Error::tool(
+                    "the reports divide the submissions into different numbers of shards",
+                ));
             }
         }
         let mut parts = parts.into_iter();

@@ -1,18 +1,19 @@
-//! From the tests' shares to points.
+//! Computes scores from the fraction of the points that each test earned.
 
 use super::{GroupScore, TestResult};
 use crate::problem::{FULL_SCORE, Group, Problem, Scoring};
 use crate::verdict::Verdict;
 
-/// `results` come with their tests' indices. A group that is not `open` earns nothing.
+/// `results` come with their tests' indices. A group earns nothing unless it is `unlocked`, which
+/// means that the groups it requires were passed.
 pub(super) fn of_group<'a>(
     problem: &Problem,
     group: &Group,
-    open: bool,
+    unlocked: bool,
     results: impl Iterator<Item = (usize, &'a TestResult)> + Clone,
 ) -> GroupScore {
     let share = match group.scoring {
-        _ if !open => 0.0,
+        _ if !unlocked => 0.0,
         Scoring::All => lowest_share(results.clone().map(|(_, result)| result)),
         Scoring::Sum => {
             let weights = results.clone().map(|(index, result)| (problem.tests[index].weight, result.share));
@@ -26,7 +27,7 @@ pub(super) fn of_group<'a>(
         name: group.name.clone(),
         score: rounded(group.points * share),
         points: group.points,
-        verdict: open.then(|| failure.unwrap_or(Verdict::Accepted)),
+        verdict: unlocked.then(|| failure.unwrap_or(Verdict::Accepted)),
     }
 }
 
@@ -42,7 +43,7 @@ fn lowest_share<'a>(results: impl Iterator<Item = &'a TestResult>) -> f64 {
     results.map(|result| result.share).fold(1.0, f64::min)
 }
 
-/// To six places, so that three thirds make a whole.
+/// To six decimal places, so that three thirds add up to one.
 fn rounded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6
 }
