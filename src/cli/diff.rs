@@ -28,7 +28,7 @@ Examples:
   cairn diff 1.ans 1.out --problem public-sale --input 1.in
   cairn diff answers/ outputs/ --checker 'float 1e-6' --side-by-side
 
-The exit code is 0 if the outputs are the same, 1 if they differ, and 2 if there is an error.")]
+The exit code is 0 if the outputs are the same, 1 if they differ, and 2 or 3 if there is an error.")]
 pub(super) struct Arguments {
     /// The correct output: a file, a folder, or - for standard input
     expected: PathBuf,

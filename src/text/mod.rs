@@ -18,9 +18,19 @@ pub(crate) use integer::{parse_integer, push_integer};
 pub(crate) use paint::Paint;
 pub(crate) use quantity::{counted, grouped, show_size, show_time};
 pub(crate) use real::{NumberParser, Real};
-#[cfg(test)]
-pub(crate) use scanner::tests::ShortReads;
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{character_start, invisible_name, printable, printable_lines, quoted};
 pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16, is_utf16_without_mark};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
+
+/// Returns at most this many bytes from each read, so that tokens cross every kind of buffer boundary.
+#[cfg(test)]
+pub(crate) struct ShortReads<'a>(pub(crate) &'a [u8], pub(crate) usize);
+
+#[cfg(test)]
+impl std::io::Read for ShortReads<'_> {
+    fn read(&mut self, into: &mut [u8]) -> std::io::Result<usize> {
+        let count = into.len().min(self.1);
+        self.0.read(&mut into[..count])
+    }
+}

@@ -265,19 +265,10 @@ impl<'a> Scanner<'a> {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
     use crate::random::Random;
-
-    /// Returns a few bytes from each read, so that tokens cross every kind of buffer boundary.
-    pub(crate) struct ShortReads<'a>(pub(crate) &'a [u8], pub(crate) usize);
-
-    impl Read for ShortReads<'_> {
-        fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-            let count = into.len().min(self.1);
-            self.0.read(&mut into[..count])
-        }
-    }
+    use crate::text::ShortReads;
 
     type Found = (Vec<u8>, Option<i64>, Position);
 
