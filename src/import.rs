@@ -3,15 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use toml::Value;
+use toml::Spanned;
 
 use crate::build::{Bundle, tests_of};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
 use crate::jury::Jury;
+use crate::problem::settings::{
+    Amount, GroupTable, NEWEST_FORMAT, Number, ProtocolKey, Settings, SubmissionTable, TestTable, spanned,
+    unless_empty,
+};
 use crate::problem::{
-    DEFAULT_LIMITS, DEFAULT_SEED, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring, TestDefinition,
-    TestInput, TestOptions, submission_folder,
+    DEFAULT_LIMITS, DEFAULT_SEED, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring,
+    TestDefinition, TestInput, TestOptions, submission_folder,
 };
 use crate::run::Runner;
 use crate::text::shell_word;
@@ -24,23 +28,16 @@ pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
         Err(_) => Ok(()),
     };
     refuse_existing()?;
-    let mut writer = Writer {
-        problem: jury.problem,
-        runner: jury.runner,
-        files: BTreeMap::new(),
-        settings: String::new(),
-    };
-    let (reference, expectations) = writer.submissions()?;
-    writer.heading(reference)?;
-    writer.groups();
-    writer.settings += &expectations;
-    writer.tests(jury)?;
+    let mut writer = Writer { problem: jury.problem, runner: jury.runner, files: BTreeMap::new() };
+    let mut settings = writer.settings()?;
+    writer.add_submissions(&mut settings)?;
+    settings.tests = unless_empty(writer.tests(jury)?.into_iter().map(spanned));
     let left_behind = writer.left_behind()?;
 
     let draft = Draft::beside(folder)?;
     refuse_existing()?;
     writer.files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
-    draft.write(Path::new(SETTINGS_FILE), &Blob::new(writer.settings.into_bytes()))?;
+    draft.write(Path::new(SETTINGS_FILE), &Blob::new(settings.to_toml()?.into_bytes()))?;
     draft.commit().map(|()| left_behind)
 }
 
@@ -48,97 +45,77 @@ struct Writer<'a> {
     problem: &'a Problem,
     runner: &'a Runner,
     files: BTreeMap<String, Blob>,
-    settings: String,
 }
 
-fn line(key: &str, value: impl Into<Value>) -> String {
-    format!("{key} = {}\n", value.into())
+fn size(bytes: u64) -> Spanned<Amount> {
+    spanned(Amount(if bytes.is_multiple_of(1 << 20) {
+        format!("{}MiB", bytes >> 20)
+    } else {
+        format!("{bytes}B")
+    }))
 }
 
-/// Whole points are written without a fraction.
-fn number(amount: f64) -> Value {
-    if amount.fract() == 0.0 { Value::Integer(amount as i64) } else { Value::Float(amount) }
-}
-
-fn size(bytes: u64) -> String {
-    if bytes.is_multiple_of(1 << 20) { format!("{}MiB", bytes >> 20) } else { format!("{bytes}B") }
-}
-
-fn key(name: &str) -> String {
-    let is_bare =
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    // A string in JSON is one in TOML, and stays on one line.
-    if is_bare { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+fn protocol(program: Option<&JuryProgram>) -> ProtocolKey {
+    program.map(|program| spanned(program.protocol.to_string()))
 }
 
 impl Writer<'_> {
-    fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.settings += &line(key, value);
-    }
-
-    fn heading(&mut self, reference: Option<String>) -> Result<()> {
+    /// All settings except the submissions and the tests. It adds the files that they refer to.
+    fn settings(&mut self) -> Result<Settings> {
         let problem = self.problem;
-        self.set("format", 1);
-        self.set("title", problem.title.as_str());
-        for (language, title) in &problem.titles {
-            self.set(&format!("titles.{}", key(language)), title.as_str());
-        }
-        problem.source.iter().for_each(|source| self.set("source", source.as_str()));
-        self.set("time_limit", format!("{}ms", problem.limits.time.as_millis()));
-        self.set("memory_limit", size(problem.limits.memory));
-        if problem.limits.output != DEFAULT_LIMITS.output {
-            self.set("output_limit", size(problem.limits.output));
-        }
-        reference.into_iter().for_each(|reference| self.set("reference", reference));
-        self.set("answers_stand", true);
-        problem.kind.iter().for_each(|kind| self.set("kind", kind.as_str()));
-        if let Some(checker) = &problem.checker {
-            match checker.program() {
-                Some(program) => self.programs("checker", std::slice::from_ref(program))?,
-                None => self.set("checker", checker.text(&problem.folder)),
-            }
-            self.files.extend(checker.files(&problem.folder)?);
-        }
-        self.programs("interactor", problem.interactor.as_slice())?;
-        self.programs("validator", &problem.validators)?;
         for statement in &problem.statements {
-            self.files.insert(
-                format!("statement.{}.md", statement.language.replace('/', "-")),
-                statement.text.clone(),
-            );
+            let name = format!("statement.{}.md", statement.language.replace('/', "-"));
+            self.files.insert(name, statement.text.clone());
         }
-        Ok(())
+        let mut checker = None;
+        if let Some(own) = &problem.checker {
+            checker = match own.program() {
+                Some(program) => self.programs("checker", std::slice::from_ref(program))?.pop(),
+                None => Some(spanned(own.text(&problem.folder))),
+            };
+            self.files.extend(own.files(&problem.folder)?);
+        }
+        Ok(Settings {
+            format: NEWEST_FORMAT,
+            title: Some(problem.title.clone()),
+            titles: unless_empty(problem.titles.clone()),
+            source: problem.source.clone(),
+            kind: problem.kind.as_ref().map(spanned),
+            time_limit: Some(spanned(Amount(format!("{}ms", problem.limits.time.as_millis())))),
+            memory_limit: Some(size(problem.limits.memory)),
+            output_limit: (problem.limits.output != DEFAULT_LIMITS.output)
+                .then(|| size(problem.limits.output)),
+            trust_answers: Some(true),
+            checker,
+            checker_protocol: protocol(problem.checker_program()),
+            interactor: self.programs("interactor", problem.interactor.as_slice())?.pop(),
+            interactor_protocol: protocol(problem.interactor.as_ref()),
+            validator: unless_empty(self.programs("validator", &problem.validators)?),
+            validator_protocol: protocol(problem.validators.first()),
+            groups: unless_empty(self.groups()?),
+            ..Settings::default()
+        })
     }
 
-    fn programs(&mut self, role: &str, programs: &[JuryProgram]) -> Result<()> {
+    /// Adds the files of these programs, and returns their commands.
+    fn programs(&mut self, role: &str, programs: &[JuryProgram]) -> Result<Vec<Spanned<String>>> {
         let mut commands = Vec::new();
         for (number, program) in (1..).zip(programs) {
             let folder = if programs.len() == 1 { role.to_owned() } else { format!("{role}{number}") };
             let bundle = Bundle::new(self.runner, &program.source, &folder)?;
-            // The `/` sets a checker's folder apart from the name of a standard one.
+            // The `/` shows that this is a checker's folder, and not the name of a standard checker.
             let path = if bundle.path == folder { folder + "/" } else { bundle.path };
-            commands.push(
-                [&path]
-                    .into_iter()
-                    .chain(&program.flags)
-                    .map(|word| shell_word(word))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            );
+            let words = [&path].into_iter().chain(&program.flags).map(|word| shell_word(word));
+            commands.push(spanned(words.collect::<Vec<_>>().join(" ")));
             self.files.extend(bundle.files);
         }
-        match &commands[..] {
-            [] => return Ok(()),
-            [only] => self.set(role, only.as_str()),
-            _ => self.set(role, commands),
-        }
-        self.set(&format!("{role}_protocol"), programs[0].protocol.to_string());
-        Ok(())
+        Ok(commands)
     }
 
-    /// Returns the path of the reference, and the tables of what their folders do not say.
-    fn submissions(&mut self) -> Result<(Option<String>, String)> {
-        let (mut reference, mut tables, mut taken) = (None, String::new(), BTreeSet::new());
+    /// Adds their files and sets the reference solution. A submission gets a table if its folder does not
+    /// say all that is expected of it.
+    fn add_submissions(&mut self, settings: &mut Settings) -> Result<()> {
+        let mut taken = BTreeSet::new();
         for submission in &self.problem.submissions {
             let (kind, says_it_all) = submission_folder(&submission.expected);
             let mut source = submission.source.clone();
@@ -171,38 +148,40 @@ impl Writer<'_> {
             }
             if matches!(&self.problem.reference, Some(Reference::Program(own)) if own.name == submission.source.name)
             {
-                reference = Some(path);
+                settings.reference = Some(spanned(path));
             }
             if !says_it_all || submission.score.is_some() {
-                tables += &format!("\n[submissions.{}]\n", key(&name));
-                tables += &line(
-                    "verdicts",
-                    submission.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>(),
-                );
-                tables.extend(submission.score.map(|score| line("score", number(score))));
+                let verdicts = submission.expected.iter().map(|verdict| verdict.code().to_owned());
+                let verdicts = Some(spanned(verdicts.collect::<Vec<_>>()));
+                let table = SubmissionTable { verdicts, score: submission.score.map(Number) };
+                settings.submissions.get_or_insert_default().insert(name, spanned(table));
             }
         }
-        Ok((reference, tables))
+        Ok(())
     }
 
-    fn groups(&mut self) {
-        let groups = &self.problem.groups;
-        for group in groups {
-            self.settings += &format!("\n[groups.{}]\n", key(&group.name));
-            self.set("points", number(group.points));
-            if group.scoring == Scoring::Sum {
-                self.set("scoring", "sum");
-            }
-            if !group.requires.is_empty() {
-                self.set(
-                    "requires",
-                    group.requires.iter().map(|&earlier| groups[earlier].name.as_str()).collect::<Vec<_>>(),
+    fn groups(&self) -> Result<Vec<(String, Spanned<GroupTable>)>> {
+        let (groups, mut tables) = (&self.problem.groups, Vec::new());
+        for Group { name, points, scoring, requires, .. } in groups {
+            if tables.iter().any(|(earlier, _)| earlier == name) {
+                return Err(
+                    Error::problem(format!("two groups are called `{name}`")).help("rename one of them")
                 );
             }
+            let table = GroupTable {
+                points: Some(Number(*points)),
+                scoring: Some(*scoring).filter(|&scoring| scoring != Scoring::default()),
+                requires: unless_empty(requires.iter().map(|&earlier| spanned(&groups[earlier].name))),
+                ..GroupTable::default()
+            };
+            tables.push((name.clone(), spanned(table)));
         }
+        Ok(tables)
     }
 
-    fn tests(&mut self, jury: &Jury) -> Result<()> {
+    /// Adds the files of all tests. Returns the tables of the tests that are not in samples/.
+    fn tests(&mut self, jury: &Jury) -> Result<Vec<TestTable>> {
+        let mut tables = Vec::new();
         let plans = &self.problem.tests;
         let stored = |plan: &TestDefinition| match &plan.input {
             TestInput::Stored { content, .. } => Some((content.clone(), plan.answer.clone()?)),
@@ -220,7 +199,6 @@ impl Writer<'_> {
             plans.iter().all(|plan| !plan.sample || is_plain(plan)) && !plans.iter().all(|plan| plan.sample);
         for (plan, (input, answer)) in plans.iter().zip(data) {
             let own = plan.name.split_once('/').map_or(plan.name.as_str(), |(_, own)| own);
-            let label = label(own);
             let is_listed = !(plan.sample && samples_stand_alone);
             let stem = match (is_listed, plan.sample) {
                 (false, _) => format!("samples/{own}"),
@@ -229,34 +207,16 @@ impl Writer<'_> {
             };
             let (input_file, answer_file) = (format!("{stem}.in"), format!("{stem}.ans"));
             if is_listed {
-                self.settings += "\n[[tests]]\n";
-                self.set("name", label);
-                self.set("file", input_file.as_str());
-                self.set("answer", answer_file.as_str());
-                self.particulars(plan);
+                let group = plan.group.map(|group| &*self.problem.groups[group].name);
+                let mut table = TestTable::stored(&label(own), &input_file, group, &plan.options);
+                table.answer = Some(spanned(&answer_file));
+                table.sample = plan.sample.then_some(true);
+                table.weight = (plan.weight != 1.0).then_some(Number(plan.weight));
+                tables.push(table);
             }
             self.files.extend([(input_file, input), (answer_file, answer)]);
         }
-        Ok(())
-    }
-
-    fn particulars(&mut self, plan: &TestDefinition) {
-        if plan.sample {
-            self.set("sample", true);
-        }
-        if let Some(group) = plan.group {
-            self.set("group", self.problem.groups[group].name.as_str());
-        }
-        if plan.weight != 1.0 {
-            self.set("weight", number(plan.weight));
-        }
-        let TestOptions { checker_flags, validator_flags, checker_points } = &plan.options;
-        for (key, flags) in [("checker_flags", checker_flags), ("validator_flags", validator_flags)] {
-            if !flags.is_empty() {
-                self.set(key, flags.clone());
-            }
-        }
-        checker_points.iter().for_each(|&points| self.set("checker_points", number(points)));
+        Ok(tables)
     }
 
     /// The statements and generators, which are not converted, by their top folder or file.

@@ -7,13 +7,13 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
-use toml::Value;
 
 use super::subtask::groups_for;
 use crate::error::{Error, Result};
 use crate::files::{Blob, write_atomically};
 use crate::jury::{Jury, Test};
-use crate::problem::{Problem, SETTINGS_FILE, TestOptions};
+use crate::problem::settings::{Settings, TestTable};
+use crate::problem::{Problem, SETTINGS_FILE};
 use crate::text::{decode, shell_word};
 
 /// The folder that tests can be added to. Ask before a long search, not after it.
@@ -62,16 +62,7 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     let settings = folder.join(SETTINGS_FILE);
     let (old, mut grown) = (Blob::file(&settings)?.bytes()?.into_owned(), None::<Vec<u8>>);
     for (group, options) in &places {
-        let TestOptions { checker_flags, validator_flags, checker_points } = options.clone();
-        let flags = |flags: Vec<String>| (!flags.is_empty()).then(|| flags.into());
-        let more = [
-            ("group", group.map(Value::from)),
-            ("checker_flags", flags(checker_flags)),
-            ("validator_flags", flags(validator_flags)),
-            ("checker_points", checker_points.map(Value::from)),
-        ];
-        let more: Vec<_> = more.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
-        grown = with_entry(grown.as_ref().unwrap_or(&old), name, &file, &more)
+        grown = with_entry(grown.as_ref().unwrap_or(&old), &TestTable::stored(name, &file, *group, options))
             .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?
             .or(grown);
     }
@@ -82,23 +73,19 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
 }
 
 /// The settings with one more test, in their own encoding and line ends; `None` if they have it.
-fn with_entry(settings: &[u8], name: &str, file: &str, more: &[(&str, Value)]) -> Result<Option<Vec<u8>>> {
-    let group = more.iter().find(|(key, _)| *key == "group").map(|(_, group)| group);
-    let has_file = |text: &str| {
-        let table: toml::Table = text.parse().ok()?;
-        let tests = table.get("tests")?.as_array()?;
-        Some(tests.iter().any(|test| {
-            test.get("file").and_then(Value::as_str) == Some(file)
-                && (group.is_none() || test.get("group") == group)
-        }))
+fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
+    let has_test = |text: &str| {
+        let is_same = |other: &TestTable| {
+            other.file == test.file && (test.group.is_none() || other.group == test.group)
+        };
+        Settings::parse(text)
+            .map(|settings| settings.tests.iter().flatten().any(|other| is_same(other.get_ref())))
     };
     let old = decode(settings);
-    if has_file(&old) == Some(true) {
+    if has_test(&old)? {
         return Ok(None);
     }
-    let keys = [("name", Value::from(name)), ("file", Value::from(file))];
-    let lines = keys.iter().chain(more).map(|(key, value)| format!("{key} = {value}\n"));
-    let entry = format!("[[tests]]\n{}", lines.collect::<String>());
+    let entry = test.to_toml()?;
     let mut added = format!("{}{entry}", if old.ends_with('\n') { "\n" } else { "\n\n" });
     if settings.contains(&b'\r') {
         added = added.replace('\n', "\r\n");
@@ -110,7 +97,7 @@ fn with_entry(settings: &[u8], name: &str, file: &str, more: &[(&str, Value)]) -
         _ => added.into_bytes(),
     };
     let grown = [settings, &added].concat();
-    if has_file(&decode(&grown)) != Some(true) {
+    if !has_test(&decode(&grown)).unwrap_or(false) {
         return Err(Error::tool("a test cannot be added at the end of this file")
             .help("write its tests as [[tests]] tables, not as `tests = [...]`"));
     }
@@ -121,9 +108,13 @@ fn with_entry(settings: &[u8], name: &str, file: &str, more: &[(&str, Value)]) -
 mod tests {
     use super::*;
 
+    fn test_in(group: Option<&str>) -> TestTable {
+        TestTable::stored("n", "f", group, &Default::default())
+    }
+
     #[test]
     fn the_entry_follows_the_old_bytes_in_their_encoding() {
-        let old = "# 题\r\n[[tests]]\r\nname = 'a' # no line end";
+        let old = "format = 1 # 题\r\n[[tests]]\r\nname = 'a' # no line end";
         let new = format!("{old}\r\n\r\n[[tests]]\r\nname = \"n\"\r\nfile = \"f\"\r\ngroup = \"易\"\r\n");
         let encodings: [fn(&str) -> Vec<u8>; 5] = [
             |text| text.into(),
@@ -133,16 +124,14 @@ mod tests {
             |text| GB18030.encode(text).0.into_owned(),
         ];
         for encode in encodings {
-            assert_eq!(
-                with_entry(&encode(old), "n", "f", &[("group", "易".into())]).unwrap(),
-                Some(encode(&new))
-            );
-            assert_eq!(with_entry(&encode(&new), "n", "f", &[]).unwrap(), None);
+            assert_eq!(with_entry(&encode(old), &test_in(Some("易"))).unwrap(), Some(encode(&new)));
+            assert_eq!(with_entry(&encode(&new), &test_in(None)).unwrap(), None);
         }
     }
 
     #[test]
     fn an_inline_list_of_tests_is_refused_and_not_broken() {
-        assert!(with_entry(b"tests = [{ name = 'a' }]\n", "n", "f", &[]).is_err());
+        let error = with_entry(b"format = 1\ntests = [{ name = 'a' }]\n", &test_in(None)).unwrap_err();
+        assert!(error.message().contains("cannot be added"));
     }
 }

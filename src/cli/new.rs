@@ -9,7 +9,7 @@ use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
-use crate::problem::fresh::{SOLUTIONS, copy_of, template};
+use crate::problem::template::{SOLUTIONS, copy_of, template};
 use crate::text::{printable, shell_word};
 
 #[derive(Args)]
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
 pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<Exit> {
     let files = match from {
         Some(address) => copy_of(&problem::open(&address)?)?,
-        None => fresh(&folder)?,
+        None => template_for(&folder)?,
     };
     let draft = Draft::beside(&folder)?;
     if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::is_underfoot(&folder) {
@@ -54,7 +54,7 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
 }
 
 /// The template, with its solution in the first language that this machine can run.
-fn fresh(folder: &Path) -> Result<Vec<(String, Blob)>> {
+fn template_for(folder: &Path) -> Result<Vec<(String, Blob)>> {
     let runner = RunnerFlags::default().runner(Vec::new())?;
     let solution = SOLUTIONS.into_iter().find(|(name, _)| runner.has_tools_for(name)).unwrap_or(SOLUTIONS[0]);
     Ok(template(&folder.file_name().unwrap_or_default().to_string_lossy(), solution))

@@ -4,7 +4,6 @@
 mod builtin;
 pub(crate) mod checker;
 mod foreign;
-pub(crate) mod fresh;
 mod jury_program;
 pub(crate) mod manifest;
 mod native;
@@ -12,7 +11,8 @@ mod open;
 mod overrides;
 mod program;
 mod recipe;
-mod settings;
+pub(crate) mod settings;
+pub(crate) mod template;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -23,14 +23,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use checker::Checker;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
-pub(crate) use native::{find_group, submission_folder};
+pub(crate) use native::submission_folder;
 pub(crate) use open::{builtin_named, open, open_builtin};
 pub(crate) use overrides::Overrides;
 pub(crate) use program::is_source;
 pub(crate) use recipe::{DEFAULT_SEED, GeneratorKind, Recipe};
 
 use crate::check::Standard;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::{Limits, Source};
 use crate::spec::Spec;
@@ -152,6 +152,31 @@ pub(crate) struct Submission {
 }
 
 impl Problem {
+    /// A problem without tests or programs, for a reader to fill.
+    fn empty(name: &str, address: &str, folder: &Folder) -> Self {
+        Self {
+            name: name.to_owned(),
+            address: address.to_owned(),
+            folder: folder.clone(),
+            title: name.to_owned(),
+            titles: BTreeMap::new(),
+            source: None,
+            statements: Vec::new(),
+            kind: None,
+            limits: DEFAULT_LIMITS,
+            spec: None,
+            validators: Vec::new(),
+            reference: None,
+            trust_answers: true,
+            checker: None,
+            interactor: None,
+            tests: Vec::new(),
+            groups: Vec::new(),
+            submissions: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// The spec that binds the tests of a group.
     pub(crate) fn spec_of(&self, group: Option<usize>) -> Option<&Spec> {
         group.map_or(&self.spec, |group| &self.groups[group].spec).as_deref()
@@ -224,11 +249,35 @@ impl Problem {
     }
 }
 
+impl Statement {
+    /// The language of a file called `STEM.LANGUAGE.md`. `STEM.md` is in English.
+    fn language_of<'a>(file: &'a str, stem: &str) -> Option<&'a str> {
+        let rest = file.strip_prefix(stem)?.strip_suffix(".md")?;
+        if rest.is_empty() { Some("en") } else { rest.strip_prefix('.') }
+    }
+}
+
+impl TestDefinition {
+    /// A secret test that is in no group.
+    fn new(name: &str, input: TestInput, answer: Option<Blob>) -> Self {
+        let (name, options) = (name.to_owned(), TestOptions::default());
+        Self { name, sample: false, input, answer, group: None, weight: 1.0, options }
+    }
+}
+
 impl Group {
     /// A group of a problem without a spec.
     fn new(name: &str, points: f64, scoring: Scoring, requires: Vec<usize>) -> Self {
         Self { name: name.to_owned(), points, scoring, requires, constants: BTreeMap::new(), spec: None }
     }
+}
+
+pub(crate) fn find_group(groups: &[Group], name: &str) -> Result<usize> {
+    groups.iter().position(|group| group.name == name).ok_or_else(|| {
+        Error::problem(format!("there is no group `{name}`"))
+            .help(format!("add a table [groups.{name}] with its points"))
+            .suggest(name, groups.iter().map(|group| &group.name))
+    })
 }
 
 impl Submission {

@@ -40,8 +40,8 @@ fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Prob
 
 /// The problem's name and its folder, which may be wrapped in others that hold nothing else.
 fn locate(path: &Path) -> Result<(String, Folder)> {
-    let names_settings =
-        path.is_file() && path.file_name().and_then(|name| name.to_str()).is_some_and(foreign::is_mark);
+    let names_settings = path.is_file()
+        && path.file_name().and_then(|name| name.to_str()).is_some_and(foreign::is_settings_file);
     let path = match path.parent() {
         Some(parent) if names_settings && parent.as_os_str().is_empty() => Path::new("."),
         Some(parent) if names_settings => parent,
@@ -62,7 +62,7 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
         (inner_name, folder) = (Some(wrapped), inner);
     }
     // A folder that only holds tests is called `data` or the like.
-    if folder.top_files()?.iter().any(|file| foreign::is_mark(file)) {
+    if folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) {
         name = inner_name.filter(|inner| inner != "testdata").unwrap_or(name);
     }
     Ok((name, folder))

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::Source;
+use crate::text::split_words;
 
 /// The languages in which packages are written, whether or not this machine can run them.
 const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ rs py py3 java kt go js cs pas dpr d hs ml rb php scala";
@@ -12,6 +13,14 @@ const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ rs py py3 java kt go js cs pas
 pub(crate) fn is_source(name: &str) -> bool {
     let own = Path::new(name).extension().unwrap_or_default();
     SOURCE_EXTENSIONS.split(' ').any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+/// Splits a command into a program and its arguments. A file name alone needs no quotes, even with spaces.
+pub(super) fn words(folder: &Folder, command: &str) -> Result<Vec<String>> {
+    if command.contains(' ') && folder.file(command)?.is_some() {
+        return Ok(vec![command.to_owned()]);
+    }
+    split_words(command).ok_or_else(|| Error::problem("a quotation mark is opened but not closed"))
 }
 
 pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {

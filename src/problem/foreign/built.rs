@@ -4,17 +4,20 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Package;
+use super::{Format, Package};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
-use crate::problem::manifest::{Carried, FORMAT, MANIFEST_FILE, Manifest, Stored};
+use crate::problem::manifest::{self, Carried, MANIFEST_FILE, Manifest, Stored};
 use crate::problem::{
     Group, JuryProgram, Problem, SPEC_FILE, TestDefinition, TestInput, checker, find_group,
 };
 use crate::spec::Spec;
 use crate::text::{decode, split_words};
 
-pub(super) fn read(package: &Package) -> Result<Problem> {
+pub(super) const FORMAT: Format =
+    Format { is_settings_file: |file| file == MANIFEST_FILE, matches: None, read };
+
+fn read(package: &Package) -> Result<Problem> {
     let damaged = |error: Error| {
         let error = error.blame(Fault::Problem).note(format!("the package {} is damaged", package.address));
         error.help("build it again, or get a whole copy")
@@ -23,7 +26,7 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
     let manifest = manifest.map_err(|cause| {
         damaged(Error::problem(cause.to_string()).in_file(package.folder.shown(MANIFEST_FILE)))
     })?;
-    if manifest.format != FORMAT {
+    if manifest.format != manifest::FORMAT {
         return Err(package
             .unsupported(format!("its format is {}", manifest.format))
             .help("install a newer Cairn"));
@@ -50,10 +53,15 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
             }
             problem.set_checker(named)?;
         }
-        (None, None) if problem.interactor.is_some() => {}
-        (None, None) => return Err(damaged(Error::problem("it names no checker"))),
+        (None, None) => {}
     }
     problem.kind.clone_from(&manifest.kind);
+    (package.registry.check_kind)(&problem).map_err(|error| {
+        package.unsupported(error.message()).help("if a newer Cairn built this package, install that version")
+    })?;
+    if problem.checker.is_none() && problem.interactor.is_none() {
+        return Err(damaged(Error::problem("it has no checker")));
+    }
     let listed: HashSet<&str> = manifest.all_files().map(|file| file.path.as_str()).collect();
     if let Some(stray) = package.under("jury").find(|name| !listed.contains(name)) {
         return Err(damaged(Error::problem(format!("{stray} is not in {MANIFEST_FILE}"))));

@@ -6,14 +6,27 @@ use std::time::Duration;
 
 use super::pairs::pairs;
 use super::yaml::Yaml;
-use super::{Package, name_tests, stored_test};
+use super::{Format, Package, name_tests, stored_test};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::{DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring};
+use crate::problem::{DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring, Statement};
 use crate::units::{parse_memory, parse_time};
 
-pub(super) const CONFIG: &str = "config.yaml";
+const CONFIG: &str = "config.yaml";
+const DESCRIPTION: &str = "problem.yaml";
+
+/// A whole problem. An ICPC package also has a problem.yaml, so this format must be tried before that one.
+pub(super) const FORMAT: Format = Format {
+    is_settings_file: |file| file == DESCRIPTION,
+    matches: Some(|package| {
+        package.under("testdata").next().is_some()
+            && (package.has(DESCRIPTION) || package.has("testdata/config.yaml"))
+    }),
+    read: |package| read(package, "testdata/"),
+};
+pub(super) const DATA_ONLY: Format =
+    Format { is_settings_file: |file| file == CONFIG, matches: None, read: |package| read(package, "") };
 
 struct Subtask {
     id: String,
@@ -29,7 +42,7 @@ struct Case {
 }
 
 /// `data` is the start of the names of the test data's files.
-pub(super) fn read(package: &Package, data: &str) -> Result<Problem> {
+fn read(package: &Package, data: &str) -> Result<Problem> {
     let config = Yaml::read(package, &format!("{data}{CONFIG}"))?;
     let is_interactive = match config.get("type").text()?.as_deref() {
         None | Some("default") => false,
@@ -49,25 +62,8 @@ pub(super) fn read(package: &Package, data: &str) -> Result<Problem> {
         ));
     }
     let mut problem = package.problem(limits);
-    problem.title = Yaml::read(package, "problem.yaml")?.get("title").text()?.unwrap_or(problem.title);
-    for name in package.names() {
-        let language = name.strip_prefix("problem").and_then(|rest| rest.strip_suffix(".md"));
-        let language =
-            language.and_then(|rest| if rest.is_empty() { Some("") } else { rest.strip_prefix('_') });
-        problem.statements.extend(language.and_then(|language| {
-            let is_chinese =
-                || package.text(name).is_ok_and(|text| text.contains(|it| ('一'..='龥').contains(&it)));
-            let language = if !language.is_empty() {
-                language
-            } else if is_chinese() {
-                "zh"
-            } else {
-                "en"
-            };
-            let is_taken = name == "problem.md" && package.has(&format!("problem_{language}.md"));
-            if is_taken { None } else { package.statement(language, name) }
-        }));
-    }
+    problem.title = Yaml::read(package, DESCRIPTION)?.get("title").text()?.unwrap_or(problem.title);
+    problem.statements = package.names().filter_map(|name| statement(package, name)).collect();
 
     let program = |key: &str, protocol| {
         let name = program_name(&config, key)?
@@ -107,6 +103,19 @@ pub(super) fn read(package: &Package, data: &str) -> Result<Problem> {
     }
     add_tests(package, &subtasks, data, &mut problem)?;
     Ok(problem)
+}
+
+/// `problem_LANGUAGE.md` is a statement. So is `problem.md`, unless its language has a file of its own.
+fn statement(package: &Package, file: &str) -> Option<Statement> {
+    let suffix = file.strip_prefix("problem")?.strip_suffix(".md")?;
+    let is_chinese = || package.text(file).is_ok_and(|text| text.contains(|it| ('一'..='龥').contains(&it)));
+    let language = match suffix {
+        "" | "_" if is_chinese() => "zh",
+        "" | "_" => "en",
+        _ => suffix.strip_prefix('_')?,
+    };
+    let is_duplicate = suffix.is_empty() && package.has(&format!("problem_{language}.md"));
+    if is_duplicate { None } else { package.statement(language, file) }
 }
 
 fn program_name(config: &Yaml, key: &str) -> Result<Option<String>> {

@@ -13,17 +13,34 @@ mod yaml;
 
 use std::collections::HashSet;
 
-use super::manifest::MANIFEST_FILE;
-use super::{MAX_TESTS, Overrides, Problem, Registry, SETTINGS_FILE, TestDefinition, TestInput, TestOptions};
+use super::{MAX_TESTS, Overrides, Problem, Registry, SETTINGS_FILE, TestDefinition, TestInput};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use package::Package;
 
-/// The files by which a folder is known to hold one problem.
-const MARKS: [&str; 6] = [SETTINGS_FILE, MANIFEST_FILE, polygon::MARK, icpc::YAML, icpc::INI, hydro::CONFIG];
+/// The first format that matches a package reads it. If none does, it is read as a plain folder of tests.
+const FORMATS: &[Format] = &[built::FORMAT, polygon::FORMAT, hydro::FORMAT, icpc::FORMAT, hydro::DATA_ONLY];
 
-pub(super) fn is_mark(file: &str) -> bool {
-    MARKS.contains(&file)
+/// The package format of one judge.
+struct Format {
+    /// Whether a file of this name, without its folder, has the settings of one problem.
+    is_settings_file: fn(&str) -> bool,
+    /// Whether a package is in this format. By default, it is if it has a settings file at its top.
+    matches: Option<fn(&Package) -> bool>,
+    read: fn(&Package) -> Result<Problem>,
+}
+
+impl Format {
+    fn matches(&self, package: &Package) -> bool {
+        let has_settings =
+            || package.names().any(|name| !name.contains('/') && (self.is_settings_file)(name));
+        self.matches.map_or_else(has_settings, |matches| matches(package))
+    }
+}
+
+/// Whether a file of this name shows that its folder is one problem, in any format.
+pub(super) fn is_settings_file(file: &str) -> bool {
+    file == SETTINGS_FILE || FORMATS.iter().any(|format| (format.is_settings_file)(file))
 }
 
 pub(super) fn read(
@@ -34,20 +51,10 @@ pub(super) fn read(
     overrides: &Overrides,
 ) -> Result<Problem> {
     let package = Package::new(name, address, folder, registry, overrides)?;
-    let has_folder = |name| package.under(name).next().is_some();
-    let mut problem = if package.has(MANIFEST_FILE) {
-        built::read(&package)
-    } else if package.has(polygon::MARK) {
-        polygon::read(&package)
-    } else if has_folder("testdata") && (package.has(icpc::YAML) || package.has("testdata/config.yaml")) {
-        hydro::read(&package, "testdata/")
-    } else if package.has(icpc::YAML) || package.has(icpc::INI) {
-        icpc::read(&package)
-    } else if package.has(hydro::CONFIG) {
-        hydro::read(&package, "")
-    } else {
-        refuse_several(&package).and_then(|()| plain::read(&package))
-    }?;
+    let mut problem = match FORMATS.iter().find(|format| format.matches(&package)) {
+        Some(format) => (format.read)(&package)?,
+        None => refuse_several(&package).and_then(|()| plain::read(&package))?,
+    };
     if !(1..=MAX_TESTS).contains(&problem.tests.len()) {
         let count = problem.tests.len();
         return Err(Error::problem(format!(
@@ -61,7 +68,8 @@ pub(super) fn read(
 
 /// The tests of several problems must not be taken for one plain folder.
 fn refuse_several(package: &Package) -> Result<()> {
-    let marked = package.names().filter_map(|name| name.rsplit_once('/')).filter(|(_, file)| is_mark(file));
+    let marked =
+        package.names().filter_map(|name| name.rsplit_once('/')).filter(|(_, file)| is_settings_file(file));
     let inner: Vec<&str> = marked.map(|(folder, _)| folder).take(8).collect();
     if inner.is_empty() {
         return Ok(());
@@ -72,15 +80,8 @@ fn refuse_several(package: &Package) -> Result<()> {
 
 /// A stored test. Its `name` is the package's own until [`name_tests`] has been over it.
 fn stored_test(package: &Package, name: &str, input: &str, answer: Option<Blob>) -> Result<TestDefinition> {
-    Ok(TestDefinition {
-        name: name.to_owned(),
-        sample: false,
-        input: TestInput::Stored { file: package.find(input)?, content: package.data(input)? },
-        answer,
-        group: None,
-        weight: 1.0,
-        options: TestOptions::default(),
-    })
+    let input = TestInput::Stored { file: package.find(input)?, content: package.data(input)? };
+    Ok(TestDefinition::new(name, input, answer))
 }
 
 /// Keeps the package's names where every judge would sort them in this order, and else numbers them.

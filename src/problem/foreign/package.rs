@@ -1,7 +1,7 @@
 //! A package's files, as every reader gets them: only from inside it, and with plain line ends.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -186,28 +186,8 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// A problem with nothing in it yet.
+    /// A problem that has only its name and these limits.
     pub(super) fn problem(&self, limits: Limits) -> Problem {
-        Problem {
-            name: self.name.to_owned(),
-            address: self.address.to_owned(),
-            folder: self.folder.clone(),
-            title: self.name.to_owned(),
-            titles: BTreeMap::new(),
-            source: None,
-            statements: Vec::new(),
-            limits,
-            spec: None,
-            validators: Vec::new(),
-            reference: None,
-            trust_answers: true,
-            checker: None,
-            interactor: None,
-            kind: None,
-            tests: Vec::new(),
-            groups: Vec::new(),
-            submissions: Vec::new(),
-            warnings: Vec::new(),
-        }
+        Problem { limits, ..Problem::empty(self.name, self.address, &self.folder) }
     }
 }

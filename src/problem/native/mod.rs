@@ -1,183 +1,200 @@
-//! The reader of Cairn's own problem folder.
+//! The reader of Cairn's own problem folder. It turns the [`Settings`] and the files into a [`Problem`].
 
 mod groups;
-mod plans;
 mod submissions;
+mod test_entries;
 
 use std::sync::Arc;
 
-pub(crate) use groups::find_group;
+use toml::Spanned;
+
 pub(crate) use submissions::submission_folder;
 
-use super::program::stored;
-use super::settings::{self, Table, Value};
+use super::program::{self, stored};
+use super::settings::{ProtocolKey, Settings, missing};
 use super::{
     Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, SETTINGS_FILE, SPEC_FILE, Statement,
-    checker, program,
+    checker,
 };
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Folder;
 use crate::run::Limits;
 use crate::spec::Spec;
-use crate::text::split_words;
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
-
-const FORMAT: i64 = 1;
 
 pub(super) fn read(name: &str, address: &str, folder: Folder, registry: Registry) -> Result<Problem> {
     let in_file = |name: &str| {
         let shown = folder.shown(name);
         move |error: Error| error.blame(Fault::Problem).in_file(shown)
     };
-    let spec = folder.file(SPEC_FILE)?.map(|file| Spec::parse(&file.text()?).map_err(in_file(SPEC_FILE)));
-    let spec = spec.transpose()?.map(Arc::new);
     let text = stored(&folder, SETTINGS_FILE)?.text()?;
-    let reader = Reader { folder: &folder, registry, spec };
-    let read =
-        settings::parse(&text).and_then(|root| reader.problem(name, address, Table::root(&text, &root)));
-    read.map_err(in_file(SETTINGS_FILE))
+    let settings = Settings::parse(&text).map_err(in_file(SETTINGS_FILE))?;
+    let spec = folder.file(SPEC_FILE)?.map(|file| Spec::parse(&file.text()?).map_err(in_file(SPEC_FILE)));
+    let spec = spec.transpose()?.map(|spec| Arc::new(spec.with_sampler(settings.sampler())));
+    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec };
+    reader.problem(name, address).map_err(in_file(SETTINGS_FILE))
 }
 
 struct Reader<'a> {
+    /// The text of `problem.toml`.
+    text: &'a str,
+    settings: &'a Settings,
     folder: &'a Folder,
     registry: Registry,
     spec: Option<Arc<Spec>>,
 }
 
 impl Reader<'_> {
-    fn problem(&self, name: &str, address: &str, root: Table) -> Result<Problem> {
-        let format = root.required("format", "1")?;
-        if format.integer()? != FORMAT {
-            return Err(format
-                .error(format!("this Cairn reads format {FORMAT}"))
-                .help("install a newer Cairn"));
-        }
-        let root = root.only(settings::TOP_KEYS)?;
-        let titles = root.optional("titles", Value::table)?.map(Table::values).unwrap_or_default();
-        let interactor = root.optional("interactor", |value| self.jury_program(root, value))?;
-        let checker = match root.optional("checker", |value| self.checker(root, value))? {
+    fn problem(&self, name: &str, address: &str) -> Result<Problem> {
+        let settings = self.settings;
+        let required = |key, example| missing(key, example).at_offset(self.text, 0);
+        let interactor = self
+            .optional(&settings.interactor, |text| self.jury_program(text, &settings.interactor_protocol))?;
+        let checker = match self.optional(&settings.checker, |text| self.checker(text))? {
             None if interactor.is_none() => Some(Arc::new(Standard::Tokens) as _),
             checker => checker,
         };
-        let validators = root.get("validator").map(Value::items).unwrap_or_default();
-        let groups = self.groups(root)?;
+        let validator = |text: &String| self.jury_program(text, &settings.validator_protocol);
+        let validators = settings.validator.iter().flatten().map(|text| self.read(text, validator));
+        let groups = self.groups()?;
         let mut warnings = Vec::new();
         let problem = Problem {
-            name: name.to_owned(),
-            address: address.to_owned(),
-            folder: self.folder.clone(),
-            title: root.required("title", "\"Longest Path\"")?.text()?.to_owned(),
-            titles: titles
-                .iter()
-                .map(|title| Ok((title.key().to_owned(), title.text()?.to_owned())))
-                .collect::<Result<_>>()?,
-            source: root.optional("source", Value::text)?.map(str::to_owned),
+            title: settings.title.clone().ok_or_else(|| required("title", "\"Longest Path\""))?,
+            titles: settings.titles.clone().unwrap_or_default(),
+            source: settings.source.clone(),
             statements: self.statements()?,
-            kind: root.optional("kind", Value::text)?.map(str::to_owned),
-            limits: limits(root)?,
+            kind: settings.kind.clone().map(Spanned::into_inner),
+            limits: self.limits()?,
             spec: self.spec.clone(),
-            validators: validators
-                .iter()
-                .map(|&value| value.within(|| self.jury_program(root, value)))
-                .collect::<Result<_>>()?,
-            reference: root.optional("reference", |value| self.reference(value.text()?))?,
-            trust_answers: root.optional("answers_stand", Value::boolean)?.unwrap_or(false),
+            validators: validators.collect::<Result<_>>()?,
+            reference: self.optional(&settings.reference, |text| self.reference(text))?,
+            trust_answers: settings.trust_answers.unwrap_or(false),
             checker,
             interactor,
-            tests: self.plans(root, &groups)?,
+            tests: self.tests(&groups)?,
             groups,
-            submissions: self.submissions(root, &mut warnings)?,
+            submissions: self.submissions(&mut warnings)?,
             warnings,
+            ..Problem::empty(name, address, self.folder)
         };
-        root.optional("kind", |_| (self.registry.check_kind)(&problem))?;
-        // A folder of stored tests with their answers, as `cairn import` makes, needs no programs.
+        self.optional(&settings.kind, |_| (self.registry.check_kind)(&problem))?;
+        // If every test has a stored answer, as after `cairn import`, the problem needs no programs.
         if problem.tests.iter().any(|test| test.answer.is_none()) {
-            root.required("reference", "\"submissions/accepted/solution.cpp\"")?;
+            if problem.reference.is_none() {
+                return Err(required("reference", "\"submissions/accepted/solution.cpp\""));
+            }
             if problem.spec.is_none() && problem.validators.is_empty() {
-                return Err(Error::problem("nothing says what a valid input is")
-                    .help(format!("write {SPEC_FILE} beside this file, or name a program as `validator`")));
+                return Err(Error::problem("the problem has no input spec and no validator")
+                    .help(format!("write {SPEC_FILE} next to this file, or set `validator` to a program")));
             }
         }
         Ok(problem)
     }
 
-    fn needs_spec(&self, user: &str) -> Result<()> {
-        self.spec
-            .as_ref()
-            .map(drop)
-            .ok_or_else(|| Error::problem(format!("{user} needs an {SPEC_FILE} beside this file")))
+    /// Points the error at this value in the file, unless it has a position already.
+    fn at<T>(&self, value: &Spanned<T>, error: Error) -> Error {
+        if error.position().is_some() { error } else { error.at_offset(self.text, value.span().start) }
+    }
+
+    /// Converts a value of the file. An error points at that value.
+    fn read<T, U>(&self, value: &Spanned<T>, read: impl FnOnce(&T) -> Result<U>) -> Result<U> {
+        read(value.get_ref()).map_err(|error| self.at(value, error))
+    }
+
+    fn optional<T, U>(
+        &self,
+        value: &Option<Spanned<T>>,
+        read: impl FnOnce(&T) -> Result<U>,
+    ) -> Result<Option<U>> {
+        value.as_ref().map(|value| self.read(value, read)).transpose()
+    }
+
+    fn require_spec(&self, user: &str) -> Result<&Spec> {
+        let no_spec = || Error::problem(format!("{user} needs an {SPEC_FILE} next to this file"));
+        self.spec.as_deref().ok_or_else(no_spec)
+    }
+
+    fn limits(&self) -> Result<Limits> {
+        let time = self.optional(&self.settings.time_limit, |amount| parse_time_limit(&amount.0))?;
+        let memory = self.optional(&self.settings.memory_limit, |amount| parse_memory_limit(&amount.0))?;
+        let output = self.optional(&self.settings.output_limit, |amount| parse_memory(&amount.0))?;
+        Ok(Limits {
+            time: time.unwrap_or(DEFAULT_LIMITS.time),
+            memory: memory.unwrap_or(DEFAULT_LIMITS.memory),
+            output: output.unwrap_or(DEFAULT_LIMITS.output),
+        })
     }
 
     fn reference(&self, text: &str) -> Result<Reference> {
         let Some(name) = text.strip_prefix("builtin:") else {
             return program::read(self.folder, text).map(Reference::Program);
         };
-        self.needs_spec("a built-in solver")?;
+        self.require_spec("a built-in solver")?;
         self.registry.find(name).map(Reference::Builtin)
     }
 
-    fn checker(&self, root: Table, value: Value) -> Result<Arc<dyn Checker>> {
-        let parsed = checker::parse(&self.words(value.text()?)?, self.folder, self.registry)?;
+    fn checker(&self, text: &str) -> Result<Arc<dyn Checker>> {
+        let parsed = checker::parse(&program::words(self.folder, text)?, self.folder, self.registry)?;
         if parsed.default_spec().is_some() {
-            self.needs_spec("a built-in checker")?;
+            self.require_spec("a built-in checker")?;
         }
-        let protocol = root.optional("checker_protocol", |named| match parsed.program() {
-            Some(_) => Ok(checker::with_protocol(&*parsed, named.text()?.parse()?)),
-            None => Ok(None),
-        })?;
-        Ok(protocol.flatten().unwrap_or(parsed))
+        let key = if parsed.program().is_some() { &self.settings.checker_protocol } else { &None };
+        let protocol = self.optional(key, parse_protocol)?;
+        Ok(protocol.and_then(|protocol| checker::with_protocol(&*parsed, protocol)).unwrap_or(parsed))
     }
 
-    fn jury_program(&self, root: Table, value: Value) -> Result<JuryProgram> {
-        let words = self.words(value.text()?)?;
+    fn jury_program(&self, text: &str, protocol: &ProtocolKey) -> Result<JuryProgram> {
+        let words = program::words(self.folder, text)?;
         let (name, flags) =
             words.split_first().ok_or_else(|| Error::problem("expected the name of a program"))?;
-        let protocol =
-            root.optional(&format!("{}_protocol", value.key()), |named| match named.text()?.parse()? {
-                protocol @ (Protocol::Testlib | Protocol::Kattis) => Ok(protocol),
-                _ => Err(Error::problem("only a checker may use this protocol")
-                    .help("write \"testlib\" or \"kattis\"")),
-            })?;
-        Ok(JuryProgram {
-            source: program::read(self.folder, name)?,
-            protocol: protocol.unwrap_or(Protocol::Testlib),
-            flags: flags.to_vec(),
-        })
-    }
-
-    /// A program and its arguments. A file's whole name needs no quotes, even with spaces in it.
-    fn words(&self, text: &str) -> Result<Vec<String>> {
-        if text.contains(' ') && self.folder.file(text)?.is_some() {
-            return Ok(vec![text.to_owned()]);
-        }
-        split_words(text).ok_or_else(|| Error::problem("a quote is opened and not closed"))
+        let protocol = self.optional(protocol, |value| match parse_protocol(value)? {
+            protocol @ (Protocol::Testlib | Protocol::Kattis) => Ok(protocol),
+            _ => Err(Error::problem("only a checker may use this protocol")
+                .help("write \"testlib\" or \"kattis\"")),
+        })?;
+        let source = program::read(self.folder, name)?;
+        Ok(JuryProgram { source, protocol: protocol.unwrap_or(Protocol::Testlib), flags: flags.to_vec() })
     }
 
     fn statements(&self) -> Result<Vec<Statement>> {
-        let mut statements = Vec::new();
-        for name in self.folder.top_files()? {
-            let language = name.strip_prefix("statement").and_then(|rest| rest.strip_suffix(".md"));
-            if let Some(language) =
-                language.and_then(
-                    |language| if language.is_empty() { Some("en") } else { language.strip_prefix('.') },
-                )
-            {
-                statements
-                    .push(Statement { language: language.to_owned(), text: stored(self.folder, &name)? });
-            }
-        }
-        Ok(statements)
+        let statement = |file: &String| {
+            let language = Statement::language_of(file, "statement")?.to_owned();
+            Some(stored(self.folder, file).map(|text| Statement { language, text }))
+        };
+        self.folder.top_files()?.iter().filter_map(statement).collect()
     }
 }
 
-fn limits(root: Table) -> Result<Limits> {
-    let time = root.optional("time_limit", |value| parse_time_limit(value.amount()?))?;
-    let memory = root.optional("memory_limit", |value| parse_memory_limit(value.amount()?))?;
-    let output = root.optional("output_limit", |value| parse_memory(value.amount()?))?;
-    Ok(Limits {
-        time: time.unwrap_or(DEFAULT_LIMITS.time),
-        memory: memory.unwrap_or(DEFAULT_LIMITS.memory),
-        output: output.unwrap_or(DEFAULT_LIMITS.output),
-    })
+fn parse_protocol(value: &toml::Value) -> Result<Protocol> {
+    value.as_str().ok_or_else(|| Error::problem("the protocol must be text in double quotes"))?.parse()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::SamplerVersion;
+
+    #[test]
+    fn the_format_chooses_the_sampler_of_the_problem_and_of_its_groups() {
+        let (folder, spec) = (tempfile::tempdir().unwrap(), "const N = 9\nn: 1..N\n");
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        write(SPEC_FILE, spec);
+        let test = |group| {
+            format!("{{ name = 't', file = 'input.spec', answer = 'input.spec', group = '{group}' }}")
+        };
+        let groups = "groups = { a.points = 1, b = { points = 1, constants.N = 9 } }";
+        for (format, version) in [(1, SamplerVersion::One), (2, SamplerVersion::Two)] {
+            write(
+                SETTINGS_FILE,
+                &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
+            );
+            let problem = read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY).unwrap();
+            let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
+            assert_eq!(
+                [None, Some(0), Some(1)].map(|group| problem.spec_of(group).unwrap().digest()),
+                [expected; 3]
+            );
+        }
+    }
 }

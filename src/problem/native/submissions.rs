@@ -1,9 +1,8 @@
 //! The solutions under submissions/, each expected to get the verdict of its folder.
 
 use super::{Reader, program};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::problem::Submission;
-use crate::problem::settings::{Table, Value};
 use crate::verdict::Verdict;
 
 const FOLDERS: [(&str, &[Verdict]); 6] = [
@@ -31,8 +30,8 @@ pub(crate) fn submission_folder(expected: &[Verdict]) -> (&'static str, bool) {
 }
 
 impl Reader<'_> {
-    pub(super) fn submissions(&self, root: Table, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
-        let mut submissions = Vec::new();
+    pub(super) fn submissions(&self, warnings: &mut Vec<String>) -> Result<Vec<Submission>> {
+        let mut submissions: Vec<Submission> = Vec::new();
         let files = self.folder.list("submissions")?;
         for file in program::submissions(files.iter().map(String::as_str)) {
             let name = &file["submissions/".len()..];
@@ -50,19 +49,16 @@ impl Reader<'_> {
                 )),
             }
         }
-        for named in root.optional("submissions", Value::table)?.map(Table::values).unwrap_or_default() {
-            let table = named.table()?.only(&["verdicts", "score"])?;
-            let Some(index) = submissions.iter().position(|submission| submission.name == named.key()) else {
-                let unknown = named.error(format!("there is no file submissions/{}", named.key()));
-                return Err(
-                    unknown.suggest(named.key(), submissions.iter().map(|submission| &submission.name))
-                );
+        for (name, table) in self.settings.submissions.iter().flatten() {
+            let Some(submission) = submissions.iter_mut().find(|submission| submission.name == *name) else {
+                let error = self.at(table, Error::problem(format!("there is no file submissions/{name}")));
+                return Err(error.suggest(name, submissions.iter().map(|submission| &submission.name)));
             };
-            let verdicts = |list: Value| list.items().into_iter().map(|item| item.text()?.parse()).collect();
-            if let Some(expected) = table.optional("verdicts", verdicts)? {
-                submissions[index].expected = expected;
+            let parse = |codes: &Vec<String>| codes.iter().map(|code| code.parse()).collect();
+            if let Some(expected) = self.optional(&table.get_ref().verdicts, parse)? {
+                submission.expected = expected;
             }
-            submissions[index].score = table.optional("score", Value::number)?;
+            submission.score = table.get_ref().score.map(|score| score.0);
         }
         Ok(submissions)
     }

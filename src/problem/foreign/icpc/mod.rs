@@ -9,17 +9,20 @@ use std::sync::Arc;
 
 use super::package::GENEROUS_MEMORY;
 use super::yaml::Yaml;
-use super::{Package, name_tests};
+use super::{Format, Package, name_tests};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
-use crate::problem::{JuryProgram, Problem, Reference, program};
+use crate::problem::{JuryProgram, Problem, Reference, Statement, program};
 use crate::run::{Limits, Source};
 use crate::units::{parse_memory, parse_time};
 use data::Case;
 
-pub(super) const YAML: &str = "problem.yaml";
-pub(super) const INI: &str = "domjudge-problem.ini";
+pub(super) const FORMAT: Format =
+    Format { is_settings_file: |file| [YAML, INI].contains(&file), matches: None, read };
+
+const YAML: &str = "problem.yaml";
+const INI: &str = "domjudge-problem.ini";
 const TIME_FILE: &str = ".timelimit";
 const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
 
@@ -34,7 +37,7 @@ struct Reader<'a> {
     constants: Vec<(String, String)>,
 }
 
-pub(super) fn read(package: &Package) -> Result<Problem> {
+fn read(package: &Package) -> Result<Problem> {
     let settings = Yaml::read(package, YAML)?;
     let version = settings.get("problem_format_version").text()?.unwrap_or("legacy".to_owned());
     if !VERSIONS.contains(&version.as_str()) {
@@ -153,9 +156,8 @@ impl Reader<'_> {
         let source = self.settings.get("source").items().into_iter().next().unwrap_or_default();
         problem.source = if source.is_map() { source.get("name") } else { source }.text()?;
         for file in self.package.under("statement").chain(self.package.under("problem_statement")) {
-            let language = file.split_once("/problem").and_then(|(_, rest)| rest.strip_suffix(".md"));
             let language =
-                language.and_then(|rest| if rest.is_empty() { Some("en") } else { rest.strip_prefix('.') });
+                file.find("/problem").and_then(|at| Statement::language_of(&file[at..], "/problem"));
             if let Some(mut statement) = language.and_then(|language| self.package.statement(language, file))
             {
                 statement.text = self.filled_file(&statement.text);

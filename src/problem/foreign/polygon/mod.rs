@@ -6,19 +6,21 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Package, stored_test};
+use super::{Format, Package, stored_test};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::{
     FULL_SCORE, GeneratorKind, Group, MAX_TESTS, Problem, Recipe, Reference, Scoring, Submission,
-    TestDefinition, TestInput, TestOptions,
+    TestDefinition, TestInput,
 };
 use crate::text::{counted, split_words};
 use crate::verdict::Verdict;
 use xml::{Description, Test, Testset};
 
-pub(super) const MARK: &str = "problem.xml";
+pub(super) const FORMAT: Format = Format { is_settings_file: |file| file == XML, matches: None, read };
+
+const XML: &str = "problem.xml";
 
 const LANGUAGES: [(&str, &str); 8] = [
     ("english", "en"),
@@ -31,35 +33,35 @@ const LANGUAGES: [(&str, &str); 8] = [
     ("german", "de"),
 ];
 
-pub(super) fn read(package: &Package) -> Result<Problem> {
-    let xml: Description = quick_xml::de::from_str(&package.text(MARK)?).map_err(|cause| {
+fn read(package: &Package) -> Result<Problem> {
+    let xml: Description = quick_xml::de::from_str(&package.text(XML)?).map_err(|cause| {
         Error::problem(format!("this is not a description of a Polygon problem: {cause}"))
-            .in_file(package.folder.shown(MARK))
+            .in_file(package.folder.shown(XML))
     })?;
     refuse_unsupported(package, &xml)?;
     let testsets = &xml.judging.testset;
     let main = testsets.iter().find(|testset| testset.name == "tests").or(testsets.first());
     let main =
-        main.ok_or_else(|| Error::problem("there is no testset").in_file(package.folder.shown(MARK)))?;
+        main.ok_or_else(|| Error::problem("there is no testset").in_file(package.folder.shown(XML)))?;
     for other in testsets.iter().filter(|other| other.name != main.name) {
         package.warn(format!("the testset `{}` is left out; only `{}` is judged", other.name, main.name));
     }
     let time = main.time_limit.filter(|&time| time > 0).map(|time| Duration::from_millis(time.into()));
     let mut problem = package.problem(package.limits(time, main.memory_limit.filter(|&memory| memory > 0)));
 
-    for name in &xml.names.name {
+    for name in &xml.names.items {
         let code = LANGUAGES
             .iter()
             .find(|(word, _)| *word == name.language)
             .map_or(name.language.as_str(), |known| known.1);
         problem.titles.insert(code.to_owned(), name.value.clone());
     }
-    let first = xml.names.name.first().map(|name| name.value.clone());
+    let first = xml.names.items.first().map(|name| name.value.clone());
     problem.title = problem.titles.remove("en").or(first).unwrap_or(problem.title);
 
     let program = |asset: &xml::Asset| package.jury_program(&asset.source.path, Protocol::Testlib);
     problem.interactor = xml.assets.interactor.as_ref().map(program).transpose()?;
-    let validators = xml.assets.validators.validator.iter().chain(&xml.assets.validator);
+    let validators = xml.assets.validators.items.iter().chain(&xml.assets.validator);
     problem.validators =
         validators.filter_map(|asset| package.unless_broken("a validator", program(asset))).collect();
     if xml.assets.checker.is_some() || problem.interactor.is_none() {
@@ -93,8 +95,8 @@ fn refuse_unsupported(package: &Package, xml: &Description) -> Result<()> {
         return Err(package.unsupported("it runs a solution more than once on each test"));
     }
     let with_solutions =
-        |file: &&xml::Resource| file.assets.asset.iter().any(|asset| asset.name == "solution");
-    match xml.files.resources.file.iter().find(with_solutions) {
+        |file: &&xml::Resource| file.assets.items.iter().any(|asset| asset.name == "solution");
+    match xml.files.resources.items.iter().find(with_solutions) {
         Some(grader) => {
             Err(package.unsupported(format!("solutions are built together with {}", grader.path)))
         }
@@ -103,7 +105,7 @@ fn refuse_unsupported(package: &Package, xml: &Description) -> Result<()> {
 }
 
 fn solutions(package: &Package, xml: &Description, problem: &mut Problem) {
-    for solution in xml.assets.solutions.solution.iter().filter(|solution| solution.tag != "do-not-run") {
+    for solution in xml.assets.solutions.items.iter().filter(|solution| solution.tag != "do-not-run") {
         let path = &solution.source.path;
         let read = package.source(path).and_then(|source| Ok((source, verdicts(&solution.tag)?)));
         let Some((source, expected)) = package.unless_broken(&format!("the solution {path}"), read) else {
@@ -138,12 +140,12 @@ fn verdicts(tag: &str) -> Result<Vec<Verdict>> {
 
 /// Old packages give only the number of tests.
 fn described_tests(package: &Package, testset: &Testset) -> Result<Vec<Test>> {
-    let listed = &testset.tests.test;
+    let listed = &testset.tests.items;
     match testset.test_count {
         Some(count @ ..=MAX_TESTS) if listed.is_empty() => Ok(vec![Test::default(); count]),
         Some(count) if count != listed.len() => {
             let message = format!("it counts {}, but lists {}", counted(count, "test"), listed.len());
-            Err(Error::problem(message).in_file(package.folder.shown(MARK)))
+            Err(Error::problem(message).in_file(package.folder.shown(XML)))
         }
         _ => Ok(listed.clone()),
     }
@@ -156,7 +158,7 @@ fn numbered(pattern: &str, number: usize) -> Result<String> {
         let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
         Some(format!("{before}{number:0width$}{after}"))
     });
-    filled.ok_or_else(|| Error::problem(format!("the path pattern `{pattern}` in {MARK} has no %d")))
+    filled.ok_or_else(|| Error::problem(format!("the path pattern `{pattern}` in {XML} has no %d")))
 }
 
 fn tests(
@@ -182,16 +184,7 @@ fn tests(
                     .note(format!("{input} is missing"))
                     .help("take Polygon's linux package, which has every test")
             })?);
-            let input = TestInput::Generated { recipe, index: 0 };
-            TestDefinition {
-                name,
-                sample: false,
-                input,
-                answer: None,
-                group: None,
-                weight: 1.0,
-                options: TestOptions::default(),
-            }
+            TestDefinition::new(&name, TestInput::Generated { recipe, index: 0 }, None)
         };
         unanswered.extend(plan.answer.is_none().then_some((input, answer)));
         tests.push(TestDefinition { sample: test.sample, ..plan });
@@ -223,7 +216,7 @@ fn recipe(package: &Package, xml: &Description, test: &Test) -> Result<Recipe> {
     let mut words =
         split_words(&test.cmd).filter(|words| !words.is_empty()).ok_or_else(|| cannot("cannot be read"))?;
     let stem = |path: &str| std::path::Path::new(path).file_stem().map(ToOwned::to_owned);
-    let mut paths = xml.files.executables.executable.iter().map(|executable| &executable.source.path);
+    let mut paths = xml.files.executables.items.iter().map(|executable| &executable.source.path);
     let path = paths
         .find(|path| stem(path) == stem(&words[0]))
         .ok_or_else(|| cannot("names no program of the package"))?;
@@ -241,11 +234,11 @@ fn groups(
     described: &[Test],
     problem: &mut Problem,
 ) -> Result<()> {
-    let declared = &testset.groups.group;
+    let declared = &testset.groups.items;
     let mut points =
         described.iter().map(|test| test.points).chain(declared.iter().map(|group| group.points));
     if points.clone().any(|points| !(0.0..=1e9).contains(&points)) {
-        return Err(Error::problem("points must be from 0 to 1e9").in_file(package.folder.shown(MARK)));
+        return Err(Error::problem("points must be from 0 to 1e9").in_file(package.folder.shown(XML)));
     }
     if points.all(|points| points == 0.0) {
         for (plan, test) in problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
@@ -268,7 +261,7 @@ fn groups(
         let points =
             declared.map(|group| group.points).filter(|&points| is_whole && points > 0.0).unwrap_or(sum);
         let mut requires = Vec::new();
-        for needed in declared.iter().flat_map(|group| &group.dependencies.dependency) {
+        for needed in declared.iter().flat_map(|group| &group.dependencies.items) {
             match problem.groups.iter().position(|earlier| earlier.name == needed.group) {
                 Some(earlier) => requires.push(earlier),
                 None => package.warn(format!(

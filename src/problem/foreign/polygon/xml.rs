@@ -2,19 +2,22 @@
 
 use serde::Deserialize;
 
+/// An element that only contains a list, such as `<tests>` with its `<test>` elements.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Description {
-    pub(super) names: Names,
-    pub(super) judging: Judging,
-    pub(super) files: Files,
-    pub(super) assets: Assets,
+pub(super) struct List<T> {
+    #[serde(rename = "name", alias = "test", alias = "group", alias = "dependency", alias = "file")]
+    #[serde(alias = "asset", alias = "executable", alias = "validator", alias = "solution")]
+    pub(super) items: Vec<T>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Names {
-    pub(super) name: Vec<Name>,
+pub(super) struct Description {
+    pub(super) names: List<Name>,
+    pub(super) judging: Judging,
+    pub(super) files: Files,
+    pub(super) assets: Assets,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,14 +53,8 @@ pub(super) struct Testset {
     pub(super) test_count: Option<usize>,
     pub(super) input_path_pattern: String,
     pub(super) answer_path_pattern: String,
-    pub(super) tests: Tests,
-    pub(super) groups: Groups,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Tests {
-    pub(super) test: Vec<Test>,
+    pub(super) tests: List<Test>,
+    pub(super) groups: List<Group>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -77,12 +74,6 @@ pub(super) struct Test {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Groups {
-    pub(super) group: Vec<Group>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
 pub(super) struct Group {
     #[serde(rename = "@name")]
     pub(super) name: String,
@@ -90,13 +81,7 @@ pub(super) struct Group {
     pub(super) points: f64,
     #[serde(rename = "@points-policy")]
     pub(super) points_policy: String,
-    pub(super) dependencies: Dependencies,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Dependencies {
-    pub(super) dependency: Vec<Dependency>,
+    pub(super) dependencies: List<Dependency>,
 }
 
 #[derive(Default, Deserialize)]
@@ -109,14 +94,8 @@ pub(super) struct Dependency {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Files {
-    pub(super) resources: Resources,
-    pub(super) executables: Executables,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Resources {
-    pub(super) file: Vec<Resource>,
+    pub(super) resources: List<Resource>,
+    pub(super) executables: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -124,19 +103,7 @@ pub(super) struct Resources {
 pub(super) struct Resource {
     #[serde(rename = "@path")]
     pub(super) path: String,
-    pub(super) assets: Users,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Users {
-    pub(super) asset: Vec<Asset>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Executables {
-    pub(super) executable: Vec<Asset>,
+    pub(super) assets: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
@@ -145,20 +112,8 @@ pub(super) struct Assets {
     pub(super) checker: Option<Asset>,
     pub(super) interactor: Option<Asset>,
     pub(super) validator: Option<Asset>,
-    pub(super) validators: Validators,
-    pub(super) solutions: Solutions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Validators {
-    pub(super) validator: Vec<Asset>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Solutions {
-    pub(super) solution: Vec<Asset>,
+    pub(super) validators: List<Asset>,
+    pub(super) solutions: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,0 +1,153 @@
+//! The content of `problem.toml`, as one type that is both read and written. Each key is one field.
+//!
+//! A key that is `None` is not written. A value is `Spanned` if the reader may report an error at it.
+
+mod deserialize;
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+pub(crate) use deserialize::{Amount, Number};
+
+use super::{Scoring, TestOptions};
+use crate::error::{Error, Result};
+use crate::spec::SamplerVersion;
+
+/// The sampler version of each format, from format 1 on. It is the only difference between them.
+const SAMPLERS: [SamplerVersion; 2] = [SamplerVersion::One, SamplerVersion::Two];
+pub(crate) const NEWEST_FORMAT: i64 = SAMPLERS.len() as i64;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) format: i64,
+    pub(crate) title: Option<String>,
+    pub(crate) titles: Option<BTreeMap<String, String>>,
+    pub(crate) source: Option<String>,
+    pub(crate) kind: Option<Spanned<String>>,
+    pub(crate) time_limit: Option<Spanned<Amount>>,
+    pub(crate) memory_limit: Option<Spanned<Amount>>,
+    pub(crate) output_limit: Option<Spanned<Amount>>,
+    pub(crate) reference: Option<Spanned<String>>,
+    #[serde(rename = "answers_stand")]
+    pub(crate) trust_answers: Option<bool>,
+    pub(crate) checker: Option<Spanned<String>>,
+    pub(crate) checker_protocol: ProtocolKey,
+    pub(crate) interactor: Option<Spanned<String>>,
+    pub(crate) interactor_protocol: ProtocolKey,
+    pub(crate) validator: Option<Vec<Spanned<String>>>,
+    pub(crate) validator_protocol: ProtocolKey,
+    pub(crate) groups: Option<IndexMap<String, Spanned<GroupTable>>>,
+    pub(crate) submissions: Option<IndexMap<String, Spanned<SubmissionTable>>>,
+    pub(crate) tests: Option<Vec<Spanned<TestTable>>>,
+}
+
+/// A protocol is ignored if there is no such program, and then it may have any value.
+pub(crate) type ProtocolKey = Option<Spanned<toml::Value>>;
+
+/// A `[groups.NAME]` table.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct GroupTable {
+    pub(crate) points: Option<Number>,
+    pub(crate) scoring: Option<Scoring>,
+    pub(crate) requires: Option<Vec<Spanned<String>>>,
+    pub(crate) constants: Option<Spanned<BTreeMap<String, i64>>>,
+}
+
+/// A `[submissions."NAME"]` table.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SubmissionTable {
+    pub(crate) verdicts: Option<Spanned<Vec<String>>>,
+    pub(crate) score: Option<Number>,
+}
+
+/// A `[[tests]]` table.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct TestTable {
+    pub(crate) name: Option<Spanned<String>>,
+    pub(crate) generator: Option<Spanned<String>>,
+    pub(crate) count: Option<Spanned<i64>>,
+    pub(crate) file: Option<Spanned<String>>,
+    pub(crate) answer: Option<Spanned<String>>,
+    pub(crate) sample: Option<bool>,
+    pub(crate) group: Option<Spanned<String>>,
+    pub(crate) weight: Option<Number>,
+    checker_flags: Option<Vec<Amount>>,
+    validator_flags: Option<Vec<Amount>>,
+    checker_points: Option<Number>,
+}
+
+impl Settings {
+    /// Checks `format` first, because a newer format may have keys and values that are unknown here.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let document = deserialize::Document::parse(text)?;
+        let format: Option<Spanned<i64>> = document.get("format")?;
+        let format = format.ok_or_else(|| missing("format", NEWEST_FORMAT).at_offset(text, 0))?;
+        if !(1..=NEWEST_FORMAT).contains(format.get_ref()) {
+            let message = format!("format {format} is not supported; this Cairn reads 1 to {NEWEST_FORMAT}");
+            let error = Error::problem(message).at_offset(text, format.span().start);
+            return Err(error.help("install a newer Cairn"));
+        }
+        document.read()
+    }
+
+    pub(super) fn sampler(&self) -> SamplerVersion {
+        SAMPLERS[self.format as usize - 1]
+    }
+
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        to_toml(self)
+    }
+}
+
+impl TestTable {
+    /// The table of a test whose input is a file.
+    pub(crate) fn stored(name: &str, file: &str, group: Option<&str>, options: &TestOptions) -> Self {
+        let TestOptions { checker_flags, validator_flags, checker_points } = options;
+        let amounts = |flags: &[String]| unless_empty(flags.iter().cloned().map(Amount));
+        Self {
+            name: Some(spanned(name)),
+            file: Some(spanned(file)),
+            group: group.map(spanned),
+            checker_flags: amounts(checker_flags),
+            validator_flags: amounts(validator_flags),
+            checker_points: checker_points.map(Number),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn options(&self) -> TestOptions {
+        let words = |flags: &Option<Vec<Amount>>| flags.iter().flatten().map(|flag| flag.0.clone()).collect();
+        TestOptions {
+            checker_flags: words(&self.checker_flags),
+            validator_flags: words(&self.validator_flags),
+            checker_points: self.checker_points.map(|points| points.0),
+        }
+    }
+
+    /// The table with its `[[tests]]` heading, to append to a file.
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        to_toml(&BTreeMap::from([("tests", [self])]))
+    }
+}
+
+fn to_toml(value: &impl Serialize) -> Result<String> {
+    toml::to_string(value).map_err(|cause| Error::tool(format!("cannot write the settings: {cause}")))
+}
+
+/// A value that will be written, and so has no position yet.
+pub(crate) fn spanned<T>(value: impl Into<T>) -> Spanned<T> {
+    Spanned::new(0..0, value.into())
+}
+
+/// A list or a table that will be written, or `None` if it would be empty.
+pub(crate) fn unless_empty<T, C: FromIterator<T>>(items: impl IntoIterator<Item = T>) -> Option<C> {
+    let mut items = items.into_iter().peekable();
+    items.peek().is_some().then(|| items.collect())
+}
+
+pub(super) fn missing(key: &str, example: impl std::fmt::Display) -> Error {
+    Error::problem(format!("`{key}` is missing")).help(format!("add a line such as: {key} = {example}"))
+}
