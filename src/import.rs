@@ -11,7 +11,7 @@ use crate::files::{Blob, Draft};
 use crate::jury::Jury;
 use crate::problem::settings::{
     Amount, GroupTable, NEWEST_FORMAT, Number, ProtocolKey, Settings, SubmissionTable, TestTable, spanned,
-    unless_empty,
+    to_toml, unless_empty,
 };
 use crate::problem::{
     DEFAULT_LIMITS, DEFAULT_SEED, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring,
@@ -22,12 +22,12 @@ use crate::text::shell_word;
 
 /// Writes the folder, which must not exist, in one step. Returns the package's files that it lacks.
 pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
-    let refuse_existing = || match folder.symlink_metadata() {
-        Ok(_) => Err(Error::tool(format!("{} is there already", folder.display()))
+    let reject_existing = || match folder.symlink_metadata() {
+        Ok(_) => Err(Error::tool(format!("{} already exists", folder.display()))
             .help("choose a new folder with --out")),
         Err(_) => Ok(()),
     };
-    refuse_existing()?;
+    reject_existing()?;
     let mut writer = Writer { problem: jury.problem, runner: jury.runner, files: BTreeMap::new() };
     let mut settings = writer.settings()?;
     writer.add_submissions(&mut settings)?;
@@ -35,9 +35,9 @@ pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
     let left_behind = writer.left_behind()?;
 
     let draft = Draft::beside(folder)?;
-    refuse_existing()?;
+    reject_existing()?;
     writer.files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
-    draft.write(Path::new(SETTINGS_FILE), &Blob::new(settings.to_toml()?.into_bytes()))?;
+    draft.write(Path::new(SETTINGS_FILE), &Blob::new(to_toml(&settings)?.into_bytes()))?;
     draft.commit().map(|()| left_behind)
 }
 
@@ -117,40 +117,39 @@ impl Writer<'_> {
     fn add_submissions(&mut self, settings: &mut Settings) -> Result<()> {
         let mut taken = BTreeSet::new();
         for submission in &self.problem.submissions {
-            let (kind, says_it_all) = submission_folder(&submission.expected);
+            let (folder, is_exact) = submission_folder(&submission.expected);
             let mut source = submission.source.clone();
-            // With its headers and modules in a folder of its own, it cannot clash with its neighbours.
+            // A submission with headers or modules gets its own folder, so that their names cannot conflict.
             let companions = self.runner.companions(&source)?;
-            let stays_inside = companions.iter().all(|(name, _)| !name.starts_with("../"));
-            let own = submission.name.rsplit('/').next().unwrap_or_default();
-            let is_alone = companions.is_empty();
-            let own =
-                if is_alone || !source.extra.is_empty() { own } else { own.split('.').next().unwrap_or(own) };
-            let mut names = (1..)
-                .map(|copy| if copy == 1 { format!("{kind}/{own}") } else { format!("{kind}/{copy}-{own}") });
-            let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-            let path = format!("submissions/{name}");
-            if is_alone {
-                self.files.insert(path.clone(), source.content.clone());
-            } else if stays_inside {
-                if source.extra.is_empty()
-                    && companions.iter().any(|(name, _)| name.ends_with(".py") || name.ends_with(".rs"))
-                {
-                    source.name = format!("main.{}", source.name.rsplit('.').next().unwrap_or_default());
-                }
-                self.files.extend(Bundle::new(self.runner, &source, &path)?.files);
-            } else {
+            if companions.iter().any(|(name, _)| name.starts_with("../")) {
                 return Err(Error::problem(format!(
-                    "{} includes a file from above its own folder",
+                    "{} includes a file from outside its folder",
                     source.name
                 ))
-                .help("put that file beside it, and import again"));
+                .help("put that file next to it, and import again"));
+            }
+            let own = submission.name.rsplit('/').next().unwrap_or_default();
+            let becomes_folder = !companions.is_empty() && source.extra.is_empty();
+            let own = if becomes_folder { own.split('.').next().unwrap_or(own) } else { own };
+            let numbered = (2..).map(|copy| format!("{folder}/{copy}-{own}"));
+            let mut names = [format!("{folder}/{own}")].into_iter().chain(numbered);
+            let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+            let path = format!("submissions/{name}");
+            if becomes_folder
+                && companions.iter().any(|(name, _)| name.ends_with(".py") || name.ends_with(".rs"))
+            {
+                source.name = format!("main.{}", source.name.rsplit('.').next().unwrap_or_default());
+            }
+            if companions.is_empty() {
+                self.files.insert(path.clone(), source.content);
+            } else {
+                self.files.extend(Bundle::new(self.runner, &source, &path)?.files);
             }
             if matches!(&self.problem.reference, Some(Reference::Program(own)) if own.name == submission.source.name)
             {
                 settings.reference = Some(spanned(path));
             }
-            if !says_it_all || submission.score.is_some() {
+            if !is_exact || submission.score.is_some() {
                 let verdicts = submission.expected.iter().map(|verdict| verdict.code().to_owned());
                 let verdicts = Some(spanned(verdicts.collect::<Vec<_>>()));
                 let table = SubmissionTable { verdicts, score: submission.score.map(Number) };
@@ -189,10 +188,9 @@ impl Writer<'_> {
         };
         let data: Vec<(Blob, Blob)> = match plans.iter().map(stored).collect() {
             Some(data) => data,
-            None => tests_of(jury, DEFAULT_SEED, &|| ())?
-                .into_iter()
-                .map(|test| (test.input, test.answer))
-                .collect(),
+            None => {
+                tests_of(jury, DEFAULT_SEED, &|| ())?.into_iter().map(|it| (it.input, it.answer)).collect()
+            }
         };
         let is_plain = |plan: &TestDefinition| plan.group.is_none() && plan.options == TestOptions::default();
         let samples_stand_alone =

@@ -74,15 +74,11 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
 
 /// The settings with one more test, in their own encoding and line ends; `None` if they have it.
 fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
-    let has_test = |text: &str| {
-        let is_same = |other: &TestTable| {
-            other.file == test.file && (test.group.is_none() || other.group == test.group)
-        };
-        Settings::parse(text)
-            .map(|settings| settings.tests.iter().flatten().any(|other| is_same(other.get_ref())))
-    };
+    let is_same =
+        |other: &TestTable| other.file == test.file && (test.group.is_none() || other.group == test.group);
+    let has_test = |read: Settings| read.tests.iter().flatten().any(|other| is_same(other.get_ref()));
     let old = decode(settings);
-    if has_test(&old)? {
+    if has_test(Settings::parse(&old)?) {
         return Ok(None);
     }
     let entry = test.to_toml()?;
@@ -97,7 +93,7 @@ fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
         _ => added.into_bytes(),
     };
     let grown = [settings, &added].concat();
-    if !has_test(&decode(&grown)).unwrap_or(false) {
+    if !Settings::parse(&decode(&grown)).is_ok_and(has_test) {
         return Err(Error::tool("a test cannot be added at the end of this file")
             .help("write its tests as [[tests]] tables, not as `tests = [...]`"));
     }

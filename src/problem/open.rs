@@ -34,7 +34,7 @@ fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Prob
     let (name, folder) = locate(path)?;
     match folder.file(SETTINGS_FILE)? {
         Some(_) => native::read(&name, address, folder, registry),
-        None => foreign::read(&name, address, folder, registry, overrides),
+        None => foreign::read(foreign::Package::new(&name, address, folder, registry, overrides)?),
     }
 }
 

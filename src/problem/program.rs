@@ -37,11 +37,8 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {
         ["main(", "main (", "__main__"].iter().any(|mark| text.contains(mark))
     };
     let Some(main) = main_file(&files, starts) else {
-        return Err(Error::problem(format!(
-            "cannot tell which file in {} starts the program",
-            folder.shown(name)
-        ))
-        .help("call that file main, with its extension"));
+        let message = format!("cannot decide which file in {} is the main file", folder.shown(name));
+        return Err(Error::problem(message).help("name that file `main`, and keep its extension"));
     };
     let mut source = file(folder, &format!("{name}/{main}"))?;
     for other in files.into_iter().filter(|&other| other != main) {
@@ -53,11 +50,8 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {
 pub(super) fn stored(folder: &Folder, name: &str) -> Result<Blob> {
     folder.file(&name.replace('\\', "/"))?.ok_or_else(|| {
         let missing = Error::problem(format!("there is no file `{}`", folder.shown(name)));
-        let near = folder
-            .list("")
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|other| Path::new(other).extension() == Path::new(name).extension());
+        let all = folder.list("").unwrap_or_default();
+        let near = all.iter().filter(|other| Path::new(other).extension() == Path::new(name).extension());
         missing.help("paths start at the problem's folder").suggest(name, near.take(20))
     })
 }

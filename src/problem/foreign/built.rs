@@ -77,18 +77,13 @@ fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
     let verified = |stored: &Stored| -> Result<Blob> {
         let content = package.file(&stored.path)?;
         if content.size() != stored.bytes || content.digest()?.to_string() != stored.sha256 {
-            return Err(Error::problem(format!(
-                "{} has changed since it was built",
-                package.folder.shown(&stored.path)
-            )));
+            let file = package.folder.shown(&stored.path);
+            return Err(Error::problem(format!("{file} has changed since it was built")));
         }
         Ok(content)
     };
     manifest.jury_files.iter().try_for_each(|file| verified(file).map(drop))?;
-    if manifest.time_limit_ms == 0
-        || manifest.time_limit_ms > u32::MAX.into()
-        || manifest.memory_limit_bytes == 0
-    {
+    if !(1..=u32::MAX.into()).contains(&manifest.time_limit_ms) || manifest.memory_limit_bytes == 0 {
         return Err(Error::problem("its limits are out of range"));
     }
     let limits = package
@@ -106,14 +101,13 @@ fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
         if package.find(&test.input.path)? != format!("{}.in", test.name) {
             return Err(Error::problem(format!("the test `{}` is not named as its input", test.name)));
         }
+        let input = TestInput::Stored { file: test.input.path.clone(), content: verified(&test.input)? };
         problem.tests.push(TestDefinition {
-            name: test.name.clone(),
             sample: test.name.starts_with("sample/"),
-            input: TestInput::Stored { file: test.input.path.clone(), content: verified(&test.input)? },
-            answer: Some(verified(&test.answer)?),
             group: test.group.as_ref().map(|name| find_group(&problem.groups, name)).transpose()?,
             weight: test.weight.unwrap_or(1.0),
             options: test.options.clone(),
+            ..TestDefinition::new(&test.name, input, Some(verified(&test.answer)?))
         });
     }
     Ok(problem)

@@ -1,6 +1,5 @@
 //! A Hydro problem, or its `testdata` folder alone.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use super::{Format, Package, name_tests, stored_test};
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::{DEFAULT_LIMITS, FULL_SCORE, Group, Problem, Scoring, Statement};
+use crate::problem::{Checker, DEFAULT_LIMITS, FULL_SCORE, Group, JuryProgram, Problem, Scoring, Statement};
 use crate::units::{parse_memory, parse_time};
 
 const CONFIG: &str = "config.yaml";
@@ -65,41 +64,14 @@ fn read(package: &Package, data: &str) -> Result<Problem> {
     problem.title = Yaml::read(package, DESCRIPTION)?.get("title").text()?.unwrap_or(problem.title);
     problem.statements = package.names().filter_map(|name| statement(package, name)).collect();
 
-    let program = |key: &str, protocol| {
-        let name = program_name(&config, key)?
-            .ok_or_else(|| package.unsupported(format!("{CONFIG} names no {key}")))?;
-        package.jury_program(&format!("{data}{name}"), protocol)
-    };
+    let program = |key| program(package, &config, data, key, Protocol::Testlib);
     if is_interactive {
-        problem.interactor = Some(program("interactor", Protocol::Testlib)?);
+        problem.interactor = Some(program("interactor")?);
     } else {
-        problem.checker = Some(package.checker(|| {
-            let bundled = program_name(&config, "checker")?.filter(|name| !name.contains('.'));
-            match (config.get("checker_type").text()?.as_deref().unwrap_or("default"), bundled) {
-                ("default", _) => {
-                    package.warn(
-                        "outputs are compared by `lines`; unlike Hydro, that forgives spacing within a line"
-                            .to_owned(),
-                    );
-                    Ok(Arc::new(Standard::Lines))
-                }
-                ("strict", _) => Ok(Arc::new(Standard::Exact)),
-                ("testlib", Some(name)) if !package.has(&format!("{data}{name}")) => {
-                    Standard::parse(&[&name])
-                        .map(|checker| Arc::new(checker) as _)
-                        .map_err(|_| package.unsupported(format!("it uses Hydro's own checker `{name}`")))
-                }
-                (kind @ ("testlib" | "kattis" | "hustoj" | "qduoj" | "lemon"), _) => {
-                    program("checker", kind.parse()?).map(|checker| Arc::new(checker) as _)
-                }
-                (kind, _) => Err(package.unsupported(format!("its checker is of the type `{kind}`"))),
-            }
-        })?);
+        problem.checker = Some(package.checker(|| checker(package, &config, data))?);
     }
     if program_name(&config, "validator")?.is_some() {
-        problem
-            .validators
-            .extend(package.unless_broken("the validator", program("validator", Protocol::Testlib)));
+        problem.validators.extend(package.unless_broken("the validator", program("validator")));
     }
     add_tests(package, &subtasks, data, &mut problem)?;
     Ok(problem)
@@ -116,6 +88,37 @@ fn statement(package: &Package, file: &str) -> Option<Statement> {
     };
     let is_duplicate = suffix.is_empty() && package.has(&format!("problem_{language}.md"));
     if is_duplicate { None } else { package.statement(language, file) }
+}
+
+fn checker(package: &Package, config: &Yaml, data: &str) -> Result<Arc<dyn Checker>> {
+    let bundled = program_name(config, "checker")?.filter(|name| !name.contains('.'));
+    Ok(match (config.get("checker_type").text()?.as_deref().unwrap_or("default"), bundled) {
+        ("default", _) => {
+            package.warn("the checker is `lines`; unlike Hydro, it ignores spacing within a line".to_owned());
+            Arc::new(Standard::Lines)
+        }
+        ("strict", _) => Arc::new(Standard::Exact),
+        ("testlib", Some(name)) if !package.has(&format!("{data}{name}")) => {
+            let unknown = |_| package.unsupported(format!("it uses Hydro's own checker `{name}`"));
+            Arc::new(Standard::parse(&[&name]).map_err(unknown)?)
+        }
+        (kind @ ("testlib" | "kattis" | "hustoj" | "qduoj" | "lemon"), _) => {
+            Arc::new(program(package, config, data, "checker", kind.parse()?)?)
+        }
+        (kind, _) => return Err(package.unsupported(format!("its checker type is `{kind}`"))),
+    })
+}
+
+fn program(
+    package: &Package,
+    config: &Yaml,
+    data: &str,
+    key: &str,
+    protocol: Protocol,
+) -> Result<JuryProgram> {
+    let name = program_name(config, key)?;
+    let name = name.ok_or_else(|| package.unsupported(format!("{CONFIG} has no `{key}`")))?;
+    package.jury_program(&format!("{data}{name}"), protocol)
 }
 
 fn program_name(config: &Yaml, key: &str) -> Result<Option<String>> {
@@ -158,16 +161,11 @@ fn limit<T: Copy + PartialEq>(
     if given.is_some() {
         return Ok(given);
     }
-    let (general, mut found) = (config.get(key), Vec::new());
+    let mut found = Vec::new();
     for subtask in subtasks {
         for case in &subtask.cases {
-            found.push(
-                case.settings
-                    .get(key)
-                    .or(|| subtask.settings.get(key))
-                    .or(|| general.clone())
-                    .parsed(parse)?,
-            );
+            let nearest = case.settings.get(key).or(|| subtask.settings.get(key)).or(|| config.get(key));
+            found.push(nearest.parsed(parse)?);
         }
     }
     found.dedup();
@@ -188,14 +186,9 @@ fn subtasks(package: &Package, config: &Yaml, data: &str) -> Result<Vec<Subtask>
         };
         list.items().into_iter().map(case).collect()
     };
-    let loose = cases(config.get("cases"))?;
-    if !loose.is_empty() {
-        return Ok(vec![Subtask {
-            id: "1".to_owned(),
-            settings: Yaml::default(),
-            scoring: Scoring::Sum,
-            cases: loose,
-        }]);
+    let (id, ungrouped) = ("1".to_owned(), cases(config.get("cases"))?);
+    if !ungrouped.is_empty() {
+        return Ok(vec![Subtask { id, settings: Yaml::default(), scoring: Scoring::Sum, cases: ungrouped }]);
     }
     let mut subtasks = Vec::new();
     for (number, settings) in (1..).zip(config.get("subtasks").items()) {
@@ -224,10 +217,7 @@ fn subtasks(package: &Package, config: &Yaml, data: &str) -> Result<Vec<Subtask>
 fn add_cases_by_name(package: &Package, data: &str, subtasks: &mut Vec<Subtask>) -> Result<()> {
     let files: Vec<&str> = package.names().filter(|name| name.starts_with(data)).collect();
     for pair in pairs(package, &files)? {
-        let numbers = pair
-            .name
-            .trim_start_matches(|character: char| !character.is_ascii_digit())
-            .split_once(['-', '_']);
+        let numbers = pair.name.trim_start_matches(|it: char| !it.is_ascii_digit()).split_once(['-', '_']);
         let number = numbers.and_then(|(subtask, case)| case.parse::<u64>().and(subtask.parse::<u64>()).ok());
         let id = number.unwrap_or(1).to_string();
         let index = subtasks.iter().position(|subtask| subtask.id == id).unwrap_or_else(|| {
@@ -255,19 +245,11 @@ fn shares<'a>(total: f64, parts: impl Iterator<Item = &'a Yaml>) -> Result<Vec<f
 
 fn add_tests(package: &Package, subtasks: &[Subtask], data: &str, problem: &mut Problem) -> Result<()> {
     let scores = shares(FULL_SCORE, subtasks.iter().map(|subtask| &subtask.settings))?;
-    let mut indices = BTreeMap::new();
     for (index, (subtask, score)) in subtasks.iter().zip(scores).enumerate() {
-        let mut requires = Vec::new();
-        for needed in subtask.settings.get("if").words()? {
-            match indices.get(&needed) {
-                Some(&earlier) => requires.push(earlier),
-                None => package.warn(format!(
-                    "subtask {} is scored without {needed}, which does not come before it",
-                    subtask.id
-                )),
-            }
-        }
-        if indices.insert(subtask.id.clone(), index).is_some() {
+        let name = format!("subtask{}", subtask.id);
+        let needed = subtask.settings.get("if").words()?.into_iter().map(|id| format!("subtask{id}"));
+        let requires = package.required(&name, needed, &problem.groups);
+        if problem.groups.iter().any(|earlier| earlier.name == name) {
             return Err(subtask.settings.get("id").error(format!("is {} for two subtasks", subtask.id)));
         }
         let weights = shares(score, subtask.cases.iter().map(|case| &case.settings))?;
@@ -277,11 +259,8 @@ fn add_tests(package: &Package, subtasks: &[Subtask], data: &str, problem: &mut 
             let answer = match case.answer.as_deref() {
                 Some(name) if !name.ends_with("/dev/null") => package.data(name)?,
                 None if problem.checker.as_ref().is_some_and(|checker| checker.standard().is_some()) => {
-                    return Err(Error::problem(format!(
-                        "{} has no answer",
-                        package.folder.shown(&case.input)
-                    ))
-                    .help(format!("give it an `output` in {CONFIG}")));
+                    let error = package.lacks(&case.input, "answer");
+                    return Err(error.help(format!("give it an `output` in {CONFIG}")));
                 }
                 _ => Blob::new(&[][..]),
             };
@@ -292,7 +271,7 @@ fn add_tests(package: &Package, subtasks: &[Subtask], data: &str, problem: &mut 
             problem.tests.push(test);
         }
         let points = if is_summed { sum } else { score };
-        problem.groups.push(Group::new(&format!("subtask{}", subtask.id), points, subtask.scoring, requires));
+        problem.groups.push(Group::new(&name, points, subtask.scoring, requires));
     }
     name_tests(&mut problem.tests);
     Ok(())

@@ -13,10 +13,10 @@ mod yaml;
 
 use std::collections::HashSet;
 
-use super::{MAX_TESTS, Overrides, Problem, Registry, SETTINGS_FILE, TestDefinition, TestInput};
+use super::{MAX_TESTS, Problem, SETTINGS_FILE, TestDefinition, TestInput};
 use crate::error::{Error, Result};
-use crate::files::{Blob, Folder};
-use package::Package;
+use crate::files::Blob;
+pub(super) use package::Package;
 
 /// The first format that matches a package reads it. If none does, it is read as a plain folder of tests.
 const FORMATS: &[Format] = &[built::FORMAT, polygon::FORMAT, hydro::FORMAT, icpc::FORMAT, hydro::DATA_ONLY];
@@ -43,26 +43,17 @@ pub(super) fn is_settings_file(file: &str) -> bool {
     file == SETTINGS_FILE || FORMATS.iter().any(|format| (format.is_settings_file)(file))
 }
 
-pub(super) fn read(
-    name: &str,
-    address: &str,
-    folder: Folder,
-    registry: Registry,
-    overrides: &Overrides,
-) -> Result<Problem> {
-    let package = Package::new(name, address, folder, registry, overrides)?;
+pub(super) fn read(package: Package) -> Result<Problem> {
     let mut problem = match FORMATS.iter().find(|format| format.matches(&package)) {
         Some(format) => (format.read)(&package)?,
         None => refuse_several(&package).and_then(|()| plain::read(&package))?,
     };
-    if !(1..=MAX_TESTS).contains(&problem.tests.len()) {
-        let count = problem.tests.len();
-        return Err(Error::problem(format!(
-            "{address} has {count} tests; a problem has from 1 to {MAX_TESTS}"
-        )));
+    let (address, count) = (package.address, problem.tests.len());
+    if !(1..=MAX_TESTS).contains(&count) {
+        return Err(Error::problem(format!("{address} has {count} tests; expected from 1 to {MAX_TESTS}")));
     }
     problem.tests.sort_by_key(|test| !test.sample);
-    problem.warnings = package.into_warnings();
+    problem.warnings = package.warnings.into_inner().into_iter().collect();
     Ok(problem)
 }
 
@@ -86,34 +77,27 @@ fn stored_test(package: &Package, name: &str, input: &str, answer: Option<Blob>)
 
 /// Keeps the package's names where every judge would sort them in this order, and else numbers them.
 fn name_tests(tests: &mut [TestDefinition]) {
+    let safe = |it: char| if it.is_alphanumeric() || "_.".contains(it) { it } else { '-' };
+    let safe_name = |name: &str| name.trim_start_matches('.').chars().take(60).map(safe).collect();
     for (folder, sample) in [("sample", true), ("secret", false)] {
         let mut own: Vec<&mut TestDefinition> =
             tests.iter_mut().filter(|test| test.sample == sample).collect();
-        let safe = |character: char| {
-            if character.is_alphanumeric() || "_.".contains(character) { character } else { '-' }
-        };
         let numbers: Option<Vec<u32>> = own.iter().map(|test| test.name.parse().ok()).collect();
         let names: Vec<String> = match numbers {
             Some(numbers) => {
                 let width = numbers.iter().max().map_or(0, |most| most.to_string().len()).max(2);
                 numbers.iter().map(|number| format!("{number:0width$}")).collect()
             }
-            None => own
-                .iter()
-                .map(|test| test.name.trim_start_matches('.').chars().take(60).map(safe).collect())
-                .collect(),
+            None => own.iter().map(|test| safe_name(&test.name)).collect(),
         };
         let distinct =
             names.iter().map(|name| name.to_lowercase()).collect::<HashSet<_>>().len() == names.len();
         let in_order = names.iter().is_sorted_by_key(|name| format!("{name}.in"));
-        let as_they_are = distinct && in_order && names.iter().all(|name| !name.is_empty());
+        let keep_names = distinct && in_order && names.iter().all(|name| !name.is_empty());
         let width = names.len().to_string().len().max(2);
         for ((number, test), name) in (1..).zip(&mut own).zip(names) {
-            test.name = if as_they_are {
-                format!("{folder}/{name}")
-            } else {
-                format!("{folder}/{number:0width$}-{name}")
-            };
+            let name = if keep_names { name } else { format!("{number:0width$}-{name}") };
+            test.name = format!("{folder}/{name}");
         }
     }
 }

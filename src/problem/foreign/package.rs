@@ -1,27 +1,28 @@
 //! A package's files, as every reader gets them: only from inside it, and with plain line ends.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+
+use indexmap::IndexSet;
 
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder, inner_name, unpacked_folder, write_atomically};
 use crate::problem::{
-    Checker, DEFAULT_LIMITS, JuryProgram, Overrides, Problem, Registry, Statement, program,
+    Checker, DEFAULT_LIMITS, Group, JuryProgram, Overrides, Problem, Registry, Statement, find_group, program,
 };
 use crate::run::{Limits, Source};
 use crate::text::{show_size, show_time};
 
 /// For a package that states none: too loose is better than a right program refused.
-const GENEROUS_TIME: Duration = Duration::from_secs(10);
-pub(super) const GENEROUS_MEMORY: u64 = 2 << 30;
+const LARGE_TIME: Duration = Duration::from_secs(10);
+pub(super) const LARGE_MEMORY: u64 = 2 << 30;
 /// Converted test data beyond this much waits on disk.
 const MEMORY_BUDGET: u64 = 128 << 20;
 
-pub(super) struct Package<'a> {
+pub(crate) struct Package<'a> {
     name: &'a str,
     pub(super) address: &'a str,
     pub(super) folder: Folder,
@@ -29,14 +30,13 @@ pub(super) struct Package<'a> {
     pub(super) overrides: &'a Overrides,
     /// The folder, with all links followed.
     root: PathBuf,
-    names: Vec<String>,
-    known: HashSet<String>,
-    warnings: RefCell<Vec<String>>,
+    names: IndexSet<String>,
+    pub(super) warnings: RefCell<IndexSet<String>>,
     converted: Cell<u64>,
 }
 
 impl<'a> Package<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         name: &'a str,
         address: &'a str,
         folder: Folder,
@@ -45,10 +45,9 @@ impl<'a> Package<'a> {
     ) -> Result<Self> {
         let path = folder.path().ok_or_else(|| Error::tool("a package must be on disk"))?;
         let root = path.canonicalize().map_err(Error::io("read", path))?;
-        let names = folder.list("")?;
-        let known = names.iter().cloned().collect();
+        let names = folder.list("")?.into_iter().collect();
         let (warnings, converted) = Default::default();
-        Ok(Self { name, address, folder, registry, overrides, root, names, known, warnings, converted })
+        Ok(Self { name, address, folder, registry, overrides, root, names, warnings, converted })
     }
 
     /// Every file, in natural order.
@@ -62,7 +61,7 @@ impl<'a> Package<'a> {
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
-        inner_name(name).is_some_and(|name| self.known.contains(&name))
+        inner_name(name).is_some_and(|name| self.names.contains(&name))
     }
 
     /// The plain form of a path that the package gives, if it leads to a file of the package.
@@ -150,14 +149,24 @@ impl<'a> Package<'a> {
     }
 
     pub(super) fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.borrow_mut();
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+        self.warnings.borrow_mut().insert(warning);
     }
 
-    pub(super) fn into_warnings(self) -> Vec<String> {
-        self.warnings.into_inner()
+    /// The error for a test that lacks its input or its answer.
+    pub(super) fn lacks(&self, file: &str, missing: &str) -> Error {
+        Error::problem(format!("{} has no {missing}", self.folder.shown(file)))
+    }
+
+    /// The indices of the groups that `group` requires. One that is not among the `earlier` gets a warning.
+    pub(super) fn required(
+        &self,
+        group: &str,
+        names: impl Iterator<Item = String>,
+        earlier: &[Group],
+    ) -> Vec<usize> {
+        let warn =
+            |name| self.warn(format!("`{group}` is scored without `{name}`, which is not an earlier group"));
+        names.filter_map(|name| find_group(earlier, &name).inspect_err(|_| warn(name)).ok()).collect()
     }
 
     /// The error for something without which verdicts could be wrong.
@@ -168,22 +177,19 @@ impl<'a> Package<'a> {
     /// The limits that it states, and generous ones with a warning for those that nobody states.
     pub(super) fn limits(&self, time: Option<Duration>, memory: Option<u64>) -> Limits {
         let (time, memory) = (self.overrides.time_limit.or(time), self.overrides.memory_limit.or(memory));
-        for (stated, kind, default) in [
-            (time.is_some(), "time", show_time(GENEROUS_TIME)),
-            (memory.is_some(), "memory", show_size(GENEROUS_MEMORY)),
-        ] {
-            if !stated {
-                self.warn(format!(
-                    "{} states no {kind} limit, so it is {default}; set one with --{kind}-limit",
-                    self.address
-                ));
-            }
+        let warn = |kind: &str, default: String| {
+            let address = self.address;
+            self.warn(format!(
+                "{address} has no {kind} limit, so {default} is used; set one with --{kind}-limit"
+            ));
+        };
+        if time.is_none() {
+            warn("time", show_time(LARGE_TIME));
         }
-        Limits {
-            time: time.unwrap_or(GENEROUS_TIME),
-            memory: memory.unwrap_or(GENEROUS_MEMORY),
-            ..DEFAULT_LIMITS
+        if memory.is_none() {
+            warn("memory", show_size(LARGE_MEMORY));
         }
+        Limits { time: time.unwrap_or(LARGE_TIME), memory: memory.unwrap_or(LARGE_MEMORY), ..DEFAULT_LIMITS }
     }
 
     /// A problem that has only its name and these limits.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Package;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The words that mark an input, each with those that take its place in the answer's name.
 const WORDS: [(&str, &[&str]); 3] = [
@@ -34,20 +34,15 @@ pub(super) fn pairs<'a>(package: &Package, files: &[&'a str]) -> Result<Vec<Pair
         match found.first() {
             Some(answer) => pairs.push(Pair { name: test_name(input), input, answer }),
             None if is_surely(input, Side::Input) => {
-                return Err(Error::problem(format!("{} has no answer", package.folder.shown(input))).help(
-                    format!(
-                        "add {}, or move the input away",
-                        candidates.first().map_or("one", String::as_str)
-                    ),
-                ));
+                let name = candidates.first().map_or("one", String::as_str);
+                return Err(package.lacks(input, "answer").help(format!("add {name}, or remove the input")));
             }
             None => {}
         }
         claimed.extend(found);
     }
     match files.iter().find(|file| !claimed.contains(*file) && is_surely(file, Side::Answer)) {
-        Some(answer) => Err(Error::problem(format!("{} has no input", package.folder.shown(answer)))
-            .help("add its input, or move it away")),
+        Some(answer) => Err(package.lacks(answer, "input").help("add its input, or remove the answer")),
         None => Ok(pairs),
     }
 }
@@ -102,12 +97,8 @@ fn answer_names(input: &str) -> Vec<String> {
             names.extend(swapped.into_iter().chain(moved.into_iter().flatten()));
         }
     }
-    names.extend(
-        extension
-            .strip_prefix("in")
-            .filter(|rest| is_number(rest))
-            .map(|number| format!("{stem}.ou{number}")),
-    );
+    let number = extension.strip_prefix("in").filter(|rest| is_number(rest));
+    names.extend(number.map(|number| format!("{stem}.ou{number}")));
     names.retain(|name| name != input);
     names
 }

@@ -26,12 +26,10 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
         tests.push(test);
     }
     if tests.is_empty() {
-        return Err(Error::tool(format!(
-            "{} holds no {SETTINGS_FILE}, no package and no tests",
-            package.address
-        ))
-        .note("tests are named as 1.in with 1.out or 1.ans, input1.txt with output1.txt, or 01 with 01.a")
-        .help("`cairn new NAME` makes a problem folder, and `cairn list` shows the built-in problems"));
+        let address = package.address;
+        return Err(Error::tool(format!("{address} contains no {SETTINGS_FILE}, no package and no tests"))
+            .note("tests are named as 1.in with 1.out or 1.ans, input1.txt with output1.txt, or 01 with 01.a")
+            .help("`cairn new NAME` makes a problem folder, and `cairn list` shows the built-in problems"));
     }
     name_tests(&mut tests);
 
@@ -56,13 +54,9 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
         )),
         None => Ok(Arc::new(Standard::Tokens)),
     })?;
-    for name in
-        package.names().filter(|name| UNREAD.iter().any(|unread| name.rsplit('/').next() == Some(unread)))
-    {
-        package.warn(format!(
-            "{} is not read: its limits, scores and checker do not apply",
-            package.folder.shown(name)
-        ));
+    let is_unread = |name: &&str| name.rsplit('/').next().is_some_and(|file| UNREAD.contains(&file));
+    for file in package.names().filter(is_unread).map(|name| package.folder.shown(name)) {
+        package.warn(format!("{file} is not read, so its limits, scores and checker are not used"));
     }
     Ok(Problem { tests, checker: Some(checker), ..package.problem(package.limits(None, None)) })
 }

@@ -26,39 +26,25 @@ impl Serialize for Number {
     }
 }
 
-pub(super) struct Document<'a> {
-    text: &'a str,
-    root: Spanned<DeValue<'a>>,
+/// Checks the syntax, and returns the document as one table.
+pub(super) fn parse(text: &str) -> Result<Spanned<DeValue<'_>>> {
+    let root = DeTable::parse(text).map_err(|cause| {
+        let error = Error::problem(cause.message()).at_offset(text, cause.span().unwrap_or(0..0).start);
+        let line = text.lines().nth(error.position().map_or(0, |at| at.line as usize - 1)).unwrap_or("");
+        error.help(if line.contains(['“', '”', '＝', '\u{a0}', '\u{3000}']) {
+            "this line has typographic or full-width quotes, signs or spaces; use ASCII ones"
+        } else if line.contains('\\') {
+            "write paths with `/` instead of `\\`"
+        } else {
+            "write each line as `key = value`, with text in double quotes"
+        })
+    })?;
+    Ok(Spanned::new(0..0, DeValue::Table(root.into_inner())))
 }
 
-impl<'a> Document<'a> {
-    pub(super) fn parse(text: &'a str) -> Result<Self> {
-        let root = DeTable::parse(text).map_err(|cause| {
-            let error = Error::problem(cause.message()).at_offset(text, cause.span().unwrap_or(0..0).start);
-            let line = text.lines().nth(error.position().map_or(0, |at| at.line as usize - 1)).unwrap_or("");
-            error.help(if line.contains(['“', '”', '＝', '\u{a0}', '\u{3000}']) {
-                "this line has typographic or full-width quotes, signs or spaces; use ASCII ones"
-            } else if line.contains('\\') {
-                "write paths with `/` instead of `\\`"
-            } else {
-                "write each line as `key = value`, with text in double quotes"
-            })
-        })?;
-        Ok(Self { text, root: Spanned::new(0..0, DeValue::Table(root.into_inner())) })
-    }
-
-    pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        self.deserialize("", &self.root)
-    }
-
-    /// Reads one top-level key, and ignores the rest of the document.
-    pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        self.root.get_ref().get(key).map(|value| self.deserialize(key, value)).transpose()
-    }
-
-    fn deserialize<T: DeserializeOwned>(&self, key: &str, value: &Spanned<DeValue>) -> Result<T> {
-        T::deserialize(Value { text: self.text, top_keys: &[], key, value }).map_err(|failure| failure.0)
-    }
+/// Reads the document in `text`, or the value of one of its keys.
+pub(super) fn read<T: DeserializeOwned>(text: &str, key: &str, value: &Spanned<DeValue>) -> Result<T> {
+    T::deserialize(Value { text, top_keys: &[], key, value }).map_err(|failure| failure.0)
 }
 
 #[derive(Clone, Copy)]

@@ -82,23 +82,20 @@ pub(crate) struct TestTable {
 impl Settings {
     /// Checks `format` first, because a newer format may have keys and values that are unknown here.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let document = deserialize::Document::parse(text)?;
-        let format: Option<Spanned<i64>> = document.get("format")?;
+        let document = deserialize::parse(text)?;
+        let format = document.get_ref().get("format");
         let format = format.ok_or_else(|| missing("format", NEWEST_FORMAT).at_offset(text, 0))?;
+        let format: Spanned<i64> = deserialize::read(text, "format", format)?;
         if !(1..=NEWEST_FORMAT).contains(format.get_ref()) {
             let message = format!("format {format} is not supported; this Cairn reads 1 to {NEWEST_FORMAT}");
             let error = Error::problem(message).at_offset(text, format.span().start);
             return Err(error.help("install a newer Cairn"));
         }
-        document.read()
+        deserialize::read(text, "", &document)
     }
 
     pub(super) fn sampler(&self) -> SamplerVersion {
         SAMPLERS[self.format as usize - 1]
-    }
-
-    pub(crate) fn to_toml(&self) -> Result<String> {
-        to_toml(self)
     }
 }
 
@@ -133,7 +130,7 @@ impl TestTable {
     }
 }
 
-fn to_toml(value: &impl Serialize) -> Result<String> {
+pub(crate) fn to_toml(value: &impl Serialize) -> Result<String> {
     toml::to_string(value).map_err(|cause| Error::tool(format!("cannot write the settings: {cause}")))
 }
 

@@ -39,14 +39,13 @@ impl Reader<'_> {
             if file.ends_with(".args") || file.contains(".files/") {
                 return Err(package.unsupported(format!("solutions need {file} beside their input")));
             }
-            let lacking = |half| Error::problem(format!("{} has no {half}", package.folder.shown(file)));
             if let Some(stem) = file.strip_suffix(".ans").filter(|stem| !package.has(&format!("{stem}.in"))) {
-                return Err(lacking("input").help(format!("add {stem}.in")));
+                return Err(package.lacks(file, "input").help(format!("add {stem}.in")));
             }
             let Some(stem) = file.strip_suffix(".in") else { continue };
             let answer = format!("{stem}.ans");
             if !package.has(&answer) {
-                return Err(lacking("answer").help(format!("add {answer}")));
+                return Err(package.lacks(file, "answer").help(format!("add {answer}")));
             }
             let mut levels = Vec::new();
             for folder in stem.match_indices('/').map(|(at, _)| &stem[..at]) {

@@ -7,7 +7,7 @@ mod submissions;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::package::GENEROUS_MEMORY;
+use super::package::LARGE_MEMORY;
 use super::yaml::Yaml;
 use super::{Format, Package, name_tests};
 use crate::check::{Protocol, Standard};
@@ -112,12 +112,9 @@ impl Reader<'_> {
         if let Some(file) = package.under("include").next() {
             return Err(package.unsupported(format!("solutions are built together with {file}")));
         }
-        if let Some(script) =
-            self.ini.get("special_run").filter(|script| *script != "run" && !self.is("interactive"))
-        {
-            return Err(
-                package.unsupported(format!("it needs the run script `{script}` of its DOMjudge server"))
-            );
+        let script = self.ini.get("special_run").filter(|script| *script != "run" && !self.is("interactive"));
+        if let Some(script) = script {
+            return Err(package.unsupported(format!("it needs its DOMjudge server's run script `{script}`")));
         }
         if self.settings.get("languages").words()?.iter().any(|language| language != "all") {
             package.warn(format!("`languages` in {YAML} does not apply here"));
@@ -140,8 +137,7 @@ impl Reader<'_> {
             _ => None,
         };
         // The format's own default for memory is the generous one.
-        let limits =
-            package.limits(time, stated.get("memory").parsed(parse_memory)?.or(Some(GENEROUS_MEMORY)));
+        let limits = package.limits(time, stated.get("memory").parsed(parse_memory)?.or(Some(LARGE_MEMORY)));
         Ok(Limits { output: stated.get("output").parsed(parse_memory)?.unwrap_or(limits.output), ..limits })
     }
 
@@ -216,13 +212,9 @@ impl Reader<'_> {
                 package.unsupported(format!("{YAML} asks for its own output validator, which is missing"))
             );
         }
-        match self.ini.get("special_compare").filter(|script| *script != "compare") {
-            Some(script) => {
-                Err(package
-                    .unsupported(format!("it needs the compare script `{script}` of its DOMjudge server")))
-            }
-            None => Ok(None),
-        }
+        self.ini.get("special_compare").filter(|script| *script != "compare").map_or(Ok(None), |script| {
+            Err(package.unsupported(format!("it needs its DOMjudge server's compare script `{script}`")))
+        })
     }
 
     fn add_output_validator(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
@@ -264,50 +256,42 @@ impl Reader<'_> {
 
     fn add_input_validators(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
         let package = self.package;
-        let mut varying: Vec<Vec<Vec<String>>> = Vec::new();
-        for path in ["input_validators", "input_format_validators"]
-            .iter()
-            .flat_map(|it| program::entries(it, package.names()))
-        {
+        // `flags[v][t]` are the flags of validator v on test t.
+        let (mut validators, mut flags) = (Vec::new(), Vec::<Vec<Vec<String>>>::new());
+        let folders = ["input_validators", "input_format_validators"];
+        for path in folders.iter().flat_map(|folder| program::entries(folder, package.names())) {
             if package.has(path) && !program::is_source(path) {
-                package.warn(format!("the validator {path} is left out: Cairn does not run its language"));
-                continue;
+                package.warn(format!("the validator {path} is skipped: Cairn does not run its language"));
+            } else if let Some(validator) =
+                package.unless_broken("a validator", self.jury_program(path, vec![]))
+            {
+                let name = path.rsplit('/').next().unwrap_or(path);
+                let own_flags = cases.iter().map(|case| {
+                    let given = case.setting(&["input_validator_args", "input_validator_flags"]);
+                    let own = || given.get(name).or(|| given.get(name.split('.').next().unwrap_or(name)));
+                    self.flags(&if given.is_map() { own() } else { given.clone() })
+                });
+                flags.push(own_flags.collect::<Result<_>>()?);
+                validators.push(validator);
             }
-            let Some(validator) = package.unless_broken("a validator", self.jury_program(path, Vec::new()))
-            else {
-                continue;
-            };
-            let name = path.rsplit('/').next().unwrap_or(path);
-            let flags = cases.iter().map(|case| {
-                let given = case.setting(&["input_validator_args", "input_validator_flags"]);
-                let own = || given.get(name).or(|| given.get(name.split('.').next().unwrap_or(name)));
-                self.flags(&if given.is_map() { own() } else { given.clone() })
-            });
-            varying.push(flags.collect::<Result<_>>()?);
-            problem.validators.push(validator);
         }
-        // A test has one list of flags for all validators.
-        if let Some(shared) = common(&varying).filter(|shared| common(shared).is_none()) {
-            cases
-                .iter_mut()
-                .zip(shared)
-                .for_each(|(case, flags)| case.plan.options.validator_flags = flags.clone());
+        // A test has only one list of flags, which all validators get.
+        if let Some(by_test) = common(&flags).filter(|by_test| common(by_test).is_none()) {
+            for (case, flags) in cases.iter_mut().zip(by_test) {
+                case.plan.options.validator_flags.clone_from(flags);
+            }
+            problem.validators = validators;
             return Ok(());
         }
-        let mut varying = varying.iter();
-        problem.validators.retain_mut(|validator| match varying.next().and_then(|flags| common(flags)) {
-            Some(flags) => {
-                validator.flags.clone_from(flags);
-                true
+        for (validator, by_test) in validators.into_iter().zip(&flags) {
+            match common(by_test) {
+                Some(flags) => problem.validators.push(JuryProgram { flags: flags.clone(), ..validator }),
+                None => package.warn(format!(
+                    "the validator {} is skipped: its arguments differ by test and from the other validators'",
+                    validator.source.name
+                )),
             }
-            None => {
-                let name = &validator.source.name;
-                package.warn(format!(
-                    "the validator {name} is left out: it alone has arguments that differ by test"
-                ));
-                false
-            }
-        });
+        }
         Ok(())
     }
 }

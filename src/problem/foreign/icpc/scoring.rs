@@ -90,14 +90,9 @@ impl Reader<'_> {
                 ));
             }
             let (stops_after_sample, stops_after_group) = (breaks(0)?, breaks(SECRET)?);
+            let stops = |name: &str| if name == "sample" { stops_after_sample } else { stops_after_group };
             let earlier = scored.iter().flatten().enumerate();
-            let requires =
-                earlier.filter(
-                    |(_, (group, _))| {
-                        if group.name == "sample" { stops_after_sample } else { stops_after_group }
-                    },
-                );
-            let requires = requires.map(|(index, _)| index).collect();
+            let requires = earlier.filter(|(_, (group, _))| stops(&group.name)).map(|it| it.0).collect();
             scored.push(Some((Group::new(members.name(), points, scoring, requires), each)));
         }
         refuse_loose_tests(all).map(|()| scored)
@@ -106,12 +101,8 @@ impl Reader<'_> {
 
 /// How the default grader combines scores: its last such flag counts.
 fn mode(flags: &[String]) -> &str {
-    flags
-        .iter()
-        .rev()
-        .map(String::as_str)
-        .find(|flag| ["sum", "avg", "min", "max"].contains(flag))
-        .unwrap_or("sum")
+    let is_mode = |flag: &&str| ["sum", "avg", "min", "max"].contains(flag);
+    flags.iter().map(String::as_str).rfind(is_mode).unwrap_or("sum")
 }
 
 fn refuse_loose_tests(all: &[Members]) -> Result<()> {
@@ -158,12 +149,10 @@ fn current_groups(all: &[Members]) -> Result<Vec<Option<Scored>>> {
             (Some(other), _) => return Err(Error::problem(format!("{name} is scored by `{other}`"))),
         };
         let earlier = |needed: &String| {
-            let found = scored
-                .iter()
-                .flatten()
-                .position(|(group, _)| group.name == needed.trim_start_matches("secret/"));
+            let own = needed.trim_start_matches("secret/");
+            let found = scored.iter().flatten().position(|(group, _)| group.name == own);
             found.ok_or_else(|| {
-                Error::problem(format!("{name} requires `{needed}`, which is no group before it"))
+                Error::problem(format!("{name} requires `{needed}`, which is not an earlier group"))
             })
         };
         let requires = required.iter().map(earlier).collect::<Result<_>>()?;

@@ -56,18 +56,12 @@ impl Expectation {
     }
 
     fn with(self, rule: &Yaml) -> Result<Self> {
-        let listed = |key, default| {
-            let given = rule.get(key);
-            if given.is_there() {
-                verdicts_listed(given.words()?.iter().map(String::as_str))
-            } else {
-                Ok(default)
-            }
+        let listed = |key, default| match rule.get(key) {
+            given if given.is_there() => verdicts_listed(given.words()?.iter().map(String::as_str)),
+            _ => Ok(default),
         };
-        Ok(Self {
-            permitted: listed("permitted", self.permitted)?,
-            required: listed("required", self.required)?,
-        })
+        let permitted = listed("permitted", self.permitted)?;
+        Ok(Self { permitted, required: listed("required", self.required)? })
     }
 
     fn allows(&self, verdict: Verdict) -> bool {
@@ -108,12 +102,9 @@ impl Reader<'_> {
             } else {
                 expectations.push(Expectation::default().with(rule)?);
             }
-            let stated = rule.get("score");
-            score = self
-                .package
-                .unless_broken(&format!("the score of {path}"), stated.number())
-                .flatten()
-                .or(score);
+            let stated =
+                self.package.unless_broken(&format!("the score of {path}"), rule.get("score").number());
+            score = stated.flatten().or(score);
         }
         // DOMjudge lets the four folders of the legacy format beat the mark.
         let expected = match marked(&source).filter(|_| verdicts_named(folder).is_err()) {

@@ -2,9 +2,10 @@
 
 mod xml;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
+
+use indexmap::IndexMap;
 
 use super::{Format, Package, stored_test};
 use crate::check::{Protocol, Standard};
@@ -50,11 +51,8 @@ fn read(package: &Package) -> Result<Problem> {
     let mut problem = package.problem(package.limits(time, main.memory_limit.filter(|&memory| memory > 0)));
 
     for name in &xml.names.items {
-        let code = LANGUAGES
-            .iter()
-            .find(|(word, _)| *word == name.language)
-            .map_or(name.language.as_str(), |known| known.1);
-        problem.titles.insert(code.to_owned(), name.value.clone());
+        let known = LANGUAGES.iter().find(|(word, _)| *word == name.language);
+        problem.titles.insert(known.map_or(&*name.language, |known| known.1).to_owned(), name.value.clone());
     }
     let first = xml.names.items.first().map(|name| name.value.clone());
     problem.title = problem.titles.remove("en").or(first).unwrap_or(problem.title);
@@ -94,8 +92,7 @@ fn refuse_unsupported(package: &Package, xml: &Description) -> Result<()> {
     if judging.run_count > 1 {
         return Err(package.unsupported("it runs a solution more than once on each test"));
     }
-    let with_solutions =
-        |file: &&xml::Resource| file.assets.items.iter().any(|asset| asset.name == "solution");
+    let with_solutions = |file: &&xml::File| file.assets.items.iter().any(|asset| asset.name == "solution");
     match xml.files.resources.items.iter().find(with_solutions) {
         Some(grader) => {
             Err(package.unsupported(format!("solutions are built together with {}", grader.path)))
@@ -179,10 +176,8 @@ fn tests(
             stored_test(package, &name, &input, stored)?
         } else {
             let recipe = Arc::new(recipe(package, xml, test).map_err(|error| {
-                error
-                    .blame(Fault::Problem)
-                    .note(format!("{input} is missing"))
-                    .help("take Polygon's linux package, which has every test")
+                let error = error.blame(Fault::Problem).note(format!("{input} is missing"));
+                error.help("download the linux package from Polygon, which has every test")
             })?);
             TestDefinition::new(&name, TestInput::Generated { recipe, index: 0 }, None)
         };
@@ -202,7 +197,8 @@ fn tests(
             "this package lacks the data of {count}; its generators and main solution make it here"
         ));
     } else {
-        return Err(Error::problem(format!("{} has no answer", package.folder.shown(input)))
+        return Err(package
+            .lacks(input, "answer")
             .help(format!("add {answer}, or take Polygon's linux package, which has every answer")));
     }
     Ok(tests)
@@ -247,29 +243,19 @@ fn groups(
         }
         return Ok(());
     }
-    let mut members: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    described
-        .iter()
-        .enumerate()
-        .for_each(|(index, test)| members.entry(&test.group).or_default().push(index));
-    let mut members: Vec<_> = members.into_iter().collect();
-    members.sort_by_key(|(_, tests)| tests[0]);
+    let mut members: IndexMap<&str, Vec<usize>> = IndexMap::default();
+    for (index, test) in described.iter().enumerate() {
+        members.entry(&test.group).or_default().push(index);
+    }
     for (name, tests) in members {
         let declared = declared.iter().find(|group| group.name == name);
         let sum: f64 = tests.iter().map(|&test| described[test].points).sum();
         let is_whole = declared.is_some_and(|group| group.points_policy == "complete-group");
         let points =
             declared.map(|group| group.points).filter(|&points| is_whole && points > 0.0).unwrap_or(sum);
-        let mut requires = Vec::new();
-        for needed in declared.iter().flat_map(|group| &group.dependencies.items) {
-            match problem.groups.iter().position(|earlier| earlier.name == needed.group) {
-                Some(earlier) => requires.push(earlier),
-                None => package.warn(format!(
-                    "group `{name}` is scored without `{}`, which does not come before it",
-                    needed.group
-                )),
-            }
-        }
+        let name = if name.is_empty() { "tests" } else { name };
+        let needed = declared.iter().flat_map(|group| &group.dependencies.items).map(|it| it.group.clone());
+        let requires = package.required(name, needed, &problem.groups);
         let has_program = problem.checker_program().is_some() || problem.interactor.is_some();
         for test in tests {
             let (plan, own) = (&mut problem.tests[test], described[test].points);
@@ -282,12 +268,7 @@ fn groups(
             }
         }
         let scoring = if is_whole { Scoring::All } else { Scoring::Sum };
-        problem.groups.push(Group::new(
-            if name.is_empty() { "tests" } else { name },
-            points,
-            scoring,
-            requires,
-        ));
+        problem.groups.push(Group::new(name, points, scoring, requires));
     }
     Ok(())
 }

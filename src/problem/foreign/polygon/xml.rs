@@ -94,13 +94,13 @@ pub(super) struct Dependency {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Files {
-    pub(super) resources: List<Resource>,
+    pub(super) resources: List<File>,
     pub(super) executables: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Resource {
+pub(super) struct File {
     #[serde(rename = "@path")]
     pub(super) path: String,
     pub(super) assets: List<Asset>,
@@ -123,12 +123,5 @@ pub(super) struct Asset {
     pub(super) name: String,
     #[serde(rename = "@tag")]
     pub(super) tag: String,
-    pub(super) source: SourceFile,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct SourceFile {
-    #[serde(rename = "@path")]
-    pub(super) path: String,
+    pub(super) source: File,
 }
