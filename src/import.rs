@@ -1,4 +1,4 @@
-//! A problem in any format as a problem folder of ours, with the same tests, verdicts and scores.
+//! Converts a problem in any format to a Cairn problem folder, with the same tests, verdicts and scores.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
 use crate::jury::Jury;
 use crate::problem::settings::{
-    Amount, GroupTable, NEWEST_FORMAT, Number, ProtocolKey, Settings, SubmissionTable, TestTable, spanned,
-    to_toml, unless_empty,
+    Amount, AnyText, GroupTable, NEWEST_FORMAT, Number, ProtocolKey, Settings, SubmissionTable, TestTable,
+    spanned, to_toml, unless_empty,
 };
 use crate::problem::{
     DEFAULT_LIMITS, DEFAULT_SEED, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring,
@@ -20,7 +20,7 @@ use crate::problem::{
 use crate::run::Runner;
 use crate::text::shell_word;
 
-/// Writes the folder, which must not exist, in one step. Returns the package's files that it lacks.
+/// Writes the folder, which must not exist, in one step. Returns the package's files that were not copied.
 pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
     let reject_existing = || match folder.symlink_metadata() {
         Ok(_) => Err(Error::tool(format!("{} already exists", folder.display()))
@@ -32,13 +32,13 @@ pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
     let mut settings = writer.settings()?;
     writer.add_submissions(&mut settings)?;
     settings.tests = unless_empty(writer.tests(jury)?.into_iter().map(spanned));
-    let left_behind = writer.left_behind()?;
+    let not_copied = writer.not_copied()?;
 
     let draft = Draft::beside(folder)?;
     reject_existing()?;
     writer.files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
     draft.write(Path::new(SETTINGS_FILE), &Blob::new(to_toml(&settings)?.into_bytes()))?;
-    draft.commit().map(|()| left_behind)
+    draft.commit().map(|()| not_copied)
 }
 
 struct Writer<'a> {
@@ -48,15 +48,12 @@ struct Writer<'a> {
 }
 
 fn size(bytes: u64) -> Spanned<Amount> {
-    spanned(Amount(if bytes.is_multiple_of(1 << 20) {
-        format!("{}MiB", bytes >> 20)
-    } else {
-        format!("{bytes}B")
-    }))
+    let (count, unit) = if bytes.is_multiple_of(1 << 20) { (bytes >> 20, "MiB") } else { (bytes, "B") };
+    spanned(Amount(format!("{count}{unit}")))
 }
 
 fn protocol(program: Option<&JuryProgram>) -> ProtocolKey {
-    program.map(|program| spanned(program.protocol.to_string()))
+    program.map(|program| spanned(AnyText(program.protocol.to_string())))
 }
 
 impl Writer<'_> {
@@ -112,8 +109,8 @@ impl Writer<'_> {
         Ok(commands)
     }
 
-    /// Adds their files and sets the reference solution. A submission gets a table if its folder does not
-    /// say all that is expected of it.
+    /// Adds their files and sets the reference solution. A submission gets a table if it has an expected
+    /// score, or other verdicts than its folder.
     fn add_submissions(&mut self, settings: &mut Settings) -> Result<()> {
         let mut taken = BTreeSet::new();
         for submission in &self.problem.submissions {
@@ -145,7 +142,8 @@ impl Writer<'_> {
             } else {
                 self.files.extend(Bundle::new(self.runner, &source, &path)?.files);
             }
-            if matches!(&self.problem.reference, Some(Reference::Program(own)) if own.name == submission.source.name)
+            if let Some(Reference::Program(reference)) = &self.problem.reference
+                && reference.name == submission.source.name
             {
                 settings.reference = Some(spanned(path));
             }
@@ -181,35 +179,35 @@ impl Writer<'_> {
     /// Adds the files of all tests. Returns the tables of the tests that are not in samples/.
     fn tests(&mut self, jury: &Jury) -> Result<Vec<TestTable>> {
         let mut tables = Vec::new();
-        let plans = &self.problem.tests;
-        let stored = |plan: &TestDefinition| match &plan.input {
-            TestInput::Stored { content, .. } => Some((content.clone(), plan.answer.clone()?)),
+        let tests = &self.problem.tests;
+        let stored = |test: &TestDefinition| match &test.input {
+            TestInput::Stored { content, .. } => Some((content.clone(), test.answer.clone()?)),
             TestInput::Generated { .. } => None,
         };
-        let data: Vec<(Blob, Blob)> = match plans.iter().map(stored).collect() {
+        let data: Vec<(Blob, Blob)> = match tests.iter().map(stored).collect() {
             Some(data) => data,
             None => {
                 tests_of(jury, DEFAULT_SEED, &|| ())?.into_iter().map(|it| (it.input, it.answer)).collect()
             }
         };
-        let is_plain = |plan: &TestDefinition| plan.group.is_none() && plan.options == TestOptions::default();
-        let samples_stand_alone =
-            plans.iter().all(|plan| !plan.sample || is_plain(plan)) && !plans.iter().all(|plan| plan.sample);
-        for (plan, (input, answer)) in plans.iter().zip(data) {
-            let own = plan.name.split_once('/').map_or(plan.name.as_str(), |(_, own)| own);
-            let is_listed = !(plan.sample && samples_stand_alone);
-            let stem = match (is_listed, plan.sample) {
+        let is_plain = |test: &TestDefinition| test.group.is_none() && test.options == TestOptions::default();
+        let use_samples_folder =
+            tests.iter().all(|test| !test.sample || is_plain(test)) && !tests.iter().all(|test| test.sample);
+        for (test, (input, answer)) in tests.iter().zip(data) {
+            let own = test.name.split_once('/').map_or(test.name.as_str(), |(_, own)| own);
+            let is_listed = !(test.sample && use_samples_folder);
+            let stem = match (is_listed, test.sample) {
                 (false, _) => format!("samples/{own}"),
                 (true, true) => format!("tests/sample/{own}"),
                 (true, false) => format!("tests/{own}"),
             };
             let (input_file, answer_file) = (format!("{stem}.in"), format!("{stem}.ans"));
             if is_listed {
-                let group = plan.group.map(|group| &*self.problem.groups[group].name);
-                let mut table = TestTable::stored(&label(own), &input_file, group, &plan.options);
+                let group = test.group.map(|group| &*self.problem.groups[group].name);
+                let mut table = TestTable::stored(&label(own), &input_file, group, &test.options);
                 table.answer = Some(spanned(&answer_file));
-                table.sample = plan.sample.then_some(true);
-                table.weight = (plan.weight != 1.0).then_some(Number(plan.weight));
+                table.sample = test.sample.then_some(true);
+                table.weight = (test.weight != 1.0).then_some(Number(test.weight));
                 tables.push(table);
             }
             self.files.extend([(input_file, input), (answer_file, answer)]);
@@ -217,8 +215,8 @@ impl Writer<'_> {
         Ok(tables)
     }
 
-    /// The statements and generators, which are not converted, by their top folder or file.
-    fn left_behind(&self) -> Result<Vec<String>> {
+    /// The statements and generators that are not converted. Each is given by its top-level folder or file.
+    fn not_copied(&self) -> Result<Vec<String>> {
         let copied: BTreeSet<&str> = self.files.keys().filter_map(|name| name.rsplit('/').next()).collect();
         let mut left = Vec::new();
         for name in self.problem.folder.list("")? {
@@ -237,7 +235,7 @@ impl Writer<'_> {
     }
 }
 
-/// A test's name without its number, which the folder's reader gives it anew.
+/// A test's name without its number, because the reader of the new folder adds a number.
 fn label(name: &str) -> String {
     let bare = name.trim_start_matches(|character: char| character.is_ascii_digit());
     match if bare.is_empty() { bare } else { bare.strip_prefix('-').unwrap_or(name) } {

@@ -1,7 +1,7 @@
-//! Adding a found input to a problem's tests.
+//! Adds an input that a search found to a problem's tests.
 //!
-//! `problem.toml` only ever grows at its end, so every byte that its author wrote stays. The input
-//! is in place before the entry that names it, so a crash between the two leaves a sound problem.
+//! The entry is appended to `problem.toml`, so the author's comments and layout do not change. The input
+//! is written before the entry that refers to it, so a crash between the two leaves a valid problem.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -16,7 +16,7 @@ use crate::problem::settings::{Settings, TestTable};
 use crate::problem::{Problem, SETTINGS_FILE};
 use crate::text::{decode, shell_word};
 
-/// The folder that tests can be added to. Ask before a long search, not after it.
+/// The folder that tests can be added to. Call this before a long search, so that it fails early.
 pub(crate) fn home(problem: &Problem) -> Result<&Path> {
     let address = shell_word(&problem.address);
     match problem.folder.on_disk() {
@@ -25,26 +25,26 @@ pub(crate) fn home(problem: &Problem) -> Result<&Path> {
             Err(Error::tool(format!("--keep adds tests to a {SETTINGS_FILE}, and {address} has none"))
                 .help(format!("convert it first: cairn import {address}")))
         }
-        None => Err(Error::tool(format!("{address} is built in, so --keep cannot add to its tests"))
+        None => Err(Error::tool(format!("{address} is a built-in problem, so --keep cannot add tests"))
             .help(format!("copy it first: cairn new NAME --from {address}"))),
     }
 }
 
-/// Where a test went.
+/// The file and the groups of a test that was added.
 pub(crate) struct Kept {
     file: String,
     groups: Vec<String>,
 }
 
 impl Kept {
-    /// What to tell the user, by label.
+    /// The lines to show to the user, each with its label.
     pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
         let groups = (!self.groups.is_empty()).then(|| ("group", self.groups.join(", ")));
         [("kept", self.file.clone())].into_iter().chain(groups).collect()
     }
 }
 
-/// Adds `test` under this name, unless it has been kept before.
+/// Adds `test` under this name, unless the problem has it already.
 pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     let (problem, folder) = (jury.problem, home(jury.problem)?);
     let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
@@ -55,24 +55,25 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
         places.push((None, test.options.clone()));
     }
 
-    // The folder is locked, not the file, which is replaced.
-    let _turn = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    // Lock the folder and not the file, because the file is replaced.
+    let _lock = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
     let [short, long] = [&digest[..8], &digest].map(|digest| format!("kept/{name}-{digest}.in"));
     let file = if fs::read(folder.join(&short)).is_ok_and(|other| other != *input) { long } else { short };
     let settings = folder.join(SETTINGS_FILE);
-    let (old, mut grown) = (Blob::file(&settings)?.bytes()?.into_owned(), None::<Vec<u8>>);
+    let (old, mut extended) = (Blob::file(&settings)?.bytes()?.into_owned(), None::<Vec<u8>>);
     for (group, options) in &places {
-        grown = with_entry(grown.as_ref().unwrap_or(&old), &TestTable::stored(name, &file, *group, options))
-            .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?
-            .or(grown);
+        extended =
+            with_entry(extended.as_ref().unwrap_or(&old), &TestTable::stored(name, &file, *group, options))
+                .map_err(|error| error.in_file(problem.folder.shown(SETTINGS_FILE)))?
+                .or(extended);
     }
     write_atomically(&folder.join(&file), &input)?;
-    grown.map(|grown| write_atomically(&settings, &grown)).transpose()?;
+    extended.map(|extended| write_atomically(&settings, &extended)).transpose()?;
     let groups = places.iter().filter_map(|(group, _)| group.map(str::to_owned)).collect();
     Ok(Kept { file: problem.folder.shown(&file), groups })
 }
 
-/// The settings with one more test, in their own encoding and line ends; `None` if they have it.
+/// The file with one more test, in its own encoding and line ends. It is `None` if the file has that test.
 fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
     let is_same =
         |other: &TestTable| other.file == test.file && (test.group.is_none() || other.group == test.group);
@@ -92,12 +93,12 @@ fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
         None if str::from_utf8(settings).is_err() => GB18030.encode(&added).0.into_owned(),
         _ => added.into_bytes(),
     };
-    let grown = [settings, &added].concat();
-    if !Settings::parse(&decode(&grown)).is_ok_and(has_test) {
+    let extended = [settings, &added].concat();
+    if !Settings::parse(&decode(&extended)).is_ok_and(has_test) {
         return Err(Error::tool("a test cannot be added at the end of this file")
             .help("write its tests as [[tests]] tables, not as `tests = [...]`"));
     }
-    Ok(Some(grown))
+    Ok(Some(extended))
 }
 
 #[cfg(test)]
@@ -126,7 +127,7 @@ mod tests {
     }
 
     #[test]
-    fn an_inline_list_of_tests_is_refused_and_not_broken() {
+    fn an_inline_list_of_tests_is_rejected_and_not_damaged() {
         let error = with_entry(b"format = 1\ntests = [{ name = 'a' }]\n", &test_in(None)).unwrap_err();
         assert!(error.message().contains("cannot be added"));
     }

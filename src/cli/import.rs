@@ -1,4 +1,4 @@
-//! `cairn import`.
+//! `cairn import`: converts another judge's package to a problem folder.
 
 use std::path::{Path, PathBuf};
 
@@ -18,9 +18,9 @@ use crate::text::{counted, printable, shell_word};
   cairn import 'guess-array-1$linux.zip' --out guess-array
   cairn import saved-tests --time-limit 2s --checker 'float 1e-6' --out circles")]
 pub(super) struct Arguments {
-    /// A folder or zip: ICPC, Kattis, DOMjudge, Polygon, Hydro, built by Cairn, or plain tests
+    /// A folder or zip with plain tests, or with an ICPC, Kattis, DOMjudge, Polygon, Hydro or Cairn package
     path: String,
-    /// The folder to make, which must not exist; by default it has the problem's name
+    /// The folder to create, which must not exist; by default it has the problem's name
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print JSON
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.path)?;
     if problem.folder.file(SETTINGS_FILE)?.is_some() {
-        return Err(Error::tool(format!("{} is in Cairn's own format already", arguments.path))
+        return Err(Error::tool(format!("{} is already in Cairn's own format", arguments.path))
             .help("use it as it is, or copy it with `cairn new NAME --from PROBLEM`"));
     }
     // Polygon names its zips as in `a-plus-b-7$linux`.
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     if !left_behind.is_empty() {
         terminal::warn(&format!(
-            "statements not in Markdown and unused programs stay behind, in: {}",
+            "unused programs and statements that are not Markdown were not copied: {}",
             left_behind.join(" ")
         ));
     }

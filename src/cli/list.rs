@@ -1,4 +1,4 @@
-//! `cairn list`.
+//! `cairn list`: shows the built-in problems.
 
 use clap::Args;
 use serde_json::json;
@@ -21,9 +21,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let mut table = Paint::Strong
         .on(format!("{:<13}{:<9}{:<6}{:<9}{:<7}Title\n", "Name", "Alias", "Time", "Memory", "Tests"));
     let mut listed = Vec::new();
-    for &game in REGISTRY.builtins {
-        let problem = problem::open_builtin(game, REGISTRY)?;
-        let (name, alias, limits, tests) = (game.name(), game.alias(), problem.limits, problem.tests.len());
+    for &builtin in REGISTRY.builtins {
+        let problem = problem::open_builtin(builtin, REGISTRY)?;
+        let (name, alias, limits, tests) =
+            (builtin.name(), builtin.alias(), problem.limits, problem.tests.len());
         table += &format!(
             "{name:<13}{alias:<9}{:<6}{:<9}{tests:<7}{}\n",
             show_time(limits.time),
@@ -32,7 +33,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         );
         listed.push(json!({
             "name": name, "alias": alias, "title": problem.title, "source": problem.source, "tests": tests,
-            "time_limit_ms": limits.time.as_millis() as u64, "memory_limit_bytes": limits.memory, "modes": game.modes(),
+            "time_limit_ms": limits.time.as_millis() as u64, "memory_limit_bytes": limits.memory, "modes": builtin.modes(),
         }));
     }
     if arguments.json {

@@ -1,4 +1,4 @@
-//! `cairn new`.
+//! `cairn new`: creates a problem folder from the template, or as a copy of another problem.
 
 use std::path::{Path, PathBuf};
 
@@ -17,9 +17,9 @@ use crate::text::{printable, shell_word};
   cairn new array-sum
   cairn new my-nim --from spring-nim")]
 pub(super) struct Arguments {
-    /// The folder to make
+    /// The folder to create
     name: PathBuf,
-    /// Copy this problem, to edit it
+    /// Copy this problem instead of using the template
     #[arg(long, value_name = "PROBLEM")]
     from: Option<String>,
     /// Print JSON
@@ -34,8 +34,8 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
     };
     let draft = Draft::beside(&folder)?;
     if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::is_underfoot(&folder) {
-        return Err(Error::tool(format!("{} is already there", folder.display()))
-            .help("choose a new name; nothing is overwritten"));
+        return Err(Error::tool(format!("{} already exists", folder.display()))
+            .help("choose another name; `cairn new` never overwrites files"));
     }
     files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
     draft.commit()?;
@@ -46,7 +46,7 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
     } else {
         let address = printable(shell_word(&folder.to_string_lossy()).as_bytes());
         terminal::show(&format!(
-            "Made {address}. Edit problem.toml, input.spec and submissions/accepted/, then:\n  \
+            "Created {address}. Edit problem.toml, input.spec and submissions/accepted/, then run:\n  \
              cairn build {address}\n  cairn verify {address}\n  cairn judge {address} SOLUTION\n"
         ))?;
     }

@@ -1,5 +1,5 @@
-//! What the engine asks of a problem whose programs are compiled into Cairn. It knows none of
-//! them: the registry is handed in from above.
+//! The interface of a built-in problem, whose programs are compiled into Cairn. The engine does not know
+//! any such problem: a higher layer passes the registry to it.
 
 use super::{Problem, SPEC_FILE};
 use crate::check::{Files, Ruling};
@@ -27,23 +27,23 @@ pub(crate) trait Builtin: Sync {
 
     fn check(&self, mode: &str, spec: &Spec, files: Files, has_answer: bool) -> Ruling;
 
-    /// The standard checker that tells outputs apart as this mode does, if one does.
+    /// The standard checker that treats the same outputs as equal as this mode does, if there is one.
     fn comparison(&self, mode: &str) -> Option<&'static str>;
 
-    /// The C++ of this mode's check, unless its comparison will do for other judges. It follows
-    /// checkers/portable/checker.hpp, and has the mode as its one setting.
+    /// The C++ source of this mode's checker, unless its comparison is enough for other judges. It is
+    /// compiled after checkers/portable/checker.hpp, and the mode is its only setting.
     fn portable_checker(&self, mode: &str) -> Option<&'static str>;
 
     /// A line of output that the checker accepts in this mode, without its line end.
     fn answer(&self, mode: &str, case: &Case) -> Result<String>;
 
-    /// The class of a case's answer, such as `won` or `lost`. `cairn build` counts the cases of each class.
+    /// The name of the class that a case's answer belongs to. `cairn build` counts the cases of each class.
     fn class_of(&self, case: &Case) -> Result<&'static str>;
 
-    /// A winning move in words, or why there is none.
+    /// An explanation of a case's answer, in words.
     fn explain(&self, case: &Case) -> Result<String>;
 
-    /// Holds the formula to the oracle: the positions compared, or one on which they disagree.
+    /// Tests the solver against a brute force. Returns the number of cases, or one on which they differ.
     fn prove(&self, deep: bool) -> Result<u64, String>;
 
     /// The spec of its input, which is all that its checker needs from its folder.
@@ -52,7 +52,7 @@ pub(crate) trait Builtin: Sync {
         Spec::parse(&self.folder().file(SPEC_FILE)?.ok_or_else(missing)?.text()?)
     }
 
-    /// The mode of this name, or the default.
+    /// The mode with this name, or the default mode if no name is given.
     fn mode(&self, asked: Option<&str>) -> Result<&'static str> {
         let modes = self.modes();
         let found = modes.iter().find(|&&mode| asked.is_none_or(|asked| asked == mode));
@@ -67,7 +67,7 @@ pub(crate) trait Builtin: Sync {
 pub(crate) struct FamilyNote {
     pub(crate) name: String,
     pub(crate) about: String,
-    /// The keys of this family alone, with their meanings.
+    /// The keys that only this family takes, with their meanings.
     pub(crate) keys: Vec<(String, String)>,
 }
 
@@ -80,14 +80,16 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    /// Letter case and punctuation do not matter: `HDU-2149` and `Public_Sale` are one problem.
+    /// Letter case and punctuation do not matter: `HDU-2149` and `Public_Sale` are the same problem.
     pub(crate) fn find(self, name: &str) -> Result<&'static dyn Builtin> {
         let plain = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
-        let found =
-            self.builtins.iter().find(|game| [game.name(), game.alias()].map(plain).contains(&plain(name)));
+        let found = self
+            .builtins
+            .iter()
+            .find(|builtin| [builtin.name(), builtin.alias()].map(plain).contains(&plain(name)));
         found.copied().ok_or_else(|| {
             Error::tool(format!("no built-in problem is called `{name}`"))
-                .suggest(name, self.builtins.iter().map(|game| game.name()))
+                .suggest(name, self.builtins.iter().map(|builtin| builtin.name()))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! `manifest.json`: what a built package holds, and how each test came about.
+//! `manifest.json`: the content of a built package, and where each test came from.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(crate) struct Manifest {
     pub(crate) output_limit_bytes: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) kind: Option<String>,
-    /// As `problem.toml` names them.
+    /// The checker and the interactor, as they are written in `problem.toml`.
     pub(crate) checker: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) interactor: Option<String>,
@@ -29,7 +29,7 @@ pub(crate) struct Manifest {
     pub(crate) checker_program: Option<Carried>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) interactor_program: Option<Carried>,
-    /// The files that those need.
+    /// The files that the checker and the interactor need.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) jury_files: Vec<Stored>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -40,7 +40,7 @@ pub(crate) struct Manifest {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) name: String,
-    /// The generator and its arguments, and the test's index among those that they make.
+    /// The generator and its arguments, and the test's index among the tests that they generate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) recipe: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -90,7 +90,7 @@ impl Stored {
 }
 
 impl Manifest {
-    /// The tests' files, then the jury's.
+    /// The files of the tests, then those of the checker and the interactor.
     pub(crate) fn all_files(&self) -> impl Iterator<Item = &Stored> {
         self.files().chain(&self.jury_files)
     }

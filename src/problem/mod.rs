@@ -1,5 +1,4 @@
-//! The one model of a problem. A reader for each format fills it; nothing after the reader knows
-//! the format.
+//! The one model of a problem. A reader for each format fills it, and no other code knows the format.
 
 mod builtin;
 pub(crate) mod checker;
@@ -47,9 +46,9 @@ pub(crate) const MAX_TESTS: usize = 100_000;
 
 #[derive(Clone)]
 pub(crate) struct Problem {
-    /// The folder's name, or the built-in's.
+    /// The name of the folder, or of the built-in problem.
     pub(crate) name: String,
-    /// What to type as PROBLEM to get this one again.
+    /// The PROBLEM argument that opens this problem again.
     pub(crate) address: String,
     pub(crate) folder: Folder,
     pub(crate) title: String,
@@ -64,19 +63,19 @@ pub(crate) struct Problem {
     pub(crate) spec: Option<Arc<Spec>>,
     /// They run after the spec.
     pub(crate) validators: Vec<JuryProgram>,
-    /// Absent where every test brings its answer.
+    /// It may be absent if every test has a stored answer.
     pub(crate) reference: Option<Reference>,
-    /// Whether stored answers are used without trying the reference on them, even for samples.
+    /// Whether stored answers are used without running the reference solution, even for samples.
     pub(crate) trust_answers: bool,
-    /// Absent only with an interactor, whose verdict then stands.
+    /// It is absent only if there is an interactor, which then decides the verdict.
     pub(crate) checker: Option<Arc<dyn Checker>>,
     pub(crate) interactor: Option<JuryProgram>,
-    /// Samples first.
+    /// The samples come first.
     pub(crate) tests: Vec<TestDefinition>,
     /// A group requires only earlier ones.
     pub(crate) groups: Vec<Group>,
     pub(crate) submissions: Vec<Submission>,
-    /// What the reader could not honour. Commands show it.
+    /// The settings that the reader could not apply. Commands show these warnings.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -84,7 +83,7 @@ pub(crate) struct Problem {
 pub(crate) struct Statement {
     /// A code such as `en` or `zh`.
     pub(crate) language: String,
-    /// Markdown with `$math$`, in which `{{constraints}}` is still to be filled.
+    /// Markdown with `$math$`, in which `{{constraints}}` has not been replaced yet.
     pub(crate) text: Blob,
 }
 
@@ -94,25 +93,25 @@ pub(crate) enum Reference {
     Program(Source),
 }
 
-/// How one test comes about.
+/// Where the input and the answer of one test come from.
 #[derive(Clone)]
 pub(crate) struct TestDefinition {
     /// Such as `sample/01-sample` or `secret/07-small`.
     pub(crate) name: String,
     pub(crate) sample: bool,
     pub(crate) input: TestInput,
-    /// A stored answer. Without one the reference supplies it.
+    /// A stored answer. Without one, the reference solution writes the answer.
     pub(crate) answer: Option<Blob>,
     /// An index into the problem's groups.
     pub(crate) group: Option<usize>,
-    /// Its part in a summed group, relative to the other tests there.
+    /// Its share of the points in a group with `sum` scoring, relative to the other tests there.
     pub(crate) weight: f64,
     pub(crate) options: TestOptions,
 }
 
 #[derive(Clone)]
 pub(crate) enum TestInput {
-    /// The test with this index, from 0, of those that the recipe makes.
+    /// The test with this index, from 0, of those that the recipe generates.
     Generated { recipe: Arc<Recipe>, index: u64 },
     /// A file, by its name in the problem's folder.
     Stored { file: String, content: Blob },
@@ -123,10 +122,10 @@ pub(crate) struct Group {
     pub(crate) name: String,
     pub(crate) points: f64,
     pub(crate) scoring: Scoring,
-    /// Indices of the groups that must be passed whole for this one to count.
+    /// Indices of the groups that a solution must pass completely to get points in this one.
     pub(crate) requires: Vec<usize>,
     pub(crate) constants: BTreeMap<String, i64>,
-    /// The problem's spec under those constants.
+    /// The problem's spec with those constants.
     pub(crate) spec: Option<Arc<Spec>>,
 }
 
@@ -136,17 +135,17 @@ pub(crate) enum Scoring {
     /// The lowest share of any test: all or nothing, unless the checker gives partial scores.
     #[default]
     All,
-    /// Each test earns its part.
+    /// Each test gives its own share of the points.
     Sum,
 }
 
-/// A solution that comes with the problem, and what it is meant to get.
+/// A solution that comes with the problem, and its expected result.
 #[derive(Clone)]
 pub(crate) struct Submission {
     /// Such as `accepted/dfs.cpp`.
     pub(crate) name: String,
     pub(crate) source: Source,
-    /// Any of these verdicts will do.
+    /// It must get one of these verdicts.
     pub(crate) expected: Vec<Verdict>,
     pub(crate) score: Option<f64>,
 }
@@ -177,36 +176,37 @@ impl Problem {
         }
     }
 
-    /// The spec that binds the tests of a group.
+    /// The spec that applies to the tests of a group.
     pub(crate) fn spec_of(&self, group: Option<usize>) -> Option<&Spec> {
         group.map_or(&self.spec, |group| &self.groups[group].spec).as_deref()
     }
 
     /// Each `[[tests]]` entry's recipe, with its group.
     pub(crate) fn recipes(&self) -> impl Iterator<Item = (&Recipe, Option<usize>)> {
-        self.tests.iter().filter_map(|plan| match &plan.input {
-            TestInput::Generated { recipe, index: 0 } => Some((&**recipe, plan.group)),
+        self.tests.iter().filter_map(|test| match &test.input {
+            TestInput::Generated { recipe, index: 0 } => Some((&**recipe, test.group)),
             _ => None,
         })
     }
 
-    /// The built-in game that can explain this problem's answers.
+    /// The built-in problem that can explain this problem's answers.
     pub(crate) fn builtin_solver(&self) -> Option<&'static dyn Builtin> {
         match self.reference {
-            Some(Reference::Builtin(game)) => Some(game),
+            Some(Reference::Builtin(builtin)) => Some(builtin),
             _ => None,
         }
     }
 
-    /// The built-in whose families this problem can use.
+    /// The built-in problem whose generator families this problem can use.
     pub(crate) fn builtin_generator(&self) -> Option<&'static dyn Builtin> {
-        let game = |recipe: &Recipe| {
-            if let GeneratorKind::Builtin(game) = recipe.generator { Some(game) } else { None }
-        };
-        self.recipes().find_map(|(recipe, _)| game(recipe)).or(self.builtin_solver())
+        let used = self.recipes().find_map(|(recipe, _)| match recipe.generator {
+            GeneratorKind::Builtin(builtin) => Some(builtin),
+            _ => None,
+        });
+        used.or(self.builtin_solver())
     }
 
-    /// The standard comparison that has this problem's idea of equal, or comes nearest to it.
+    /// The standard checker that treats the same outputs as equal as this problem, or is closest to it.
     pub(crate) fn comparison(&self) -> Option<Standard> {
         self.checker.as_ref()?.comparison()
     }
@@ -238,12 +238,12 @@ impl Problem {
         if self.groups.is_empty() { FULL_SCORE } else { self.groups.iter().map(|group| group.points).sum() }
     }
 
-    /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
+    /// A command line on this problem, such as `cairn gen stone-builtin`, to show to the user.
     pub(crate) fn command(&self, name: &str) -> String {
         format!("cairn {name} {}", shell_word(&self.address))
     }
 
-    /// [`Problem::command`] with further arguments, each quoted for a shell.
+    /// [`Problem::command`] with more arguments, each quoted for a shell.
     pub(crate) fn command_with(&self, name: &str, words: impl IntoIterator<Item = String>) -> String {
         words.into_iter().fold(self.command(name), |line, word| format!("{line} {}", shell_word(&word)))
     }

@@ -1,4 +1,4 @@
-//! From what the user typed as PROBLEM to the reader for it.
+//! Finds the problem that a PROBLEM argument refers to, and chooses the reader for it.
 
 use std::path::Path;
 
@@ -6,23 +6,23 @@ use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, foreign, nativ
 use crate::error::{Error, Result};
 use crate::files::{Folder, unpack};
 
-/// Opens a built-in by its name or alias, or a problem in any format by the path of its folder or zip.
+/// Opens a built-in problem by its name or alias, or any other problem by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
     let mut problem = read(address, registry, overrides)?;
     overrides.apply(&mut problem, registry)?;
     Ok(problem)
 }
 
-/// A problem folder shadows a built-in. Any other folder of that name, such as one that holds a
-/// class's solutions, does not.
+/// A problem folder overrides a built-in problem of the same name. Any other folder, such as one that
+/// contains students' solutions, does not.
 pub(crate) fn builtin_named(address: &str, registry: Registry) -> Option<&'static dyn Builtin> {
     registry.find(address).ok().filter(|_| !Path::new(address).join(SETTINGS_FILE).is_file())
 }
 
 fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
     let path = Path::new(address);
-    if let Some(game) = builtin_named(address, registry) {
-        return open_builtin(game, registry);
+    if let Some(builtin) = builtin_named(address, registry) {
+        return open_builtin(builtin, registry);
     }
     if !path.exists() {
         let mut unknown = Error::tool(format!("`{address}` is neither a built-in problem nor a folder"));
@@ -38,18 +38,18 @@ fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Prob
     }
 }
 
-/// The problem's name and its folder, which may be wrapped in others that hold nothing else.
+/// The problem's name and its folder, which may be inside other folders that contain nothing else.
 fn locate(path: &Path) -> Result<(String, Folder)> {
-    let names_settings = path.is_file()
+    let is_settings = path.is_file()
         && path.file_name().and_then(|name| name.to_str()).is_some_and(foreign::is_settings_file);
     let path = match path.parent() {
-        Some(parent) if names_settings && parent.as_os_str().is_empty() => Path::new("."),
-        Some(parent) if names_settings => parent,
+        Some(parent) if is_settings && parent.as_os_str().is_empty() => Path::new("."),
+        Some(parent) if is_settings => parent,
         _ => path,
     };
-    let whole = path.canonicalize().map_err(Error::io("read", path))?;
-    let (name, mut folder) = if whole.is_dir() {
-        (whole.file_name(), Folder::Disk(path.to_owned()))
+    let absolute = path.canonicalize().map_err(Error::io("read", path))?;
+    let (name, mut folder) = if absolute.is_dir() {
+        (absolute.file_name(), Folder::Disk(path.to_owned()))
     } else if super::program::is_source(&path.to_string_lossy()) {
         return Err(Error::tool(format!("{} is a program, not a problem", path.display()))
             .help("the problem comes first, as in: cairn judge public-sale sol.cpp"));
@@ -61,13 +61,13 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
     while let Some((wrapped, inner)) = folder.only_subfolder()? {
         (inner_name, folder) = (Some(wrapped), inner);
     }
-    // A folder that only holds tests is called `data` or the like.
+    // Use the inner folder's name only if it has settings. A folder of plain tests has a name such as `data`.
     if folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) {
         name = inner_name.filter(|inner| inner != "testdata").unwrap_or(name);
     }
     Ok((name, folder))
 }
 
-pub(crate) fn open_builtin(game: &dyn Builtin, registry: Registry) -> Result<Problem> {
-    native::read(game.name(), game.name(), game.folder(), registry)
+pub(crate) fn open_builtin(builtin: &dyn Builtin, registry: Registry) -> Result<Problem> {
+    native::read(builtin.name(), builtin.name(), builtin.folder(), registry)
 }

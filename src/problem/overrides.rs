@@ -1,4 +1,4 @@
-//! What a command line says about a problem: it supplies what the problem lacks, and beats what it has.
+//! The settings that the command line gives. They add to the problem's own settings, or override them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::text::split_words;
 
 #[derive(Clone, Default)]
 pub(crate) struct Overrides {
-    /// As `problem.toml` would name it, with a path that starts at the current folder.
+    /// It is written as in `problem.toml`, but a path starts at the current directory.
     pub(crate) checker: Option<String>,
     pub(crate) checker_protocol: Option<Protocol>,
     /// The mode of a built-in checker.

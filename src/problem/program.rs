@@ -1,4 +1,4 @@
-//! A program of a problem: one file, or a folder that holds the files of one program.
+//! Reads a program of a problem: one file, or a folder that contains the files of one program.
 
 use std::path::Path;
 
@@ -32,11 +32,11 @@ pub(super) fn read(folder: &Folder, name: &str) -> Result<Source> {
     }
     let files: Vec<&str> = files.iter().map(|file| &file[name.len() + 1..]).collect();
     let content = |file: &str| stored(folder, &format!("{name}/{file}"));
-    let starts = |file: &str| {
+    let has_main = |file: &str| {
         let text = content(file).and_then(|content| content.text()).unwrap_or_default();
         ["main(", "main (", "__main__"].iter().any(|mark| text.contains(mark))
     };
-    let Some(main) = main_file(&files, starts) else {
+    let Some(main) = main_file(&files, has_main) else {
         let message = format!("cannot decide which file in {} is the main file", folder.shown(name));
         return Err(Error::problem(message).help("name that file `main`, and keep its extension"));
     };
@@ -66,13 +66,13 @@ fn file(folder: &Folder, name: &str) -> Result<Source> {
     if let Folder::Unpacked { path, .. } = folder {
         source.package = Some(path.canonicalize().map_err(Error::io("read", path))?);
     }
-    // A header such as testlib.h may also lie at the top of the problem.
+    // A header such as testlib.h may also be at the top of the problem's folder.
     source.include_path.extend(folder.path().map(Path::to_owned));
     Ok(source)
 }
 
-/// The only source, or else the only one called main, or else the only one that `starts`.
-fn main_file<'a>(files: &[&'a str], starts: impl Fn(&str) -> bool) -> Option<&'a str> {
+/// The only source file, or else the only one called main, or else the only one with a main function.
+fn main_file<'a>(files: &[&'a str], has_main: impl Fn(&str) -> bool) -> Option<&'a str> {
     let only = |fits: &dyn Fn(&str) -> bool| {
         let mut found = files.iter().filter(|file| !file.contains('/') && is_source(file) && fits(file));
         found.next().copied().filter(|_| found.next().is_none())
@@ -81,7 +81,7 @@ fn main_file<'a>(files: &[&'a str], starts: impl Fn(&str) -> bool) -> Option<&'a
     only(&|_| true)
         .or_else(|| only(&|file| called("__main__", file)))
         .or_else(|| only(&|file| called("main", file)))
-        .or_else(|| only(&starts))
+        .or_else(|| only(&has_main))
 }
 
 /// The programs among these files under `folder/`: each file directly in it, and each folder.
@@ -96,20 +96,20 @@ pub(super) fn entries<'a>(folder: &str, files: impl IntoIterator<Item = &'a str>
     entries
 }
 
-/// The programs in the folders under `submissions/`, and any that lie beside those folders.
+/// The programs in the folders under `submissions/`, and the programs that are directly in `submissions/`.
 pub(super) fn submissions<'a>(files: impl Iterator<Item = &'a str> + Clone) -> Vec<&'a str> {
     let within = |entry| {
         if files.clone().any(|file| file == entry) { vec![entry] } else { entries(entry, files.clone()) }
     };
-    // A folder of notes is no program.
-    let holds_program = |entry: &&str| {
+    // A folder of notes is not a program.
+    let has_program = |entry: &&str| {
         let is_inside = |file: &str| file.strip_prefix(entry).is_some_and(|rest| rest.starts_with('/'));
         files.clone().any(|file| file == *entry || is_inside(file) && is_source(file))
     };
-    entries("submissions", files.clone()).into_iter().flat_map(within).filter(holds_program).collect()
+    entries("submissions", files.clone()).into_iter().flat_map(within).filter(has_program).collect()
 }
 
-/// Whether a file lies beside programs without being one.
+/// Whether a file is a header or a note, which may be next to programs but is not a program.
 fn is_companion(name: &str) -> bool {
     [".h", ".hh", ".hpp", ".md", ".txt", ".yaml"].iter().any(|ending| name.ends_with(ending))
 }

@@ -1,4 +1,4 @@
-//! A recipe: a generator with its arguments. With a seed and an index it fixes a test's bytes for good.
+//! A recipe is a generator with its arguments. With the same seed and index, it always gives the same test.
 
 use super::{Builtin, Registry, program};
 use crate::error::{Error, Result};
@@ -32,14 +32,15 @@ impl Recipe {
         };
         let generator = match generator.strip_prefix("builtin:") {
             Some(name) => {
-                let game = registry.find(name)?;
+                let builtin = registry.find(name)?;
                 let family = words.get(1).map_or("", String::as_str);
-                let families: Vec<String> = game.families().into_iter().map(|family| family.name).collect();
+                let families: Vec<String> =
+                    builtin.families().into_iter().map(|family| family.name).collect();
                 if !families.iter().any(|known| known == family) {
-                    return Err(Error::tool(format!("{} has no family `{family}`", game.name()))
+                    return Err(Error::tool(format!("{} has no family `{family}`", builtin.name()))
                         .suggest(family, families));
                 }
-                GeneratorKind::Builtin(game)
+                GeneratorKind::Builtin(builtin)
             }
             None if generator == "spec" => GeneratorKind::Spec,
             None => GeneratorKind::Program(program::read(folder, generator)?),
@@ -56,17 +57,14 @@ impl Recipe {
 
     /// The `spec` recipe with these presets.
     pub(crate) fn spec(presets: impl IntoIterator<Item = String>) -> Self {
-        Self {
-            words: ["spec".to_owned()].into_iter().chain(presets).collect(),
-            generator: GeneratorKind::Spec,
-        }
+        Self { words: vec!["spec".to_owned()], generator: GeneratorKind::Spec }.with(presets)
     }
 
-    /// A built-in's family, with no arguments.
-    pub(crate) fn builtin(game: &'static dyn Builtin, family: &str) -> Self {
+    /// A family of a built-in problem, with no arguments.
+    pub(crate) fn builtin(builtin: &'static dyn Builtin, family: &str) -> Self {
         Self {
-            words: vec![format!("builtin:{}", game.name()), family.to_owned()],
-            generator: GeneratorKind::Builtin(game),
+            words: vec![format!("builtin:{}", builtin.name()), family.to_owned()],
+            generator: GeneratorKind::Builtin(builtin),
         }
     }
 
@@ -79,12 +77,12 @@ impl Recipe {
         &self.words[1 + usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))..]
     }
 
-    /// The same generator with further arguments.
+    /// The same generator with more arguments.
     pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Self {
         Self { words: self.words.iter().cloned().chain(more).collect(), generator: self.generator.clone() }
     }
 
-    /// As `problem.toml` would give it.
+    /// The recipe as it is written in `problem.toml`.
     pub(crate) fn text(&self) -> String {
         let written = |word: &String| {
             if word.contains("{seed}") && !word.contains([' ', '\'', '"']) {
@@ -96,13 +94,13 @@ impl Recipe {
         self.words.iter().map(written).collect::<Vec<_>>().join(" ")
     }
 
-    /// Depends on nothing else, so that adding one test changes no other's bytes.
+    /// The seed of one test. It depends on nothing else, so adding a test does not change any other test.
     pub(crate) fn seed(&self, package_seed: &str, index: u64) -> Digest {
         let index = index.to_string();
         Digest::of_parts([package_seed, &index].into_iter().chain(self.words.iter().map(String::as_str)))
     }
 
-    /// A program's arguments. `{seed}` stays below 2^31, so that any language's `int` holds it.
+    /// A program's arguments. `{seed}` is less than 2^31, so that it fits in an `int` in any language.
     pub(crate) fn seeded_arguments(&self, seed: Digest) -> Vec<String> {
         let [a, b, c, d, ..] = seed.bytes();
         let number = (u32::from_be_bytes([a, b, c, d]) >> 1).to_string();

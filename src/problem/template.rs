@@ -1,4 +1,4 @@
-//! The files of a new problem: a small one that works as it stands, or a copy of another.
+//! The files of a new problem: a small working example, or a copy of another problem.
 
 use super::{Problem, SETTINGS_FILE};
 use crate::error::{Error, Result};
@@ -25,11 +25,11 @@ pub(crate) fn template(title: &str, (solution, code): (&str, &'static str)) -> V
     fixed.into_iter().chain([(SETTINGS_FILE.to_owned(), Blob::new(settings.into_bytes()))]).collect()
 }
 
-/// Everything in a problem's folder but its built packages.
+/// All files in a problem's folder except its built packages. The copy keeps the format and the tests.
 pub(crate) fn copy_of(problem: &Problem) -> Result<Vec<(String, Blob)>> {
     if problem.folder.file(SETTINGS_FILE)?.is_none() {
         return Err(Error::tool(format!("{} is in another judge's format", problem.address))
-            .help("`cairn import` converts it"));
+            .help("convert it with `cairn import`"));
     }
     let names = problem.folder.list("")?.into_iter().filter(|name| !name.starts_with("build/"));
     names

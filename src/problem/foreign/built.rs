@@ -1,4 +1,4 @@
-//! A package that `cairn build` wrote. Every file must be the one that its manifest describes.
+//! A package that `cairn build` wrote. Every file must match the size and the hash in its manifest.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub(super) const FORMAT: Format =
 fn read(package: &Package) -> Result<Problem> {
     let damaged = |error: Error| {
         let error = error.blame(Fault::Problem).note(format!("the package {} is damaged", package.address));
-        error.help("build it again, or get a whole copy")
+        error.help("build it again, or get a complete copy")
     };
     let manifest = serde_json::from_str::<Manifest>(&decode(&package.file(MANIFEST_FILE)?.whole()?));
     let manifest = manifest.map_err(|cause| {
@@ -31,10 +31,10 @@ fn read(package: &Package) -> Result<Problem> {
             .unsupported(format!("its format is {}", manifest.format))
             .help("install a newer Cairn"));
     }
-    let mut problem = whole(package, &manifest).map_err(damaged)?;
-    let program = |carried: &Carried| {
-        let program = package.jury_program(&carried.path, carried.protocol.parse()?)?;
-        Ok::<_, Error>(JuryProgram { flags: carried.flags.clone(), ..program })
+    let mut problem = verified_problem(package, &manifest).map_err(damaged)?;
+    let program = |entry: &Carried| {
+        let program = package.jury_program(&entry.path, entry.protocol.parse()?)?;
+        Ok::<_, Error>(JuryProgram { flags: entry.flags.clone(), ..program })
     };
     problem.interactor = manifest.interactor_program.as_ref().map(program).transpose()?;
     if manifest.interactor.is_some() != problem.interactor.is_some() {
@@ -44,7 +44,7 @@ fn read(package: &Package) -> Result<Problem> {
         problem.set_spec(Spec::parse(&package.text(SPEC_FILE)?)?);
     }
     match (&manifest.checker_program, &manifest.checker) {
-        (Some(carried), _) => problem.set_checker(Arc::new(program(carried)?))?,
+        (Some(entry), _) => problem.set_checker(Arc::new(program(entry)?))?,
         (None, Some(text)) => {
             let words = split_words(text).unwrap_or_default();
             let named = checker::parse(&words, &package.folder, package.registry).map_err(damaged)?;
@@ -63,17 +63,17 @@ fn read(package: &Package) -> Result<Problem> {
         return Err(damaged(Error::problem("it has no checker")));
     }
     let listed: HashSet<&str> = manifest.all_files().map(|file| file.path.as_str()).collect();
-    if let Some(stray) = package.under("jury").find(|name| !listed.contains(name)) {
-        return Err(damaged(Error::problem(format!("{stray} is not in {MANIFEST_FILE}"))));
+    if let Some(extra) = package.under("jury").find(|name| !listed.contains(name)) {
+        return Err(damaged(Error::problem(format!("{extra} is not in {MANIFEST_FILE}"))));
     }
-    for stray in package.names().filter(|name| name.ends_with(".in") && !listed.contains(name)) {
-        package.warn(format!("{} is not in {MANIFEST_FILE}, and is not judged", package.folder.shown(stray)));
+    for extra in package.names().filter(|name| name.ends_with(".in") && !listed.contains(name)) {
+        package.warn(format!("{} is not in {MANIFEST_FILE}, so it is skipped", package.folder.shown(extra)));
     }
     Ok(problem)
 }
 
-/// The problem without its programs, once all its files have been found whole.
-fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
+/// The problem without its programs, after all its files have been checked against the manifest.
+fn verified_problem(package: &Package, manifest: &Manifest) -> Result<Problem> {
     let verified = |stored: &Stored| -> Result<Blob> {
         let content = package.file(&stored.path)?;
         if content.size() != stored.bytes || content.digest()?.to_string() != stored.sha256 {
@@ -97,9 +97,12 @@ fn whole(package: &Package, manifest: &Manifest) -> Result<Problem> {
         problem.groups.push(Group::new(&group.name, group.points, group.scoring, requires));
     }
     for test in &manifest.tests {
-        // The name becomes a path again when the package is built anew.
+        // The name becomes a path again when the package is built again.
         if package.find(&test.input.path)? != format!("{}.in", test.name) {
-            return Err(Error::problem(format!("the test `{}` is not named as its input", test.name)));
+            return Err(Error::problem(format!(
+                "the test `{}` and its input have different names",
+                test.name
+            )));
         }
         let input = TestInput::Stored { file: test.input.path.clone(), content: verified(&test.input)? };
         problem.tests.push(TestDefinition {

@@ -40,7 +40,7 @@ struct Case {
     settings: Yaml,
 }
 
-/// `data` is the start of the names of the test data's files.
+/// `data` is the prefix of the paths of the test data.
 fn read(package: &Package, data: &str) -> Result<Problem> {
     let config = Yaml::read(package, &format!("{data}{CONFIG}"))?;
     let is_interactive = match config.get("type").text()?.as_deref() {
@@ -48,15 +48,15 @@ fn read(package: &Package, data: &str) -> Result<Problem> {
         Some("interactive") => true,
         Some(other) => return Err(package.unsupported(format!("its type is `{other}`"))),
     };
-    refuse_unsupported(package, &config)?;
+    reject_unsupported(package, &config)?;
     let subtasks = subtasks(package, &config, data)?;
     let time = limit(package, &config, &subtasks, "time", package.overrides.time_limit, hydro_time)?;
     let memory = limit(package, &config, &subtasks, "memory", package.overrides.memory_limit, parse_memory)?;
-    // Hydro's own defaults are ours.
+    // Hydro has the same default limits as Cairn.
     let limits = package.limits(time.or(Some(DEFAULT_LIMITS.time)), memory.or(Some(DEFAULT_LIMITS.memory)));
     if time.is_none() {
         package.warn(format!(
-            "{} states no time limit, so Hydro's 1 s applies; set one with --time-limit",
+            "{} has no time limit, so Hydro's default of 1 s is used; set one with --time-limit",
             package.address
         ));
     }
@@ -71,7 +71,7 @@ fn read(package: &Package, data: &str) -> Result<Problem> {
         problem.checker = Some(package.checker(|| checker(package, &config, data))?);
     }
     if program_name(&config, "validator")?.is_some() {
-        problem.validators.extend(package.unless_broken("the validator", program("validator")));
+        problem.validators.extend(package.or_warn("the validator", program("validator")));
     }
     add_tests(package, &subtasks, data, &mut problem)?;
     Ok(problem)
@@ -126,7 +126,7 @@ fn program_name(config: &Yaml, key: &str) -> Result<Option<String>> {
     Ok(if named.is_map() { named.get("file") } else { named }.text()?.filter(|name| !name.is_empty()))
 }
 
-fn refuse_unsupported(package: &Package, config: &Yaml) -> Result<()> {
+fn reject_unsupported(package: &Package, config: &Yaml) -> Result<()> {
     if let Some(name) = config.get("filename").text()?.filter(|name| !name.is_empty()) {
         return Err(package.unsupported(format!("solutions must use the files {name}.in and {name}.out")));
     }
@@ -137,10 +137,11 @@ fn refuse_unsupported(package: &Package, config: &Yaml) -> Result<()> {
     if let Some(file) = config.get("user_extra_files").words()?.first() {
         return Err(package.unsupported(format!("solutions are built together with {file}")));
     }
-    for key in
-        ["time_limit_rate", "memory_limit_rate", "langs"].into_iter().filter(|key| config.get(key).is_there())
+    for key in ["time_limit_rate", "memory_limit_rate", "langs"]
+        .into_iter()
+        .filter(|key| config.get(key).is_present())
     {
-        package.warn(format!("`{key}` in {CONFIG} does not apply here"));
+        package.warn(format!("`{key}` in {CONFIG} is not supported, and is ignored"));
     }
     Ok(())
 }
@@ -149,7 +150,7 @@ fn hydro_time(text: &str) -> Result<Duration> {
     if text.parse::<f64>().is_ok() { parse_time(&format!("{text}ms")) } else { parse_time(text) }
 }
 
-/// The one value that a limit has on every test.
+/// The value of a limit, which must be the same on every test.
 fn limit<T: Copy + PartialEq>(
     package: &Package,
     config: &Yaml,
@@ -172,7 +173,7 @@ fn limit<T: Copy + PartialEq>(
     if found.len() > 1 {
         return Err(package
             .unsupported(format!("its tests have different {key} limits"))
-            .help(format!("give one for all of them with --{key}-limit")));
+            .help(format!("set one limit for all tests with --{key}-limit")));
     }
     Ok(found.pop().flatten())
 }
@@ -196,7 +197,9 @@ fn subtasks(package: &Package, config: &Yaml, data: &str) -> Result<Vec<Subtask>
             None | Some("min") => Scoring::All,
             Some("sum") => Scoring::Sum,
             Some(other) => {
-                package.warn(format!("subtask {number} is scored by its worst test, and not by `{other}`"));
+                package.warn(format!(
+                    "subtask {number} is scored by its worst test; `{other}` is not supported"
+                ));
                 Scoring::All
             }
         };
@@ -208,12 +211,12 @@ fn subtasks(package: &Package, config: &Yaml, data: &str) -> Result<Vec<Subtask>
     }
     subtasks.sort_by_key(|subtask| subtask.id.parse::<u64>().ok());
     match subtasks.iter().find(|subtask| subtask.cases.is_empty()) {
-        Some(empty) => Err(config.get("subtasks").error(format!("gives subtask {} no tests", empty.id))),
+        Some(empty) => Err(config.get("subtasks").error(format!("has no tests in subtask {}", empty.id))),
         None => Ok(subtasks),
     }
 }
 
-/// `x2-3.in` is the third test of subtask 2. Any other name belongs to subtask 1, which is summed.
+/// `x2-3.in` is the third test of subtask 2. Any other name belongs to subtask 1, with `sum` scoring.
 fn add_cases_by_name(package: &Package, data: &str, subtasks: &mut Vec<Subtask>) -> Result<()> {
     let files: Vec<&str> = package.names().filter(|name| name.starts_with(data)).collect();
     for pair in pairs(package, &files)? {
@@ -231,7 +234,7 @@ fn add_cases_by_name(package: &Package, data: &str, subtasks: &mut Vec<Subtask>)
     Ok(())
 }
 
-/// Those without a score, or with 0, share what is left in whole points; the last get the odd ones.
+/// Parts with no score or 0 share the remaining points equally, as integers. The last ones get the remainder.
 fn shares<'a>(total: f64, parts: impl Iterator<Item = &'a Yaml>) -> Result<Vec<f64>> {
     let stated = parts.map(|part| Ok(part.get("score").number()?.unwrap_or(0.0)));
     let mut scores = stated.collect::<Result<Vec<f64>>>()?;

@@ -1,6 +1,6 @@
-//! Readers for packages: tests that come with their answers, in the layout of some judge.
+//! Readers for packages: tests with their answers, in some judge's layout. Each has a line in [`FORMATS`].
 //!
-//! What a reader cannot honour is an error if verdicts could be wrong without it, and else a warning.
+//! An unsupported feature is an error if verdicts could be wrong without it, and otherwise a warning.
 
 mod built;
 mod hydro;
@@ -46,7 +46,7 @@ pub(super) fn is_settings_file(file: &str) -> bool {
 pub(super) fn read(package: Package) -> Result<Problem> {
     let mut problem = match FORMATS.iter().find(|format| format.matches(&package)) {
         Some(format) => (format.read)(&package)?,
-        None => refuse_several(&package).and_then(|()| plain::read(&package))?,
+        None => reject_several_problems(&package).and_then(|()| plain::read(&package))?,
     };
     let (address, count) = (package.address, problem.tests.len());
     if !(1..=MAX_TESTS).contains(&count) {
@@ -57,25 +57,25 @@ pub(super) fn read(package: Package) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The tests of several problems must not be taken for one plain folder.
-fn refuse_several(package: &Package) -> Result<()> {
+/// The tests of several problems must not be read as one plain folder.
+fn reject_several_problems(package: &Package) -> Result<()> {
     let marked =
         package.names().filter_map(|name| name.rsplit_once('/')).filter(|(_, file)| is_settings_file(file));
     let inner: Vec<&str> = marked.map(|(folder, _)| folder).take(8).collect();
     if inner.is_empty() {
         return Ok(());
     }
-    Err(Error::tool(format!("{} is not one problem, but holds these: {}", package.address, inner.join(", ")))
-        .help("name the folder of one of them, after unpacking if need be"))
+    Err(Error::tool(format!("{} contains several problems: {}", package.address, inner.join(", ")))
+        .help("give the folder of one of them; if this is a zip, unpack it first"))
 }
 
-/// A stored test. Its `name` is the package's own until [`name_tests`] has been over it.
+/// A stored test. It has the package's own `name` until [`name_tests`] changes it.
 fn stored_test(package: &Package, name: &str, input: &str, answer: Option<Blob>) -> Result<TestDefinition> {
     let input = TestInput::Stored { file: package.find(input)?, content: package.data(input)? };
     Ok(TestDefinition::new(name, input, answer))
 }
 
-/// Keeps the package's names where every judge would sort them in this order, and else numbers them.
+/// Keeps the package's names if every judge would sort them in this order, and otherwise adds numbers.
 fn name_tests(tests: &mut [TestDefinition]) {
     let safe = |it: char| if it.is_alphanumeric() || "_.".contains(it) { it } else { '-' };
     let safe_name = |name: &str| name.trim_start_matches('.').chars().take(60).map(safe).collect();

@@ -1,4 +1,4 @@
-//! A package's files, as every reader gets them: only from inside it, and with plain line ends.
+//! Gives a reader the files of a package. It never reads outside the package, and converts line ends to LF.
 
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
@@ -16,10 +16,10 @@ use crate::problem::{
 use crate::run::{Limits, Source};
 use crate::text::{show_size, show_time};
 
-/// For a package that states none: too loose is better than a right program refused.
+/// The limits of a package that has none. They are high, so that no correct solution is rejected.
 const LARGE_TIME: Duration = Duration::from_secs(10);
 pub(super) const LARGE_MEMORY: u64 = 2 << 30;
-/// Converted test data beyond this much waits on disk.
+/// When the converted test data exceeds this size, the rest is stored on disk.
 const MEMORY_BUDGET: u64 = 128 << 20;
 
 pub(crate) struct Package<'a> {
@@ -64,13 +64,13 @@ impl<'a> Package<'a> {
         inner_name(name).is_some_and(|name| self.names.contains(&name))
     }
 
-    /// The plain form of a path that the package gives, if it leads to a file of the package.
+    /// Normalizes a path from the package's settings. It fails unless the path is a file inside the package.
     pub(super) fn find(&self, path: &str) -> Result<String> {
-        let outside = |what: String| Error::problem(format!("{what} leads out of {}", self.address));
+        let outside = |what: String| Error::problem(format!("{what} points outside {}", self.address));
         let name = inner_name(path).ok_or_else(|| outside(format!("the path `{path}`")))?;
         match self.root.join(&name).canonicalize() {
             Ok(real) if !real.starts_with(&self.root) => Err(outside(format!("the link `{name}`"))
-                .help("if you trust it, put a copy in its place, as `cp -rL` does")),
+                .help("if you trust it, replace it with a copy, as `cp -rL` does")),
             Ok(real) if real.is_file() => Ok(name),
             _ => Err(Error::problem(format!("there is no file {}", self.folder.shown(&name)))),
         }
@@ -85,8 +85,8 @@ impl<'a> Package<'a> {
         self.file(path)?.text()
     }
 
-    /// An input or an answer. What Windows did to it is undone, since a solution or a strict
-    /// validator would trip over that; any other file stays as it is, byte for byte.
+    /// An input or an answer. CRLF, a byte-order mark and UTF-16 are converted, because a solution or a
+    /// strict validator could fail on them. Any other file is not changed.
     pub(super) fn data(&self, path: &str) -> Result<Blob> {
         let content = self.file(path)?;
         let Some(plain) = content.made_plain()? else { return Ok(content) };
@@ -124,7 +124,7 @@ impl<'a> Package<'a> {
         Ok(JuryProgram { source: self.source(path)?, protocol, flags: Vec::new() })
     }
 
-    /// The package's checker, which is not even looked at if the user names another.
+    /// The package's checker, which is not read at all if the user gives another one.
     pub(super) fn checker(
         &self,
         read: impl FnOnce() -> Result<Arc<dyn Checker>>,
@@ -133,18 +133,18 @@ impl<'a> Package<'a> {
             Some(_) => Ok(Arc::new(Standard::Tokens)),
             None => read().map_err(|error| match error.remedy() {
                 Some(_) => error,
-                None => error.help("name a checker with --checker"),
+                None => error.help("give a checker with --checker"),
             }),
         }
     }
 
-    /// For a part that judging can do without.
-    pub(super) fn unless_broken<T>(&self, what: &str, read: Result<T>) -> Option<T> {
-        read.inspect_err(|error| self.warn(format!("{what} is left out: {}", error.headline()))).ok()
+    /// Turns an error into a warning, for a part that judging does not need.
+    pub(super) fn or_warn<T>(&self, what: &str, read: Result<T>) -> Option<T> {
+        read.inspect_err(|error| self.warn(format!("{what} is skipped: {}", error.headline()))).ok()
     }
 
     pub(super) fn statement(&self, language: &str, path: &str) -> Option<Statement> {
-        let text = self.unless_broken("a statement", self.file(path))?;
+        let text = self.or_warn("a statement", self.file(path))?;
         Some(Statement { language: language.to_owned(), text })
     }
 
@@ -169,12 +169,12 @@ impl<'a> Package<'a> {
         names.filter_map(|name| find_group(earlier, &name).inspect_err(|_| warn(name)).ok()).collect()
     }
 
-    /// The error for something without which verdicts could be wrong.
+    /// The error for an unsupported feature that could change a verdict.
     pub(super) fn unsupported(&self, what: impl std::fmt::Display) -> Error {
         Error::problem(format!("Cairn cannot judge {}: {what}", self.address))
     }
 
-    /// The limits that it states, and generous ones with a warning for those that nobody states.
+    /// The limits from the flags or the package. A limit that neither gives is large, and gets a warning.
     pub(super) fn limits(&self, time: Option<Duration>, memory: Option<u64>) -> Limits {
         let (time, memory) = (self.overrides.time_limit.or(time), self.overrides.memory_limit.or(memory));
         let warn = |kind: &str, default: String| {

@@ -1,31 +1,31 @@
-//! Finding tests by their file names alone: each input with its answer.
+//! Finds tests by their file names alone, and pairs each input with its answer.
 
 use std::collections::{HashMap, HashSet};
 
 use super::Package;
 use crate::error::Result;
 
-/// The words that mark an input, each with those that take its place in the answer's name.
+/// The words that mark an input, each with the words that replace it in the answer's name.
 const WORDS: [(&str, &[&str]); 3] = [
     ("input", &["answer", "output", "expected"]),
     ("inputs", &["answers", "outputs", "expected"]),
     ("in", &["ans", "out"]),
 ];
-/// In order of preference: beside an `.ans`, an `.out` is what somebody's program printed.
+/// In order of preference: if there is an `.ans` file, an `.out` file is only the output of some program.
 const ANSWER_EXTENSIONS: [&str; 6] = ["ans", "a", "answer", "out", "output", "ok"];
 
 pub(super) struct Pair<'a> {
-    /// What sets the test apart, such as `big/3` for `big/3.in`.
+    /// The part of the path that identifies the test, such as `big/3` for `big/3.in`.
     pub(super) name: String,
     pub(super) input: &'a str,
     pub(super) answer: &'a str,
 }
 
-/// The tests among `files`, in their order. Half a test is an error.
+/// The tests among `files`, in their order. An input without an answer, or the reverse, is an error.
 pub(super) fn pairs<'a>(package: &Package, files: &[&'a str]) -> Result<Vec<Pair<'a>>> {
     let exact: HashSet<&str> = files.iter().copied().collect();
     let in_any_case: HashMap<String, &str> = files.iter().map(|&file| (file.to_lowercase(), file)).collect();
-    let (mut pairs, mut claimed) = (Vec::new(), HashSet::new());
+    let (mut pairs, mut answers) = (Vec::new(), HashSet::new());
     for &input in files {
         let candidates = answer_names(input);
         let find =
@@ -33,21 +33,21 @@ pub(super) fn pairs<'a>(package: &Package, files: &[&'a str]) -> Result<Vec<Pair
         let found: Vec<&str> = candidates.iter().filter_map(find).collect();
         match found.first() {
             Some(answer) => pairs.push(Pair { name: test_name(input), input, answer }),
-            None if is_surely(input, Side::Input) => {
+            None if is_clearly(input, Side::Input) => {
                 let name = candidates.first().map_or("one", String::as_str);
                 return Err(package.lacks(input, "answer").help(format!("add {name}, or remove the input")));
             }
             None => {}
         }
-        claimed.extend(found);
+        answers.extend(found);
     }
-    match files.iter().find(|file| !claimed.contains(*file) && is_surely(file, Side::Answer)) {
+    match files.iter().find(|file| !answers.contains(*file) && is_clearly(file, Side::Answer)) {
         Some(answer) => Err(package.lacks(answer, "input").help("add its input, or remove the answer")),
         None => Ok(pairs),
     }
 }
 
-/// A path as the part up to its extension, and the extension in small letters.
+/// Splits a path into the part before its extension, and the extension in lower case.
 fn split(path: &str) -> (&str, String) {
     match path.rsplit_once('.') {
         Some((stem, extension)) if !extension.contains('/') => (stem, extension.to_lowercase()),
@@ -55,7 +55,7 @@ fn split(path: &str) -> (&str, String) {
     }
 }
 
-/// Runs of letters, and runs of anything else.
+/// Splits a path into sequences of letters and sequences of other characters.
 fn words(path: &str) -> impl Iterator<Item = &str> {
     let runs = path.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     runs.filter_map(|run| str::from_utf8(run).ok())
@@ -65,13 +65,13 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether a file could be test data, which a source or a document could not.
+/// Whether a file with this extension could be test data. A source file or a document cannot.
 fn is_data(extension: &str) -> bool {
     let letters = extension.trim_end_matches(|character: char| character.is_ascii_digit());
     ["", "txt", "dat", "in", "input", "ou"].contains(&letters) || ANSWER_EXTENSIONS.contains(&letters)
 }
 
-/// The names that the answer may have if this is an input, the likeliest first.
+/// The names that the answer may have if this is an input, with the most likely first.
 fn answer_names(input: &str) -> Vec<String> {
     let (stem, extension) = split(input);
     if !is_data(&extension) {
@@ -81,10 +81,12 @@ fn answer_names(input: &str) -> Vec<String> {
     let mut names = Vec::new();
     match extension.as_str() {
         "in" | "input" => names.extend(beside(stem)),
-        "" if !is_surely(input, Side::Answer) && is_surely(input, Side::Input) => names.extend(beside(stem)),
+        "" if !is_clearly(input, Side::Answer) && is_clearly(input, Side::Input) => {
+            names.extend(beside(stem))
+        }
         _ => {}
     }
-    // The word may stand in the file's name, in its folder's, or in both.
+    // The word may be in the file's name, in its folder's name, or in both.
     for (word, others) in WORDS {
         for other in others {
             let swap = |part: &str| -> String {
@@ -109,8 +111,8 @@ enum Side {
     Answer,
 }
 
-/// Whether the name leaves no doubt that the file is this half of a test.
-fn is_surely(path: &str, side: Side) -> bool {
+/// Whether the name shows clearly that the file is an input, or that it is an answer.
+fn is_clearly(path: &str, side: Side) -> bool {
     let (stem, extension) = split(path);
     let file = path.rsplit('/').next().unwrap_or(path);
     let side_of = |word: &str| {

@@ -10,7 +10,7 @@ use crate::problem::{Problem, SETTINGS_FILE, program};
 
 const CHECKERS: [&str; 8] =
     ["output_validator", "output_validators", "checker", "check", "chk", "spj", "tpj", "upj"];
-/// The settings of DMOJ, Luogu, CMS and QDUOJ.
+/// The settings files of DMOJ, Luogu, CMS and QDUOJ.
 const UNREAD: [&str; 4] = ["init.yml", "config.yml", "task.yaml", "problem.json"];
 
 pub(super) fn read(package: &Package) -> Result<Problem> {
@@ -28,8 +28,8 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
     if tests.is_empty() {
         let address = package.address;
         return Err(Error::tool(format!("{address} contains no {SETTINGS_FILE}, no package and no tests"))
-            .note("tests are named as 1.in with 1.out or 1.ans, input1.txt with output1.txt, or 01 with 01.a")
-            .help("`cairn new NAME` makes a problem folder, and `cairn list` shows the built-in problems"));
+            .note("name tests like 1.in and 1.out (or 1.ans), input1.txt and output1.txt, or 01 and 01.a")
+            .help("`cairn new NAME` creates a problem folder; `cairn list` shows the built-in problems"));
     }
     name_tests(&mut tests);
 
@@ -43,14 +43,14 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
     };
     if let Some(interactor) = program_called(&["interactor"]) {
         return Err(package
-            .unsupported(format!("nothing says how to call {interactor}"))
-            .help(format!("name it as `interactor` in a {SETTINGS_FILE}")));
+            .unsupported(format!("it is unknown how to call {interactor}"))
+            .help(format!("set it as `interactor` in a {SETTINGS_FILE}")));
     }
-    // Comparing tokens would refuse right answers, and a guess at its arguments would be worse.
+    // Comparing tokens would reject correct outputs, and guessing the checker's arguments would be worse.
     let checker = package.checker(|| match program_called(&CHECKERS) {
-        Some(checker) => Err(package.unsupported(format!("nothing says how to call {checker}")).help(
-            "name it with --checker, and with --checker-protocol unless it follows testlib; \
-             or do without it by --checker tokens",
+        Some(checker) => Err(package.unsupported(format!("it is unknown how to call {checker}")).help(
+            "give it with --checker, and add --checker-protocol if it is not a testlib checker; \
+             or ignore it with --checker tokens",
         )),
         None => Ok(Arc::new(Standard::Tokens)),
     })?;

@@ -1,4 +1,4 @@
-//! A YAML file of a package. Authors write a number, a word or a list for the same key, and all are taken.
+//! A YAML file of a package. Authors write a number, a word or a list for the same key; all are accepted.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub(super) struct Yaml {
 }
 
 impl Yaml {
-    /// A missing file reads as an empty one.
+    /// A missing file is read as an empty one.
     pub(super) fn read(package: &Package, name: &str) -> Result<Self> {
         if !package.has(name) {
             return Ok(Self::default());
@@ -40,7 +40,7 @@ impl Yaml {
         self.child(key, &self.value[key])
     }
 
-    pub(super) fn is_there(&self) -> bool {
+    pub(super) fn is_present(&self) -> bool {
         !self.value.is_null()
     }
 
@@ -49,7 +49,7 @@ impl Yaml {
     }
 
     pub(super) fn or(self, other: impl FnOnce() -> Self) -> Self {
-        if self.is_there() { self } else { other() }
+        if self.is_present() { self } else { other() }
     }
 
     pub(super) fn key(&self) -> &str {
@@ -69,8 +69,8 @@ impl Yaml {
         }
     }
 
-    pub(super) fn error(&self, complaint: impl std::fmt::Display) -> Error {
-        Error::problem(format!("`{}` {complaint}", self.key)).in_file(&self.file)
+    pub(super) fn error(&self, message: impl std::fmt::Display) -> Error {
+        Error::problem(format!("`{}` {message}", self.key)).in_file(&self.file)
     }
 
     pub(super) fn text(&self) -> Result<Option<String>> {
@@ -96,12 +96,12 @@ impl Yaml {
             .transpose()
     }
 
-    /// A list of words, or one text that holds them.
+    /// A list of words, or one string that contains them.
     pub(super) fn words(&self) -> Result<Vec<String>> {
         if self.value.is_array() {
             return self.items().iter().filter_map(|item| item.text().transpose()).collect();
         }
         split_words(&self.text()?.unwrap_or_default())
-            .ok_or_else(|| self.error("opens a quote and does not close it"))
+            .ok_or_else(|| self.error("has a quotation mark that is not closed"))
     }
 }

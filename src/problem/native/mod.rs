@@ -140,7 +140,7 @@ impl Reader<'_> {
             self.require_spec("a built-in checker")?;
         }
         let key = if parsed.program().is_some() { &self.settings.checker_protocol } else { &None };
-        let protocol = self.optional(key, parse_protocol)?;
+        let protocol = self.optional(key, |name| name.0.parse())?;
         Ok(protocol.and_then(|protocol| checker::with_protocol(&*parsed, protocol)).unwrap_or(parsed))
     }
 
@@ -148,7 +148,7 @@ impl Reader<'_> {
         let words = program::words(self.folder, text)?;
         let (name, flags) =
             words.split_first().ok_or_else(|| Error::problem("expected the name of a program"))?;
-        let protocol = self.optional(protocol, |value| match parse_protocol(value)? {
+        let protocol = self.optional(protocol, |name| match name.0.parse()? {
             protocol @ (Protocol::Testlib | Protocol::Kattis) => Ok(protocol),
             _ => Err(Error::problem("only a checker may use this protocol")
                 .help("write \"testlib\" or \"kattis\"")),
@@ -164,10 +164,6 @@ impl Reader<'_> {
         };
         self.folder.top_files()?.iter().filter_map(statement).collect()
     }
-}
-
-fn parse_protocol(value: &toml::Value) -> Result<Protocol> {
-    value.as_str().ok_or_else(|| Error::problem("the protocol must be text in double quotes"))?.parse()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The solutions under submissions/, each expected to get the verdict of its folder.
+//! The solutions under submissions/. Each is expected to get the verdict that its folder is named after.
 
 use super::{Reader, program};
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("rejected", Verdict::REJECTIONS),
 ];
 
-/// The folder for a submission with these verdicts, and whether it expects just those.
+/// The folder for a submission with these verdicts, and whether the folder expects exactly those.
 pub(crate) fn submission_folder(expected: &[Verdict]) -> (&'static str, bool) {
     let failure =
         expected.iter().find(|&&verdict| verdict != Verdict::Accepted).unwrap_or(&Verdict::Accepted);
@@ -43,7 +43,7 @@ impl Reader<'_> {
                     score: None,
                 }),
                 None => warnings.push(format!(
-                    "{} is passed over; move it into one of {}",
+                    "{} is skipped; move it into one of these folders: {}",
                     self.folder.shown(file),
                     FOLDERS.map(|(folder, _)| folder).join(", ")
                 )),

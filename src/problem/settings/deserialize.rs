@@ -16,6 +16,10 @@ use crate::error::{Error, Result};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Amount(pub(crate) String);
 
+/// Text, or any other value as it is written. Reading it never fails.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct AnyText(pub(crate) String);
+
 /// A number from 0 to 1e9, such as points or a weight. A whole number is written without a fraction.
 #[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Number(pub(crate) f64);
@@ -111,11 +115,16 @@ impl<'a> Deserializer<'a> for Value<'a> {
         visitor.visit_i64(self.expect(integer, "an integer")?)
     }
 
+    /// Serde passes the name of the struct, which selects the rule for the three types above.
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &str, visitor: V) -> Visited<'a, V> {
         match name {
             "Amount" => {
                 let text = self.expect(self.amount(), "a decimal number, or text in double quotes")?;
                 visitor.visit_newtype_struct(text.into_deserializer())
+            }
+            "AnyText" => {
+                let text = self.value.get_ref().as_str().or(self.text.get(self.value.span()));
+                visitor.visit_newtype_struct(text.unwrap_or_default().into_deserializer())
             }
             "Number" => {
                 let number = self.amount().and_then(|text| text.parse::<f64>().ok());

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-pub(crate) use deserialize::{Amount, Number};
+pub(crate) use deserialize::{Amount, AnyText, Number};
 
 use super::{Scoring, TestOptions};
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ pub(crate) struct Settings {
 }
 
 /// A protocol is ignored if there is no such program, and then it may have any value.
-pub(crate) type ProtocolKey = Option<Spanned<toml::Value>>;
+pub(crate) type ProtocolKey = Option<Spanned<AnyText>>;
 
 /// A `[groups.NAME]` table.
 #[derive(Default, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! The tests under `data/`, each with the settings of the groups around it.
+//! The tests under `data/`, each with the settings of the groups that contain it.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -9,8 +9,8 @@ use crate::problem::TestDefinition;
 use crate::problem::foreign::stored_test;
 
 pub(super) struct Case {
-    pub(super) plan: TestDefinition,
-    /// Each folder from `data` down with its settings, and last the test with its own.
+    pub(super) test: TestDefinition,
+    /// Each folder from `data` downwards with its settings, and then the test with its own settings.
     pub(super) levels: Vec<(String, Rc<Yaml>)>,
 }
 
@@ -23,21 +23,21 @@ impl Case {
 
 pub(super) fn nearest(levels: &[(String, Rc<Yaml>)], keys: &[&str]) -> Yaml {
     let mut values = levels.iter().rev().flat_map(|(_, settings)| keys.iter().map(|key| settings.get(key)));
-    values.find(Yaml::is_there).unwrap_or_default()
+    values.find(Yaml::is_present).unwrap_or_default()
 }
 
 impl Reader<'_> {
     pub(super) fn cases(&self) -> Result<Vec<Case>> {
         let package = self.package;
         let mut files: Vec<&str> = package.under("data/sample").chain(package.under("data/secret")).collect();
-        // The format's order, and not the natural one.
+        // The format sorts names as text, not in natural order.
         files.sort_by_key(|file| {
             file.rsplit_once('.').map_or(*file, |(stem, _)| stem).split('/').collect::<Vec<_>>()
         });
         let (mut cases, mut groups) = (Vec::new(), HashMap::new());
         for file in files {
             if file.ends_with(".args") || file.contains(".files/") {
-                return Err(package.unsupported(format!("solutions need {file} beside their input")));
+                return Err(package.unsupported(format!("solutions need {file} in addition to their input")));
             }
             if let Some(stem) = file.strip_suffix(".ans").filter(|stem| !package.has(&format!("{stem}.in"))) {
                 return Err(package.lacks(file, "input").help(format!("add {stem}.in")));
@@ -57,20 +57,20 @@ impl Reader<'_> {
                 levels.push((folder.to_owned(), groups[folder].clone()));
             }
             levels.push((stem.to_owned(), Rc::new(Yaml::read(package, &format!("{stem}.yaml"))?)));
-            let mut plan =
+            let mut test =
                 stored_test(package, &stem["data/sample/".len()..], file, Some(package.data(&answer)?))?;
-            plan.sample = file.starts_with("data/sample/");
-            let case = Case { plan, levels };
+            test.sample = file.starts_with("data/sample/");
+            let case = Case { test, levels };
             if !case.setting(&["args"]).words()?.is_empty() {
-                return Err(package.unsupported(format!("solutions get arguments on {file}")));
+                return Err(package.unsupported(format!("solutions get command-line arguments on {file}")));
             }
             if case.setting(&["grading"]).text()?.is_some_and(|grading| grading == "custom") {
-                return Err(package.unsupported("a grader of its own decides the verdicts"));
+                return Err(package.unsupported("a custom grader decides the verdicts"));
             }
             cases.push(case);
         }
-        if cases.iter().all(|case| case.plan.sample) {
-            return Err(Error::problem(format!("{} holds no tests", package.folder.shown("data/secret")))
+        if cases.iter().all(|case| case.test.sample) {
+            return Err(Error::problem(format!("{} contains no tests", package.folder.shown("data/secret")))
                 .help("if the package has generators, run `bt generate` in it first"));
         }
         Ok(cases)

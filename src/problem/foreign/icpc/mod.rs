@@ -1,4 +1,4 @@
-//! An ICPC problem package: legacy, 2023-07-draft or 2025-09, as Kattis or as DOMjudge has it.
+//! An ICPC problem package: legacy, 2023-07-draft or 2025-09, in the form that Kattis or DOMjudge uses.
 
 mod data;
 mod scoring;
@@ -43,7 +43,7 @@ fn read(package: &Package) -> Result<Problem> {
     if !VERSIONS.contains(&version.as_str()) {
         return Err(package
             .unsupported(format!("its format version is `{version}`"))
-            .note(format!("known: {}", VERSIONS.join(", "))));
+            .note(format!("the supported versions are {}", VERSIONS.join(", "))));
     }
     let ini = if package.has(INI) { package.text(INI)? } else { String::new() };
     let reader = Reader {
@@ -86,7 +86,7 @@ impl Reader<'_> {
     }
 
     fn problem(&self) -> Result<Problem> {
-        self.refuse_unsupported()?;
+        self.reject_unsupported()?;
         let mut problem = self.package.problem(self.limits()?);
         self.describe(&mut problem)?;
         let mut cases = self.cases()?;
@@ -95,7 +95,7 @@ impl Reader<'_> {
         if self.is("scoring") {
             problem.groups = self.groups(&mut cases)?;
         }
-        problem.tests = cases.into_iter().map(|case| case.plan).collect();
+        problem.tests = cases.into_iter().map(|case| case.test).collect();
         name_tests(&mut problem.tests);
         problem.submissions = self.submissions()?;
         let mut accepted = problem.submissions.iter().filter(|submission| submission.is_accepted());
@@ -103,7 +103,7 @@ impl Reader<'_> {
         Ok(problem)
     }
 
-    fn refuse_unsupported(&self) -> Result<()> {
+    fn reject_unsupported(&self) -> Result<()> {
         let package = self.package;
         let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
         if let Some(kind) = self.kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
@@ -117,7 +117,7 @@ impl Reader<'_> {
             return Err(package.unsupported(format!("it needs its DOMjudge server's run script `{script}`")));
         }
         if self.settings.get("languages").words()?.iter().any(|language| language != "all") {
-            package.warn(format!("`languages` in {YAML} does not apply here"));
+            package.warn(format!("`languages` in {YAML} is not supported, and is ignored"));
         }
         Ok(())
     }
@@ -136,7 +136,7 @@ impl Reader<'_> {
             }
             _ => None,
         };
-        // The format's own default for memory is the generous one.
+        // The format has a default memory limit of this size, so a missing one needs no warning.
         let limits = package.limits(time, stated.get("memory").parsed(parse_memory)?.or(Some(LARGE_MEMORY)));
         Ok(Limits { output: stated.get("output").parsed(parse_memory)?.unwrap_or(limits.output), ..limits })
     }
@@ -195,11 +195,11 @@ impl Reader<'_> {
         let package = self.package;
         for folder in ["output_validator", "output_validators"] {
             let entries = program::entries(folder, package.names());
-            let is_loose = |entry: &&str| package.has(entry);
+            let is_file = |entry: &&str| package.has(entry);
             match entries[..] {
                 [] => {}
-                _ if entries.iter().any(is_loose)
-                    && (folder == "output_validator" || entries.iter().all(is_loose)) =>
+                _ if entries.iter().any(is_file)
+                    && (folder == "output_validator" || entries.iter().all(is_file)) =>
                 {
                     return Ok(Some(folder));
                 }
@@ -208,9 +208,7 @@ impl Reader<'_> {
             }
         }
         if self.is("custom") || self.is("interactive") {
-            return Err(
-                package.unsupported(format!("{YAML} asks for its own output validator, which is missing"))
-            );
+            return Err(package.unsupported(format!("{YAML} requires an output validator, which is missing")));
         }
         self.ini.get("special_compare").filter(|script| *script != "compare").map_or(Ok(None), |script| {
             Err(package.unsupported(format!("it needs its DOMjudge server's compare script `{script}`")))
@@ -226,7 +224,7 @@ impl Reader<'_> {
         let flags = match common(&own) {
             Some(shared) => [general, shared.clone()].concat(),
             None => {
-                cases.iter_mut().zip(own).for_each(|(case, own)| case.plan.options.checker_flags = own);
+                cases.iter_mut().zip(own).for_each(|(case, own)| case.test.options.checker_flags = own);
                 general
             }
         };
@@ -240,13 +238,13 @@ impl Reader<'_> {
                 let in_package = |error: Error| error.blame(Fault::Problem).in_file(self.package.address);
                 let standard = Standard::parse(&["kattis"])?.with_flags(&flags).map_err(in_package)?;
                 for case in cases.iter() {
-                    standard.with_flags(&case.plan.options.checker_flags).map_err(in_package)?;
+                    standard.with_flags(&case.test.options.checker_flags).map_err(in_package)?;
                 }
                 return Ok(Arc::new(standard));
             };
             if self.is_legacy && !self.is("custom") {
                 self.package.warn(format!(
-                    "{path} is the checker, as on DOMjudge; Kattis would want `validation: custom`"
+                    "{path} is used as the checker, as on DOMjudge; Kattis would need `validation: custom`"
                 ));
             }
             self.jury_program(path, flags).map(|checker| Arc::new(checker) as _)
@@ -262,9 +260,7 @@ impl Reader<'_> {
         for path in folders.iter().flat_map(|folder| program::entries(folder, package.names())) {
             if package.has(path) && !program::is_source(path) {
                 package.warn(format!("the validator {path} is skipped: Cairn does not run its language"));
-            } else if let Some(validator) =
-                package.unless_broken("a validator", self.jury_program(path, vec![]))
-            {
+            } else if let Some(validator) = package.or_warn("a validator", self.jury_program(path, vec![])) {
                 let name = path.rsplit('/').next().unwrap_or(path);
                 let own_flags = cases.iter().map(|case| {
                     let given = case.setting(&["input_validator_args", "input_validator_flags"]);
@@ -278,7 +274,7 @@ impl Reader<'_> {
         // A test has only one list of flags, which all validators get.
         if let Some(by_test) = common(&flags).filter(|by_test| common(by_test).is_none()) {
             for (case, flags) in cases.iter_mut().zip(by_test) {
-                case.plan.options.validator_flags.clone_from(flags);
+                case.test.options.validator_flags.clone_from(flags);
             }
             problem.validators = validators;
             return Ok(());
@@ -287,7 +283,7 @@ impl Reader<'_> {
             match common(by_test) {
                 Some(flags) => problem.validators.push(JuryProgram { flags: flags.clone(), ..validator }),
                 None => package.warn(format!(
-                    "the validator {} is skipped: its arguments differ by test and from the other validators'",
+                    "the validator {} is skipped: only its arguments differ between tests",
                     validator.source.name
                 )),
             }
@@ -296,7 +292,7 @@ impl Reader<'_> {
     }
 }
 
-/// The value that all of them have.
+/// The value of the items, if they are all equal.
 fn common<T: PartialEq>(all: &[T]) -> Option<&T> {
     all.first().filter(|first| all.iter().all(|other| other == *first))
 }

@@ -1,38 +1,38 @@
-//! The groups of a scoring problem: the folders directly under `data/secret`, or else that one.
+//! The groups of a scoring problem: the folders directly under `data/secret`, or else that folder itself.
 
 use super::data::{Case, nearest};
 use super::{Reader, Yaml};
 use crate::error::{Error, Result};
 use crate::problem::{FULL_SCORE, Group, Scoring};
 
-/// The places of `data/secret` and of a group within it among a test's levels.
+/// The indices of `data/secret` and of a group inside it, in a test's levels.
 const SECRET: usize = 1;
 const GROUP: usize = 2;
 const LEGACY_KEYS: [&str; 4] = ["accept_score", "grader_flags", "on_reject", "range"];
 
-/// The tests of one group, which lie together.
+/// The tests of one group, which are next to each other.
 struct Members<'a> {
     cases: &'a [Case],
     level: usize,
 }
 
-/// A group, and the score by which the output validator would give one of its tests in full.
+/// A group, and the score that the output validator gives to a fully correct output on one of its tests.
 type Scored = (Group, f64);
 
 impl Reader<'_> {
-    /// Scores that cannot be honoured leave the verdicts as they are, and so are only a warning.
+    /// Unsupported scoring does not change the verdicts, so it gives only a warning.
     pub(super) fn groups(&self, cases: &mut [Case]) -> Result<Vec<Group>> {
         let level_of =
-            |case: &Case| if case.plan.sample || case.levels.len() <= GROUP + 1 { SECRET } else { GROUP };
+            |case: &Case| if case.test.sample || case.levels.len() <= GROUP + 1 { SECRET } else { GROUP };
         let folder_of = |case: &Case| case.levels[level_of(case)].0.clone();
         let all: Vec<Members> = cases
             .chunk_by(|a, b| folder_of(a) == folder_of(b))
             .map(|cases| Members { cases, level: level_of(&cases[0]) })
             .collect();
         let by_legacy_rules =
-            self.is_legacy || cases.iter().any(|case| case.setting(&LEGACY_KEYS).is_there());
+            self.is_legacy || cases.iter().any(|case| case.setting(&LEGACY_KEYS).is_present());
         let scored = if by_legacy_rules { self.legacy_groups(&all) } else { current_groups(&all) };
-        let Some(scored) = self.package.unless_broken("the scoring", scored) else { return Ok(Vec::new()) };
+        let Some(scored) = self.package.or_warn("the scoring", scored) else { return Ok(Vec::new()) };
 
         let sizes: Vec<usize> = all.iter().map(|members| members.cases.len()).collect();
         let gives_scores =
@@ -40,8 +40,8 @@ impl Reader<'_> {
         let (mut groups, mut rest) = (Vec::new(), cases.iter_mut());
         for (size, scored) in sizes.into_iter().zip(scored) {
             for case in rest.by_ref().take(size) {
-                case.plan.group = scored.as_ref().map(|_| groups.len());
-                case.plan.options.checker_points =
+                case.test.group = scored.as_ref().map(|_| groups.len());
+                case.test.options.checker_points =
                     gives_scores.then(|| scored.as_ref().map_or(0.0, |scored| scored.1));
             }
             groups.extend(scored.map(|(group, _)| group));
@@ -52,7 +52,7 @@ impl Reader<'_> {
     fn legacy_groups(&self, all: &[Members]) -> Result<Vec<Option<Scored>>> {
         let mut scored: Vec<Option<Scored>> = Vec::new();
         for members in all {
-            members.refuse_deeper(&["accept_score", "grader_flags"])?;
+            members.reject_nested_scoring(&["accept_score", "grader_flags"])?;
             let levels = &members.cases[0].levels;
             let at = |level: usize, key| nearest(&levels[..=level], &[key]);
             let (root, own) = (at(0, "grader_flags").words()?, at(members.level, "grader_flags").words()?);
@@ -71,7 +71,7 @@ impl Reader<'_> {
             let stated = at(members.level, "accept_score").number()?;
             let each = match stated {
                 None if self.is("score") => {
-                    return Err(Error::problem("no `accept_score` says what a full score is"));
+                    return Err(Error::problem("`accept_score` is missing, so the full score is unknown"));
                 }
                 stated => stated.unwrap_or(1.0),
             };
@@ -86,7 +86,7 @@ impl Reader<'_> {
             if scoring == Scoring::Sum && points > 0.0 && members.cases.len() > 1 && breaks(members.level)? {
                 let name = members.name();
                 self.package.warn(format!(
-                    "in {name}, tests after a failed one still score here, in spite of `on_reject: break`"
+                    "in {name}, `on_reject: break` is ignored: tests after a failed test still get points"
                 ));
             }
             let (stops_after_sample, stops_after_group) = (breaks(0)?, breaks(SECRET)?);
@@ -95,20 +95,20 @@ impl Reader<'_> {
             let requires = earlier.filter(|(_, (group, _))| stops(&group.name)).map(|it| it.0).collect();
             scored.push(Some((Group::new(members.name(), points, scoring, requires), each)));
         }
-        refuse_loose_tests(all).map(|()| scored)
+        reject_ungrouped_tests(all).map(|()| scored)
     }
 }
 
-/// How the default grader combines scores: its last such flag counts.
+/// How the default grader combines scores. If several flags set this, the last one is used.
 fn mode(flags: &[String]) -> &str {
     let is_mode = |flag: &&str| ["sum", "avg", "min", "max"].contains(flag);
     flags.iter().map(String::as_str).rfind(is_mode).unwrap_or("sum")
 }
 
-fn refuse_loose_tests(all: &[Members]) -> Result<()> {
+fn reject_ungrouped_tests(all: &[Members]) -> Result<()> {
     let has = |level| all.iter().any(|members| !members.is_sample() && members.level == level);
     if has(SECRET) && has(GROUP) {
-        Err(Error::problem("data/secret holds both tests and groups"))
+        Err(Error::problem("data/secret contains both tests and groups"))
     } else {
         Ok(())
     }
@@ -120,7 +120,7 @@ fn setting(group: &Yaml, key: &str, in_draft: &str) -> Yaml {
 }
 
 fn current_groups(all: &[Members]) -> Result<Vec<Option<Scored>>> {
-    refuse_loose_tests(all)?;
+    reject_ungrouped_tests(all)?;
     let required = |members: &Members| {
         let levels = &members.cases[0].levels[SECRET..=members.level];
         let lists = levels.iter().map(|(_, group)| setting(group, "require_pass", "require_pass").words());
@@ -134,7 +134,7 @@ fn current_groups(all: &[Members]) -> Result<Vec<Option<Scored>>> {
             scored.push(is_required.then(|| (Group::new("sample", 0.0, Scoring::All, Vec::new()), 0.0)));
             continue;
         }
-        members.refuse_deeper(&["max_score", "score_aggregation", "scoring"])?;
+        members.reject_nested_scoring(&["max_score", "score_aggregation", "scoring"])?;
         let (levels, name) = (&members.cases[0].levels, members.name());
         let aggregation = |level: usize| setting(&levels[level].1, "score_aggregation", "aggregation").text();
         if members.level == GROUP && aggregation(SECRET)?.is_some_and(|how| how != "sum") {
@@ -163,16 +163,16 @@ fn current_groups(all: &[Members]) -> Result<Vec<Option<Scored>>> {
 
 impl Members<'_> {
     fn is_sample(&self) -> bool {
-        self.cases[0].plan.sample
+        self.cases[0].test.sample
     }
 
     fn name(&self) -> &str {
         self.cases[0].levels[self.level].0.rsplit('/').next().unwrap_or_default()
     }
 
-    fn refuse_deeper(&self, keys: &[&str]) -> Result<()> {
-        if self.cases.iter().any(|case| nearest(&case.levels[self.level + 1..], keys).is_there()) {
-            return Err(Error::problem(format!("{} has scored groups within it", self.name())));
+    fn reject_nested_scoring(&self, keys: &[&str]) -> Result<()> {
+        if self.cases.iter().any(|case| nearest(&case.levels[self.level + 1..], keys).is_present()) {
+            return Err(Error::problem(format!("{} contains groups with their own scores", self.name())));
         }
         Ok(())
     }

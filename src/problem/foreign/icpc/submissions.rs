@@ -1,5 +1,5 @@
-//! The solutions under `submissions/`, and the verdicts that their folder, `submissions.yaml` or
-//! their own text expects.
+//! The solutions under `submissions/`, and their expected verdicts. These come from the folder's name,
+//! from `submissions.yaml`, or from a comment in the source.
 
 use super::{Reader, Yaml};
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ const RULES: &str = "submissions/submissions.yaml";
 const MARK: &str = "@EXPECTED_RESULTS@:";
 const MAX_BRACES: usize = 4;
 
-/// The format has four verdicts, each of which stands for some of ours.
+/// The format has four verdicts, and each corresponds to one or more of Cairn's.
 const AC: &[Verdict] = &[Accepted];
 const WA: &[Verdict] = &[WrongAnswer, PresentationError, OutputLimit];
 const TLE: &[Verdict] = &[TimeLimit];
@@ -34,7 +34,7 @@ fn verdicts_listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<V
     Ok(names.into_iter().map(verdicts_named).collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// What every test may get, and what some test must get. Empty says nothing.
+/// The verdicts that every test may get, and those that some test must get. An empty list allows any.
 #[derive(Default)]
 struct Expectation {
     permitted: Vec<Verdict>,
@@ -57,7 +57,7 @@ impl Expectation {
 
     fn with(self, rule: &Yaml) -> Result<Self> {
         let listed = |key, default| match rule.get(key) {
-            given if given.is_there() => verdicts_listed(given.words()?.iter().map(String::as_str)),
+            given if given.is_present() => verdicts_listed(given.words()?.iter().map(String::as_str)),
             _ => Ok(default),
         };
         let permitted = listed("permitted", self.permitted)?;
@@ -74,20 +74,20 @@ impl Expectation {
 impl Reader<'_> {
     pub(super) fn submissions(&self) -> Result<Vec<Submission>> {
         let package = self.package;
-        let rules = package.unless_broken(RULES, Yaml::read(package, RULES)).unwrap_or_default().entries();
+        let rules = package.or_warn(RULES, Yaml::read(package, RULES)).unwrap_or_default().entries();
         for rule in &rules {
             let is_about_tests =
                 |entry: &Yaml| ["sample", "secret", "*"].iter().any(|it| entry.key().starts_with(it));
             if rule.entries().iter().any(|entry| is_about_tests(entry) || entry.key() == "message") {
                 package.warn(format!(
-                    "of what {RULES} expects of `{}`, only the overall verdict is kept",
+                    "{RULES} has detailed rules for `{}`, but only the overall verdict is used",
                     rule.key()
                 ));
             }
         }
         let mut submissions = Vec::new();
         for path in program::submissions(package.names()) {
-            submissions.extend(package.unless_broken(path, self.submission(path, &rules)));
+            submissions.extend(package.or_warn(path, self.submission(path, &rules)));
         }
         Ok(submissions)
     }
@@ -102,11 +102,10 @@ impl Reader<'_> {
             } else {
                 expectations.push(Expectation::default().with(rule)?);
             }
-            let stated =
-                self.package.unless_broken(&format!("the score of {path}"), rule.get("score").number());
+            let stated = self.package.or_warn(&format!("the score of {path}"), rule.get("score").number());
             score = stated.flatten().or(score);
         }
-        // DOMjudge lets the four folders of the legacy format beat the mark.
+        // As on DOMjudge, a folder that is named after a verdict overrides the comment in the source.
         let expected = match marked(&source).filter(|_| verdicts_named(folder).is_err()) {
             Some(marked) => {
                 verdicts_listed(marked.split(',').filter_map(|name| name.split_whitespace().next()))?
@@ -120,13 +119,13 @@ impl Reader<'_> {
             }
         };
         if expected.is_empty() {
-            return Err(Error::problem("neither its folder nor a rule gives it a verdict to expect"));
+            return Err(Error::problem("neither its folder nor a rule gives its expected verdict"));
         }
         Ok(Submission { name: name.to_owned(), source, expected, score })
     }
 }
 
-/// The rest of the line that has the mark.
+/// The text after [`MARK`] on its line.
 fn marked(source: &Source) -> Option<String> {
     let files = [&source.content].into_iter().chain(source.extra.iter().map(|(_, content)| content));
     files
@@ -134,7 +133,7 @@ fn marked(source: &Source) -> Option<String> {
         .find_map(|text| Some(text.to_uppercase().split_once(MARK)?.1.lines().next()?.to_owned()))
 }
 
-/// Whether a pattern with `*` and `{a,b}` names the submission or a folder that holds it.
+/// Whether a pattern with `*` and `{a,b}` matches the submission or a folder that contains it.
 fn matches(pattern: &str, name: &str) -> bool {
     let choice = pattern.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
     if let Some((before, (choices, after))) = choice {

@@ -39,13 +39,13 @@ fn read(package: &Package) -> Result<Problem> {
         Error::problem(format!("this is not a description of a Polygon problem: {cause}"))
             .in_file(package.folder.shown(XML))
     })?;
-    refuse_unsupported(package, &xml)?;
+    reject_unsupported(package, &xml)?;
     let testsets = &xml.judging.testset;
     let main = testsets.iter().find(|testset| testset.name == "tests").or(testsets.first());
     let main =
         main.ok_or_else(|| Error::problem("there is no testset").in_file(package.folder.shown(XML)))?;
     for other in testsets.iter().filter(|other| other.name != main.name) {
-        package.warn(format!("the testset `{}` is left out; only `{}` is judged", other.name, main.name));
+        package.warn(format!("the testset `{}` is skipped; only `{}` is judged", other.name, main.name));
     }
     let time = main.time_limit.filter(|&time| time > 0).map(|time| Duration::from_millis(time.into()));
     let mut problem = package.problem(package.limits(time, main.memory_limit.filter(|&memory| memory > 0)));
@@ -61,14 +61,14 @@ fn read(package: &Package) -> Result<Problem> {
     problem.interactor = xml.assets.interactor.as_ref().map(program).transpose()?;
     let validators = xml.assets.validators.items.iter().chain(&xml.assets.validator);
     problem.validators =
-        validators.filter_map(|asset| package.unless_broken("a validator", program(asset))).collect();
+        validators.filter_map(|asset| package.or_warn("a validator", program(asset))).collect();
     if xml.assets.checker.is_some() || problem.interactor.is_none() {
         problem.checker = Some(package.checker(|| {
             let asset =
                 xml.assets.checker.as_ref().ok_or_else(|| package.unsupported("it has no checker"))?;
-            // Ours give the same verdicts as the stock checkers, and need no compiler.
-            let stock = asset.name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"));
-            match stock.and_then(|name| Standard::parse(&[name]).ok()) {
+            // Cairn's standard checkers give the same verdicts as Polygon's, and need no compiler.
+            let standard_name = asset.name.strip_prefix("std::").and_then(|name| name.strip_suffix(".cpp"));
+            match standard_name.and_then(|name| Standard::parse(&[name]).ok()) {
                 Some(standard) => Ok(Arc::new(standard)),
                 None => program(asset).map(|checker| Arc::new(checker) as _),
             }
@@ -81,12 +81,13 @@ fn read(package: &Package) -> Result<Problem> {
     Ok(problem)
 }
 
-fn refuse_unsupported(package: &Package, xml: &Description) -> Result<()> {
+fn reject_unsupported(package: &Package, xml: &Description) -> Result<()> {
     let judging = &xml.judging;
     for (file, stream) in [(&judging.input_file, "stdin"), (&judging.output_file, "stdout")] {
         if !file.is_empty() && file != stream {
-            return Err(package
-                .unsupported(format!("solutions must use the file `{file}`, and get only {stream} here")));
+            return Err(
+                package.unsupported(format!("solutions must use the file `{file}` instead of {stream}"))
+            );
         }
     }
     if judging.run_count > 1 {
@@ -105,7 +106,7 @@ fn solutions(package: &Package, xml: &Description, problem: &mut Problem) {
     for solution in xml.assets.solutions.items.iter().filter(|solution| solution.tag != "do-not-run") {
         let path = &solution.source.path;
         let read = package.source(path).and_then(|source| Ok((source, verdicts(&solution.tag)?)));
-        let Some((source, expected)) = package.unless_broken(&format!("the solution {path}"), read) else {
+        let Some((source, expected)) = package.or_warn(&format!("the solution {path}"), read) else {
             continue;
         };
         if solution.tag == "main" || (problem.reference.is_none() && solution.tag == "accepted") {
@@ -121,7 +122,7 @@ fn verdicts(tag: &str) -> Result<Vec<Verdict>> {
     for part in tag.split("-or-") {
         verdicts.extend(match part {
             "main" | "accepted" => &[Verdict::Accepted][..],
-            // testlib calls an output that ends too early badly formed.
+            // testlib reports an output that ends too early as a presentation error.
             "wrong-answer" => &[Verdict::WrongAnswer, Verdict::PresentationError],
             "presentation-error" => &[Verdict::PresentationError],
             "time-limit-exceeded" => &[Verdict::TimeLimit],
@@ -141,7 +142,8 @@ fn described_tests(package: &Package, testset: &Testset) -> Result<Vec<Test>> {
     match testset.test_count {
         Some(count @ ..=MAX_TESTS) if listed.is_empty() => Ok(vec![Test::default(); count]),
         Some(count) if count != listed.len() => {
-            let message = format!("it counts {}, but lists {}", counted(count, "test"), listed.len());
+            let message =
+                format!("`test-count` says {}, but the list has {}", counted(count, "test"), listed.len());
             Err(Error::problem(message).in_file(package.folder.shown(XML)))
         }
         _ => Ok(listed.clone()),
@@ -171,7 +173,7 @@ fn tests(
         let name = format!("{}/{number:0width$}", if test.sample { "sample" } else { "secret" });
         let input = numbered(&testset.input_path_pattern, number)?;
         let answer = numbered(&testset.answer_path_pattern, number)?;
-        let plan = if package.has(&input) || test.cmd.is_empty() {
+        let definition = if package.has(&input) || test.cmd.is_empty() {
             let stored = package.has(&answer).then(|| package.data(&answer)).transpose()?;
             stored_test(package, &name, &input, stored)?
         } else {
@@ -181,11 +183,11 @@ fn tests(
             })?);
             TestDefinition::new(&name, TestInput::Generated { recipe, index: 0 }, None)
         };
-        unanswered.extend(plan.answer.is_none().then_some((input, answer)));
-        tests.push(TestDefinition { sample: test.sample, ..plan });
+        unanswered.extend(definition.answer.is_none().then_some((input, answer)));
+        tests.push(TestDefinition { sample: test.sample, ..definition });
     }
     let Some((input, answer)) = unanswered.first() else { return Ok(tests) };
-    // A standard package leaves out all that can be made again. Any other gap is damage.
+    // A standard package omits everything that can be generated. Any other missing file means damage.
     let is_standard = tests.iter().any(|test| matches!(test.input, TestInput::Generated { .. }))
         || tests.iter().all(|test| test.sample || test.answer.is_none());
     let can_answer = problem.reference.is_some() && problem.interactor.is_none();
@@ -194,12 +196,12 @@ fn tests(
     } else if is_standard && can_answer {
         let count = counted(unanswered.len(), "test");
         package.warn(format!(
-            "this package lacks the data of {count}; its generators and main solution make it here"
+            "this package lacks the data of {count}; its generators and main solution will generate it"
         ));
     } else {
         return Err(package
             .lacks(input, "answer")
-            .help(format!("add {answer}, or take Polygon's linux package, which has every answer")));
+            .help(format!("add {answer}, or download Polygon's linux package, which has every answer")));
     }
     Ok(tests)
 }
@@ -215,14 +217,14 @@ fn recipe(package: &Package, xml: &Description, test: &Test) -> Result<Recipe> {
     let mut paths = xml.files.executables.items.iter().map(|executable| &executable.source.path);
     let path = paths
         .find(|path| stem(path) == stem(&words[0]))
-        .ok_or_else(|| cannot("names no program of the package"))?;
+        .ok_or_else(|| cannot("does not name a program of the package"))?;
     words[0] = package.find(path)?;
     let mut recipe = Recipe::new(words, &package.folder, package.registry)?;
     recipe.generator = GeneratorKind::Program(package.source(path)?);
     Ok(recipe)
 }
 
-/// Groups matter only where there are points. Without, a validator still wants to hear of them.
+/// Groups are used only if there are points. Without points, validators still get the name of the group.
 fn groups(
     package: &Package,
     xml: &Description,
@@ -237,9 +239,10 @@ fn groups(
         return Err(Error::problem("points must be from 0 to 1e9").in_file(package.folder.shown(XML)));
     }
     if points.all(|points| points == 0.0) {
-        for (plan, test) in problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
+        for (definition, test) in
+            problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
         {
-            plan.options.validator_flags = vec!["--group".to_owned(), test.group.clone()];
+            definition.options.validator_flags = vec!["--group".to_owned(), test.group.clone()];
         }
         return Ok(());
     }
@@ -250,24 +253,24 @@ fn groups(
     for (name, tests) in members {
         let declared = declared.iter().find(|group| group.name == name);
         let sum: f64 = tests.iter().map(|&test| described[test].points).sum();
-        let is_whole = declared.is_some_and(|group| group.points_policy == "complete-group");
+        let is_complete = declared.is_some_and(|group| group.points_policy == "complete-group");
         let points =
-            declared.map(|group| group.points).filter(|&points| is_whole && points > 0.0).unwrap_or(sum);
+            declared.map(|group| group.points).filter(|&points| is_complete && points > 0.0).unwrap_or(sum);
         let name = if name.is_empty() { "tests" } else { name };
         let needed = declared.iter().flat_map(|group| &group.dependencies.items).map(|it| it.group.clone());
         let requires = package.required(name, needed, &problem.groups);
         let has_program = problem.checker_program().is_some() || problem.interactor.is_some();
         for test in tests {
-            let (plan, own) = (&mut problem.tests[test], described[test].points);
-            plan.group = Some(problem.groups.len());
-            plan.weight = if is_whole || sum == 0.0 { 1.0 } else { own };
+            let (definition, own) = (&mut problem.tests[test], described[test].points);
+            definition.group = Some(problem.groups.len());
+            definition.weight = if is_complete || sum == 0.0 { 1.0 } else { own };
             if has_program {
-                let absolute = if is_whole && own == 0.0 { points } else { own };
-                plan.options.checker_points =
+                let absolute = if is_complete && own == 0.0 { points } else { own };
+                definition.options.checker_points =
                     Some(if xml.judging.points_are_percent { FULL_SCORE } else { absolute });
             }
         }
-        let scoring = if is_whole { Scoring::All } else { Scoring::Sum };
+        let scoring = if is_complete { Scoring::All } else { Scoring::Sum };
         problem.groups.push(Group::new(name, points, scoring, requires));
     }
     Ok(())

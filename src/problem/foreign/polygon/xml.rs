@@ -1,4 +1,4 @@
-//! The parts of `problem.xml` that bear on judging. A name with `@` is an attribute.
+//! The parts of `problem.xml` that affect judging. A name with `@` is an attribute.
 
 use serde::Deserialize;
 
