@@ -1,4 +1,4 @@
-//! What users stored in format 1 must keep working. The files under tests/frozen/ are never edited.
+//! Problems and packages that users stored in format 1 must keep working. The files under tests/frozen/ are never edited.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ fn frozen(name: &str) -> String {
     repository("tests/frozen/format-1").join(name).display().to_string()
 }
 
-/// Whether `new` holds everything that `old` does. It may have more keys.
+/// Whether `new` contains everything that `old` contains. It may have more keys.
 fn keeps(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => {

@@ -41,24 +41,24 @@ subtasks:
 }
 
 #[test]
-fn without_a_list_the_names_give_the_subtasks() {
+fn without_a_list_of_tests_the_file_names_give_the_subtasks() {
     if !have(&["python3"]) {
         return;
     }
     let desk = package("");
-    desk.write("trailing.py", "print(2 * int(input()), '')\n");
+    desk.write("trailing.py", include_str!("../fixtures/packages_hydro/trailing_space.py"));
     assert_eq!(judged(&desk, &["p", "trailing.py", "small.py"]), ["AC 100", "WA 67"]);
     desk.write("p/1/testdata/config.yaml", "checker_type: strict\n")
-        .write("unended.py", "print(2 * int(input()), end='')\n");
+        .write("unended.py", include_str!("../fixtures/packages_hydro/no_line_end.py"));
     let results = judged(&desk, &["p", "unended.py", "trailing.py"]);
     assert!(results[0] == "AC 100" && results[1].ends_with(" 0"), "{results:?}");
 }
 
 #[test]
-fn what_could_change_a_verdict_is_refused() {
+fn unsupported_features_that_could_change_a_verdict_are_errors() {
     let limits =
         "cases:\n- {input: a1-1.in, output: a1-1.out, time: 3s}\n- {input: a2-1.in, output: a2-1.out}\n";
-    for (config, complaint) in [
+    for (config, message) in [
         ("filename: double\n", "double.in"),
         ("type: submit_answer\n", "submit_answer"),
         ("checker_type: syzoj\nchecker: c.cpp\n", "--checker"),
@@ -66,7 +66,7 @@ fn what_could_change_a_verdict_is_refused() {
         ("cases: [{input: a1-1.in}]\n", "has no answer"),
         (limits, "--time-limit"),
     ] {
-        package(config).cairn(&["import", "p", "--out", "ours"]).exits(3).says(complaint);
+        package(config).cairn(&["import", "p", "--out", "ours"]).exits(3).says(message);
     }
     package(limits).cairn(&["import", "p", "--out", "ours", "--time-limit", "3s"]).exits(0);
 }

@@ -1,4 +1,4 @@
-//! ICPC packages in their versions, and one that BAPCtools makes and judges too.
+//! ICPC packages in each version, and one that BAPCtools generates and also judges.
 
 use crate::packages_support::*;
 use crate::support::{Desk, Ran, have, peer};
@@ -22,11 +22,11 @@ fn the_default_validator_gets_each_groups_own_flags() {
     }
     let desk = package(NEW, &[("secret/exact/a", 1), ("secret/loose/a", 20)]);
     desk.write("p/data/secret/loose/test_group.yaml", "output_validator_args: [float_tolerance, 0.1]\n");
-    desk.write("mixed.py", "n = int(input())\nprint(2 * n + (0.01 if n > 9 else 0))\n");
+    desk.write("mixed.py", include_str!("../fixtures/packages_icpc/rough_above_9.py"));
     assert_judged(&desk, &["p"], &["mixed.py", "rough.py"], &["AC 100", "WA 0"]);
     assert_eq!(test_names(&desk, "p"), ["secret/exact-a", "secret/loose-a"]);
 
-    // `check` knows the test by its input, and takes its flags and its answer.
+    // `check` finds the test by its input, and uses its flags and its answer.
     desk.write("40", "40.01\n").write("2", "2.01\n").write("other.in", "5\n");
     desk.cairn(&["check", "p", "p/data/secret/loose/a.in", "40"]).exits(0);
     desk.cairn(&["check", "p", "p/data/secret/exact/a.in", "2"]).exits(1);
@@ -41,38 +41,29 @@ fn a_domjudge_package_has_its_limit_and_a_validator_of_several_files() {
     let desk =
         package("validation: custom\nvalidator_flags: any_sign\n", &[("sample/1", 1), ("secret/1", 20)]);
     desk.write("p/domjudge-problem.ini", "name = \"Double\"\nTimeLimit = 1.5 ; seconds\n");
-    let main = r#"#include <cstdio>
-#include "same.h"
-int main(int count, char** words) {
-    double found, wanted;
-    if (fscanf(fopen(words[2], "r"), "%lf", &wanted) != 1) return 1;
-    return scanf("%lf", &found) == 1 && same(found, wanted, count == 5) ? 42 : 43;
-}"#;
+    let main = include_str!("../fixtures/packages_icpc/validate.cpp");
     desk.write("p/output_validators/v/validate.cpp", main)
-        .write("p/output_validators/v/same.h", "bool same(double, double, bool);");
-    desk.write(
-        "p/output_validators/v/same.cpp",
-        "bool same(double a, double b, bool any) { return a == b || (any && a == -b); }",
-    );
+        .write("p/output_validators/v/same.h", include_str!("../fixtures/packages_icpc/same.h"));
+    desk.write("p/output_validators/v/same.cpp", include_str!("../fixtures/packages_icpc/same.cpp"));
     // Judging needs none of the package's solutions.
-    desk.write("p/submissions/accepted/broken.py", "this is not Python\n");
+    desk.write(
+        "p/submissions/accepted/broken.py",
+        include_str!("../fixtures/packages_icpc/faulty/not_python.py"),
+    );
     assert_judged(&desk, &["p"], &["negated.py", "small.py"], &["AC 100", "WA 0"]);
     assert!(desk.read("imported/problem.toml").contains("time_limit = \"1500ms\""));
 }
 
 #[test]
-fn an_input_that_its_own_validator_refuses_is_the_packages_fault() {
+fn an_input_that_its_own_validator_rejects_is_an_error_in_the_package() {
     if !have(&["python3"]) {
         return;
     }
     let desk =
         package(&format!("{NEW}constants: {{most: 50}}\n"), &[("secret/large/a", 20), ("secret/small/a", 7)]);
-    desk.write(
-        "p/input_validators/v.py",
-        "import sys\nsys.exit(42 if int(input()) <= int((sys.argv + ['{{most}}'])[1]) else 43)\n",
-    );
+    desk.write("p/input_validators/v.py", include_str!("../fixtures/packages_icpc/limit_validator.py"));
     desk.write("p/input_validators/v.ctd", "INT(1, 50) NEWLINE\n");
-    desk.cairn(&["validate", "p"]).exits(0).says("v.ctd is left out");
+    desk.cairn(&["validate", "p"]).exits(0).says("v.ctd is skipped");
     desk.write("p/data/secret/small/test_group.yaml", "input_validator_args: ['5']\n");
     desk.cairn(&["validate", "p"]).exits(1).says("small/a.in");
     desk.cairn(&["judge", "p", "right.py"]).exits(3).says("--skip-validators");
@@ -94,9 +85,8 @@ fn groups_are_scored_by_the_rules_of_their_version() {
     desk.write("p/data/secret/g3/test_group.yaml", "max_score: 30\nrequire_pass: [secret/g2]\n");
     assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 45"]);
 
-    // 10 of the 25 points of one test.
-    let scoring =
-        "import sys\nif input() == '40': open(sys.argv[3] + 'score.txt', 'w').write('10')\nsys.exit(42)\n";
+    // The output validator gives one test 10 of its 25 points.
+    let scoring = include_str!("../fixtures/packages_icpc/scoring_validator.py");
     assert_judged(desk.write("p/output_validator/v.py", scoring), &["p"], &["right.py"], &["WA 55"]);
 
     let desk = package("type: scoring\n", &tests);
@@ -109,7 +99,7 @@ fn groups_are_scored_by_the_rules_of_their_version() {
     }
     assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 50"]);
     desk.write("p/data/secret/testdata.yaml", "grader_flags: max\n");
-    desk.cairn(&["judge", "p", "right.py"]).exits(0).says("the scoring is left out");
+    desk.cairn(&["judge", "p", "right.py"]).exits(0).says("the scoring is skipped");
 }
 
 #[test]
@@ -118,8 +108,9 @@ fn an_interactive_package_is_judged_by_its_output_validator() {
         return;
     }
     let desk = package("problem_format_version: 2023-07-draft\ntype: [interactive]\n", &[("secret/1", 20)]);
-    let talk = "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, flush=True)\nsys.exit(42 if input() == str(2 * n) else 43)\n";
-    desk.write("p/output_validator/talk.py", talk).write("p/data/sample/1.interaction", "<1\n>2\n");
+    let interactor = include_str!("../fixtures/packages_icpc/interactor.py");
+    desk.write("p/output_validator/interactor.py", interactor)
+        .write("p/data/sample/1.interaction", "<1\n>2\n");
     assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 0"]);
 }
 
@@ -137,14 +128,14 @@ fn expected_verdicts_come_from_the_folder_the_rules_and_the_text() {
     ] {
         desk.write(&format!("p/submissions/{name}"), RIGHT);
     }
-    desk.write("p/submissions/mixed/g.py", "# @EXPECTED_RESULTS@: CORRECT, TIMELIMIT\n");
+    desk.write("p/submissions/mixed/g.py", include_str!("../fixtures/packages_icpc/expected_results.py"));
     desk.write(
         "p/submissions/submissions.yaml",
         "'{other,more}/c*':\n  permitted: [AC, RTE]\nrejected/d.py:\n  permitted: [AC, TLE]\n  score: 40\n",
     );
     desk.cairn(&["import", "p", "--out", "ours"])
         .exits(0)
-        .says("unknown/e.py is left out")
+        .says("unknown/e.py is skipped")
         .says("6 submissions");
     let settings: toml::Table = desk.read("ours/problem.toml").parse().unwrap();
     let expected = |name: &str| {
@@ -171,7 +162,7 @@ fn expected_verdicts_come_from_the_folder_the_rules_and_the_text() {
 }
 
 #[test]
-fn what_could_change_a_verdict_is_refused() {
+fn unsupported_features_that_could_change_a_verdict_are_errors() {
     let cases = [
         ("problem.yaml", "type: multi-pass\n", "`multi-pass` problem"),
         ("problem.yaml", "problem_format_version: 2031-01\n", "format version"),
@@ -179,14 +170,14 @@ fn what_could_change_a_verdict_is_refused() {
         ("problem.yaml", "validator_flags: float_tolerence 1\n", "did you mean"),
         ("problem.yaml", "limits: [\n", "problem.yaml"),
         ("include/cpp/grader.cpp", "", "built together with"),
-        ("output_validator/run", "#!/bin/sh\n", "`run` script"),
+        ("output_validator/run", include_str!("../fixtures/packages_icpc/run.sh"), "`run` script"),
         ("data/secret/2.in", "2\n", "2.in has no answer"),
-        ("data/secret/1.yaml", "args: [x]\n", "get arguments"),
+        ("data/secret/1.yaml", "args: [x]\n", "get command-line arguments"),
         ("data/testdata.yaml", "grading: custom\n", "grader"),
     ];
-    for (file, content, complaint) in cases {
+    for (file, content, message) in cases {
         let desk = package("", &[("secret/1", 1)]);
-        desk.write(&format!("p/{file}"), content).cairn(&["judge", "p", "right.py"]).exits(3).says(complaint);
+        desk.write(&format!("p/{file}"), content).cairn(&["judge", "p", "right.py"]).exits(3).says(message);
     }
 }
 
@@ -215,18 +206,15 @@ data:
     desk.write("double/problem.yaml", settings)
         .write("double/statement/problem.en.tex", "\\problemname{Double}\n");
     desk.write("double/generators/generators.yaml", generators)
-        .write("double/generators/echo.py", "import sys\nprint(sys.argv[1])\n");
-    desk.write(
-        "double/input_validators/v.py",
-        "import re, sys\nsys.exit(42 if re.fullmatch('[0-9]+\\n', sys.stdin.read()) else 43)\n",
-    );
+        .write("double/generators/echo.py", ECHO_GENERATOR);
+    desk.write("double/input_validators/v.py", include_str!("../fixtures/packages_icpc/number_validator.py"));
     let solutions = [
         ("accepted/right.py", RIGHT),
-        ("accepted/nearly.py", "n = int(input())\nprint(2 * n + (0.01 if n > 99 else 0))\n"),
+        ("accepted/nearly.py", include_str!("../fixtures/packages_icpc/rough_above_99.py")),
         ("wrong_answer/rough.py", ROUGH),
         ("wrong_answer/small.py", SMALL_ONLY),
-        ("run_time_error/crash.py", "n = int(input())\nassert n < 99\nprint(2 * n)\n"),
-        ("time_limit_exceeded/spin.py", "n = int(input())\nwhile n > 99: pass\nprint(2 * n)\n"),
+        ("run_time_error/crash.py", include_str!("../fixtures/packages_icpc/crash_on_large.py")),
+        ("time_limit_exceeded/spin.py", include_str!("../fixtures/packages_icpc/loop_on_large.py")),
     ];
     solutions.iter().for_each(|(name, text)| _ = desk.write(&format!("double/submissions/{name}"), text));
     std::fs::create_dir(desk.path("tmp")).unwrap();

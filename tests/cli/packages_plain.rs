@@ -1,4 +1,4 @@
-//! Plain folders of tests, built packages, zips, and the flags that supply what they lack.
+//! Plain folders of tests, built packages, zips, and the flags that add missing settings.
 
 use std::fs;
 
@@ -52,16 +52,16 @@ fn every_naming_style_gives_the_tests_in_natural_order() {
 }
 
 #[test]
-fn an_answer_without_its_input_and_a_folder_of_problems_are_refused() {
+fn an_answer_without_its_input_and_a_folder_of_problems_are_rejected() {
     let desk = Desk::new();
     write_test(&desk, "p/1.in", "p/1.out", 1);
     opened(desk.write("p/2.out", "4\n"), "p").exits(3).says("2.out has no input");
     desk.write("contest/a/problem.yaml", "").write("contest/b/problem.xml", "");
-    opened(&desk, "contest").exits(2).says("holds these: a, b");
+    opened(&desk, "contest").exits(2).says("contains several problems: a, b");
 }
 
 #[test]
-fn what_windows_did_to_a_test_is_not_held_against_a_solution() {
+fn a_solution_gets_a_test_without_crlf_a_byte_order_mark_or_utf16() {
     if !have(&["python3"]) {
         return;
     }
@@ -70,21 +70,22 @@ fn what_windows_did_to_a_test_is_not_held_against_a_solution() {
         .write("p/1.out", "2\r\n")
         .write("p/2.in", b"\xff\xfe2\0\r\0\n\0")
         .write("p/2.out", "4\n");
-    desk.write("strict.py", "import sys\nprint({b'1\\n': 2, b'2\\n': 4}[sys.stdin.buffer.read()])\n");
+    desk.write("strict.py", include_str!("../fixtures/packages_plain/exact_bytes.py"));
     assert_judged(&desk, &["p"], &["strict.py"], &["AC 100"]);
     assert_eq!(test_names(&desk, "p"), ["secret/01", "secret/02"]);
 }
 
 #[test]
-fn flags_supply_what_a_folder_lacks() {
+fn flags_add_the_settings_that_a_folder_lacks() {
     if !have(&["python3"]) {
         return;
     }
     let desk = desk();
     write_test(&desk, "p/1.in", "p/1.out", 1);
-    desk.cairn(&["judge", "p", "rough.py"]).exits(1).says("states no time limit, so it is 10 s");
+    desk.cairn(&["judge", "p", "rough.py"]).exits(1).says("has no time limit, so 10 s is used");
     assert_judged(&desk, &["p", "--checker", "float 0.1"], &["rough.py", "negated.py"], &["AC 100", "WA 0"]);
-    desk.write("spin.py", "while True: pass\n").write("large.py", "x = b'x' * (100 << 20)\nprint(2)\n");
+    desk.write("spin.py", include_str!("../fixtures/packages_plain/endless_loop.py"))
+        .write("large.py", include_str!("../fixtures/packages_plain/uses_100_mib.py"));
     assert_judged(
         &desk,
         &["p", "--time-limit", "500ms", "--memory-limit", "32m"],
@@ -92,8 +93,8 @@ fn flags_supply_what_a_folder_lacks() {
         &["TLE 0", "MLE 0"],
     );
 
-    desk.write("p/spj.py", "import sys\nsys.exit(int(open(sys.argv[3]).read() != '-2\\n'))\n");
-    desk.cairn(&["judge", "p", "right.py"]).exits(3).says("nothing says how to call spj.py");
+    desk.write("p/spj.py", include_str!("../fixtures/packages_plain/hustoj_checker.py"));
+    desk.cairn(&["judge", "p", "right.py"]).exits(3).says("it is unknown how to call spj.py");
     let flags = ["p", "--checker", "p/spj.py", "--checker-protocol", "hustoj"];
     assert_judged(&desk, &flags, &["negated.py", "right.py"], &["AC 100", "WA 0"]);
     desk.cairn(&["check", "p", "p/1.in", "p/1.out", "p/1.out", "--checker", "tokens"]).exits(0);
@@ -101,7 +102,7 @@ fn flags_supply_what_a_folder_lacks() {
 }
 
 #[test]
-fn a_built_package_brings_its_checker_and_groups_and_is_judged_only_whole() {
+fn a_built_package_includes_its_checker_and_groups_and_is_rejected_if_damaged() {
     if !have(&["python3"]) {
         return;
     }
@@ -114,7 +115,8 @@ fn a_built_package_brings_its_checker_and_groups_and_is_judged_only_whole() {
     let settings =
         "format = 1\ntitle = 'T'\nchecker = 'check.py'\ngroups.g1.points = 30\ngroups.g2.points = 70\n";
     desk.write("own/problem.toml", format!("{settings}{}{}", test(1), test(2)));
-    desk.write("own/check.py", "import rules\n").write("own/rules.py", TESTLIB_CHECKER);
+    desk.write("own/check.py", include_str!("../fixtures/packages_plain/imports_rules.py"))
+        .write("own/rules.py", TESTLIB_CHECKER);
     desk.cairn(&["build", "own"]).exits(0);
     fs::remove_dir_all(desk.path("own")).unwrap();
     assert_judged(&desk, &["build/own"], &["negated.py", "small.py"], &["AC 100", "WA 30"]);
@@ -122,27 +124,39 @@ fn a_built_package_brings_its_checker_and_groups_and_is_judged_only_whole() {
     for file in ["secret/01-t.ans", "secret/02-t.in", "jury/checker/rules.py", "manifest.json"]
         .map(|name| format!("build/own/{name}"))
     {
-        let whole = desk.read(&file);
-        desk.write(&file, format!("7{}", &whole[1..]))
+        let original = desk.read(&file);
+        desk.write(&file, format!("7{}", &original[1..]))
             .cairn(&["judge", "build/own", "right.py"])
             .exits(3)
             .says("is damaged");
-        desk.write(&file, whole);
+        desk.write(&file, original);
     }
     fs::remove_file(desk.path("build/own/secret/02-t.in")).unwrap();
     desk.cairn(&["judge", "build/own", "right.py"]).exits(3).says("is damaged");
 }
 
 #[test]
-fn a_built_game_keeps_its_special_judge() {
+fn a_package_of_a_built_in_problem_keeps_its_checker() {
     let desk = Desk::new();
     desk.cairn(&["build", "public-sale"]).exits(0);
     opened(&desk, "build/public-sale").exits(0);
-    desk.write("in", "3 5\n").write("ans", "3 4 5\n").write("turned", "5 4 3\n").write("short", "3 4\n");
+    desk.write("in", "3 5\n").write("ans", "3 4 5\n").write("reversed", "5 4 3\n").write("short", "3 4\n");
     for package in ["build/public-sale", "imported"] {
-        desk.cairn(&["check", package, "in", "turned", "ans"]).exits(0);
+        desk.cairn(&["check", package, "in", "reversed", "ans"]).exits(0);
         desk.cairn(&["check", package, "in", "short", "ans"]).exits(1);
     }
+}
+
+#[test]
+fn a_built_package_of_an_unknown_kind_is_rejected_when_it_is_opened() {
+    let desk = Desk::new();
+    write_test(&desk, "p/1.in", "p/1.out", 1);
+    desk.cairn(&["build", "p"]).exits(0);
+    let mut manifest: serde_json::Value = serde_json::from_str(&desk.read("build/p/manifest.json")).unwrap();
+    manifest["kind"] = "quantum".into();
+    manifest["checker"].take();
+    desk.write("build/p/manifest.json", manifest.to_string());
+    opened(&desk, "build/p").exits(3).says("`quantum`").says("a newer Cairn");
 }
 
 #[test]
@@ -152,10 +166,10 @@ fn import_overwrites_nothing() {
     desk.write("mine/notes.txt", "mine")
         .cairn(&["import", "p", "--out", "mine"])
         .exits(2)
-        .says("is there already");
+        .says("already exists");
     assert_eq!(fs::read_dir(desk.path("mine")).unwrap().count(), 1);
     assert_eq!(desk.cairn(&["import", "p", "--json"]).exits(0).json()["path"], "p-imported");
-    desk.cairn(&["import", "p-imported"]).exits(2).says("own format already");
+    desk.cairn(&["import", "p-imported"]).exits(2).says("already in Cairn's own format");
     desk.cairn(&["new", "copy", "--from", "p"]).exits(2).says("cairn import");
 }
 
@@ -197,29 +211,29 @@ fn a_zip_reaches_nothing_outside_its_folder() {
         ("a/b", "->..", "folder that holds it"),
         ("1.in/x", "x", "both a file and a folder"),
     ];
-    for (name, content, complaint) in cases {
+    for (name, content, message) in cases {
         desk.write("p.zip", zip_of(&[("1.in", "1\n"), (name, content)]));
         Ran::of(desk.command(CAIRN).env("CAIRN_CACHE", desk.path("cache")).args(["import", "p.zip"]), "")
             .exits(3)
-            .says(complaint);
+            .says(message);
         assert!(!desk.path("outside.txt").exists() && !desk.path("cache").exists());
     }
 }
 
 #[test]
-fn a_zip_past_the_limits_or_with_false_headers_is_refused() {
+fn a_zip_that_exceeds_the_limits_or_has_false_headers_is_rejected() {
     let desk = Desk::new();
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for name in ["1.in", "1.out", "notes"] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         std::io::Write::write_all(&mut zip, &[b'1'; 0x12345]).unwrap();
     }
-    let whole = zip.finish().unwrap().into_inner();
-    let stating = |size: u32| replaced(whole.clone(), &0x12345_u32.to_le_bytes(), &size.to_le_bytes());
+    let original = zip.finish().unwrap().into_inner();
+    let stating = |size: u32| replaced(original.clone(), &0x12345_u32.to_le_bytes(), &size.to_le_bytes());
     opened(desk.write("p.zip", stating(0xf000_0000)), "p.zip").exits(3).says("more than 8 GiB");
     opened(desk.write("p.zip", stating(10)), "p.zip").exits(3).says("cannot unpack");
     opened(desk.write("p.zip", stating(0x20000)), "p.zip").exits(3).says("cannot unpack");
-    opened(desk.write("p.zip", &whole[..whole.len() / 2]), "p.zip").exits(3).says("not a whole zip");
+    opened(desk.write("p.zip", &original[..original.len() / 2]), "p.zip").exits(3).says("not a whole zip");
     let flipped = replaced(zip_of(&[("1.in", "111111\n"), ("1.out", "2\n")]), b"111111", b"111112");
     opened(desk.write("p.zip", flipped), "p.zip").exits(3).says("cannot unpack `1.in`");
 }
@@ -245,16 +259,16 @@ fn a_damaged_or_unwritable_cache_changes_nothing() {
 
 #[test]
 #[cfg(unix)]
-fn a_link_in_a_folder_pulls_in_nothing_from_outside() {
+fn a_link_in_a_folder_cannot_read_a_file_outside_it() {
     let desk = Desk::new();
     desk.write("p/1.in", "1\n").write("secret.txt", "2\n");
     std::os::unix::fs::symlink("../secret.txt", desk.path("p/1.out")).unwrap();
-    opened(&desk, "p").exits(3).says("the link `1.out` leads out of p");
+    opened(&desk, "p").exits(3).says("the link `1.out` points outside p");
     desk.write("h/config.yaml", "cases:\n- {input: 1.in, output: ../secret.txt}\n").write("h/1.in", "1\n");
-    opened(&desk, "h").exits(3).says("leads out of h");
+    opened(&desk, "h").exits(3).says("points outside h");
 
     desk.write("k/problem.yaml", "")
-        .write("k/input_validators/v.py", "import near, far\n")
+        .write("k/input_validators/v.py", include_str!("../fixtures/packages_plain/imports_near_and_far.py"))
         .write("far.py", "");
     write_test(&desk, "k/data/secret/1.in", "k/data/secret/1.ans", 1);
     desk.write("k/near.py", "");

@@ -31,7 +31,7 @@ fn package(judging: &str, tests: &str, groups: &str) -> Desk {
     );
     desk.write("p/problem.xml", xml)
         .write("p/files/check.py", TESTLIB_CHECKER)
-        .write("p/files/echo.py", "import sys\nprint(sys.argv[1])\n");
+        .write("p/files/echo.py", ECHO_GENERATOR);
     desk.write("p/solutions/main.py", RIGHT).write("p/solutions/slow.py", RIGHT);
     desk
 }
@@ -58,27 +58,27 @@ fn groups_points_and_tags_are_kept() {
         "{settings}"
     );
 
-    // Points from the checker are the test's own: one point is not a full score.
-    let points = "import sys\nif open(sys.argv[1]).read() == '3\\n': print('points 1', file=sys.stderr); sys.exit(7)\n";
+    // The checker's points are absolute, so one point is not the full score of the test.
+    let points = include_str!("../fixtures/packages_polygon/one_point_checker.py");
     assert_judged(desk.write("p/files/check.py", points), &["p"], &["right.py"], &["WA 41"]);
     fs::remove_file(desk.path("p/tests/03.a")).unwrap();
     desk.cairn(&["judge", "p", "right.py"]).exits(3).says("tests/03 has no answer");
 }
 
 #[test]
-fn a_standard_package_makes_its_tests() {
+fn a_standard_package_generates_its_tests() {
     if !have(&["python3"]) {
         return;
     }
     let desk = package("", r#"<test method="manual"/><test method="generated" cmd="echo 20"/>"#, "");
     assert_judged(desk.write("p/tests/01", "1\r\n"), &["p"], &["right.py", "small.py"], &["AC 100", "WA 0"]);
-    desk.cairn(&["judge", "p", "right.py"]).says("lacks the data of 2 tests").says("`pretests` is left out");
+    desk.cairn(&["judge", "p", "right.py"]).says("lacks the data of 2 tests").says("`pretests` is skipped");
     fs::remove_file(desk.path("p/files/echo.py")).unwrap();
     desk.cairn(&["judge", "p", "right.py"]).exits(3).says("linux package");
 }
 
 #[test]
-fn named_files_and_broken_descriptions_are_refused() {
+fn named_files_and_broken_descriptions_are_rejected() {
     package(r#"input-file="input.txt""#, "<test/>", "")
         .cairn(&["judge", "p", "right.py"])
         .exits(3)
@@ -91,7 +91,7 @@ fn named_files_and_broken_descriptions_are_refused() {
 }
 
 #[test]
-fn the_solutions_of_two_real_packages_fit_their_tags() {
+fn the_solutions_of_two_real_packages_match_their_tags() {
     let Some(folder) = peer("polygon").filter(|_| have(&["g++", "python3"])) else { return };
     for (name, solutions, expected) in [
         (

@@ -1,4 +1,4 @@
-//! Small packages of the problem "double the number", and what `cairn judge` makes of them.
+//! Small packages of the problem "double the number", and helpers that run `cairn judge` on them.
 
 use std::io::Write;
 
@@ -6,20 +6,19 @@ use zip::write::SimpleFileOptions;
 
 use crate::support::Desk;
 
-pub(crate) const RIGHT: &str = "print(2 * int(input()))\n";
-/// Wrong from 10 on.
-pub(crate) const SMALL_ONLY: &str = "n = int(input())\nprint(2 * n if n < 10 else 0)\n";
+pub(crate) const RIGHT: &str = include_str!("../fixtures/packages_support/right.py");
+/// It is wrong for inputs of 10 or more.
+pub(crate) const SMALL_ONLY: &str = include_str!("../fixtures/packages_support/small_only.py");
 /// Prints `2.01` for `2`.
-pub(crate) const ROUGH: &str = "print(2 * int(input()) + 0.01)\n";
-pub(crate) const NEGATED: &str = "print(-2 * int(input()))\n";
+pub(crate) const ROUGH: &str = include_str!("../fixtures/packages_support/rough.py");
+/// Prints its first argument.
+pub(crate) const ECHO_GENERATOR: &str = include_str!("../fixtures/packages_support/echo_generator.py");
+pub(crate) const NEGATED: &str = include_str!("../fixtures/packages_support/negated.py");
 
-/// Takes either sign, as testlib would be called.
-pub(crate) const TESTLIB_CHECKER: &str = "import sys
-found, wanted = (abs(float(open(name).read())) for name in sys.argv[2:4])
-sys.exit(0 if found == wanted else 1)
-";
+/// A checker with testlib's protocol that accepts either sign.
+pub(crate) const TESTLIB_CHECKER: &str = include_str!("../fixtures/packages_support/any_sign_checker.py");
 
-/// A desk with the four solutions on it.
+/// A desk that contains the four solutions.
 pub(crate) fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("right.py", RIGHT)
@@ -63,7 +62,7 @@ pub(crate) fn test_names(desk: &Desk, package: &str) -> Vec<String> {
         .collect()
 }
 
-/// A zip of these entries, stored as they are. Content that starts with `->` makes a link.
+/// A zip of these entries, without compression. An entry whose content starts with `->` is a link.
 pub(crate) fn zip_of(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);

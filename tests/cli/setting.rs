@@ -1,19 +1,22 @@
 //! A setter's own problem: `cairn new`, `problem.toml`, programs in other languages, and the cache.
 
+use serde_json::{Value, json};
+
 use crate::build::snapshot;
 use crate::support::{CAIRN, Desk, Ran, have, peer, repository};
 
 const HEAD: &str = "format = 1\ntitle = \"Sum\"\nreference = \"sum.py\"\n";
+const CONSTANT_GENERATOR: &str = include_str!("../fixtures/setting/constant_generator.py");
 
-fn summing(settings: &str) -> Desk {
+fn sum_problem(settings: &str) -> Desk {
     let desk = Desk::new();
     desk.write("p/problem.toml", format!("{HEAD}{settings}\n")).write("p/input.spec", "a b: 1..100\n");
-    desk.write("p/sum.py", "print(sum(map(int, input().split())))\n");
+    desk.write("p/sum.py", include_str!("../fixtures/setting/sum.py"));
     desk
 }
 
 fn with_generator(generator: &str) -> Desk {
-    let desk = summing("[[tests]]\nname = \"made\"\ngenerator = \"gen.py {seed}\"\ncount = 2");
+    let desk = sum_problem("[[tests]]\nname = \"made\"\ngenerator = \"gen.py {seed}\"\ncount = 2");
     desk.write("p/gen.py", generator);
     desk
 }
@@ -24,7 +27,7 @@ fn a_new_problem_builds_and_judges_and_overwrites_nothing() {
     desk.cairn(&["new", "求和 \"1\""]).exits(0);
     desk.cairn(&["build", "求和 \"1\""]).exits(0).says("12 tests");
     desk.cairn(&["judge", "求和 \"1\"", "求和 \"1\"/submissions/accepted"]).exits(0);
-    desk.write("taken/notes", "mine").cairn(&["new", "taken"]).exits(2).says("already there");
+    desk.write("taken/notes", "mine").cairn(&["new", "taken"]).exits(2).says("already exists");
     assert_eq!(snapshot(&desk.path("taken")).len(), 1);
 }
 
@@ -43,9 +46,9 @@ fn a_copy_of_a_built_in_gives_the_same_tests_and_follows_its_own_spec() {
 }
 
 #[test]
-fn mistakes_in_problem_toml_get_a_caret_and_a_remedy() {
+fn mistakes_in_problem_toml_get_a_caret_and_a_help() {
     let test = "[[tests]]\nname = \"t\"\ngenerator = \"spec\"";
-    for (settings, place, remedy) in [
+    for (settings, place, help) in [
         (format!("time_limt = 2\n{test}"), "4:1: unknown key", "did you mean `time_limit`?"),
         (format!("time_limit = \"soon\"\n{test}"), "4:14", "1500ms"),
         (format!("time_limit = 2000\n{test}"), "4:14", "\"2000ms\""),
@@ -56,22 +59,76 @@ fn mistakes_in_problem_toml_get_a_caret_and_a_remedy() {
         (format!("{test}\ncount = 1000000"), "7:9", "100000 tests"),
         (format!("{test}\ngroup = \"easy\""), "7:9", "[groups.easy]"),
         (format!("{test}\ntime_limit = 2"), "7:1", "above the first"),
+        (format!("source = “me”\n{test}"), "4:10", "typographic"),
+        (format!("source = 5\n{test}"), "4:10", "`source` must be text"),
+        (format!("{test}\ncont = 2"), "7:1: unknown key", "did you mean `count`?"),
+        (format!("{test}\ncount = 2.5"), "7:9", "must be an integer"),
+        (format!("{test}\nweight = -1"), "7:10", "from 0 to 1e9"),
+        (format!("{test}\n[groups.a]\nscoring = 'summ'"), "8:11", "did you mean `sum`?"),
+        (format!("{test}\n[groups.a]"), "7:1: `points` is missing", "points = 30"),
         ("[[tests]]\nname = \"../t\"\ngenerator = \"spec\"".to_owned(), "5:8", "letters"),
     ] {
-        summing(&settings)
+        sum_problem(&settings)
             .cairn(&["build", "p"])
             .exits(3)
             .says(&format!("problem.toml:{place}"))
             .says("^")
-            .says(remedy);
+            .says(help);
     }
-    summing("").cairn(&["build", "p"]).exits(3).says("there are no tests");
-    summing(test)
+    sum_problem("").cairn(&["build", "p"]).exits(3).says("there are no tests");
+    sum_problem(test)
         .write("p/input.spec", "a b: 1..\n")
         .cairn(&["build", "p"])
         .exits(3)
         .says("input.spec:1:")
         .says("^");
+}
+
+#[test]
+fn a_value_may_be_written_in_several_ways() {
+    let desk = Desk::new();
+    let settings = "format = '1'\ntitle = 'T'\ntime_limit = 1.5\nmemory_limit = 1_024\nvalidator_protocol = 5\n\
+        groups.z.points = '3e1'\ngroups.a = { points = 70, requires = 'z' }\n\
+        [[tests]]\nname = 'z'\nfile = 'in'\nanswer = 'in'\ngroup = 'z'\nvalidator_flags = [1.10, 1e-6, 'x']\n\
+        [[tests]]\nname = 'a'\nfile = 'in'\nanswer = 'in'\ngroup = 'a'\nvalidator_flags = 7\n";
+    desk.write("p/problem.toml", settings).write("p/in", "1\n").cairn(&["build", "p"]).exits(0);
+    let manifest: Value = serde_json::from_str(&desk.read("build/p/manifest.json")).unwrap();
+    for (pointer, expected) in [
+        ("/time_limit_ms", json!(1500)),
+        ("/memory_limit_bytes", json!(1 << 30)),
+        ("/groups/0/points", json!(30.0)),
+        ("/groups/1/requires", json!(["z"])),
+        ("/tests/0/validator_flags", json!(["1.10", "1e-6", "x"])),
+        ("/tests/1/validator_flags", json!(["7"])),
+    ] {
+        assert_eq!(manifest.pointer(pointer), Some(&expected), "{pointer}");
+    }
+}
+
+#[test]
+fn new_and_import_write_format_2_but_a_copy_keeps_its_format() {
+    let desk = Desk::new();
+    desk.write("plain/1.in", "1\n").write("plain/1.out", "1\n");
+    desk.cairn(&["import", "plain", "--out", "imported"]).exits(0);
+    desk.cairn(&["new", "created"]).exits(0);
+    desk.cairn(&["new", "copied", "--from", "stone-game"]).exits(0);
+    let format = |name| {
+        desk.read(&format!("{name}/problem.toml")).parse::<toml::Table>().unwrap()["format"].as_integer()
+    };
+    assert_eq!(["imported", "created", "copied"].map(format), [Some(2), Some(2), Some(1)]);
+    desk.cairn(&["build", "imported"]).exits(0);
+    let manifest: Value = serde_json::from_str(&desk.read("build/imported/manifest.json")).unwrap();
+    assert_eq!(manifest["format"], 1);
+}
+
+#[test]
+fn an_unknown_format_is_reported_before_any_other_error() {
+    for format in [0, 3] {
+        let desk = Desk::new();
+        desk.write("p/problem.toml", format!("new_key = 1\nformat = {format}\n"))
+            .write("p/input.spec", "new ? syntax");
+        desk.cairn(&["build", "p"]).exits(3).says("problem.toml:2:10").says("install a newer Cairn");
+    }
 }
 
 #[test]
@@ -104,14 +161,14 @@ fn a_faulty_program_stops_the_build_with_the_test_the_stage_and_a_command() {
         return;
     }
     let repeat = "cairn gen p --test secret/01-made";
-    with_generator("1 / 0")
+    with_generator(include_str!("../fixtures/setting/faulty/divides_by_zero.py"))
         .cairn(&["build", "p"])
         .exits(3)
         .says("generator p/gen.py")
         .says("ZeroDivisionError")
         .says("while generating secret/01-made")
         .says(repeat);
-    let invalid = with_generator("print(1, 101)");
+    let invalid = with_generator(include_str!("../fixtures/setting/invalid_generator.py"));
     invalid
         .cairn(&["build", "p"])
         .exits(3)
@@ -119,13 +176,13 @@ fn a_faulty_program_stops_the_build_with_the_test_the_stage_and_a_command() {
         .says("while validating")
         .says(&format!("{repeat} | cairn validate p -"));
     assert_eq!(invalid.cairn(&["gen", "p", "--test", "secret/01-made"]).exits(0).stdout, "1 101\n");
-    with_generator("print(1, 1)")
-        .write("p/sum.py", "exit(4)")
+    with_generator(CONSTANT_GENERATOR)
+        .write("p/sum.py", include_str!("../fixtures/setting/exits_with_4.py"))
         .cairn(&["build", "p"])
         .exits(3)
         .says("reference p/sum.py")
         .says("while solving");
-    let sample = with_generator("print(1, 1)");
+    let sample = with_generator(CONSTANT_GENERATOR);
     sample
         .write("p/samples/1.in", "1 2\n")
         .write("p/samples/1.ans", "4\n")
@@ -140,7 +197,7 @@ fn a_second_build_runs_nothing_and_a_change_reruns_only_what_depends_on_it() {
     if !have(&["python3"]) {
         return;
     }
-    let desk = with_generator("import sys\nprint(int(sys.argv[1]) % 99 + 1, 5)\n");
+    let desk = with_generator(include_str!("../fixtures/setting/seeded_generator.py"));
     let runs = || {
         let built = Ran::of(
             desk.command(CAIRN).env("CAIRN_CACHE", desk.path("cache")).args(["build", "p", "--json"]),
@@ -152,7 +209,7 @@ fn a_second_build_runs_nothing_and_a_change_reruns_only_what_depends_on_it() {
     };
     assert_eq!([runs(), runs()], [4, 0]);
     let package = snapshot(&desk.path("build"));
-    desk.write("p/sum.py", "a, b = map(int, input().split())\nprint(a + b)\n");
+    desk.write("p/sum.py", include_str!("../fixtures/setting/sum_of_two.py"));
     assert_eq!([runs(), runs()], [2, 0]);
     desk.write("p/gen.py", desk.read("p/gen.py") + "# the same bytes\n");
     assert_eq!(runs(), 2);
@@ -168,15 +225,13 @@ fn a_second_build_runs_nothing_and_a_change_reruns_only_what_depends_on_it() {
 #[test]
 fn testlib_programs_work_unchanged() {
     let Some(header) = peer("testlib/testlib.h").filter(|_| have(&["g++", "python3"])) else { return };
-    let desk = summing(
+    let desk = sum_problem(
         "validator = \"val.cpp\"\nchecker = \"check.cpp\"\n[[tests]]\nname = \"t\"\ngenerator = \"gen.cpp -max=50 {seed}\"\ncount = 3",
     );
-    let program =
-        |body: &str| format!("#include \"testlib.h\"\nint main(int argc, char** argv) {{ {body} }}\n");
-    desk.write("p/gen.cpp", program("registerGen(argc, argv, 1); int most = opt<int>(\"max\"); println(rnd.next(1, most), rnd.next(1, most));"));
-    desk.write("p/val.cpp", program("registerValidation(argc, argv); inf.readInt(1, 50, \"a\"); inf.readSpace(); inf.readInt(1, 50, \"b\"); inf.readEoln(); inf.readEof();"));
-    desk.write("p/check.cpp", program("registerTestlibCmd(argc, argv); int want = ans.readInt(), got = ouf.readInt(); quitf(want == got ? _ok : _wa, \"sum %d\", got);"));
-    // Unoptimised, the header compiles several times faster.
+    desk.write("p/gen.cpp", include_str!("../fixtures/setting/testlib_generator.cpp"));
+    desk.write("p/val.cpp", include_str!("../fixtures/setting/testlib_validator.cpp"));
+    desk.write("p/check.cpp", include_str!("../fixtures/setting/testlib_checker.cpp"));
+    // The header compiles several times faster without optimisation.
     desk.write("settings.toml", "[languages.cpp]\nflags = [\"-O0\"]\n");
     desk.cairn(&["build", "p"]).exits(3).says("put testlib.h beside it");
     let include = ["--include", header.parent().unwrap().to_str().unwrap()];
@@ -191,7 +246,7 @@ fn testlib_programs_work_unchanged() {
 }
 
 #[test]
-fn a_newcomers_slips_cost_one_command() {
+fn common_first_mistakes_get_a_message_that_says_how_to_fix_them() {
     let desk = Desk::new();
     crate::build::small_sale(&desk, &[("a", "uniform")]).write("sale/submissions/accepted/old/notes.txt", "");
     desk.write("sale/samples/1.in", "3 5\r\n").write("sale/samples/1.ans", "3 4 5\n");
