@@ -205,10 +205,10 @@ fn a_zip_reaches_nothing_outside_its_folder() {
         ("a/../../outside.txt", "x", "outside the archive's folder"),
         ("..\\outside.txt", "x", "outside the archive's folder"),
         (&outside, "x", "outside the archive's folder"),
-        ("1.out", &link, "leads out of the archive"),
-        ("1.out", "->../../../secret.txt", "leads out of the archive"),
-        ("1.out", "->1.out", "link to nothing"),
-        ("a/b", "->..", "folder that holds it"),
+        ("1.out", &link, "a path outside the archive"),
+        ("1.out", "->../../../secret.txt", "a path outside the archive"),
+        ("1.out", "->1.out", "a file that is not in the archive"),
+        ("a/b", "->..", "folder that contains it"),
         ("1.in/x", "x", "both a file and a folder"),
     ];
     for (name, content, message) in cases {
@@ -233,7 +233,7 @@ fn a_zip_that_exceeds_the_limits_or_has_false_headers_is_rejected() {
     opened(desk.write("p.zip", stating(0xf000_0000)), "p.zip").exits(3).says("more than 8 GiB");
     opened(desk.write("p.zip", stating(10)), "p.zip").exits(3).says("cannot unpack");
     opened(desk.write("p.zip", stating(0x20000)), "p.zip").exits(3).says("cannot unpack");
-    opened(desk.write("p.zip", &original[..original.len() / 2]), "p.zip").exits(3).says("not a whole zip");
+    opened(desk.write("p.zip", &original[..original.len() / 2]), "p.zip").exits(3).says("not a complete zip");
     let flipped = replaced(zip_of(&[("1.in", "111111\n"), ("1.out", "2\n")]), b"111111", b"111112");
     opened(desk.write("p.zip", flipped), "p.zip").exits(3).says("cannot unpack `1.in`");
 }

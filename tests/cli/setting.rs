@@ -46,7 +46,7 @@ fn a_copy_of_a_built_in_gives_the_same_tests_and_follows_its_own_spec() {
 }
 
 #[test]
-fn mistakes_in_problem_toml_get_a_caret_and_a_help() {
+fn mistakes_in_problem_toml_get_a_caret_and_advice() {
     let test = "[[tests]]\nname = \"t\"\ngenerator = \"spec\"";
     for (settings, place, help) in [
         (format!("time_limt = 2\n{test}"), "4:1: unknown key", "did you mean `time_limit`?"),
@@ -180,7 +180,7 @@ fn a_faulty_program_stops_the_build_with_the_test_the_stage_and_a_command() {
         .write("p/sum.py", include_str!("../fixtures/setting/exits_with_4.py"))
         .cairn(&["build", "p"])
         .exits(3)
-        .says("reference p/sum.py")
+        .says("reference solution p/sum.py")
         .says("while solving");
     let sample = with_generator(CONSTANT_GENERATOR);
     sample
@@ -233,7 +233,7 @@ fn testlib_programs_work_unchanged() {
     desk.write("p/check.cpp", include_str!("../fixtures/setting/testlib_checker.cpp"));
     // The header compiles several times faster without optimisation.
     desk.write("settings.toml", "[languages.cpp]\nflags = [\"-O0\"]\n");
-    desk.cairn(&["build", "p"]).exits(3).says("put testlib.h beside it");
+    desk.cairn(&["build", "p"]).exits(3).says("put testlib.h in the same folder");
     let include = ["--include", header.parent().unwrap().to_str().unwrap()];
     let cairn = |words: &[&str], stdin: &str| desk.cairn_fed(&[words, &include].concat(), stdin);
     cairn(&["build", "p"], "").exits(0);
