@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::{Exit, terminal};
-use crate::audit::fresh::FULL_SIZE;
 use crate::audit::keep;
+use crate::audit::search::FULL_SIZE;
 use crate::audit::stress::{Counterexample, Options, Progress, stress};
 use crate::build::LOCK_FILE;
 use crate::error::Result;
@@ -80,7 +80,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let (bar, began) = (terminal::progress("seconds searched", time.as_secs() as usize), Instant::now());
     let options = Options { seed: &arguments.seed.seed, time, start: start as usize, size };
     let stressed = stress(&jury, &source, &program, &options, &|progress| match progress {
-        Progress::Ran => bar.set_position(began.elapsed().as_secs()),
+        Progress::Searching => bar.set_position(began.elapsed().as_secs()),
         Progress::Shrinking => bar.set_message("found a failure, and shrinking it"),
     })?;
     drop(bar);

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::stress::input_lines;
 use super::terminal::{fact, padded};
-use crate::audit::harden::{Gap, Hardened, Tally};
+use crate::audit::harden::{Gap, Hardened, MutantCounts};
 use crate::audit::keep::Kept;
 use crate::error::Result;
 use crate::text::{Paint, counted, printable};
@@ -13,7 +13,7 @@ use crate::text::{Paint, counted, printable};
 const SHOWN_MUTANTS: usize = 3;
 
 /// A heading, its meaning if that needs saying, and its figure.
-type Column = (&'static str, &'static str, fn(&Tally) -> usize);
+type Column = (&'static str, &'static str, fn(&MutantCounts) -> usize);
 
 const COLUMNS: [Column; 10] = [
     ("mutants", "", |tally| tally.mutants),
@@ -37,10 +37,10 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
         text += &gap(index + 1, found, kept.get(index))?;
     }
     text += &table(&hardened.solutions);
-    for passed in &hardened.passed_over {
+    for passed in &hardened.skipped {
         text += &fact("left out", &printable(format!("{}: {}", passed.path, passed.reason).as_bytes()));
     }
-    let sum = |figure: fn(&Tally) -> usize| hardened.solutions.iter().map(figure).sum::<usize>();
+    let sum = |figure: fn(&MutantCounts) -> usize| hardened.solutions.iter().map(figure).sum::<usize>();
     let (all, gaps) = (sum(|tally| tally.mutants), sum(|tally| tally.gaps));
     let open = sum(|tally| tally.untried + tally.pending);
     let tried = counted(all - open, "mutant");
@@ -86,11 +86,11 @@ fn gap(number: usize, gap: &Gap, kept: Option<&Kept>) -> Result<String> {
 }
 
 /// A column of zeros is left out, unless it is one of those that need no explaining.
-fn table(solutions: &[Tally]) -> String {
+fn table(solutions: &[MutantCounts]) -> String {
     let is_shown =
         |(_, meaning, figure): &&Column| meaning.is_empty() || solutions.iter().any(|it| figure(it) > 0);
     let columns: Vec<&Column> = COLUMNS.iter().filter(is_shown).collect();
-    let name = |tally: &Tally| printable(tally.path.rsplit('/').next().unwrap_or_default().as_bytes());
+    let name = |tally: &MutantCounts| printable(tally.path.rsplit('/').next().unwrap_or_default().as_bytes());
     let width = solutions.iter().map(|tally| name(tally).width()).max().unwrap_or(0);
     let headings: String = columns.iter().map(|(heading, ..)| format!("{heading:>9}")).collect();
     let mut text = format!("{}{}\n", padded("", width), Paint::Faint.on(headings));

@@ -70,7 +70,7 @@ fn counterexample(found: &Counterexample) -> Result<String> {
             "note",
             "cannot shrink it, since the problem has no input.spec; this is the shortest that failed",
         ),
-        State::Erratic => fact(
+        State::Flaky => fact(
             "note",
             "the failure does not repeat on every run of this input: look for uninitialised memory, an index \
              out of bounds, or a use of time or randomness",

@@ -1,0 +1,80 @@
+//! The accepted solutions that are mutated. Each is compiled and timed on the tests first.
+
+use std::time::Duration;
+
+use super::SkippedSolution;
+use crate::audit::mutate::{Language, Mutation, mutations};
+use crate::audit::search::{run_alone, run_within, with_input};
+use crate::error::{Error, Result};
+use crate::files::Blob;
+use crate::jury::{Jury, Test};
+use crate::parallel;
+use crate::problem::Reference;
+use crate::run::{Program, Source};
+use crate::text::shell_word;
+use crate::verdict::Verdict;
+
+pub(super) struct Solution {
+    pub(super) source: Source,
+    pub(super) text: String,
+    pub(super) program: Program,
+    pub(super) mutations: Vec<Mutation>,
+    /// Its CPU time on each test.
+    pub(super) times: Vec<Duration>,
+}
+
+/// The reference solution and the accepted submissions: those that can be mutated, and the others.
+pub(super) fn solutions(jury: &Jury, tests: &[Test]) -> Result<(Vec<Solution>, Vec<SkippedSolution>)> {
+    let accepted = jury.problem.submissions.iter().filter(|submission| submission.is_accepted());
+    let mut sources: Vec<&Source> = accepted.map(|submission| &submission.source).collect();
+    if let Some(Reference::Program(reference)) = &jury.problem.reference
+        && sources.iter().all(|source| source.name != reference.name)
+    {
+        sources.insert(0, reference);
+    }
+    let (mut usable, mut skipped) = (Vec::new(), Vec::new());
+    for source in sources {
+        let mut skip = |reason| skipped.push(SkippedSolution { path: source.name.clone(), reason });
+        match Language::of(&source.name) {
+            None => skip("only C, C++, Python and Rust are mutated"),
+            Some(_) if !jury.runner.has_tools_for(&source.name) => skip("its language is not installed"),
+            Some(language) => usable.push((source, language)),
+        }
+    }
+    if usable.is_empty() {
+        return Err(Error::tool(format!("{} has no accepted solution that can be mutated", jury.problem.name))
+            .help("put a C, C++, Python or Rust solution in submissions/accepted/; `cairn doctor` lists the installed languages"));
+    }
+    let measure = |&(source, language): &(&Source, Language)| Solution::new(jury, tests, source, language);
+    Ok((parallel::try_map(parallel::default_jobs(), &usable, measure)?, skipped))
+}
+
+impl Solution {
+    fn new(jury: &Jury, tests: &[Test], source: &Source, language: Language) -> Result<Self> {
+        let (program, text) = (jury.program("accepted solution", source)?, source.content.text()?);
+        let mutations = mutations(&text, language);
+        let solution = Self { source: source.clone(), text, program, mutations, times: Vec::new() };
+        let times = tests.iter().map(|test| solution.must_pass(jury, test)).collect::<Result<_>>()?;
+        Ok(Self { times, ..solution })
+    }
+
+    pub(super) fn mutated(&self, mutation: &Mutation) -> Source {
+        Source { content: Blob::new(mutation.apply(&self.text).into_bytes()), ..self.source.clone() }
+    }
+
+    /// Returns its CPU time on the test. If it fails the test, that is an error in the problem.
+    pub(super) fn must_pass(&self, jury: &Jury, test: &Test) -> Result<Duration> {
+        let mut attempt = run_within(jury, &self.program, test, jury.problem.limits)?;
+        if attempt.verdict == Verdict::TimeLimit {
+            attempt = run_alone(jury, &self.program, test)?;
+        }
+        if attempt.verdict == Verdict::Accepted {
+            return Ok(attempt.outcome.cpu);
+        }
+        let (path, verdict) = (&self.source.name, attempt.verdict.words());
+        let failed =
+            Error::problem(format!("the accepted solution {path} fails on {}: {verdict}", test.name));
+        let help = format!("to see why, run: {} {}", jury.problem.command("stress"), shell_word(path));
+        Err(with_input(failed.note(attempt.message), &test.input).help(help))
+    }
+}
