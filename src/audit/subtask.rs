@@ -1,7 +1,7 @@
-//! Which groups a found input belongs in.
+//! Chooses the groups for an input that a search found.
 //!
-//! A group may promise what neither the spec nor a validator checks, and a test that breaks the
-//! promise would fail right programs. So an input moves only to a group that has limits of its own.
+//! A group may guarantee something that neither the spec nor a validator checks, and correct programs
+//! could fail a test that violates it. So an input moves only to a group that has its own limits.
 
 use crate::error::Fault;
 use crate::files::Blob;
@@ -9,8 +9,8 @@ use crate::jury::{Jury, Test};
 use crate::problem::TestOptions;
 use crate::spec::Coverage;
 
-/// The earliest group whose limits the test meets. Its recipe's group, or else the last, follows
-/// unless failing the earliest already loses it. Each comes with the options of a test there.
+/// The earliest group whose limits the test satisfies. Then the group of its recipe (or else the last
+/// group), unless that one requires the earliest. Each comes with the options of a test in that group.
 pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, TestOptions)> {
     let groups = &jury.problem.groups;
     let fitting = |group: usize| {
@@ -24,24 +24,24 @@ pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, TestOptions)> 
     let earlier = 0..usual.as_ref().map_or(groups.len(), |(group, _)| *group);
     let mut fit = earlier.filter(|&group| groups[group].points > 0.0).filter_map(fitting);
     let earliest = fit.find(|&(group, _)| (group + 1..groups.len()).all(|later| differs(jury, group, later)));
-    let is_lost =
+    let is_covered =
         |group: usize| earliest.as_ref().is_some_and(|(first, _)| groups[group].requires.contains(first));
-    let usual = usual.filter(|&(group, _)| !is_lost(group));
+    let usual = usual.filter(|&(group, _)| !is_covered(group));
     earliest.into_iter().chain(usual).collect()
 }
 
 fn options_of(jury: &Jury, group: usize) -> TestOptions {
-    let plan = jury.problem.tests.iter().rfind(|plan| plan.group == Some(group));
-    plan.map(|plan| plan.options.clone()).unwrap_or_default()
+    let last = jury.problem.tests.iter().rfind(|test| test.group == Some(group));
+    last.map(|test| test.options.clone()).unwrap_or_default()
 }
 
-/// Whether `group` has other bounds than `later`, or refuses one of its tests.
+/// Whether `group` has different bounds from `later`, or rejects a test of `later`.
 fn differs(jury: &Jury, group: usize, later: usize) -> bool {
     let (problem, options) = (jury.problem, options_of(jury, group));
     let bounds = |group| problem.spec_of(Some(group)).map(|spec| Coverage::new(spec).missing());
-    let refuses = |input: Blob| {
+    let rejects = |input: Blob| {
         jury.validate_with(&input, Some(group), &options).is_err_and(|error| error.fault() == Fault::Invalid)
     };
-    let mut plans = problem.tests.iter().rev().filter(|plan| plan.group == Some(later));
-    bounds(group) != bounds(later) || plans.any(|plan| jury.input_of(plan).is_ok_and(refuses))
+    let mut tests = problem.tests.iter().rev().filter(|test| test.group == Some(later));
+    bounds(group) != bounds(later) || tests.any(|test| jury.input_of(test).is_ok_and(rejects))
 }

@@ -1,4 +1,4 @@
-//! `cairn harden`.
+//! `cairn harden`: finds missing tests by mutating the accepted solutions.
 
 use std::time::Duration;
 
@@ -23,12 +23,12 @@ use crate::units::parse_time;
   cairn harden my-problem --time 10min --keep
   cairn harden stone-game --inputs 1000 --json")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
-    /// How long to try mutants; a later run goes on where this one stopped
+    /// How long to run mutants; the next run continues where this one stopped
     #[arg(long, value_name = "T", default_value = "5min", value_parser = parse_time)]
     time: Duration,
-    /// How many fresh inputs to try on each mutant that passes the tests
+    /// How many new random inputs to try on each mutant that survives the tests
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     inputs: u32,
     #[command(flatten)]
@@ -50,11 +50,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
     let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
-    let bar = terminal::progress("making the tests", problem.tests.len());
+    let bar = terminal::progress("building the tests", problem.tests.len());
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
 
-    let bar = terminal::progress("trying mutants", 0);
+    let bar = terminal::progress("running mutants", 0);
     let options = Options { seed, time: arguments.time, inputs: arguments.inputs as usize };
     let hardened = harden(&jury, &tests, &options, &|steps| {
         bar.set_length(steps as u64);

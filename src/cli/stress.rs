@@ -1,4 +1,4 @@
-//! `cairn stress`.
+//! `cairn stress`: finds a small input that a submission fails on.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -29,19 +29,19 @@ use crate::verdict::Verdict;
   cairn stress my-problem sol.py --time 1min --seed 2 --save small.in
   cairn stress my-problem submissions/wrong_answer/greedy.cpp --keep")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     problem: String,
-    /// A source or an executable
+    /// A source file or an executable
     submission: PathBuf,
-    /// How long to search; shrinking may take half as long again, or 5 s
+    /// How long to search; shrinking gets half of this in addition, and at least 5 s
     #[arg(long, value_name = "T", default_value = "10s", value_parser = parse_time)]
     time: Duration,
     #[command(flatten)]
     seed: Seed,
-    /// Start at the N-th input of the seed's series
+    /// Start at input number N of this seed
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     start: u32,
-    /// The largest inputs to make, from 0 to 100; lower it for a reference that is slow
+    /// The size of the largest inputs, from 0 to 100; lower it if the reference solution is slow
     #[arg(long, value_name = "N", default_value_t = FULL_SIZE, value_parser = clap::value_parser!(u8).range(..=100))]
     size: u8,
     /// Write the failing input to this file
@@ -67,13 +67,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
     let jury = Jury::new(&problem, &runner)?;
     let compiled = std::thread::scope(|scope| {
-        // An error here is remembered, and comes again when the search starts.
+        // The jury stores any error from this, and returns it again when the search starts.
         scope.spawn(|| jury.prepare());
         jury.compile(&source)
     });
     let program = match compiled? {
         Compiled::Ready(program) => program,
-        Compiled::Refused(messages) => return refused(&source, &messages, arguments.json),
+        Compiled::Refused(messages) => return compile_error(&source, &messages, arguments.json),
     };
 
     let Arguments { time, start, size, .. } = arguments;
@@ -81,7 +81,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let options = Options { seed: &arguments.seed.seed, time, start: start as usize, size };
     let stressed = stress(&jury, &source, &program, &options, &|progress| match progress {
         Progress::Searching => bar.set_position(began.elapsed().as_secs()),
-        Progress::Shrinking => bar.set_message("found a failure, and shrinking it"),
+        Progress::Shrinking => bar.set_message("shrinking the failing input"),
     })?;
     drop(bar);
 
@@ -91,11 +91,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     json["verdict"] =
         json!(stressed.failure.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict));
     let mut text = report::stress::terminal(&source.name, &stressed)?;
-    // A file that cannot be written must not cost the user the failure that was found.
+    // The failure is reported even if a file cannot be written.
     let mut written = Ok(());
     if let Some(found) = &stressed.failure {
         json["failure"]["input"] = input_json(&found.test.input)?;
-        let mut facts = vec![("repeat", arguments.repeating(&problem, found))];
+        let mut facts = vec![("repeat", arguments.repeat_command(&problem, found))];
         written = arguments.write(&jury, found, &mut facts);
         for (label, content) in facts {
             text += &fact(label, &printable(content.as_bytes()));
@@ -107,12 +107,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    /// `--save sol.cpp` is an easy slip, and would replace the submission.
+    /// `--save sol.cpp` is an easy mistake to make, and it would overwrite the submission.
     fn check_save(&self, source: &Source) -> Result<()> {
         let target = self.save.as_ref().and_then(|file| file.canonicalize().ok());
         if target.is_some() && target == self.submission.canonicalize().ok() {
-            let refused = crate::Error::tool(format!("--save would replace the submission {}", source.name));
-            return Err(refused.help("name a file for the input, as in --save small.in"));
+            let error = crate::Error::tool(format!("--save would overwrite the submission {}", source.name));
+            return Err(error.help("name another file for the input, for example --save small.in"));
         }
         Ok(())
     }
@@ -129,8 +129,8 @@ impl Arguments {
         Ok(())
     }
 
-    /// The command that goes straight to the same failure.
-    fn repeating(&self, problem: &Problem, found: &Counterexample) -> String {
+    /// The command that starts directly at the same failing input.
+    fn repeat_command(&self, problem: &Problem, found: &Counterexample) -> String {
         let mut words =
             vec![self.submission.to_string_lossy().into_owned(), format!("--start={}", found.number)];
         words.extend(self.seed.word());
@@ -142,18 +142,18 @@ impl Arguments {
     }
 }
 
-/// The command that brings the problem's lock up to date after a test is kept, if it has one.
+/// The command that updates the problem's lock file after a test is added, if it has a lock file.
 pub(super) fn lock_reminder(problem: &Problem) -> Result<Option<String>> {
     Ok(problem.folder.file(LOCK_FILE)?.map(|_| format!("{} --update-lock", problem.command("build"))))
 }
 
-/// The whole input, or null for one that is better had from a file.
+/// The full input, or null if it is too large for a report.
 pub(super) fn input_json(input: &Blob) -> Result<Value> {
     const LARGEST: u64 = 1 << 20;
     Ok(if input.size() > LARGEST { Value::Null } else { json!(String::from_utf8_lossy(&input.bytes()?)) })
 }
 
-fn refused(source: &Source, messages: &str, as_json: bool) -> Result<Exit> {
+fn compile_error(source: &Source, messages: &str, as_json: bool) -> Result<Exit> {
     let (verdict, messages) = (Verdict::CompileError, printable_lines(messages.trim_end().as_bytes()));
     if as_json {
         terminal::show_json(&json!({ "path": source.name, "verdict": verdict, "message": messages }))?;

@@ -1,4 +1,4 @@
-//! `cairn verify`.
+//! `cairn verify`: checks whether a problem is ready.
 
 use std::path::PathBuf;
 
@@ -17,22 +17,22 @@ use crate::report::verify::{html, text};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  cairn verify                              the problem you stand in, else all built-ins
+  cairn verify                              the problem in the current directory, or else all built-in problems
   cairn verify my-problem --html audit.html
   cairn verify stone-game --deep
 
-Exit codes: 0 ready, even with warnings; 1 not ready; 3 one of the problem's own programs fails.")]
+Exit codes: 0 if it is ready (even with warnings), 1 if it is not, 3 if one of its own programs fails.")]
 pub(super) struct Arguments {
-    /// A built-in's name or a problem's path
+    /// The name of a built-in problem, or the path of a problem
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Hold a built-in's formula to a search of many more games
+    /// Test a built-in problem's formula against brute force on many more positions
     #[arg(long)]
     deep: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Write a self-contained page, to FILE or else to standard output
+    /// Write the report as one HTML page, to FILE or else to standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
-    // In `--html my-problem` the problem is no place for a page.
+    // In `--html my-problem`, the argument is the problem and not the file for the page.
     if let Some(file) = &mut arguments.html
         && (file.is_dir()
             || file.extension().is_some_and(|ending| ending == "zip" || ending == "toml")
@@ -52,8 +52,8 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let page_on_stdout = arguments.html.as_deref().is_some_and(problem::is_stdin);
     if page_on_stdout && arguments.json {
-        return Err(Error::tool("only one report can go to standard output")
-            .help("give the page a file, as in --html page.html"));
+        return Err(Error::tool("only one report can be written to standard output")
+            .help("name a file for the page, for example --html page.html"));
     }
     let explained = if arguments.html.is_some() { Explained::All } else { Explained::None };
     let mut verifications = Vec::new();

@@ -1,4 +1,4 @@
-//! What `stress` found, as a terminal shows it.
+//! The report of `stress` for a terminal.
 
 use super::show_milliseconds;
 use super::terminal::{fact, failure};
@@ -7,17 +7,23 @@ use crate::error::Result;
 use crate::files::Blob;
 use crate::text::{Paint, counted, grouped, printable, printable_lines, show_size};
 
-/// An input of up to this many bytes and lines is shown whole.
+/// An input of up to this many bytes and lines is shown in full.
 const SHOWN: (usize, usize) = (1000, 24);
+const NO_SPEC: &str = "cannot shrink the input without an input.spec; this is the shortest input that failed";
+const FLAKY: &str = "the failure does not repeat on every run of this input; look for uninitialised memory, \
+                     an index out of bounds, or a use of the time or of random numbers";
 
 /// The input as printable lines, or the start of a long one.
 pub(super) fn input_lines(input: &Blob) -> Result<String> {
     let bytes = input.bytes()?;
-    let whole = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
-    let end = memchr::memchr_iter(b'\n', whole).nth(SHOWN.1 - 1).unwrap_or(whole.len()).min(SHOWN.0);
-    let more =
-        if end < whole.len() { format!("\n… ({} in all)", show_size(input.size())) } else { String::new() };
-    Ok(printable_lines(&whole[..end]) + &more)
+    let full = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+    let end = memchr::memchr_iter(b'\n', full).nth(SHOWN.1 - 1).unwrap_or(full.len()).min(SHOWN.0);
+    let more = if end < full.len() {
+        format!("\n… ({} in total)", show_size(input.size()))
+    } else {
+        String::new()
+    };
+    Ok(printable_lines(&full[..end]) + &more)
 }
 
 pub(crate) fn terminal(path: &str, stressed: &Stressed) -> Result<String> {
@@ -31,50 +37,38 @@ pub(crate) fn terminal(path: &str, stressed: &Stressed) -> Result<String> {
         }
         None => {
             let rate = grouped(runs as u64 * 1000 / search_ms.max(1));
-            format!("{path}: {} in {effort}, {rate} runs a second\n", Paint::Good.on("no failure"))
+            format!("{path}: {} after {effort}, {rate} runs per second\n", Paint::Good.on("no failure found"))
         }
     };
     if stressed.exhausted {
-        text += &fact(
-            "note",
-            "only its own tests were run: for fresh inputs, the problem needs an input.spec, or {seed} in a recipe",
-        );
+        let remedy = "to generate new inputs, add an input.spec or put {seed} in a recipe";
+        text += &fact("note", &format!("only the problem's own tests were run; {remedy}"));
     }
     if stressed.unconfirmed_timeouts > 0 {
         let count = counted(stressed.unconfirmed_timeouts, "time-out");
-        text += &fact(
-            "note",
-            &format!("{count} did not repeat with nothing else running, so it is near the limit"),
-        );
+        let note =
+            format!("{count} did not repeat when nothing else was running; the time is close to the limit");
+        text += &fact("note", &note);
     }
     Ok(text)
 }
 
 fn counterexample(found: &Counterexample) -> Result<String> {
     let mut text = failure(&found.result) + "\n";
-    // The failure report shows one case, and leaves out a count or a terminator.
+    // The failure report shows one case, without the number of cases or the terminator.
     let input = input_lines(&found.test.input)?;
     if found.result.failure.as_ref().is_none_or(|failure| failure.input != input && failure.case.is_some()) {
-        text += &fact("in full", &input);
+        text += &fact("all input", &input);
     }
     let (from, to) = (show_size(found.found_bytes), show_size(found.bytes));
-    let tries = counted(found.shrinking_runs, "run");
-    text += &fact("found by", &printable(found.result.name.as_bytes()));
-    text += &match found.state {
-        State::Minimal => fact("shrunk", &format!("from {from} to {to} in {tries}")),
-        State::OutOfTime => fact(
-            "shrunk",
-            &format!("from {from} to {to} in {tries}, until time ran out; more --time may make it smaller"),
-        ),
-        State::NoSpec => fact(
-            "note",
-            "cannot shrink it, since the problem has no input.spec; this is the shortest that failed",
-        ),
-        State::Flaky => fact(
-            "note",
-            "the failure does not repeat on every run of this input: look for uninitialised memory, an index \
-             out of bounds, or a use of time or randomness",
-        ),
+    let shrunk = format!("from {from} to {to} in {}", counted(found.shrinking_runs, "run"));
+    let (label, content) = match found.state {
+        State::Minimal => ("shrunk", shrunk),
+        State::OutOfTime => {
+            ("shrunk", shrunk + "; shrinking stopped early, so more --time may make it smaller")
+        }
+        State::NoSpec => ("note", NO_SPEC.to_owned()),
+        State::Flaky => ("note", FLAKY.to_owned()),
     };
-    Ok(text)
+    Ok(text + &fact("found by", &printable(found.result.name.as_bytes())) + &fact(label, &content))
 }

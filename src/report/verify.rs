@@ -1,17 +1,17 @@
-//! A problem's audit, for a terminal and as a page.
+//! The report of `verify`, for a terminal and as an HTML page.
 
 use super::html::{escaped, matrix, page};
 use super::terminal::Matrix;
-use crate::audit::verify::{Check, Finding, Severity, Standing, Verification};
+use crate::audit::verify::{Check, CheckStatus, Finding, Severity, Verification};
 use crate::text::{Paint, counted, printable, printable_lines};
 
-/// A status's word, its paint, and the class that colours it on a page.
-fn look(status: Standing) -> (&'static str, Paint, &'static str) {
+/// The word for a status, its colour in a terminal, and its CSS class.
+fn look(status: CheckStatus) -> (&'static str, Paint, &'static str) {
     match status {
-        Standing::Passed => ("passed", Paint::Good, "AC"),
-        Standing::Skipped => ("skipped", Paint::Faint, "CE"),
-        Standing::Warned => ("warned", Paint::Caution, "TLE"),
-        Standing::Failed => ("failed", Paint::Bad, "WA"),
+        CheckStatus::Passed => ("passed", Paint::Good, "AC"),
+        CheckStatus::Skipped => ("skipped", Paint::Faint, "CE"),
+        CheckStatus::Warned => ("warned", Paint::Caution, "TLE"),
+        CheckStatus::Failed => ("failed", Paint::Bad, "WA"),
     }
 }
 
@@ -22,7 +22,7 @@ fn severity(finding: &Finding) -> (&'static str, Paint) {
     }
 }
 
-/// All that a check says, apart from its findings.
+/// The text of a check, without its findings.
 fn lines(check: &Check) -> Vec<&str> {
     let all = [&check.summary].into_iter().chain(&check.skipped).chain(&check.notes);
     all.filter(|line| !line.is_empty()).map(String::as_str).collect()
@@ -56,8 +56,8 @@ pub(crate) fn text(verification: &Verification) -> String {
     };
     for check in &verification.checks {
         let (word, paint, _) = look(check.status);
-        let said = indented(&lines(check).join("\n"), 23);
-        text += &format!("  {} {:<12} {said}\n", paint.on(format!("{word:<7}")), check.name);
+        let details = indented(&lines(check).join("\n"), 23);
+        text += &format!("  {} {:<12} {details}\n", paint.on(format!("{word:<7}")), check.name);
     }
     for finding in verification.findings() {
         let (word, paint) = severity(finding);
@@ -65,7 +65,7 @@ pub(crate) fn text(verification: &Verification) -> String {
             "\n{} {}\n  {} {}\n",
             paint.on(format!("{word}[{}]:", finding.name)),
             indented(&finding.message, 2),
-            Paint::Faint.on("remedy:"),
+            Paint::Faint.on("to fix:"),
             indented(&finding.remedy, 10)
         );
     }
@@ -80,7 +80,7 @@ pub(crate) fn text(verification: &Verification) -> String {
 pub(crate) fn html(verifications: &[Verification]) -> String {
     let titles: Vec<&str> = verifications.iter().map(|verification| verification.title.as_str()).collect();
     let sections: String = (1..).zip(verifications).map(|(number, one)| section(number, one)).collect();
-    page(&format!("{}: audit", titles.join(", ")), &sections)
+    page(&format!("{}: verification", titles.join(", ")), &sections)
 }
 
 fn section(number: usize, verification: &Verification) -> String {
@@ -93,7 +93,7 @@ fn section(number: usize, verification: &Verification) -> String {
     for finding in verification.findings() {
         let (word, _) = severity(finding);
         body += &format!(
-            "<div class=\"finding {word}\"><b>{word}</b> <small>{}</small><pre>{}</pre><p>Remedy: {}</p></div>\n",
+            "<div class=\"finding {word}\"><b>{word}</b> <small>{}</small><pre>{}</pre><p>To fix: {}</p></div>\n",
             finding.name,
             escaped(&finding.message),
             escaped(&finding.remedy)
@@ -102,11 +102,11 @@ fn section(number: usize, verification: &Verification) -> String {
     body += "<table class=\"checks\">\n";
     for check in &verification.checks {
         let (word, _, class) = look(check.status);
-        let said: Vec<String> = lines(check).into_iter().map(escaped).collect();
+        let details: Vec<String> = lines(check).into_iter().map(escaped).collect();
         body += &format!(
             "<tr><td><span class=\"verdict {class}\">{word}</span></td><th>{}</th><td>{}</td></tr>\n",
             check.name,
-            said.join("<br>")
+            details.join("<br>")
         );
     }
     body += "</table>\n";

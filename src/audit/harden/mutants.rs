@@ -14,7 +14,7 @@ use crate::audit::search::{
     Budget, FULL_SIZE, FailedRun, InputSource, Match, Objective, ProgramFails, Search, Series, run_within,
 };
 use crate::error::Result;
-use crate::files::{Blob, Digest};
+use crate::files::Digest;
 use crate::jury::{Jury, Test};
 use crate::run::{Compiled, Limits, Source};
 use crate::verdict::Verdict;
@@ -210,14 +210,10 @@ impl<'a> MutantRunner<'a> {
     ) -> Result<Option<Match<FailedRun>>> {
         let mut tests = self.missing_tests.lock().unwrap_or_else(PoisonError::into_inner).clone();
         if let Some((number, shrunk)) = progress.gap.clone().filter(|(number, _)| *number < self.inputs)
-            && let Some((mut test, _)) = self.search.test(number)?
+            && let Some((test, _)) = self.search.test(number)?
         {
-            if let Some(input) = shrunk.map(|text| Blob::new(text.into_bytes()))
-                && self.jury.validate_with(&input, test.group, &test.options).is_ok()
-            {
-                (test.answer, test.input) = (self.jury.solve(&input)?, input);
-            }
-            tests.insert(0, (number, test));
+            let shrunk = shrunk.map(|input| self.search.variant(number, &test, input.into_bytes()));
+            tests.insert(0, (number, shrunk.transpose()?.flatten().unwrap_or(test)));
         }
         for (number, test) in tests {
             if let Some(run) = objective.evaluate(&test)?

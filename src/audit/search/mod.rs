@@ -164,11 +164,12 @@ impl<'a, S: InputSource> Search<'a, S> {
 
     /// An input with its answer and its number of cases, or `None` if it is skipped.
     pub(crate) fn test(&self, number: usize) -> Result<Option<(Test, usize)>> {
-        let Some(slot) = self.kept.get(number) else { return self.generate(number) };
+        let generate = || self.solve(number, self.source.candidate(number));
+        let Some(slot) = self.kept.get(number) else { return generate() };
         if let Some(known) = slot.get() {
             return Ok(known.clone());
         }
-        let generated = self.generate(number)?;
+        let generated = generate()?;
         let size = generated.as_ref().map_or(0, |(test, _)| test.input.size() + test.answer.size());
         if self.kept_bytes.fetch_add(size, Ordering::Relaxed) < MAX_KEPT_BYTES {
             let _ = slot.set(generated.clone());
@@ -176,8 +177,16 @@ impl<'a, S: InputSource> Search<'a, S> {
         Ok(generated)
     }
 
-    fn generate(&self, number: usize) -> Result<Option<(Test, usize)>> {
-        let Candidate { name, input, group, options, is_invented, command } = self.source.candidate(number);
+    /// The test of a match with another input and its answer, or `None` if that input is invalid.
+    pub(crate) fn variant(&self, number: usize, test: &Test, input: Vec<u8>) -> Result<Option<Test>> {
+        let Test { name, group, options, .. } = test.clone();
+        let (input, is_invented) = (Ok(Blob::new(input)), true);
+        let candidate = Candidate { name, input, group, options, is_invented, command: None };
+        Ok(self.solve(number, candidate)?.map(|(test, _)| test))
+    }
+
+    fn solve(&self, number: usize, candidate: Candidate) -> Result<Option<(Test, usize)>> {
+        let Candidate { name, input, group, options, is_invented, command } = candidate;
         let during = |stage: &str, error: Error| {
             let error = if error.fault() == Fault::Invalid { error.blame(Fault::Problem) } else { error };
             let error = error.note(format!("while {stage} input {} ({name})", number + 1));

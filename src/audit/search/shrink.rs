@@ -2,10 +2,8 @@
 
 use std::time::Instant;
 
-use super::{Match, Objective, Search, with_input};
-use crate::error::{Fault, Result};
-use crate::files::Blob;
-use crate::jury::Test;
+use super::{InputSource, Match, Objective, Search};
+use crate::error::{Error, Result};
 
 /// A larger input is not shrunk, because parsing it would take many times its size in memory.
 const MAX_SHRUNK_BYTES: u64 = 64 << 20;
@@ -16,7 +14,7 @@ pub(crate) struct Shrunk {
     pub(crate) is_minimal: bool,
 }
 
-impl<S> Search<'_, S> {
+impl<S: InputSource> Search<'_, S> {
     /// Replaces `found` with a smaller confirmed match, if there is one. Returns `None` without a spec.
     pub(crate) fn shrink<O: Objective>(
         &self,
@@ -31,9 +29,12 @@ impl<S> Search<'_, S> {
         let (mut smallest, mut runs) = (None, 0);
         let mut still_matches = |input: &[u8]| {
             runs += 1;
-            let smaller = self.same_match(objective, found, Blob::new(input.to_vec()));
-            let smaller = smaller.map_err(|error| error.note("while shrinking a failing input"))?;
-            Ok(smaller.map(|smaller| smallest = Some(smaller)).is_some())
+            let noted = |error: Error| error.note("while shrinking that input");
+            let test = self.variant(found.number, &found.test, input.to_vec()).map_err(noted)?;
+            let Some(test) = test else { return Ok(false) };
+            let evidence = objective.evaluate(&test).map_err(noted)?;
+            let same = evidence.filter(|evidence| objective.is_same(&found.evidence, evidence));
+            Ok(same.map(|evidence| smallest = Some((test, evidence))).is_some())
         };
         let mut input = found.test.input.bytes()?.into_owned();
         // If the case is known, first try that case alone, and then that case with the one before it.
@@ -56,22 +57,5 @@ impl<S> Search<'_, S> {
             }
         }
         Ok(Some(Shrunk { runs, is_minimal }))
-    }
-
-    /// Evaluates `input`, and returns it if it is valid and matches for the same reason as `found`.
-    fn same_match<O: Objective>(
-        &self,
-        objective: &O,
-        found: &Match<O::Evidence>,
-        input: Blob,
-    ) -> Result<Option<(Test, O::Evidence)>> {
-        match self.jury.validate_with(&input, found.test.group, &found.test.options) {
-            Err(error) if error.fault() == Fault::Invalid => return Ok(None),
-            valid => valid.map_err(|error| with_input(error, &input))?,
-        };
-        let answer = self.jury.solve(&input).map_err(|error| with_input(error, &input))?;
-        let test = Test { input, answer, ..found.test.clone() };
-        let evidence = objective.evaluate(&test)?.filter(|it| objective.is_same(&found.evidence, it));
-        Ok(evidence.map(|evidence| (test, evidence)))
     }
 }

@@ -1,4 +1,4 @@
-//! Every bound, variant and sum of the spec is reached by some test.
+//! Checks that some test reaches every bound, variant and sum of the spec.
 
 use super::{Audit, Check, Finding};
 use crate::error::Result;
@@ -11,7 +11,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     let common = Coverage::new(spec).missing();
     let (mut total, mut findings) = (common.len(), Vec::new());
     findings.extend(reached(audit, spec, None)?.missing().iter().map(|gap| finding(audit, spec, gap, None)));
-    // A group answers only for the bounds that its own constants set.
+    // A group must reach only the bounds that its own constants set.
     for (index, group) in problem.groups.iter().enumerate().filter(|(_, group)| !group.constants.is_empty()) {
         let Some(spec) = group.spec.as_deref() else { continue };
         let is_own = |gap: &Gap| common.iter().all(|other| other.what != gap.what);
@@ -19,21 +19,21 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
         let gaps = reached(audit, spec, Some(index))?.missing().into_iter().filter(is_own);
         findings.extend(gaps.map(|gap| finding(audit, spec, &gap, Some(index))));
     }
-    Ok(Check::made(format!("{} of {total} reached", total - findings.len())).with(findings))
+    Ok(Check::new(format!("the tests reach {} of {total} bounds", total - findings.len())).with(findings))
 }
 
-/// What the tests of a group reach, or with `None` all tests.
+/// What the tests of a group reach. `None` means all tests.
 fn reached(audit: &Audit, spec: &Spec, group: Option<usize>) -> Result<Coverage> {
     let mut coverage = Coverage::new(spec);
     for test in audit.tests.iter().filter(|test| group.is_none() || test.group == group) {
-        // A group may widen a constant. Its tests then reach nothing of the narrower spec.
+        // A group may widen a constant. Its tests are then invalid for the narrower spec, and do not count.
         spec.validate(test.input.open()?, Some(&mut coverage)).ok();
     }
     Ok(coverage)
 }
 
-/// An assertion or a validator may keep a bound out of reach, so it is an error only with a valid
-/// input in hand that reaches it.
+/// An assertion or a validator may make a bound impossible to reach. So this is an error only if
+/// Cairn can generate a valid input that reaches the bound.
 fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Finding {
     let groups = &audit.jury.problem.groups;
     let name = group.map(|group| &groups[group].name);
@@ -47,27 +47,24 @@ fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Findi
         Some(!coverage.missing().contains(gap))
     };
     let recipe = Recipe::spec(gap.preset.clone());
-    // Outside all groups a test would count for no score. The last group is usually the widest.
-    let homes: Vec<Option<usize>> = match group {
+    // A test that is in no group would earn no points. The last group usually has the widest limits.
+    let targets: Vec<Option<usize>> = match group {
         None if !groups.is_empty() => (0..groups.len()).rev().map(Some).collect(),
         _ => vec![group],
     };
-    let key = |home: Option<usize>| home.map(|home| format!("group = \"{}\"", groups[home].name));
-    let mut tries = homes.iter().flat_map(|&home| (0..4).map(move |index| (home, index)));
-    match tries.find(|&(home, index)| reaches(&recipe, index, home) == Some(true)) {
-        Some((home, index)) => {
+    let key = |target: Option<usize>| target.map(|target| format!("group = \"{}\"", groups[target].name));
+    let mut tries = targets.iter().flat_map(|&target| (0..4).map(move |index| (target, index)));
+    match tries.find(|&(target, index)| reaches(&recipe, index, target) == Some(true)) {
+        Some((target, index)) => {
             let mut keys = vec![format!("generator = \"{}\"", recipe.text())];
             keys.extend((index > 0).then(|| format!("count = {}", index + 1)));
-            keys.extend(key(home));
-            Finding::error("bound-not-reached", message, format!("add a test with {}", keys.join(", ")))
+            keys.extend(key(target));
+            Finding::error("bound-not-reached", message)
+                .remedy(format!("add a test with {}", keys.join(", ")))
         }
-        None => Finding::warning(
-            "bound-not-reached",
-            message,
-            format!(
-                "add a test that has it{}, or narrow input.spec if no valid input can",
-                key(homes[0]).map(|key| format!(", with {key}")).unwrap_or_default()
-            ),
-        ),
+        None => Finding::warning("bound-not-reached", message).remedy(format!(
+            "add such a test{}; if no valid input can reach this bound, narrow it in input.spec",
+            key(targets[0]).map(|key| format!(" with {key}")).unwrap_or_default()
+        )),
     }
 }

@@ -1,7 +1,6 @@
-//! The checker accepts what is right in any harmless layout, refuses what is damaged, and never fails.
+//! Checks that the checker accepts harmless changes of whitespace, rejects damaged answers, and never fails.
 
-use super::corrupt::{BINARY_JUNK, Damage, Text, specimens, tokens};
-use super::findings::listed;
+use super::damage::{BINARY_JUNK, Damage, Text, tests_to_damage, tokens};
 use super::{Audit, Check, Finding, Severity, tolerance};
 use crate::check::{Layout, Ruling, Status};
 use crate::error::Result;
@@ -9,24 +8,25 @@ use crate::jury::Test;
 use crate::parallel;
 use crate::text::counted;
 
+/// How an answer was changed before it was given to the checker.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// No judge minds it.
+enum Edit {
+    /// Every judge accepts it.
     Harmless,
-    /// Most judges forgive it, but not those that compare whole lines.
+    /// Most judges accept it, but not those that compare whole lines.
     TrailingSpace,
-    /// Wrong, unless it happens to be another right answer.
+    /// Wrong, unless it happens to be another correct answer.
     Damaged,
-    /// Wrong only where line ends carry meaning.
+    /// Wrong only if line breaks have a meaning.
     Moved,
-    /// Wrong whatever the problem.
+    /// Wrong for every problem.
     Junk,
-    /// Damage that is meant to make the checker crash, or to slip past its arithmetic.
-    Hostile,
+    /// An extreme value that may make the checker crash, or make its arithmetic wrong.
+    Extreme,
 }
 
 struct Trial {
-    kind: Kind,
+    edit: Edit,
     /// The test, and what was done to its answer.
     place: String,
     ruling: Ruling,
@@ -39,29 +39,32 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     }
     let own_answer = |test: &Test| jury.check_test(test, &test.answer);
     let rulings = parallel::try_map(parallel::default_jobs(), &audit.tests, own_answer)?;
-    let refused = audit.tests.iter().zip(rulings).filter(|(_, ruling)| ruling.status() != Status::Accepted);
-    let refused: Vec<String> = refused.map(|(test, ruling)| format!("{}: {ruling}", test.name)).collect();
-    if !refused.is_empty() {
-        let message = listed("the checker refuses the jury's own answer", &refused);
-        let finding = Finding::broken("checker-refuses-answer", message, "mend the answers or the checker");
-        return Ok(Check::made(format!("refuses {}", counted(refused.len(), "answer"))).with([finding]));
+    let rejected = audit.tests.iter().zip(rulings).filter(|(_, ruling)| ruling.status() != Status::Accepted);
+    let rejected: Vec<String> = rejected.map(|(test, ruling)| format!("{}: {ruling}", test.name)).collect();
+    if !rejected.is_empty() {
+        let finding = Finding::broken("checker-refuses-answer", "the checker rejects the jury's own answers")
+            .remedy("fix the answers or the checker")
+            .listing(&rejected);
+        return Ok(
+            Check::new(format!("the checker rejects {}", counted(rejected.len(), "answer"))).with(finding)
+        );
     }
 
     let trials = trials(audit)?;
-    let count = |kinds: &[Kind], accepted: bool| {
-        let tried = trials.iter().filter(|trial| kinds.contains(&trial.kind));
+    let count = |edits: &[Edit], accepted: bool| {
+        let tried = trials.iter().filter(|trial| edits.contains(&trial.edit));
         format!("{} of {}", tried.clone().filter(|trial| trial.accepted() == accepted).count(), tried.count())
     };
-    let mut check = Check::made(format!(
-        "accepts every answer and {} other layouts; refuses {} damaged answers and {} pieces of junk",
-        count(&[Kind::Harmless, Kind::TrailingSpace], true),
-        count(&[Kind::Damaged, Kind::Moved], false),
-        count(&[Kind::Junk, Kind::Hostile], false),
+    let mut check = Check::new(format!(
+        "the checker accepts every answer and {} answers with other whitespace; it rejects {} damaged answers and {} invalid outputs",
+        count(&[Edit::Harmless, Edit::TrailingSpace], true),
+        count(&[Edit::Damaged, Edit::Moved], false),
+        count(&[Edit::Junk, Edit::Extreme], false),
     ));
     if trials.is_empty() {
         check = Check::skipped("every answer is empty, so there is nothing to damage");
     }
-    weigh(audit, &trials, &mut check)?;
+    add_findings(audit, &trials, &mut check)?;
     Ok(check.with(tolerance::findings(audit)?))
 }
 
@@ -81,132 +84,107 @@ impl Trial {
 
 fn trials(audit: &Audit) -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
-    for (number, test) in specimens(&audit.tests, |test| &test.answer).into_iter().enumerate() {
+    for (number, test) in tests_to_damage(&audit.tests, |test| &test.answer).into_iter().enumerate() {
         let text = Text::new(test.answer.bytes()?);
         let mut outputs = variations(&text);
         if number < 2 {
             outputs.extend(junk(&text));
         }
-        trials.extend(parallel::try_map(parallel::default_jobs(), &outputs, |(kind, damage)| {
-            let ruling = audit.jury.check_test(test, &text.damaged(damage));
-            ruling.map(|ruling| Trial {
-                kind: *kind,
-                place: format!("{}: {}", test.name, damage.what),
-                ruling,
-            })
+        trials.extend(parallel::try_map(parallel::default_jobs(), &outputs, |(edit, damage)| {
+            let (edit, place) = (*edit, format!("{}: {}", test.name, damage.what));
+            audit.jury.check_test(test, &text.damaged(damage)).map(|ruling| Trial { edit, place, ruling })
         })?);
     }
     Ok(trials)
 }
 
-fn variations(text: &Text) -> Vec<(Kind, Damage)> {
+fn variations(text: &Text) -> Vec<(Edit, Damage)> {
     let mut outputs = vec![
-        (Kind::Harmless, text.with_line_ends("CRLF line ends", b"\r\n")),
-        (Kind::Harmless, text.appended("a blank line at the end", b"\n")),
-        (Kind::TrailingSpace, text.with_line_ends("a space at the end of each line", b" \n")),
-        (Kind::Damaged, text.appended("a line \"0\" added at the end", b"0\n")),
+        (Edit::Harmless, text.with_line_ends("CRLF line breaks", b"\r\n")),
+        (Edit::Harmless, text.appended("a blank line at the end", b"\n")),
+        (Edit::TrailingSpace, text.with_line_ends("a space at the end of each line", b" \n")),
+        (Edit::Damaged, text.appended("a line \"0\" added at the end", b"0\n")),
     ];
-    outputs.extend(text.without_last_line_end().map(|damage| (Kind::Harmless, damage)));
+    outputs.extend(text.without_last_line_end().map(|damage| (Edit::Harmless, damage)));
     for token in &text.targets() {
-        let damages = [text.dropped(token), text.doubled(token), text.changed(token)];
-        outputs.extend(damages.map(|damage| (Kind::Damaged, damage)));
+        let damages = [text.removed(token), text.doubled(token), text.changed(token)];
+        outputs.extend(damages.map(|damage| (Edit::Damaged, damage)));
     }
-    outputs.extend(text.repeated().into_iter().map(|damage| (Kind::Damaged, damage)));
-    outputs.extend(text.moved().into_iter().map(|damage| (Kind::Moved, damage)));
+    outputs.extend(text.repeated().into_iter().map(|damage| (Edit::Damaged, damage)));
+    outputs.extend(text.moved().into_iter().map(|damage| (Edit::Moved, damage)));
     outputs
 }
 
-fn junk(text: &Text) -> Vec<(Kind, Damage)> {
+fn junk(text: &Text) -> Vec<(Edit, Damage)> {
     let mut outputs = vec![
-        (Kind::Junk, text.whole("binary junk", BINARY_JUNK)),
-        (Kind::Junk, text.whole("one token of a million letters", &vec![b'z'; 1_000_000])),
+        (Edit::Junk, text.replaced_all("binary junk", BINARY_JUNK)),
+        (Edit::Junk, text.replaced_all("one token of a million letters", &vec![b'z'; 1_000_000])),
     ];
     let mut targets = text.targets();
-    outputs.extend(targets.first().map(|_| (Kind::Hostile, text.whole("an empty output", b""))));
+    outputs.extend(targets.first().map(|_| (Edit::Extreme, text.replaced_all("an empty output", b""))));
     if targets.len() == 3 {
         targets.remove(1);
     }
     for token in &targets {
         let values = ["-1", "2147483647", "-99999999999999999999", "nan"];
         let values = values.into_iter().filter(|value| !text.has_value(token, value));
-        outputs.extend(values.map(|value| (Kind::Hostile, text.replaced(token, value.as_bytes()))));
+        outputs.extend(values.map(|value| (Edit::Extreme, text.replaced(token, value.as_bytes()))));
     }
     outputs
 }
 
-/// Turns the trials that went the wrong way into findings and notes.
-fn weigh(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
+/// Turns the trials that got an unexpected ruling into findings and notes.
+fn add_findings(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
     let problem = audit.jury.problem;
-    let accepted = |kind| -> Vec<String> {
-        let accepted = trials.iter().filter(|trial| trial.kind == kind && trial.accepted());
+    let accepted = |edit| -> Vec<String> {
+        let accepted = trials.iter().filter(|trial| trial.edit == edit && trial.accepted());
         accepted.map(|trial| trial.place.clone()).collect()
     };
-    let crashes: Vec<_> = trials.iter().filter(|trial| trial.crashed()).map(Trial::with_ruling).collect();
-    if !crashes.is_empty() {
-        check.findings.push(Finding::broken(
-            "checker-crashes",
-            listed("a contestant can make the checker fail", &crashes),
-            "check each token of the output before using it, and call a bad one a wrong answer",
-        ));
+    let crashes = Finding::broken("checker-crashes", "the checker fails on these outputs")
+        .remedy("check each token of the output before you use it, and report a bad token as a wrong answer")
+        .listing(&Vec::from_iter(trials.iter().filter(|trial| trial.crashed()).map(Trial::with_ruling)));
+
+    let is_layout = |trial: &&Trial| matches!(trial.edit, Edit::Harmless | Edit::TrailingSpace);
+    let rejected = trials.iter().filter(is_layout).filter(|trial| !trial.accepted() && !trial.crashed());
+    let is_error = rejected.clone().any(|trial| trial.edit == Edit::Harmless);
+    let severity = if is_error { Severity::Error } else { Severity::Warning };
+    let mut layout =
+        Finding::new(severity, "checker-refuses-layout", "the checker rejects these correct answers")
+            .remedy(
+                "read the output token by token, and skip whitespace at the end of each line and of the file",
+            )
+            .listing(&Vec::from_iter(rejected.map(Trial::with_ruling)));
+    let is_exact = problem.comparison().is_some_and(|standard| standard.sequence().layout == Layout::Exact);
+    if layout.take_if(|_| is_exact).is_some() {
+        check.notes.push("this checker is designed to be strict about whitespace".to_owned());
     }
 
-    let layout = problem.comparison().map(|standard| standard.sequence().layout);
-    let is_layout = |trial: &&Trial| matches!(trial.kind, Kind::Harmless | Kind::TrailingSpace);
-    let fussy: Vec<_> =
-        trials.iter().filter(is_layout).filter(|trial| !trial.accepted() && !trial.crashed()).collect();
-    if !fussy.is_empty() && layout == Some(Layout::Exact) {
-        check.notes.push("this checker is meant to be strict about layout".to_owned());
-    } else if !fussy.is_empty() {
-        let is_sure = fussy.iter().any(|trial| trial.kind == Kind::Harmless);
-        check.findings.push(Finding::new(
-            if is_sure { Severity::Error } else { Severity::Warning },
-            "checker-refuses-layout",
-            listed(
-                "the checker refuses a right answer",
-                &Vec::from_iter(fussy.into_iter().map(Trial::with_ruling)),
-            ),
-            "read the output by tokens, and pass over white space at the ends of lines and of the file",
-        ));
-    }
+    let junk = Finding::error("checker-accepts-junk", "the checker accepts these invalid outputs")
+        .remedy("make the checker read the contestant's output, and reject anything that is not an answer")
+        .listing(&accepted(Edit::Junk));
+    let damaged = Finding::warning("checker-accepts-damage", "the checker accepts these changed answers")
+        .remedy("if they are wrong, make the checker check every token, reject repeated values where they are not allowed, and reject extra output")
+        .listing(&[accepted(Edit::Extreme), accepted(Edit::Damaged)].concat());
+    check.findings.extend([crashes, layout, junk, damaged].into_iter().flatten());
 
-    let (junk, moved) = (accepted(Kind::Junk), accepted(Kind::Moved));
-    let damaged = [accepted(Kind::Hostile), accepted(Kind::Damaged)].concat();
-    if !junk.is_empty() {
-        let remedy = "make the checker read the contestant's output, and refuse what is not an answer";
-        check.findings.push(Finding::error(
-            "checker-accepts-junk",
-            listed("the checker accepts", &junk),
-            remedy,
-        ));
-    }
-    if !damaged.is_empty() {
-        check.findings.push(Finding::warning(
-            "checker-accepts-damage",
-            listed("the checker accepts these changed answers", &damaged),
-            "unless each is another right answer, check every token, that none repeats where it must not, and that nothing follows the last",
-        ));
-    }
-    if let Some(example) = moved.first() {
-        if problem.checker.as_ref().is_some_and(|checker| checker.standard().is_some())
-            && lines_carry_meaning(audit)?
-        {
-            check.findings.push(Finding::warning(
-                "checker-ignores-lines",
-                listed("only line ends tell the cases' answers apart, but the checker accepts", &moved),
-                "use checker = \"lines\"",
-            ));
-        } else {
-            let all = counted(moved.len(), "answer");
-            check.notes.push(format!("line ends are free: it accepts {all} such as {example}"));
-        }
+    let moved = accepted(Edit::Moved);
+    let Some(example) = moved.first() else { return Ok(()) };
+    if problem.checker.as_ref().is_some_and(|it| it.standard().is_some()) && line_breaks_matter(audit)? {
+        let message =
+            "only line breaks separate the answers of the cases, but the checker accepts these outputs";
+        let finding = Finding::warning("checker-ignores-lines", message).remedy("use checker = \"lines\"");
+        check.findings.extend(finding.listing(&moved));
+    } else {
+        let all = counted(moved.len(), "changed answer");
+        check.notes.push(format!("the checker ignores line breaks: it accepts {all}, such as {example}"));
     }
     Ok(())
 }
 
-/// Whether each case is answered on one line, and the lines of a file differ in length without
-/// opening with it.
-fn lines_carry_meaning(audit: &Audit) -> Result<bool> {
-    let mut ragged = false;
+/// Whether the answer to each case is one line, and the lines of some answer have different numbers
+/// of tokens and do not start with that number.
+fn line_breaks_matter(audit: &Audit) -> Result<bool> {
+    let mut lengths_vary = false;
     for built in &audit.built {
         let answer = built.test.answer.bytes()?;
         let lines: Vec<&[u8]> = answer.split_inclusive(|&byte| byte == b'\n').collect();
@@ -216,8 +194,8 @@ fn lines_carry_meaning(audit: &Audit) -> Result<bool> {
         let length = |line: &[u8]| tokens(line).count();
         let is_uncounted =
             |line: &&[u8]| length(line) > 1 && !line.starts_with(format!("{} ", length(line) - 1).as_bytes());
-        ragged |=
+        lengths_vary |=
             lines.windows(2).any(|pair| length(pair[0]) != length(pair[1])) && lines.iter().any(is_uncounted);
     }
-    Ok(ragged)
+    Ok(lengths_vary)
 }

@@ -1,4 +1,4 @@
-//! No program that prints the same thing whatever the input passes the tests, or a group of them.
+//! Checks that a program that always prints the same output cannot pass the tests, or a group of them.
 
 use super::{Audit, Check, Finding, Severity};
 use crate::build::BuiltTest;
@@ -7,12 +7,12 @@ use crate::error::Result;
 use crate::files::Blob;
 use crate::text::quoted;
 
-/// The tests whose answers are tried as the constant.
-const MOST_CANDIDATES: usize = 5;
+/// The number of tests whose answers are tried as the constant output.
+const MAX_CANDIDATES: usize = 5;
 
 enum Constant {
-    Whole(Blob),
-    /// This line for each case.
+    File(Blob),
+    /// This line is printed for each case.
     EachCase(Vec<u8>),
 }
 
@@ -25,11 +25,11 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
         return Ok(Check::skipped("the problem has no input"));
     }
     let finding = |severity, tests: &str, output: &str| {
-        let remedy = "add tests with other answers, or make the checker tell them apart";
-        Finding::new(severity, "constant-output", format!("printing {output} passes {tests}"), remedy)
+        Finding::new(severity, "constant-output", format!("a program that prints {output} passes {tests}"))
+            .remedy("add tests that have different answers, or make the checker stricter")
     };
     // A sample is public, so a program can know its answer.
-    let secret = problem.tests.iter().zip(&audit.built).filter(|(plan, _)| !plan.sample);
+    let secret = problem.tests.iter().zip(&audit.built).filter(|(definition, _)| !definition.sample);
     let secret: Vec<&BuiltTest> = secret.map(|(_, built)| built).collect();
     let mut findings = Vec::new();
     if let Some(output) = passing(audit, &secret)? {
@@ -45,19 +45,19 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     }
     Ok(match findings.len() {
         _ if secret.is_empty() => Check::skipped("there are no secret tests"),
-        0 => Check::made("no constant output passes"),
-        _ => Check::made("a constant output passes").with(findings),
+        0 => Check::new("no constant output passes the tests"),
+        _ => Check::new("a constant output passes the tests, or a group of them").with(findings),
     })
 }
 
-/// A constant output that passes all of `tests`, in words.
+/// Describes a constant output that passes all of `tests`, if there is one.
 fn passing(audit: &Audit, tests: &[&BuiltTest]) -> Result<Option<String>> {
     let mut tests = tests.to_vec();
     tests.sort_by_key(|built| built.test.input.size());
     let Some(smallest) = tests.first() else { return Ok(None) };
-    let mut constants = vec![Constant::Whole(Blob::new(&[][..]))];
-    let spread = tests.iter().step_by(tests.len().div_ceil(MOST_CANDIDATES));
-    constants.extend(spread.map(|built| Constant::Whole(built.test.answer.clone())));
+    let mut constants = vec![Constant::File(Blob::new(&[][..]))];
+    let spread = tests.iter().step_by(tests.len().div_ceil(MAX_CANDIDATES));
+    constants.extend(spread.map(|built| Constant::File(built.test.answer.clone())));
     if tests.iter().any(|built| built.cases > Some(1)) {
         let answer = smallest.test.answer.bytes()?;
         let line = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -65,7 +65,7 @@ fn passing(audit: &Audit, tests: &[&BuiltTest]) -> Result<Option<String>> {
     }
     for constant in constants {
         if constant.passes(audit, &tests)? {
-            return constant.in_words().map(Some);
+            return constant.describe().map(Some);
         }
     }
     Ok(None)
@@ -75,7 +75,7 @@ impl Constant {
     fn passes(&self, audit: &Audit, tests: &[&BuiltTest]) -> Result<bool> {
         for BuiltTest { test, cases, .. } in tests {
             let output = match self {
-                Self::Whole(output) => output.clone(),
+                Self::File(output) => output.clone(),
                 Self::EachCase(line) => Blob::new(line.repeat(cases.unwrap_or(1))),
             };
             if audit.jury.check_test(test, &output)?.status() != Status::Accepted {
@@ -85,10 +85,10 @@ impl Constant {
         Ok(true)
     }
 
-    fn in_words(&self) -> Result<String> {
+    fn describe(&self) -> Result<String> {
         Ok(match self {
-            Self::Whole(output) if output.size() == 0 => "nothing".to_owned(),
-            Self::Whole(output) => quoted(output.bytes()?.trim_ascii_end()),
+            Self::File(output) if output.size() == 0 => "nothing".to_owned(),
+            Self::File(output) => quoted(output.bytes()?.trim_ascii_end()),
             Self::EachCase(line) => format!("{} for each case", quoted(line.trim_ascii_end())),
         })
     }

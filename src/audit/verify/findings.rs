@@ -1,55 +1,64 @@
-//! What a check comes to. These types are part of the JSON report, so their names are promised.
+//! The result of a check. These types are part of the JSON report, so their field names must not change.
 
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
-    /// It may be meant; only the author can tell.
+    /// It may be intended. Only the author can know.
     Warning,
     Error,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Finding {
-    /// Stable, and listed in docs/verify.md.
+    /// A fixed name that is listed in docs/verify.md.
     pub(crate) name: &'static str,
     pub(crate) severity: Severity,
     pub(crate) message: String,
     pub(crate) remedy: String,
-    /// One of the problem's own programs fails, so that it cannot even be judged with.
+    /// One of the problem's own programs fails, so the problem cannot be used for judging at all.
     #[serde(skip)]
     pub(crate) breaks_problem: bool,
 }
 
 impl Finding {
-    pub(super) fn new(
-        severity: Severity,
-        name: &'static str,
-        message: impl Into<String>,
-        remedy: impl Into<String>,
-    ) -> Self {
-        Self { name, severity, message: message.into(), remedy: remedy.into(), breaks_problem: false }
+    /// Every finding must also be given a [`Finding::remedy`].
+    pub(super) fn new(severity: Severity, name: &'static str, message: impl Into<String>) -> Self {
+        Self { name, severity, message: message.into(), remedy: String::new(), breaks_problem: false }
     }
 
-    pub(super) fn warning(name: &'static str, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(Severity::Warning, name, message, remedy)
+    pub(super) fn warning(name: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, name, message)
     }
 
-    pub(super) fn error(name: &'static str, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(Severity::Error, name, message, remedy)
+    pub(super) fn error(name: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, name, message)
     }
 
-    pub(super) fn broken(name: &'static str, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { breaks_problem: true, ..Self::error(name, message, remedy) }
+    pub(super) fn broken(name: &'static str, message: impl Into<String>) -> Self {
+        Self { breaks_problem: true, ..Self::error(name, message) }
+    }
+
+    pub(super) fn remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: remedy.into(), ..self }
+    }
+
+    /// Lists the first few `items` under the message. If there are no items, there is no finding.
+    pub(super) fn listing(mut self, items: &[String]) -> Option<Self> {
+        const SHOWN: usize = 8;
+        self.message.push(':');
+        self.message.extend(items.iter().take(SHOWN).map(|item| format!("\n  {item}")));
+        self.message.extend((items.len() > SHOWN).then(|| format!("\n  and {} more", items.len() - SHOWN)));
+        (!items.is_empty()).then_some(self)
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Standing {
+pub(crate) enum CheckStatus {
     Passed,
-    /// Some or all of it could not be made, and the rest found nothing.
+    /// Part or all of the check could not run, and the rest found nothing.
     #[default]
     Skipped,
     Warned,
@@ -59,18 +68,18 @@ pub(crate) enum Standing {
 #[derive(Default, Serialize)]
 pub(crate) struct Check {
     pub(crate) name: &'static str,
-    pub(crate) status: Standing,
-    /// What was tried; empty if nothing could be.
+    pub(crate) status: CheckStatus,
+    /// What was checked. It is empty if nothing could be checked.
     pub(crate) summary: String,
-    /// Why it, or a part of it, could not be made.
+    /// Why the check, or a part of it, could not run.
     pub(crate) skipped: Vec<String>,
-    /// Worth knowing, and no fault.
+    /// Useful information that is not a finding.
     pub(crate) notes: Vec<String>,
     pub(crate) findings: Vec<Finding>,
 }
 
 impl Check {
-    pub(super) fn made(summary: impl Into<String>) -> Self {
+    pub(super) fn new(summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..Self::default() }
     }
 
@@ -83,23 +92,14 @@ impl Check {
         self
     }
 
-    /// Finishes the check: gives it its name, and the status that its findings call for.
+    /// Finishes the check: sets its name, and sets its status from its findings.
     pub(super) fn named(self, name: &'static str) -> Self {
         let status = match self.findings.iter().map(|finding| finding.severity).max() {
-            Some(Severity::Error) => Standing::Failed,
-            Some(Severity::Warning) => Standing::Warned,
-            None if self.skipped.is_empty() => Standing::Passed,
-            None => Standing::Skipped,
+            Some(Severity::Error) => CheckStatus::Failed,
+            Some(Severity::Warning) => CheckStatus::Warned,
+            None if self.skipped.is_empty() => CheckStatus::Passed,
+            None => CheckStatus::Skipped,
         };
         Self { name, status, ..self }
     }
-}
-
-/// A headline, and under it the first few of `items`, a line each.
-pub(super) fn listed(headline: &str, items: &[String]) -> String {
-    const SHOWN: usize = 8;
-    let mut lines = vec![format!("{headline}:")];
-    lines.extend(items.iter().take(SHOWN).map(|item| format!("  {item}")));
-    lines.extend((items.len() > SHOWN).then(|| format!("  and {} more", items.len() - SHOWN)));
-    lines.join("\n")
 }

@@ -1,9 +1,8 @@
-//! The tests as files: they can be made again, no two are the same, and the lock holds.
+//! Checks that the tests can be generated again, that no two are the same, and that they match the lock.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use super::findings::listed;
 use super::{Audit, Check, Finding};
 use crate::build::{LOCK_FILE, lock_differences};
 use crate::error::{Fault, Result};
@@ -13,7 +12,7 @@ use crate::problem::manifest::Manifest;
 use crate::problem::{DEFAULT_SEED, GeneratorKind, Recipe, TestInput};
 use crate::text::counted;
 
-/// A recipe with few possible inputs may well give the same one for two seeds.
+/// A recipe with few possible inputs may give the same one for two seeds.
 const OTHER_SEEDS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
 
 struct Generated<'a> {
@@ -30,17 +29,17 @@ enum Behaviour {
 }
 
 pub(super) fn generators(audit: &Audit) -> Result<Check> {
-    let plans = audit.jury.problem.tests.iter().zip(&audit.tests);
-    let generated: Vec<_> = plans
-        .filter_map(|(plan, test)| match &plan.input {
+    let definitions = audit.jury.problem.tests.iter().zip(&audit.tests);
+    let generated: Vec<_> = definitions
+        .filter_map(|(definition, test)| match &definition.input {
             TestInput::Generated { recipe, index } => Some(Generated { recipe, index: *index, test }),
             TestInput::Stored { .. } => None,
         })
         .collect();
     if generated.is_empty() {
-        return Ok(Check::skipped("every test is a stored file"));
+        return Ok(Check::skipped("no test is generated; all are stored files"));
     }
-    // A generator that seeds itself from the clock repeats until the next second.
+    // A generator that takes its seed from the clock prints the same input until the next second.
     if generated.iter().any(|one| may_read_clock(one.recipe)) {
         std::thread::sleep(Duration::from_secs(1).saturating_sub(audit.built_at.elapsed()));
     }
@@ -51,12 +50,12 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
     }
     let count = |wanted| behaviours.iter().filter(|&&behaviour| behaviour == wanted).count();
     let summary = format!(
-        "{} of {} repeat for one seed, and {} differ for another",
+        "repeatable with the same seed: {} of {}; different with another seed: {}",
         generated.len() - count(Behaviour::Unrepeatable),
-        counted(generated.len(), "test"),
+        counted(generated.len(), "generated test"),
         count(Behaviour::FollowsSeed)
     );
-    Ok(Check::made(summary).with(by_generator.iter().filter_map(|(name, uses)| fault_of(name, uses))))
+    Ok(Check::new(summary).with(by_generator.iter().filter_map(|(name, uses)| generator_finding(name, uses))))
 }
 
 fn may_read_clock(recipe: &Recipe) -> bool {
@@ -64,7 +63,7 @@ fn may_read_clock(recipe: &Recipe) -> bool {
     source.content.text().is_ok_and(|text| text.to_lowercase().contains("time"))
 }
 
-/// Whether it is a program that is told the seed.
+/// Whether the generator is a program that receives the seed as an argument.
 fn is_given_seed(recipe: &Recipe) -> bool {
     matches!(recipe.generator, GeneratorKind::Program(_))
         && recipe.arguments().iter().any(|word| word.contains("{seed}"))
@@ -74,11 +73,8 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
     let built = test.input.digest()?;
     let differs = |seed: &str| -> Result<bool> {
         let again = audit.jury.generate(recipe, recipe.seed(seed, index), test.group).map_err(|error| {
-            let fault = if matches!(recipe.generator, GeneratorKind::Program(_)) {
-                error.fault()
-            } else {
-                Fault::Problem
-            };
+            let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
+            let fault = if is_program { error.fault() } else { Fault::Problem };
             error.blame(fault).note(format!("while generating {} with --seed {seed}", test.name))
         })?;
         Ok(again.digest()? != built)
@@ -99,51 +95,43 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
     Ok(Behaviour::Fixed)
 }
 
-/// One recipe may pin every value, so a generator ignores the seed only if all its recipes do.
-fn fault_of(generator: &str, uses: &[(&Generated, Behaviour)]) -> Option<Finding> {
+/// One recipe may fix every value, so a generator ignores the seed only if all of its recipes do.
+fn generator_finding(generator: &str, uses: &[(&Generated, Behaviour)]) -> Option<Finding> {
     let unrepeatable = uses.iter().filter(|(_, behaviour)| *behaviour == Behaviour::Unrepeatable);
     let unrepeatable: Vec<String> = unrepeatable.map(|(one, _)| one.test.name.clone()).collect();
     if !unrepeatable.is_empty() {
-        return Some(Finding::error(
-            "generator-unrepeatable",
-            listed(&format!("{generator} prints other bytes when it is run again"), &unrepeatable),
-            "pass it {seed} and draw from that alone, not from the clock, addresses or the order of a hash table",
-        ));
+        let message = format!("{generator} prints a different input when it is run again for these tests");
+        return Finding::error("generator-unrepeatable", message)
+            .remedy("pass it {seed} and use only that for randomness, not the clock, memory addresses or the order of a hash table")
+            .listing(&unrepeatable);
     }
     let ignores_seed = uses.iter().any(|(one, _)| is_given_seed(one.recipe))
         && uses.iter().all(|(_, behaviour)| *behaviour == Behaviour::Fixed);
-    ignores_seed.then(|| {
-        Finding::warning(
-            "generator-ignores-seed",
-            format!("{generator} is given {{seed}}, but prints the same for {} others", OTHER_SEEDS.len()),
-            "seed its random source with that argument, or drop {seed} if the tests are meant to be fixed",
-        )
-    })
+    let message = format!(
+        "{generator} receives {{seed}}, but prints the same input for {} other seeds",
+        OTHER_SEEDS.len()
+    );
+    let remedy =
+        "seed its random numbers with that argument, or remove {seed} if the tests should not change";
+    ignores_seed.then(|| Finding::warning("generator-ignores-seed", message).remedy(remedy))
 }
 
-/// Groups may share a test, since each must stand on its own.
+/// Two groups may contain the same test, because each group is scored separately.
 pub(super) fn duplicates(audit: &Audit) -> Result<Check> {
-    let (mut seen, mut twins, mut samples) = (HashMap::new(), Vec::new(), Vec::new());
-    for (plan, test) in audit.jury.problem.tests.iter().zip(&audit.tests) {
+    let (mut seen, mut copies, mut notes) = (HashMap::new(), Vec::new(), Vec::new());
+    for (definition, test) in audit.jury.problem.tests.iter().zip(&audit.tests) {
         // An interactor may keep its secret in the answer file.
         let secret = (!audit.jury.kind.has_output()).then(|| test.answer.digest()).transpose()?;
-        if let Some(earlier) = seen.insert((test.group, test.input.digest()?, secret), plan) {
-            let list = if earlier.sample == plan.sample { &mut twins } else { &mut samples };
-            list.push(format!("{} is {} again", plan.name, earlier.name));
+        if let Some(earlier) = seen.insert((test.group, test.input.digest()?, secret), definition) {
+            let list = if earlier.sample == definition.sample { &mut copies } else { &mut notes };
+            list.push(format!("{} is the same as {}", definition.name, earlier.name));
         }
     }
-    let mut check = Check::made(match twins.len() {
-        0 => "none".to_owned(),
-        twins => counted(twins, "test"),
-    });
-    check.notes = samples;
-    Ok(check.with((!twins.is_empty()).then(|| {
-        Finding::error(
-            "duplicate-tests",
-            listed("some tests have the same input", &twins),
-            "remove the copies, lower `count`, or give the generator {seed} and room to vary",
-        )
-    })))
+    let finding = Finding::error("duplicate-tests", "some tests have the same input")
+        .remedy("remove the copies, lower `count`, or give the generator {seed} and wider ranges")
+        .listing(&copies);
+    Ok(Check { notes, ..Check::new(format!("found {}", counted(copies.len(), "duplicate test"))) }
+        .with(finding))
 }
 
 pub(super) fn lock(audit: &Audit) -> Result<Check> {
@@ -151,14 +139,13 @@ pub(super) fn lock(audit: &Audit) -> Result<Check> {
     let update = format!("`{} --update-lock`", problem.command("build"));
     Ok(match lock_differences(problem, &Manifest::new(problem, DEFAULT_SEED, &audit.built)?)? {
         None if problem.recipes().next().is_none() => Check::skipped(format!("there is no {LOCK_FILE}")),
-        None => Check::skipped(format!("there is no {LOCK_FILE}; {update} writes it")),
-        Some(differences) if differences.is_empty() => Check::made(format!("the tests match {LOCK_FILE}")),
+        None => Check::skipped(format!("there is no {LOCK_FILE}; run {update} to write it")),
+        Some(differences) if differences.is_empty() => Check::new(format!("the tests match {LOCK_FILE}")),
         Some(differences) => {
-            Check::made(format!("differs in {}", counted(differences.len(), "file"))).with([Finding::error(
-                "lock-differs",
-                listed(&format!("the tests are not those of {LOCK_FILE}"), &differences),
-                format!("if that is meant, run {update}"),
-            )])
+            let finding = Finding::error("lock-differs", format!("the tests do not match {LOCK_FILE}"))
+                .remedy(format!("if you intended this change, run {update}"))
+                .listing(&differences);
+            Check::new(format!("{LOCK_FILE} differs in {}", counted(differences.len(), "file"))).with(finding)
         }
     })
 }

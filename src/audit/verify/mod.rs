@@ -1,9 +1,9 @@
-//! Whether a problem is ready: a list of checks, each with its findings and their remedies.
+//! Decides whether a problem is ready. Each check reports its findings and how to fix them.
 
 mod bounds;
 mod checker;
 mod constant;
-mod corrupt;
+mod damage;
 mod findings;
 mod groups;
 mod inputs;
@@ -16,7 +16,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-pub(crate) use findings::{Check, Finding, Severity, Standing};
+pub(crate) use findings::{Check, CheckStatus, Finding, Severity};
 use timing::Timing;
 
 use crate::build::{BuiltTest, make_tests};
@@ -28,12 +28,12 @@ use crate::text::{counted, grouped};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
-    /// Hold a built-in's formula to the oracle on many more positions.
+    /// Test a built-in problem's formula against brute force on many more positions.
     pub(crate) deep: bool,
     pub(crate) explained: Explained,
 }
 
-/// This is the JSON report, so its names are promised.
+/// This is the JSON report, so its field names must not change.
 #[derive(Serialize)]
 pub(crate) struct Verification {
     pub(crate) problem: String,
@@ -42,7 +42,7 @@ pub(crate) struct Verification {
     pub(crate) ready: bool,
     pub(crate) checks: Vec<Check>,
     pub(crate) timing: Option<Timing>,
-    /// The problem's own submissions on its tests.
+    /// The results of the problem's own submissions on its tests.
     pub(crate) judging: Option<Report>,
 }
 
@@ -60,10 +60,10 @@ struct Audit<'a> {
     built_at: Instant,
 }
 
-type Inspection = fn(&Audit) -> Result<Check>;
+type TestCheck = fn(&Audit) -> Result<Check>;
 
 /// The checks that need only the tests, in the order of the report.
-const INSPECTIONS: [(&str, Inspection); 7] = [
+const TEST_CHECKS: [(&str, TestCheck); 7] = [
     ("generators", inputs::generators),
     ("duplicates", inputs::duplicates),
     ("lock", inputs::lock),
@@ -72,10 +72,11 @@ const INSPECTIONS: [(&str, Inspection); 7] = [
     ("validator", validator::check),
     ("checker", checker::check),
 ];
-const JUDGED: [&str; 3] = ["submissions", "catches", "time"];
+/// The checks that run the submissions.
+const SUBMISSION_CHECKS: [&str; 3] = ["submissions", "catches", "time"];
 
-/// Audits the jury's problem, and tells `doing` what it is busy with. A fault of the problem is a
-/// finding; only a failure of the tool is an error.
+/// Runs all checks, and reports the current step to `doing`. An error in the problem becomes a
+/// finding. Only a failure of Cairn itself is returned as an error.
 pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync)) -> Result<Verification> {
     let problem = jury.problem;
     let (mut checks, mut timing, mut judging) = (Vec::new(), None, None);
@@ -84,64 +85,59 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         Ok(built) => {
             let tests = built.iter().map(|built| built.test.clone()).collect();
             let audit = Audit { jury, built, tests, built_at: Instant::now() };
-            let made = Check::made(format!("{} made", counted(audit.tests.len(), "test")));
-            checks.push(made.with(groups::findings(problem)).named("tests"));
-            for (name, inspect) in INSPECTIONS {
+            let check = Check::new(format!("built {}", counted(audit.tests.len(), "test")));
+            checks.push(check.with(groups::findings(problem)).named("tests"));
+            for (name, check) in TEST_CHECKS {
                 doing(name);
-                checks.push(or_broken(inspect(&audit))?.named(name));
+                checks.push(or_broken(check(&audit))?.named(name));
             }
-            let entrants = submissions::judge(&audit, options.explained, doing)?;
+            let submissions = submissions::judge(&audit, options.explained, doing)?;
             doing("time");
-            let time = timing::check(&audit, &entrants).map(|(check, margins)| {
+            let time = timing::check(&audit, &submissions).map(|(check, margins)| {
                 timing = margins;
                 check
             });
-            let judged = [entrants.verdicts(&audit), entrants.catches(&audit), or_broken(time)?];
-            checks.extend(judged.into_iter().zip(JUDGED).map(|(check, name)| check.named(name)));
-            judging = Some(entrants.report).filter(|report| !report.submissions.is_empty());
+            let judged = [submissions.verdicts(&audit), submissions.catches(&audit), or_broken(time)?];
+            checks.extend(judged.into_iter().zip(SUBMISSION_CHECKS).map(|(check, name)| check.named(name)));
+            judging = Some(submissions.report).filter(|report| !report.submissions.is_empty());
         }
         Err(error) => {
             checks.push(or_broken(Err(error))?.named("tests"));
-            let others = INSPECTIONS.iter().map(|&(name, _)| name).chain(JUDGED);
-            checks.extend(others.map(|name| Check::skipped("there are no tests").named(name)));
+            let others = TEST_CHECKS.iter().map(|&(name, _)| name).chain(SUBMISSION_CHECKS);
+            checks.extend(others.map(|name| Check::skipped("the tests could not be built").named(name)));
         }
     }
-    if let Some(game) = problem.builtin_solver() {
+    if let Some(builtin) = problem.builtin_solver() {
         doing("formula");
-        checks.push(formula(game.prove(options.deep)).named("formula"));
+        checks.push(formula(builtin.prove(options.deep)).named("formula"));
     }
-    let ready = checks.iter().all(|check| check.status != Standing::Failed);
-    Ok(Verification {
-        problem: problem.name.clone(),
-        title: problem.title.clone(),
-        ready,
-        checks,
-        timing,
-        judging,
-    })
+    let ready = checks.iter().all(|check| check.status != CheckStatus::Failed);
+    let (problem, title) = (problem.name.clone(), problem.title.clone());
+    Ok(Verification { problem, title, ready, checks, timing, judging })
 }
 
-/// A check that one of the problem's own programs cut short has failed.
+/// If one of the problem's own programs fails during a check, that check has failed.
 fn or_broken(check: Result<Check>) -> Result<Check> {
-    check.or_else(|error| {
-        if error.fault() == Fault::Tool {
-            return Err(error);
-        }
-        let remedy = error.remedy().unwrap_or("mend the program or the file that is named").to_owned();
-        let whole = error.to_string();
-        let message = whole.split("\n  help: ").next().unwrap_or_default();
-        Ok(Check::made("cut short").with([Finding::broken("problem-broken", message, remedy)]))
-    })
+    let error = match check {
+        Err(error) if error.fault() != Fault::Tool => error,
+        other => return other,
+    };
+    let text = error.to_string();
+    let finding = Finding::broken("problem-broken", text.split("\n  help: ").next().unwrap_or_default())
+        .remedy(error.remedy().unwrap_or("fix the program or the file that the message names"));
+    Ok(Check::new("the check stopped because of an error in the problem").with([finding]))
 }
 
-fn formula(proof: Result<u64, String>) -> Check {
-    match proof {
-        Ok(positions) => Check::made(format!("agrees with the oracle on {} positions", grouped(positions))),
-        Err(position) => Check::made("differs from the oracle").with([Finding::broken(
-            "formula-wrong",
-            format!("the formula and a search of the game disagree on {position}"),
-            "this is a fault of Cairn itself: report it, and do not use these answers",
-        )]),
+fn formula(comparison: Result<u64, String>) -> Check {
+    match comparison {
+        Ok(count) => {
+            Check::new(format!("the formula agrees with brute force on {} positions", grouped(count)))
+        }
+        Err(position) => {
+            let finding = Finding::broken("formula-wrong", format!("the formula is wrong on {position}"))
+                .remedy("this is a bug in Cairn: please report it, and do not use these answers");
+            Check::new("the formula disagrees with brute force").with([finding])
+        }
     }
 }
 
@@ -150,9 +146,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_formula_that_the_oracle_refutes_fails() {
+    fn a_formula_that_disagrees_with_brute_force_fails() {
         let check = formula(Err("n=4 m=3".to_owned())).named("formula");
-        assert_eq!((check.status, check.findings[0].name), (Standing::Failed, "formula-wrong"));
+        assert_eq!((check.status, check.findings[0].name), (CheckStatus::Failed, "formula-wrong"));
         assert!(check.findings[0].message.ends_with("n=4 m=3"));
     }
 }

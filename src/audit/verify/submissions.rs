@@ -1,4 +1,4 @@
-//! The problem's own submissions get the verdicts that they are meant to, and not by luck.
+//! Checks that the problem's own submissions get their expected verdicts, and not only by luck.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,47 +9,51 @@ use crate::problem::{DEFAULT_SEED, Problem, Reference, Submission};
 use crate::text::{counted, shell_word};
 use crate::verdict::Verdict;
 
-/// Two show that a slow submission does not hang on one test.
-const MOST_TIME_OUTS: usize = 2;
+/// Two time-outs are enough to show that more than one test catches a slow submission.
+const MAX_TIME_OUTS: usize = 2;
 
-pub(super) struct Entrants {
-    /// In the order of the report's.
+pub(super) struct JudgedSubmissions {
+    /// In the same order as in the report.
     submissions: Vec<Submission>,
-    /// The names of those that this machine cannot run.
-    absent: Vec<String>,
+    /// The names of the submissions that this machine cannot run.
+    skipped: Vec<String>,
     pub(super) report: Report,
 }
 
-pub(super) fn judge(audit: &Audit, explained: Explained, doing: &(dyn Fn(&str) + Sync)) -> Result<Entrants> {
+pub(super) fn judge(
+    audit: &Audit,
+    explained: Explained,
+    doing: &(dyn Fn(&str) + Sync),
+) -> Result<JudgedSubmissions> {
     let (jury, all) = (audit.jury, with_reference(audit.jury.problem));
     let sources: Vec<_> = all.iter().map(|submission| submission.source.clone()).collect();
-    let options = Options { all_tests: true, most_time_outs: Some(MOST_TIME_OUTS), explained };
+    let options = Options { all_tests: true, most_time_outs: Some(MAX_TIME_OUTS), explained };
     let done = AtomicUsize::new(0);
     doing("submissions");
     let results = judge_all(jury, &audit.tests, &sources, options, &|_, _| {
         doing(&format!("submissions, {} of {}", done.fetch_add(1, Ordering::Relaxed) + 1, sources.len()));
     });
     let report = Report::new(jury.problem, DEFAULT_SEED, &audit.tests)?;
-    let mut entrants = Entrants { submissions: Vec::new(), absent: Vec::new(), report };
+    let mut run = JudgedSubmissions { submissions: Vec::new(), skipped: Vec::new(), report };
     for (submission, judged) in all.into_iter().zip(results) {
         if judged.fault != Some(Fault::Tool) {
-            entrants.report.submissions.push(Judged { path: submission.name.clone(), ..judged });
-            entrants.submissions.push(submission);
+            run.report.submissions.push(Judged { path: submission.name.clone(), ..judged });
+            run.submissions.push(submission);
         } else if jury.runner.has_tools_for(&submission.source.name) {
             return Err(
                 Error::tool(format!("cannot judge {}", judged.path)).note(judged.message.unwrap_or_default())
             );
         } else {
-            entrants.absent.push(submission.name);
+            run.skipped.push(submission.name);
         }
     }
-    if !entrants.submissions.is_empty() {
-        entrants.report.confinement_warning = jury.runner.confinement_warning();
+    if !run.submissions.is_empty() {
+        run.report.confinement_warning = jury.runner.confinement_warning();
     }
-    Ok(entrants)
+    Ok(run)
 }
 
-/// A reference that lies outside submissions/ must be accepted too.
+/// A reference solution that is outside submissions/ must be accepted too.
 fn with_reference(problem: &Problem) -> Vec<Submission> {
     let mut submissions = problem.submissions.clone();
     if let Some(Reference::Program(source)) = &problem.reference
@@ -61,56 +65,66 @@ fn with_reference(problem: &Problem) -> Vec<Submission> {
     submissions
 }
 
-impl Entrants {
+impl JudgedSubmissions {
     pub(super) fn each(&self) -> impl Iterator<Item = (&Submission, &Judged)> {
         self.submissions.iter().zip(&self.report.submissions)
     }
 
     pub(super) fn verdicts(&self, audit: &Audit) -> Check {
-        let findings: Vec<_> =
-            self.each().filter_map(|(meant, judged)| surprise(audit.jury.problem, meant, judged)).collect();
+        let findings: Vec<_> = self
+            .each()
+            .filter_map(|(submission, judged)| mismatch(audit.jury.problem, submission, judged))
+            .collect();
         let mut check = match self.submissions.len() {
-            0 if self.absent.is_empty() => Check::skipped("there are none"),
+            0 if self.skipped.is_empty() => Check::skipped("the problem has no submissions"),
             0 => Check::default(),
-            all => Check::made(format!("{} of {all} get what they should", all - findings.len())),
+            all => Check::new(format!(
+                "got the expected result: {} of {}",
+                all - findings.len(),
+                counted(all, "submission")
+            )),
         };
-        if !self.absent.is_empty() {
-            let names = self.absent.join(", ");
-            check.skipped.push(format!("no language is installed for {names}; see `cairn doctor`"));
+        if !self.skipped.is_empty() {
+            let names = self.skipped.join(", ");
+            check
+                .skipped
+                .push(format!("no compiler or interpreter is installed for {names}; see `cairn doctor`"));
         }
         check.with(findings)
     }
 
     pub(super) fn catches(&self, audit: &Audit) -> Check {
         let wrong: Vec<_> =
-            self.each().filter(|(meant, _)| !meant.expected.contains(&Verdict::Accepted)).collect();
+            self.each().filter(|(submission, _)| !submission.expected.contains(&Verdict::Accepted)).collect();
         if wrong.is_empty() {
-            return Check::skipped(
-                "no wrong submission was judged, so nothing shows that the tests catch any",
-            );
+            return Check::skipped("no wrong submission was judged, so it is unknown what the tests catch");
         }
-        let (mut sure, mut findings) = (0, Vec::new());
-        for (meant, judged) in &wrong {
+        let (mut caught, mut findings) = (0, Vec::new());
+        for (submission, judged) in &wrong {
             let failed: Vec<&TestResult> =
                 judged.tests.iter().filter(|test| test.verdict != Verdict::Accepted).collect();
             match failed[..] {
-                [only] if judged.tests.len() == audit.tests.len() => findings.push(Finding::warning(
-                    "single-catch",
-                    format!("only {} catches {}", only.name, meant.name),
-                    "add tests of that kind, so that a slightly different mistake cannot slip through",
-                )),
+                [only] if judged.tests.len() == audit.tests.len() => findings.push(
+                    Finding::warning(
+                        "single-catch",
+                        format!("only {} catches {}", only.name, submission.name),
+                    )
+                    .remedy(
+                        "add more tests of that kind, so that a slightly different mistake is caught too",
+                    ),
+                ),
                 [] => {}
-                _ => sure += 1,
+                _ => caught += 1,
             }
         }
-        let all = counted(sure + findings.len(), "failing submission");
-        Check::made(format!("{sure} of {all} caught by more than one test")).with(findings)
+        let all = counted(caught + findings.len(), "failing submission");
+        Check::new(format!("caught by more than one test: {caught} of {all}")).with(findings)
     }
 }
 
-fn surprise(problem: &Problem, meant: &Submission, judged: &Judged) -> Option<Finding> {
-    let (name, verdict) = (&meant.name, judged.verdict);
-    let command = |name| format!("`{} {}`", problem.command(name), shell_word(&meant.source.name));
+fn mismatch(problem: &Problem, submission: &Submission, judged: &Judged) -> Option<Finding> {
+    let (name, verdict) = (&submission.name, judged.verdict);
+    let command = |name| format!("`{} {}`", problem.command(name), shell_word(&submission.source.name));
     let how = match (judged.decisive_test(), &judged.message) {
         (Some(test), _) => format!(" on {}: {}", test.name, test.message),
         (_, Some(message)) => format!(":\n{}", message.lines().take(6).collect::<Vec<_>>().join("\n")),
@@ -118,31 +132,28 @@ fn surprise(problem: &Problem, meant: &Submission, judged: &Judged) -> Option<Fi
     };
     if verdict == Verdict::JudgeError {
         let message = format!("{name} cannot be judged{how}");
-        return Some(Finding::broken("judge-error", message, "mend the checker or the interactor"));
+        return Some(Finding::broken("judge-error", message).remedy("fix the checker or the interactor"));
     }
-    if meant.expected.contains(&verdict) {
-        let score = meant.score.filter(|score| (score - judged.score).abs() > 1e-6)?;
-        return Some(Finding::error(
-            "wrong-score",
-            format!("{name} scores {}, and should score {score}", judged.score),
-            format!("{} shows each group; mend the group's tests or the expected score", command("judge")),
-        ));
+    if submission.expected.contains(&verdict) {
+        let score = submission.score.filter(|score| (score - judged.score).abs() > 1e-6)?;
+        let message = format!("{name} should score {score}, but scores {}", judged.score);
+        let remedy =
+            format!("run {} to see each group, then fix the tests or the expected score", command("judge"));
+        return Some(Finding::error("wrong-score", message).remedy(remedy));
     }
-    let expected = meant.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
-    Some(match verdict {
-        Verdict::Accepted => Finding::error(
-            "wrong-submission-passes",
-            format!("{name} passes every test, and should get {expected}"),
-            if meant.expected == [Verdict::TimeLimit] {
-                "add a test on which it is slow, or lower the time limit".to_owned()
-            } else {
-                format!("{} looks for a test that catches it, and --keep adds that", command("stress"))
-            },
-        ),
-        _ => Finding::error(
-            "wrong-verdict",
-            format!("{name} should get {expected}, but gets {verdict}{how}"),
-            format!("{} shows why; mend it or the problem, or move it to another folder", command("judge")),
-        ),
-    })
+    let expected = submission.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
+    if verdict != Verdict::Accepted {
+        let message = format!("{name} should get {expected}, but gets {verdict}{how}");
+        let remedy = "fix the submission or the problem, or move the submission to another folder";
+        let remedy = format!("run {} to see why, then {remedy}", command("judge"));
+        return Some(Finding::error("wrong-verdict", message).remedy(remedy));
+    }
+    let remedy = match submission.expected[..] {
+        [Verdict::TimeLimit] => "add a test on which it is slow, or lower the time limit".to_owned(),
+        _ => {
+            format!("run {} to find an input that it fails on; --keep adds that as a test", command("stress"))
+        }
+    };
+    let message = format!("{name} should get {expected}, but passes every test");
+    Some(Finding::error("wrong-submission-passes", message).remedy(remedy))
 }

@@ -1,11 +1,11 @@
-//! The margins of the time limit, in CPU time. Every time is divided by its language's factor.
+//! Checks the margins of the time limit. Every time is CPU time, divided by its language's time factor.
 
 use std::cmp::Reverse;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::submissions::Entrants;
+use super::submissions::JudgedSubmissions;
 use super::{Audit, Check, Finding};
 use crate::error::Result;
 use crate::judge::Judged;
@@ -16,13 +16,13 @@ use crate::run::{End, Limits, Program};
 use crate::text::show_time;
 use crate::verdict::Verdict;
 
-/// The limit should be this many times what a right submission needs.
-const ROOM: f64 = 2.0;
-/// A slow submission should need this many times the limit.
-const EXCESS: f64 = 1.5;
-/// Noise only ever adds time, so the shortest of this many runs counts.
+/// The limit should be at least this many times what an accepted submission needs.
+const FAST_MARGIN: f64 = 2.0;
+/// A slow submission should need at least this many times the limit.
+const SLOW_MARGIN: f64 = 1.5;
+/// Noise can only add time, so the shortest of this many runs counts.
 const MEASUREMENTS: usize = 3;
-/// A slow submission runs past the limit on this many tests: where it timed out, then the largest.
+/// A slow submission gets a higher limit on this many tests: first where it timed out, then the largest.
 const LONG_RUNS: usize = 5;
 
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub(crate) struct Timing {
     slowest_accepted: Run,
     /// Of the submissions that should time out, the one whose longest run is shortest.
     fastest_too_slow: Option<Run>,
-    /// `None` if no limit keeps both margins.
+    /// `None` if no limit satisfies both margins.
     suggested_ms: Option<u64>,
 }
 
@@ -40,7 +40,7 @@ struct Run {
     submission: String,
     test: String,
     cpu_ms: u64,
-    /// It needs more than `cpu_ms`.
+    /// It was stopped, so it needs more than `cpu_ms`.
     stopped: bool,
 }
 
@@ -52,10 +52,10 @@ struct Timed<'a> {
     limit: Duration,
 }
 
-pub(super) fn check(audit: &Audit, entrants: &Entrants) -> Result<(Check, Option<Timing>)> {
+pub(super) fn check(audit: &Audit, submissions: &JudgedSubmissions) -> Result<(Check, Option<Timing>)> {
     let limit = audit.jury.problem.limits.time;
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
-    for (submission, judged) in entrants.each() {
+    for (submission, judged) in submissions.each() {
         let timed = Timed { audit, submission, judged, limit };
         match judged.verdict {
             Verdict::Accepted if submission.is_accepted() => accepted.extend(timed.slowest_test()?),
@@ -66,37 +66,36 @@ pub(super) fn check(audit: &Audit, entrants: &Entrants) -> Result<(Check, Option
     let Some(slowest) = accepted.into_iter().max_by_key(|run| run.cpu_ms) else {
         return Ok((Check::skipped("no accepted submission was run"), None));
     };
-    // Far enough to tell whether the limit may be as high as the right submissions would like.
-    let horizon =
-        limit.max(Duration::from_millis(suggestion(slowest.cpu_ms, None).unwrap_or(0))).mul_f64(EXCESS);
+    // High enough to show whether the limit can be raised to what the accepted submissions need.
+    let ceiling =
+        limit.max(Duration::from_millis(suggestion(slowest.cpu_ms, None).unwrap_or(0))).mul_f64(SLOW_MARGIN);
     let too_slow =
-        parallel::try_map(parallel::default_jobs(), &too_slow, |timed| timed.longest_within(horizon))?;
+        parallel::try_map(parallel::default_jobs(), &too_slow, |timed| timed.longest_within(ceiling))?;
     let fastest = too_slow.into_iter().flatten().min_by_key(|run| run.cpu_ms);
-    let close = fastest.as_ref().filter(|run| Duration::from_millis(run.cpu_ms) < limit.mul_f64(EXCESS));
+    let close = fastest.as_ref().filter(|run| Duration::from_millis(run.cpu_ms) < limit.mul_f64(SLOW_MARGIN));
     let limit_ms = limit.as_millis() as u64;
     let suggested_ms = suggestion(slowest.cpu_ms, fastest.as_ref().map(|run| run.cpu_ms));
     let remedy = match suggested_ms {
         Some(suggested) => format!("set time_limit = \"{}\"", shown(suggested).replace(' ', "")),
-        None => "no limit keeps both margins: add tests that set right and slow submissions further apart"
-            .to_owned(),
+        None => "no limit suits both the accepted and the slow submissions; add harder tests".into(),
     };
     let (mut findings, limit) = (Vec::new(), show_time(limit));
-    if slowest.cpu_ms as f64 * ROOM > limit_ms as f64 {
-        let message = format!("{slowest}, more than half the limit of {limit}");
-        findings.push(Finding::warning("time-limit-tight", message, &remedy));
+    if slowest.cpu_ms as f64 * FAST_MARGIN > limit_ms as f64 {
+        let message = format!("{slowest}, which is more than half of the time limit of {limit}");
+        findings.push(Finding::warning("time-limit-tight", message).remedy(&remedy));
     }
     if let Some(run) = close {
-        let message = format!("{run}, its slowest, so a faster machine may pass it within {limit}");
-        findings.push(Finding::warning("time-limit-loose", message, &remedy));
+        let message = format!("{run}, its slowest test, so it may finish within {limit} on a faster machine");
+        findings.push(Finding::warning("time-limit-loose", message).remedy(&remedy));
     }
     let advice = match suggested_ms {
         Some(suggested) if suggested == limit_ms => ", which is the suggested value".to_owned(),
-        Some(suggested) => format!("; {} is suggested", shown(suggested)),
+        Some(suggested) => format!("; the suggested value is {}", shown(suggested)),
         None => String::new(),
     };
-    let mut check = Check::made(format!("the limit is {limit}{advice}")).with(findings);
-    check.notes.push(format!("slowest right: {slowest}"));
-    check.notes.extend(fastest.iter().map(|run| format!("fastest too slow: {run}")));
+    let mut check = Check::new(format!("the time limit is {limit}{advice}")).with(findings);
+    check.notes.push(format!("slowest accepted submission: {slowest}"));
+    check.notes.extend(fastest.iter().map(|run| format!("fastest submission that should time out: {run}")));
     Ok((check, Some(Timing { limit_ms, slowest_accepted: slowest, fastest_too_slow: fastest, suggested_ms })))
 }
 
@@ -111,15 +110,15 @@ impl std::fmt::Display for Run {
     }
 }
 
-/// A round limit that keeps both margins: a second or more, and three times `right`, if there is room.
-fn suggestion(right: u64, too_slow: Option<u64>) -> Option<u64> {
+/// A round limit that satisfies both margins. If possible, it is at least 1 s and three times `accepted`.
+fn suggestion(accepted: u64, too_slow: Option<u64>) -> Option<u64> {
     let round =
         [100, 200, 300, 500, 700, 1000, 1500].into_iter().chain((2..=3600).map(|seconds| seconds * 1000));
     let fitting: Vec<u64> = round
-        .filter(|&limit| limit as f64 >= right as f64 * ROOM)
-        .take_while(|&limit| too_slow.is_none_or(|too_slow| limit as f64 * EXCESS <= too_slow as f64))
+        .filter(|&limit| limit as f64 >= accepted as f64 * FAST_MARGIN)
+        .take_while(|&limit| too_slow.is_none_or(|too_slow| limit as f64 * SLOW_MARGIN <= too_slow as f64))
         .collect();
-    fitting.iter().find(|&&limit| limit >= (3 * right).max(1000)).or(fitting.last()).copied()
+    fitting.iter().find(|&&limit| limit >= (3 * accepted).max(1000)).or(fitting.last()).copied()
 }
 
 impl Timed<'_> {
@@ -133,12 +132,12 @@ impl Timed<'_> {
         Run { submission: self.submission.name.clone(), test: test.name.clone(), cpu_ms, stopped: false }
     }
 
-    /// A time that would raise a finding is measured again, with nothing else running.
+    /// A time that would cause a finding is measured again, with nothing else running.
     fn slowest_test(&self) -> Result<Option<Run>> {
         let results = self.audit.tests.iter().zip(&self.judged.tests);
         let mut runs: Vec<_> = results.map(|(test, result)| (test, self.run(test, result.cpu_ms))).collect();
         runs.sort_by_key(|(_, run)| Reverse(run.cpu_ms));
-        let is_tight = |run: &Run| Duration::from_millis(run.cpu_ms).mul_f64(ROOM) > self.limit;
+        let is_tight = |run: &Run| Duration::from_millis(run.cpu_ms).mul_f64(FAST_MARGIN) > self.limit;
         for (test, run) in runs.iter_mut().take_while(|(_, run)| is_tight(run)) {
             for _ in 1..MEASUREMENTS {
                 let again = self.audit.jury.attempt_alone(&self.program()?, test)?;
@@ -148,14 +147,14 @@ impl Timed<'_> {
                 break;
             }
         }
-        // Those that were not measured again cannot outrank one that stayed tight.
+        // A run that is still close to the limit counts before the runs that were not measured again.
         let tight = runs.iter().position(|(_, run)| is_tight(run));
         let slowest = tight.or((0..runs.len()).max_by_key(|&index| runs[index].1.cpu_ms));
         Ok(slowest.map(|index| runs.swap_remove(index).1))
     }
 
-    /// Its longest run under a wider limit; `None` if it only waits, which no limit would change.
-    fn longest_within(&self, horizon: Duration) -> Result<Option<Run>> {
+    /// Its longest run under a higher limit; `None` if it only waits, because then the limit does not matter.
+    fn longest_within(&self, ceiling: Duration) -> Result<Option<Run>> {
         let (jury, program) = (self.audit.jury, self.program()?);
         let result = |test: &Test| self.judged.tests.iter().find(|result| result.name == test.name);
         let limit_ms = self.judged.time_limit_ms.unwrap_or_default();
@@ -165,7 +164,7 @@ impl Timed<'_> {
         let open = |test: &&Test| result(test).is_none_or(|result| result.verdict == Verdict::TimeLimit);
         let mut tests: Vec<&Test> = self.audit.tests.iter().filter(open).collect();
         tests.sort_by_key(|test| Reverse((result(test).is_some(), test.input.size())));
-        let (wider, mut runs) = (Limits { time: horizon, ..jury.problem.limits }, Vec::new());
+        let (wider, mut runs) = (Limits { time: ceiling, ..jury.problem.limits }, Vec::new());
         for test in tests.into_iter().take(LONG_RUNS) {
             let outcome = jury.attempt_within(&program, test, wider)?.outcome;
             let run = self.run(test, outcome.cpu.as_millis() as u64);
@@ -184,7 +183,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_suggested_limit_keeps_both_margins() {
+    fn the_suggested_limit_satisfies_both_margins() {
         assert_eq!(suggestion(3, None), Some(1000));
         assert_eq!(suggestion(900, None), Some(3000));
         assert_eq!(suggestion(900, Some(3100)), Some(2000));

@@ -1,27 +1,27 @@
-//! A tolerance suits the answers: it covers no integer, and the jury's own digits are finer than it.
+//! Checks that the checker's tolerance does not apply to integers, and that the answers have enough decimals.
 
 use std::ops::Range;
 
-use super::corrupt::{Text, tokens};
+use super::damage::{Text, tokens};
 use super::{Audit, Finding, Severity};
 use crate::check::Status;
 use crate::error::Result;
 use crate::jury::Test;
-use crate::text::{Real, parse_integer};
+use crate::text::{Real, counted, parse_integer};
 
 /// The numbers in all answers.
 #[derive(Default)]
 struct Numbers<'a> {
     largest_integer: Option<(i64, &'a Test, Range<usize>)>,
-    /// The most decimals of any real; `None` if there are no reals.
+    /// The largest number of decimals in a real number; `None` if there are no real numbers.
     decimals: Option<usize>,
-    /// Whether some real may have been rounded: halves and whole numbers seldom are.
+    /// Whether some real number may have been rounded. Multiples of 0.5 are usually exact.
     rounded: bool,
 }
 
 pub(super) fn findings(audit: &Audit) -> Result<Vec<Finding>> {
     let numbers = numbers(&audit.tests)?;
-    Ok(covered_integer(audit, &numbers)?.into_iter().chain(coarse_answers(audit, &numbers)).collect())
+    Ok(inexact_integer(audit, &numbers)?.into_iter().chain(too_few_decimals(audit, &numbers)).collect())
 }
 
 fn numbers(tests: &[Test]) -> Result<Numbers<'_>> {
@@ -44,8 +44,8 @@ fn numbers(tests: &[Test]) -> Result<Numbers<'_>> {
     Ok(numbers)
 }
 
-/// The checker is asked, since a program does not declare its tolerance.
-fn covered_integer(audit: &Audit, numbers: &Numbers) -> Result<Option<Finding>> {
+/// This runs the checker, because a checker program does not declare its tolerance.
+fn inexact_integer(audit: &Audit, numbers: &Numbers) -> Result<Option<Finding>> {
     let Some((integer, test, place)) = &numbers.largest_integer else { return Ok(None) };
     let text = Text::new(test.answer.bytes()?);
     let (nearly, next) =
@@ -55,30 +55,26 @@ fn covered_integer(audit: &Audit, numbers: &Numbers) -> Result<Option<Finding>> 
     if !accepts(text.damaged(&nearly))? {
         return Ok(None);
     }
-    // Among reals, an integer may be a real that happens to be whole.
+    // If other answers are real numbers, this one may be a real number that has no fractional part.
     let (severity, damage) = match (accepts(text.damaged(&next))?, numbers.decimals) {
         (true, None) => (Severity::Error, next),
         (true, Some(_)) => (Severity::Warning, next),
         (false, None) => (Severity::Warning, nearly),
         (false, Some(_)) => return Ok(None),
     };
-    Ok(Some(Finding::new(
-        severity,
-        "tolerance-covers-integers",
-        format!("an integer need not be exact: the checker accepts {} with {}", test.name, damage.what),
-        "compare integers exactly, as `tokens` and `float` do; print an answer that is a real with decimals",
-    )))
+    let message = format!("the checker accepts an inexact integer in {}: {}", test.name, damage.what);
+    let remedy = "compare integers exactly, as the checkers `tokens` and `float` do; if this answer is a real number, print it with decimals";
+    Ok(Some(Finding::new(severity, "tolerance-covers-integers", message).remedy(remedy)))
 }
 
-fn coarse_answers(audit: &Audit, numbers: &Numbers) -> Option<Finding> {
+fn too_few_decimals(audit: &Audit, numbers: &Numbers) -> Option<Finding> {
     let tolerance = audit.jury.problem.comparison()?.tolerance().filter(|&tolerance| tolerance > 0.0)?;
     let decimals = numbers.decimals.filter(|_| numbers.rounded)?;
     let needed = (-tolerance.log10()).round().max(0.0) as usize;
-    (decimals < needed).then(|| {
-        Finding::warning(
-            "answers-too-coarse",
-            format!("the tolerance is {tolerance:e}, but no answer has more decimals than {decimals}, so the true value may be refused"),
-            format!("print the answers with {} decimals", needed + 3),
-        )
-    })
+    let message = format!(
+        "the tolerance is {tolerance:e}, but the answers have at most {}, so the checker may reject the exact value",
+        counted(decimals, "decimal")
+    );
+    let remedy = format!("print the answers with {} decimals", needed + 3);
+    (decimals < needed).then(|| Finding::warning("answers-too-coarse", message).remedy(remedy))
 }

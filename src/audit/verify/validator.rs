@@ -1,7 +1,6 @@
-//! The validator refuses damaged inputs.
+//! Checks that the validator rejects damaged inputs.
 
-use super::corrupt::{BINARY_JUNK, Damage, Text, specimens};
-use super::findings::listed;
+use super::damage::{BINARY_JUNK, Damage, Text, tests_to_damage};
 use super::{Audit, Check, Finding};
 use crate::error::{Fault, Result};
 use crate::parallel;
@@ -11,9 +10,9 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     if problem.spec.is_none() && problem.validators.is_empty() {
         return Ok(Check::skipped("there is neither an input.spec nor a validator"));
     }
-    let (mut tried, mut refused) = (0, 0);
+    let (mut tried, mut rejected) = (0, 0);
     let (mut junk, mut doubtful, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
-    for test in specimens(&audit.tests, |test| &test.input) {
+    for test in tests_to_damage(&audit.tests, |test| &test.input) {
         let text = Text::new(test.input.bytes()?);
         let damages = damages(&text);
         let validate = |(damage, _): &(Damage, bool)| {
@@ -24,12 +23,12 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
             let place = format!("{}: {}", test.name, damage.what);
             tried += 1;
             match outcome {
-                // A spec is the definition of a valid input, so what it takes is another one.
+                // A spec is the definition of a valid input, so a damaged input that it accepts is valid.
                 Ok(()) if problem.spec.is_some() => {}
                 Ok(()) if *is_junk => junk.push(place),
                 Ok(()) => doubtful.push(place),
                 Err(error) => match error.fault() {
-                    Fault::Invalid => refused += 1,
+                    Fault::Invalid => rejected += 1,
                     Fault::Problem => crashes.push(format!("{place}: {}", error.headline())),
                     Fault::Tool => return Err(error),
                 },
@@ -39,38 +38,43 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     if tried == 0 {
         return Ok(Check::skipped("the problem has no input"));
     }
-    let mut summary = format!("refuses {refused} of {tried} damaged inputs");
-    if problem.spec.is_some() && crashes.is_empty() && refused < tried {
-        summary += "; the others are valid by input.spec";
+    let mut summary = format!("the validator rejects {rejected} of {tried} damaged inputs");
+    if problem.spec.is_some() && crashes.is_empty() && rejected < tried {
+        summary += "; the others are valid according to input.spec";
     }
-    let strict = "read every byte strictly, to the end of the file; an input.spec does that for you";
+    let strict =
+        "check every byte up to the end of the file, or write an input.spec, which does that for you";
     let findings = [
-        (!junk.is_empty()).then(|| {
-            Finding::error("validator-accepts-junk", listed("the validator accepts", &junk), strict)
-        }),
-        (!doubtful.is_empty()).then(|| {
-            let message = listed("the validator accepts these, which are likely invalid", &doubtful);
-            Finding::warning("validator-accepts-damage", message, strict)
-        }),
-        (!crashes.is_empty()).then(|| {
-            let remedy = "refuse with a message and an exit code, so that a crash always means a fault";
-            Finding::warning("validator-crashes", listed("the validator crashes on", &crashes), remedy)
-        }),
+        Finding::error("validator-accepts-junk", "the validator accepts these invalid inputs")
+            .remedy(strict)
+            .listing(&junk),
+        Finding::warning(
+            "validator-accepts-damage",
+            "the validator accepts these inputs, which are probably invalid",
+        )
+        .remedy(strict)
+        .listing(&doubtful),
+        Finding::warning("validator-crashes", "the validator crashes on these inputs")
+            .remedy(
+                "reject an invalid input with a message and an exit code, so that a crash always means a bug",
+            )
+            .listing(&crashes),
     ];
-    Ok(Check::made(summary).with(findings.into_iter().flatten()))
+    Ok(Check::new(summary).with(findings.into_iter().flatten()))
 }
 
-/// Each with whether it is invalid in any format.
+/// Each damage comes with a flag that is true if the result is invalid for every problem.
 fn damages(text: &Text) -> Vec<(Damage, bool)> {
-    let junk = [text.whole("binary junk", BINARY_JUNK), text.appended("binary junk at the end", BINARY_JUNK)];
+    let junk =
+        [text.replaced_all("binary junk", BINARY_JUNK), text.appended("binary junk at the end", BINARY_JUNK)];
     let mut others = vec![
-        text.whole("an empty file", b""),
+        text.replaced_all("an empty file", b""),
         text.appended("a blank line at the end", b"\n"),
         text.with_line_ends("a space at the end of each line", b" \n"),
     ];
     others.extend(text.without_last_line_end());
     if let Some(last) = text.targets().last() {
-        others.extend([text.dropped(last), text.doubled(last), text.prefixed(last, b" ")]);
+        others.extend([text.removed(last), text.doubled(last), text.prefixed(last, b" ")]);
     }
     if let Some(integer) = &text.first_integer() {
         others.extend([text.prefixed(integer, b"0"), text.replaced(integer, b"x")]);

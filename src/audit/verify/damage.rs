@@ -9,13 +9,13 @@ use crate::text::{is_blank, parse_integer, quoted};
 /// Files larger than this are damaged only if there is no smaller one.
 const LARGE: u64 = 256 << 10;
 
-/// Bytes that no format of text allows.
+/// Bytes that no text format allows.
 pub(super) const BINARY_JUNK: &[u8] = b"\x00\xff\xfe\x01 \x1b\x80%s%n\x00\n";
 
-/// A damaged copy of a text. It is made only when it is tried, as the text may be large.
+/// A damaged copy of a text. The copy is built only when it is needed, because the text may be large.
 #[derive(Clone)]
 pub(super) struct Damage {
-    /// What was done, such as `"7" dropped on line 3`.
+    /// What was done, such as `"7" on line 3 removed`.
     pub(super) what: String,
     place: Range<usize>,
     replacement: Vec<u8>,
@@ -25,8 +25,8 @@ pub(super) struct Text {
     bytes: Vec<u8>,
 }
 
-/// The smallest test whose `file` is not empty, the largest that is not large, and one between.
-pub(super) fn specimens(tests: &[Test], file: impl Fn(&Test) -> &Blob) -> Vec<&Test> {
+/// The smallest test whose `file` is not empty, the largest one up to [`LARGE`], and one between them.
+pub(super) fn tests_to_damage(tests: &[Test], file: impl Fn(&Test) -> &Blob) -> Vec<&Test> {
     let mut tests: Vec<&Test> = tests.iter().filter(|test| file(test).size() > 0).collect();
     tests.sort_by_key(|test| file(test).size());
     let small = tests.iter().filter(|test| test.input.size().max(file(test).size()) <= LARGE);
@@ -40,7 +40,7 @@ fn ends_and_middle<T: Clone>(items: &[T]) -> Vec<T> {
     places.into_iter().filter_map(|place| items.get(place).cloned()).collect()
 }
 
-/// The places of a text's tokens.
+/// The positions of a text's tokens.
 pub(super) fn tokens(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
     bytes.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()).map(move |token| {
         let start = token.as_ptr().addr() - bytes.as_ptr().addr();
@@ -73,7 +73,7 @@ impl Text {
         token.eq_ignore_ascii_case(word) || token.parse::<f64>().is_ok_and(|value| word.parse() == Ok(value))
     }
 
-    pub(super) fn whole(&self, what: &str, replacement: &[u8]) -> Damage {
+    pub(super) fn replaced_all(&self, what: &str, replacement: &[u8]) -> Damage {
         Damage { what: what.to_owned(), place: 0..self.bytes.len(), replacement: replacement.to_vec() }
     }
 
@@ -85,27 +85,21 @@ impl Text {
 
     pub(super) fn without_last_line_end(&self) -> Option<Damage> {
         let kept = self.bytes.strip_suffix(b"\r\n").or(self.bytes.strip_suffix(b"\n"))?;
-        // An empty last line would go with its line end.
+        // If the last line is empty, removing its line break would remove the line.
         (!kept.is_empty() && !kept.ends_with(b"\n"))
-            .then(|| self.whole("no line end after the last line", kept))
+            .then(|| self.replaced_all("no line break after the last line", kept))
     }
 
     pub(super) fn with_line_ends(&self, what: &str, end: &[u8]) -> Damage {
         let lines = self.bytes.split(|&byte| byte == b'\n');
         let lines: Vec<&[u8]> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
-        self.whole(what, &lines.join(end))
+        self.replaced_all(what, &lines.join(end))
     }
 
-    fn on_token(
-        &self,
-        token: &Range<usize>,
-        done: &str,
-        place: Range<usize>,
-        replacement: Vec<u8>,
-    ) -> Damage {
+    fn on_token(&self, token: &Range<usize>, done: &str, place: Range<usize>, by: Vec<u8>) -> Damage {
         let line = memchr::memchr_iter(b'\n', &self.bytes[..token.start]).count() + 1;
         let what = format!("{} on line {line} {done}", quoted(&self.bytes[token.clone()]));
-        Damage { what, place, replacement }
+        Damage { what, place, replacement: by }
     }
 
     pub(super) fn replaced(&self, token: &Range<usize>, by: &[u8]) -> Damage {
@@ -116,22 +110,22 @@ impl Text {
         self.replaced(token, &[prefix, &self.bytes[token.clone()]].concat())
     }
 
-    /// Its space goes with it, or else its line.
-    pub(super) fn dropped(&self, token: &Range<usize>) -> Damage {
+    /// Also removes the space before the token, or else the space or line break after it.
+    pub(super) fn removed(&self, token: &Range<usize>) -> Damage {
         let place = if self.bytes[..token.start].ends_with(b" ") {
             token.start - 1..token.end
         } else {
             token.start..(token.end + 1).min(self.bytes.len())
         };
-        self.on_token(token, "dropped", place, Vec::new())
+        self.on_token(token, "removed", place, Vec::new())
     }
 
     pub(super) fn doubled(&self, token: &Range<usize>) -> Damage {
         let copy = [b" ", &self.bytes[token.clone()]].concat();
-        self.on_token(token, "doubled", token.end..token.end, copy)
+        self.on_token(token, "printed twice", token.end..token.end, copy)
     }
 
-    /// An integer grows by one, a real by far more than any tolerance, and a word gets another letter.
+    /// Adds 1 to an integer, adds far more than any tolerance to a real number, or changes a letter of a word.
     pub(super) fn changed(&self, token: &Range<usize>) -> Damage {
         let mut word = self.bytes[token.clone()].to_vec();
         let real = str::from_utf8(&word).ok().filter(|text| text.contains('.'));
@@ -144,13 +138,13 @@ impl Text {
         self.replaced(token, &word)
     }
 
-    /// The first or the last token of a line replaced by the nearest other one there, as makes
-    /// `2 2 3` of a permutation.
+    /// Replaces the first or the last token of a line with the nearest different token of that line.
+    /// For example, the permutation `1 2 3` becomes `2 2 3`.
     pub(super) fn repeated(&self) -> Vec<Damage> {
         let all: Vec<_> = tokens(&self.bytes).collect();
         let word = |token: &Range<usize>| &self.bytes[token.clone()];
         let real = |token: &Range<usize>| str::from_utf8(word(token)).ok()?.parse::<f64>().ok();
-        // Two reals may be the same within a tolerance.
+        // Two real numbers may be equal within a tolerance.
         let differ = |a: &Range<usize>, b: &Range<usize>| match (real(a), real(b)) {
             (Some(x), Some(y)) if parse_integer(word(a)).and(parse_integer(word(b))).is_none() => {
                 (x - y).abs() > 0.1 * x.abs().max(1.0)
@@ -169,7 +163,7 @@ impl Text {
         pairs.filter_map(|(token, other)| Some(self.replaced(token, word(other?)))).collect()
     }
 
-    /// The same tokens in the same order, with one at the start of the line after its own.
+    /// Moves the last token of a line to the start of the next line. The order of the tokens stays the same.
     pub(super) fn moved(&self) -> Vec<Damage> {
         let all: Vec<_> = tokens(&self.bytes).collect();
         let breaks = |pair: &[Range<usize>]| self.bytes[pair[0].end..pair[1].start].contains(&b'\n');
@@ -201,11 +195,11 @@ mod tests {
     }
 
     #[test]
-    fn each_damage_does_what_it_says() {
+    fn each_damage_gives_the_expected_text() {
         let each = |damage: fn(&Text, &Range<usize>) -> Damage| {
             results("9 0.5\nxy\n", |text| text.targets().iter().map(|token| damage(text, token)).collect())
         };
-        assert_eq!(each(Text::dropped), ["0.5\nxy\n", "9\nxy\n", "9 0.5\n"]);
+        assert_eq!(each(Text::removed), ["0.5\nxy\n", "9\nxy\n", "9 0.5\n"]);
         assert_eq!(each(Text::doubled), ["9 9 0.5\nxy\n", "9 0.5 0.5\nxy\n", "9 0.5\nxy xy\n"]);
         assert_eq!(each(Text::changed), ["10 0.5\nxy\n", "9 2.000000\nxy\n", "9 0.5\nzy\n"]);
         assert_eq!(results("1 2\n3\n4\n", Text::moved), ["1\n2 3\n4\n", "1 2\n3 4\n"]);
