@@ -1,4 +1,4 @@
-//! `cairn harden`: gaps are real, are closed by `--keep`, and are told from harmless survivors.
+//! `cairn harden`: each missing test is real, `--keep` adds it, and a harmless survivor is not a gap.
 
 use std::fs;
 
@@ -7,9 +7,16 @@ use serde_json::Value;
 use crate::stress::GAMES;
 use crate::support::{CAIRN, Desk, Ran, have};
 
-const PATIENT: &str = "--time=60min";
+const LONG_TIME: &str = "--time=60min";
 
-/// Whether n passes 5, with tests that stay far from there.
+/// The text of a program in tests/fixtures/harden/.
+macro_rules! program {
+    ($name:literal) => {
+        include_str!(concat!("../fixtures/harden/", $name))
+    };
+}
+
+/// A problem with n from 1 to 9, whose only tests are n = 1 and n = 9.
 fn weak_problem(solution: &str, source: &str) -> Desk {
     let desk = Desk::new();
     let tests = ["1", "9"].map(|n| format!("[[tests]]\nname = \"n\"\ngenerator = \"spec n={n}\"\n")).concat();
@@ -21,7 +28,7 @@ fn weak_problem(solution: &str, source: &str) -> Desk {
     desk
 }
 
-/// With a cache of its own, so that nothing is known from another test.
+/// Uses a separate cache, so that no result comes from another test.
 fn harden(desk: &Desk, arguments: &[&str]) -> Ran {
     Ran::of(
         desk.command(CAIRN).env("CAIRN_CACHE", desk.path("cache")).args(["harden", "p"]).args(arguments),
@@ -30,7 +37,7 @@ fn harden(desk: &Desk, arguments: &[&str]) -> Ran {
 }
 
 fn total(report: &Value, figure: &str) -> u64 {
-    report["solutions"].as_array().unwrap().iter().map(|tally| tally[figure].as_u64().unwrap()).sum()
+    report["solutions"].as_array().unwrap().iter().map(|counts| counts[figure].as_u64().unwrap()).sum()
 }
 
 #[test]
@@ -38,11 +45,9 @@ fn gaps_come_with_their_tests_and_are_gone_once_those_are_kept() {
     if !have(&["gcc"]) {
         return;
     }
-    let source = "#include <stdio.h>\nint main(void) {\nint n;\nscanf(\"%d\", &n);\nwhile (n > 500) {}\n\
-                  puts(n > 5 ? \"yes\" : \"no\");\n}\n";
-    let desk = weak_problem("half.c", source);
-    let many = ["--inputs=300", PATIENT, "--json"];
-    let short = harden(&desk, &["--time=1ms"]).exits(0).says("untried");
+    let desk = weak_problem("half.c", program!("above_5.c"));
+    let many = ["--inputs=300", LONG_TIME, "--json"];
+    let short = harden(&desk, &["--time=1ms"]).exits(0).says("did not run, because the time ran out");
     assert!(short.stdout.contains("unfinished") && !short.stdout.contains("no gap"), "{}", short.stdout);
 
     let first = harden(&desk, &[&many[..], &["--keep"]].concat()).exits(1).json();
@@ -51,19 +56,40 @@ fn gaps_come_with_their_tests_and_are_gone_once_those_are_kept() {
     assert_eq!(inputs, ["5\n", "6\n"]);
     assert_eq!(first["gaps"][0]["mutants"][0]["after"], "puts(n >= 5 ? \"yes\" : \"no\");");
     assert_eq!(first["gaps"][0]["mutants"][0]["line"], 6);
-    // The loop that never runs gives survivors that are no gaps.
+    // The loop that never runs gives survivors that are not gaps.
     assert_eq!(total(&first, "not_separated") + total(&first, "same_program") + total(&first, "gaps"), 8);
     assert!(total(&first, "not_separated") > 0 && total(&first, "same_program") > 0, "{first}");
 
     let second = harden(&desk, &many).exits(0).json();
     assert_eq!(total(&second, "caught"), total(&first, "gaps"));
     assert_eq!(harden(&desk, &many).exits(0).json()["cached"], 8);
-    // The cache must not vouch for tests that are gone.
+    // A cached result must not be used after the test that killed the mutant is removed.
     desk.write(
         "p/problem.toml",
         desk.read("p/problem.toml").split("\n[[tests]]\nname = \"harden\"").next().unwrap(),
     );
-    harden(&desk, &many[..2]).exits(1).says("missing test 2").says("--keep adds 2 tests");
+    harden(&desk, &many[..2]).exits(1).says("missing test 2").says("found 2 missing tests").says("--keep");
+}
+
+#[test]
+fn cached_results_are_not_used_after_the_checker_protocol_changes() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = weak_problem("next.py", program!("plus_one.py"));
+    desk.write("p/check.py", program!("at_least_checker.py"));
+    let settings = desk.read("p/problem.toml");
+    let report_with = |protocol: &str| {
+        let keys = format!("checker = 'check.py'\nchecker_protocol = '{protocol}'\n");
+        desk.write("p/problem.toml", keys + &settings);
+        harden(&desk, &["--inputs=1", LONG_TIME, "--json"]).exits(0).json()
+    };
+    let testlib = report_with("testlib");
+    assert_eq!(report_with("testlib")["cached"], total(&testlib, "mutants"));
+    // HUSTOJ passes the output and the answer in the other order, so this checker kills other mutants.
+    let hustoj = report_with("hustoj");
+    assert_eq!(hustoj["cached"], 0);
+    assert_ne!(total(&hustoj, "caught"), total(&testlib, "caught"));
 }
 
 #[test]
@@ -71,7 +97,7 @@ fn every_run_advances_however_short_and_the_tests_come_first() {
     if !have(&["python3"]) {
         return;
     }
-    let desk = weak_problem("half.py", "print(int(input()) > 1)\n");
+    let desk = weak_problem("half.py", program!("above_1.py"));
     let (mut left, mut gaps) = ((u64::MAX, 0, 0), 0);
     while left != (0, 0, 0) {
         let report = harden(&desk, &["--time=1ms", "--inputs=12", "--json"]).json();
@@ -88,7 +114,6 @@ fn a_kept_test_joins_the_earliest_group_that_is_known_to_allow_it() {
     if !have(&["python3"]) {
         return;
     }
-    let validator = "import sys\nassert int(input()) < 7 or 'easy' not in sys.argv";
     for (top, easy, hard, expected) in [
         ("", "constants = { N = 6 }", "requires = ['easy']", "easy"),
         ("", "constants = { N = 6 }", "", "easy, hard"),
@@ -104,9 +129,10 @@ fn a_kept_test_joins_the_earliest_group_that_is_known_to_allow_it() {
             "p/problem.toml",
             format!("format = 1\ntitle = 'N'\nreference = 'r.py'\n{top}\n{groups}{tests}"),
         );
-        desk.write("p/input.spec", "const N = 9\nn: 1..N\n").write("p/v.py", validator);
-        desk.write("p/easy.in", "1\n").write("p/hard.in", "9\n").write("p/r.py", "print(input())");
-        desk.write("w.py", "print(input().replace('5', '0'))");
+        desk.write("p/input.spec", "const N = 9\nn: 1..N\n")
+            .write("p/v.py", program!("easy_below_7_validator.py"));
+        desk.write("p/easy.in", "1\n").write("p/hard.in", "9\n").write("p/r.py", program!("echo.py"));
+        desk.write("w.py", program!("wrong_on_5.py"));
         let report = desk.cairn(&["stress", "p", "w.py", "--keep", "--time=5min", "--json"]).exits(1).json();
         assert_eq!(report["failure"]["group"], expected);
         let settings = desk.read("p/problem.toml");
@@ -117,28 +143,22 @@ fn a_kept_test_joins_the_earliest_group_that_is_known_to_allow_it() {
 }
 
 #[test]
-fn a_mutant_that_hangs_is_stopped_and_one_that_fails_by_chance_is_no_gap() {
+fn a_mutant_that_hangs_is_stopped_and_one_that_fails_by_chance_is_not_a_gap() {
     if !have(&["gcc"]) {
         return;
     }
     // Without `dice = !n` it is wrong on some runs, but never on the two tests.
-    let source = "#include <stdio.h>\n#include <time.h>\n\
-                  int main(void) {\nstruct timespec now;\nif (timespec_get(&now, TIME_UTC)) {}\nvolatile int n, dice;\n\
-                  scanf(\"%d\", &n);\n\
-                  volatile int left = n;\nwhile (left) left--;\n\
-                  dice = __builtin_parity(now.tv_nsec) && __builtin_parity(n) && __builtin_parity(now.tv_nsec >> 9);\n\
-                  dice = !n;\nputs(dice ? \"odd\" : \"fine\");\n}\n";
-    let desk = weak_problem("dice.c", source);
+    let desk = weak_problem("dice.c", program!("flaky_without_last_assignment.c"));
     desk.write("p/problem.toml", desk.read("p/problem.toml").replace("n=1", "n=3"));
-    let report = harden(&desk, &["--inputs=60", PATIENT, "--json"]).exits(0).json();
+    let report = harden(&desk, &["--inputs=60", LONG_TIME, "--json"]).exits(0).json();
     assert_eq!((total(&report, "too_slow"), total(&report, "erratic")), (1, 1), "{report}");
 }
 
 #[test]
-fn an_accepted_solution_that_fails_is_the_problems_fault() {
+fn an_accepted_solution_that_fails_is_an_error_in_the_problem() {
     if have(&["python3"]) {
-        let desk = weak_problem("half.py", "print(input())\n");
-        desk.write("p/submissions/accepted/wrong.py", "print(1)\n");
+        let desk = weak_problem("half.py", program!("echo.py"));
+        desk.write("p/submissions/accepted/wrong.py", program!("prints_one.py"));
         harden(&desk, &[]).exits(3).says("wrong.py fails on secret/02-n").says("cairn stress p");
     }
 }
@@ -150,7 +170,7 @@ fn the_built_ins_have_no_gap() {
         return;
     }
     for game in GAMES {
-        let report = Desk::new().cairn(&["harden", game, PATIENT, "--json"]).exits(0).json();
+        let report = Desk::new().cairn(&["harden", game, LONG_TIME, "--json"]).exits(0).json();
         assert_eq!(total(&report, "untried"), 0);
         assert!(total(&report, "caught") > total(&report, "mutants") / 2, "{report}");
     }
@@ -170,7 +190,7 @@ fn uniform_tests_leave_gaps_that_keep_closes() {
     for slow in ["search_small.cpp", "beginner_cin.cpp", "highest_bit.rs"] {
         fs::remove_file(desk.path("p/submissions/accepted").join(slow)).unwrap();
     }
-    assert!(total(&harden(&desk, &[PATIENT, "--keep", "--json"]).exits(1).json(), "gaps") > 0);
+    assert!(total(&harden(&desk, &[LONG_TIME, "--keep", "--json"]).exits(1).json(), "gaps") > 0);
     fs::remove_dir_all(desk.path("cache")).unwrap();
-    assert_eq!(total(&harden(&desk, &[PATIENT, "--json"]).exits(0).json(), "untried"), 0);
+    assert_eq!(total(&harden(&desk, &[LONG_TIME, "--json"]).exits(0).json(), "untried"), 0);
 }

@@ -1,4 +1,4 @@
-//! `cairn stress`: what it finds, how small it makes it, and whom it blames.
+//! `cairn stress`: what it finds, how far it shrinks it, and how it reports an error in the problem.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,33 +9,33 @@ use serde_json::Value;
 use crate::support::{CAIRN, Desk, Ran, have, repository};
 
 pub(crate) const GAMES: [&str; 4] = ["stone-game", "brave-game", "public-sale", "spring-nim"];
-/// The search ends at the first failure, so this only keeps a busy machine from failing a test.
-const PATIENT: &str = "--time=5min";
+/// The search ends at the first failure, so this long time only prevents failures on a busy machine.
+const LONG_TIME: &str = "--time=5min";
 
 const SETTINGS: &str = "format = 1 # stays\ntitle = \"Echo\"\nreference = \"right.c\"\n\n\
                         [[tests]]\nname = \"one\"\ngenerator = \"spec n=1\"\n# so does this\n";
 
-/// A C program that reads `n` and runs `body`.
-fn program(body: &str) -> String {
-    format!(
-        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {body} }}\n"
-    )
+/// The text of a program in tests/fixtures/stress/.
+macro_rules! program {
+    ($name:literal) => {
+        include_str!(concat!("../fixtures/stress/", $name))
+    };
 }
 
-/// A program that prints `n`, unless `slip` gets in the way.
-fn echo_after(slip: &str) -> String {
-    program(&format!("{slip} printf(\"%d\\n\", n);"))
+/// A program that prints `n` correctly only below `threshold`.
+fn wrong_from(threshold: &str) -> String {
+    program!("wrong_from_threshold.c").replace("THRESHOLD", threshold)
 }
 
 fn echo_problem() -> Desk {
     let desk = Desk::new();
     desk.write("p/problem.toml", SETTINGS).write("p/input.spec", "n: 1..1000\n");
-    desk.write("p/right.c", echo_after("")).write("wrong.c", echo_after("if (n >= 37) n++;"));
+    desk.write("p/right.c", program!("echo.c")).write("wrong.c", wrong_from("37"));
     desk
 }
 
 fn failure(desk: &Desk, problem: &str, submission: &str) -> Value {
-    desk.cairn(&["stress", problem, submission, PATIENT, "--json"]).exits(1).json()["failure"].take()
+    desk.cairn(&["stress", problem, submission, LONG_TIME, "--json"]).exits(1).json()["failure"].take()
 }
 
 fn in_repository(path: &str) -> String {
@@ -72,7 +72,7 @@ fn wrong_submissions_shrink_to_their_exact_minima() {
 }
 
 #[test]
-fn stale_state_in_a_tree_problem_shrinks_to_two_cases_of_one_road() {
+fn state_that_is_not_reset_in_a_tree_problem_shrinks_to_two_cases_of_one_road() {
     if have(&["g++"]) {
         let problem = in_repository("examples/longest-path");
         let found = failure(
@@ -93,17 +93,19 @@ fn the_printed_command_repeats_the_failure() {
     let desk = echo_problem();
     desk.write("it's wrong.c", desk.read("wrong.c"));
     let first =
-        desk.cairn(&["stress", "p", "it's wrong.c", "--seed=a b", "--save=small.in", PATIENT]).exits(1);
+        desk.cairn(&["stress", "p", "it's wrong.c", "--seed=a b", "--save=small.in", LONG_TIME]).exits(1);
     assert_eq!(desk.read("small.in"), "37\n");
     let command = first.stdout.split_once("repeat    cairn").unwrap().1.lines().next().unwrap();
     let again = Ran::of(desk.command("sh").args(["-c", &format!("\"$0\"{command} --json"), CAIRN]), "");
     let again = again.exits(1).json();
     assert_eq!((&again["runs"], &again["failure"]["input"]), (&1.into(), &"37\n".into()));
-    desk.cairn(&["stress", "p", "wrong.c", "--save=./wrong.c"]).exits(2).says("would replace the submission");
+    desk.cairn(&["stress", "p", "wrong.c", "--save=./wrong.c"])
+        .exits(2)
+        .says("would overwrite the submission");
 }
 
 #[test]
-fn a_right_answer_that_differs_from_the_jurys_passes() {
+fn a_correct_answer_that_differs_from_the_jurys_passes() {
     if have(&["rustc"]) {
         let descending = in_repository("data/public-sale/submissions/accepted/descending.rs");
         let ran = Desk::new().cairn(&["stress", "public-sale", &descending, "--time=300ms", "--json"]);
@@ -113,27 +115,24 @@ fn a_right_answer_that_differs_from_the_jurys_passes() {
 }
 
 #[test]
-fn crashes_and_time_outs_are_shrunk_and_a_failure_that_does_not_repeat_is_called_so() {
+fn crashes_and_time_outs_are_shrunk_and_a_failure_that_does_not_repeat_is_reported_as_such() {
     if !have(&["gcc"]) {
         return;
     }
     let desk = echo_problem();
     desk.write("p/problem.toml", format!("time_limit = \"100ms\"\n{SETTINGS}"));
-    desk.write("crash.c", echo_after("if (n > 5) abort();"));
-    desk.write("hang.c", echo_after("for (volatile int i = n; i > 2;);"));
-    desk.write(
-        "dice.c",
-        "#include <time.h>\n".to_owned()
-            + &echo_after(
-                "struct timespec now; timespec_get(&now, TIME_UTC); n += now.tv_nsec / 1000 % 7 == 0;",
-            ),
-    );
+    desk.write("crash.c", program!("crashes_above_5.c"));
+    desk.write("hang.c", program!("hangs_above_2.c"));
+    desk.write("flaky.c", program!("sometimes_wrong.c"));
     for (name, verdict, input) in [("crash.c", "RE", "6\n"), ("hang.c", "TLE", "3\n")] {
         let found = failure(&desk, "p", name);
         assert_eq!((&found["result"]["verdict"], &found["input"]), (&verdict.into(), &input.into()));
     }
-    desk.cairn(&["stress", "p", "dice.c", PATIENT]).exits(1).says("does not repeat");
-    desk.write("broken.c", "int main(").cairn(&["stress", "p", "broken.c"]).exits(1).says("CE compile error");
+    desk.cairn(&["stress", "p", "flaky.c", LONG_TIME]).exits(1).says("does not repeat");
+    desk.write("broken.c", program!("faulty/does_not_compile.c"))
+        .cairn(&["stress", "p", "broken.c"])
+        .exits(1)
+        .says("CE compile error");
 }
 
 #[test]
@@ -146,32 +145,31 @@ fn without_a_spec_it_gives_the_shortest_failure_and_says_that_it_cannot_shrink()
     let recipe = |n| format!("[[tests]]\nname = \"n\"\ngenerator = \"gen.c {n} {{seed}}\"\n");
     let head = "format = 1\ntitle = \"Echo\"\nreference = \"right.c\"\nvalidator = \"right.c\"\n";
     desk.write("p/problem.toml", [head.to_owned(), recipe(5), recipe(900), recipe(40)].concat());
-    desk.write("p/gen.c", "#include <stdio.h>\nint main(int count, char **words) { puts(words[1]); }");
-    desk.cairn(&["stress", "p", "wrong.c", PATIENT, "--save=out.in"]).exits(1).says("cannot shrink");
+    desk.write("p/gen.c", program!("prints_its_argument.c"));
+    desk.cairn(&["stress", "p", "wrong.c", LONG_TIME, "--save=out.in"]).exits(1).says("cannot shrink");
     assert_eq!(desk.read("out.in"), "40\n");
 }
 
 #[test]
-fn a_fault_of_the_problem_is_not_blamed_on_the_submission() {
+fn an_error_in_the_problem_is_not_reported_as_a_failure_of_the_submission() {
     if !have(&["gcc"]) {
         return;
     }
-    let refusing = "#include <stdio.h>\nint main(void) { fputs(\"no\", stderr); return 1; }";
     let recipe = format!("{SETTINGS}[[tests]]\nname = \"g\"\ngenerator = \"other.c {{seed}}\"\n");
     let checked = format!("checker = \"other.c\"\n{SETTINGS}");
     let faults = [
-        (SETTINGS, "right.c", echo_after("if (n > 5) abort();"), "the reference p/right.c failed"),
-        (&recipe, "other.c", refusing.to_owned(), "the generator p/other.c failed"),
-        (&recipe, "other.c", program("puts(\"0\");"), "while validating input"),
-        (&checked, "other.c", program("abort();"), "the checker p/other.c failed"),
-        (&checked, "other.c", refusing.to_owned(), "the reference itself fails"),
+        (SETTINGS, "right.c", program!("crashes_above_5.c"), "the reference solution p/right.c failed"),
+        (&recipe, "other.c", program!("exits_with_1.c"), "the generator p/other.c failed"),
+        (&recipe, "other.c", program!("prints_zero.c"), "while validating input"),
+        (&checked, "other.c", program!("aborts.c"), "the checker p/other.c failed"),
+        (&checked, "other.c", program!("exits_with_1.c"), "the reference solution also fails"),
     ];
     for (settings, name, source, message) in faults {
         let desk = echo_problem();
         desk.write("p/problem.toml", settings)
             .write(&format!("p/{name}"), source)
-            .write("sol.c", echo_after(""));
-        desk.cairn(&["stress", "p", "sol.c", PATIENT]).exits(3).says(message);
+            .write("sol.c", program!("echo.c"));
+        desk.cairn(&["stress", "p", "sol.c", LONG_TIME]).exits(3).says(message);
     }
 }
 
@@ -180,21 +178,21 @@ fn an_interactive_problem_is_stressed_through_its_interactor() {
     if have(&["g++", "python3"]) {
         let problem = in_repository("examples/nim-duel");
         let wrong = format!("{problem}/submissions/wrong_answer/illegal_pile_zero.cpp");
-        Desk::new().cairn(&["stress", &problem, &wrong, PATIENT]).exits(1).says("dialogue").says("shrunk");
+        Desk::new().cairn(&["stress", &problem, &wrong, LONG_TIME]).exits(1).says("dialogue").says("shrunk");
     }
 }
 
 #[test]
-fn commands_that_keep_at_once_all_add_their_tests_after_the_old_text() {
+fn commands_that_keep_at_the_same_time_all_add_their_tests_after_the_old_text() {
     if !have(&["gcc"]) {
         return;
     }
     let desk = echo_problem();
-    desk.write("other.c", echo_after("if (n >= 50) n++;"));
+    desk.write("other.c", wrong_from("50"));
     desk.cairn(&["judge", "p", "wrong.c"]).exits(0);
     let start = |name| {
         desk.command(CAIRN)
-            .args(["stress", "p", name, "--keep", PATIENT])
+            .args(["stress", "p", name, "--keep", LONG_TIME])
             .stdout(Stdio::null())
             .spawn()
             .unwrap()
@@ -214,7 +212,7 @@ fn files_in(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
 
 #[test]
 #[ignore = "slow: compiles and stresses a hundred programs"]
-fn every_wrong_submission_of_the_built_ins_is_found_by_fresh_inputs() {
+fn every_wrong_submission_of_the_built_ins_is_found_by_new_random_inputs() {
     if !have(&["gcc", "g++", "python3", "javac"]) {
         return;
     }
@@ -227,9 +225,9 @@ fn every_wrong_submission_of_the_built_ins_is_found_by_fresh_inputs() {
             let report = ran.exits(1).json();
             let found = &report["failure"];
             assert!(!found["result"]["name"].as_str().unwrap().starts_with("the test"), "{report}");
-            let (whole, name) = (began.elapsed().as_millis(), path.file_name().unwrap().display());
+            let (total, name) = (began.elapsed().as_millis(), path.file_name().unwrap().display());
             println!(
-                "{whole} ms in all, {} ms to find, {}: {game} {name}",
+                "{total} ms in total, {} ms to find, {}: {game} {name}",
                 report["search_ms"], found["state"]
             );
         }
@@ -242,13 +240,13 @@ fn the_command_that_judge_suggests_keeps_its_flags() {
         return;
     }
     let desk = echo_problem();
-    desk.write("padded.c", program("printf(\" %d\\n\", n);"));
+    desk.write("padded.c", program!("leading_space.c"));
     let flags = "padded.c --checker=exact --time-limit=1500ms";
     desk.cairn(&["judge", "p", "padded.c", "--checker", "exact", "--time-limit", "1.5"])
         .exits(1)
         .says(&format!("cairn stress p {flags}"));
     let stress: Vec<&str> = ["stress", "p"].into_iter().chain(flags.split(' ')).collect();
     desk.cairn(&stress).exits(1).says("--start=1 --checker=exact --time-limit=1500ms");
-    // An input that no validator has seen must not become a test.
+    // An input that was not validated must not become a test.
     desk.cairn(&["stress", "p", "padded.c", "--keep", "--skip-validators"]).exits(2);
 }

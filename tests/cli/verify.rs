@@ -1,14 +1,16 @@
-//! `cairn verify`: a sound problem, and for each finding the same problem with one thing broken.
+//! `cairn verify`: a correct problem, and for each finding the same problem with one mistake.
 
 use serde_json::Value;
 
 use crate::games::GAMES;
 use crate::support::{CAIRN, Desk, Ran, have, repository};
 
-const SUM: &str = "print(sum(map(int, input().split())))";
-const READ: &str = "a, b = map(int, input().split())\n";
-/// Reads the files of a checker, as bytes.
-const FILES: &str = "import sys\nout, ans = (open(name, 'rb').read() for name in sys.argv[2:4])\n";
+/// The text of a program in tests/fixtures/verify/.
+macro_rules! program {
+    ($name:literal) => {
+        include_str!(concat!("../fixtures/verify/", $name))
+    };
+}
 
 /// A + B in the folder `p`, with a test at each end of its range.
 struct Fixture(Desk);
@@ -21,7 +23,7 @@ impl Fixture {
         let settings =
             format!("format = 1\ntitle = 'Sum'\nreference = 'sum.py'\n{keys}\n{tests}\n{tables}\n");
         let fixture = Self(desk).with("problem.toml", &settings).with("input.spec", "a b: 1..9\n");
-        Some(fixture.with("low.in", "1 1\n").with("high.in", "9 9\n").with("sum.py", SUM))
+        Some(fixture.with("low.in", "1 1\n").with("high.in", "9 9\n").with("sum.py", program!("sum.py")))
     }
 
     fn with(self, file: &str, content: &str) -> Self {
@@ -78,17 +80,23 @@ fn generated(recipe: &str) -> String {
 
 /// Spends this much CPU time, however busy the machine is, and then answers.
 fn slow_sum(seconds: f64) -> String {
-    format!("import time\n{READ}while a == 9 and time.process_time() < {seconds}: pass\nprint(a + b)")
+    program!("slow_sum.py").replace("SECONDS", &seconds.to_string())
 }
 
 #[test]
-fn a_sound_problem_is_ready_until_its_lock_breaks() {
+fn a_correct_problem_is_ready_until_its_tests_differ_from_the_lock() {
     let problem = fixture!("", &(generated("spec a=2 b=3") + &generated("gen.py {seed}")))
-        .with("gen.py", "import sys\nprint(5, int(sys.argv[1]) % 9 + 1)")
-        .with("submissions/wrong_answer/product.py", &format!("{READ}print(a * b)"));
+        .with("gen.py", program!("seeded_generator.py"))
+        .with("submissions/wrong_answer/product.py", program!("product.py"));
     assert_eq!(skipped(&problem.finds(0, &[]).json()["problems"][0]), ["lock"]);
     problem.0.cairn(&["build", "p", "--update-lock"]).exits(0);
-    problem.0.cairn(&["verify", "p"]).exits(0).says("WWWW").says("the limit is 1 s").says("p is ready\n");
+    problem
+        .0
+        .cairn(&["verify", "p"])
+        .exits(0)
+        .says("WWWW")
+        .says("the time limit is 1 s")
+        .says("p is ready\n");
     problem.with("high.in", "9 8\n").finds(1, &["error lock-differs", "error bound-not-reached"]);
 }
 
@@ -102,23 +110,25 @@ fn a_problem_that_does_not_build_is_broken_and_nothing_passes() {
 fn generators_must_repeat_and_use_their_seed() {
     let problem = fixture!("", &generated("gen.py {seed}")).with("input.spec", "a b: 1..9999999999\n");
     let problem = problem.with("high.in", "9999999999 9999999999\n");
-    let problem = problem.with("gen.py", "import time\nprint(int(time.time()), 2)");
+    let problem = problem.with("gen.py", program!("clock_generator.py"));
     problem.finds(1, &["error generator-unrepeatable"]);
-    problem.with("gen.py", "print(2, 3)").finds(0, &["warning generator-ignores-seed"]);
+    problem.with("gen.py", program!("constant_generator.py")).finds(0, &["warning generator-ignores-seed"]);
 }
 
 #[test]
-fn a_test_that_is_there_twice_is_named() {
+fn a_duplicate_test_is_named() {
     fixture!("", &generated("spec a=9 b=9"))
         .finds(1, &["error duplicate-tests"])
-        .says("made is secret/02-high");
+        .says("made is the same as secret/02-high");
 }
 
 #[test]
 fn a_bound_is_an_error_only_if_a_valid_input_reaches_it() {
-    let problem = fixture!("validator = 'v.py'", "").with("high.in", "8 9\n").with("v.py", "");
+    let problem = fixture!("validator = 'v.py'", "")
+        .with("high.in", "8 9\n")
+        .with("v.py", program!("validator_accepts_everything.py"));
     problem.finds(1, &["error bound-not-reached"]).says("no test has a = 9").says("spec a=max");
-    problem.with("v.py", &format!("{READ}assert a < 9")).finds(0, &["warning bound-not-reached"]);
+    problem.with("v.py", program!("validator_a_below_9.py")).finds(0, &["warning bound-not-reached"]);
 }
 
 #[test]
@@ -133,7 +143,7 @@ fn a_group_must_reach_its_own_bounds_and_have_different_answers() {
 }
 
 #[test]
-fn groups_must_hold_every_secret_test_and_a_hundred_points() {
+fn groups_must_contain_every_secret_test_and_a_hundred_points() {
     let problem = fixture!(
         "",
         "group = 'all'\n[[tests]]\nname = 'x'\nfile = 'x.in'\ngroup = 'all'\n[groups.all]\npoints = 90"
@@ -144,69 +154,75 @@ fn groups_must_hold_every_secret_test_and_a_hundred_points() {
 }
 
 #[test]
-fn a_checker_that_takes_repeats_for_a_permutation_is_shown() {
-    let lax = "words, right = out.split(), ans.split()\nsys.exit(int(len(words) != len(right) or not set(words) <= set(right)))";
-    let problem = fixture!("checker = 'c.py'", "").with("sum.py", &format!("{READ}print(a, a + 10, a + 20)"));
-    let problem = problem.with("c.py", &format!("{FILES}{lax}"));
+fn a_checker_that_accepts_repeated_values_in_a_permutation_is_reported() {
+    let problem = fixture!("checker = 'c.py'", "").with("sum.py", program!("three_numbers.py"));
+    let problem = problem.with("c.py", program!("checker_allows_repeats.py"));
     problem.finds(0, &["warning checker-accepts-damage"]).says(r#"on line 1 changed to \"11\""#);
 }
 
 #[test]
 fn a_constant_output_must_fail() {
-    let problem = fixture!("", "").with("sum.py", &format!("{READ}print(a - b)"));
-    let problem = problem.with("submissions/accepted/zero.py", "print(0)");
+    let problem = fixture!("", "").with("sum.py", program!("difference.py"));
+    let problem = problem.with("submissions/accepted/zero.py", program!("zero.py"));
     problem.finds(1, &["error constant-output"]);
     let problem =
         problem.with("input.spec", "cases 1..2 until eof { a b: 1..9 }\n").with("high.in", "9 9\n2 2\n");
-    let each = "import sys\nfor line in sys.stdin: print(0)";
+    let each = program!("zero_for_each_case.py");
     let problem = problem.with("sum.py", each).with("submissions/accepted/zero.py", each);
     problem.finds(1, &["error constant-output"]).says("for each case");
 }
 
 #[test]
-fn a_validator_must_refuse_damage_without_crashing() {
+fn a_validator_must_reject_damage_without_crashing() {
     let problem = fixture!("validator = 'v.py'", "").without_spec();
-    let strict = "import re, sys\nif not re.fullmatch(rb'[1-9] [1-9]\\n', sys.stdin.buffer.read()): ";
-    let problem = problem.with("v.py", &format!("{strict}sys.exit(3)"));
+    let problem = problem.with("v.py", program!("validator_strict.py"));
     assert!(skipped(&problem.finds(0, &[]).json()["problems"][0]).contains(&"bounds"));
-    let problem = problem.with("v.py", &format!("{strict}__import__('os').abort()"));
+    let problem = problem.with("v.py", program!("validator_aborts.py"));
     problem.finds(0, &["warning validator-crashes"]);
-    problem.with("v.py", "").finds(1, &["error validator-accepts-junk", "warning validator-accepts-damage"]);
+    problem
+        .with("v.py", program!("validator_accepts_everything.py"))
+        .finds(1, &["error validator-accepts-junk", "warning validator-accepts-damage"]);
 }
 
 #[track_caller]
-fn checker_finds(body: &str, code: i32, expected: &[&str], words: &str) {
-    let problem = fixture!("checker = 'c.py'", "").with("c.py", &format!("{FILES}{body}"));
+fn checker_finds(checker: &str, code: i32, expected: &[&str], words: &str) {
+    let problem = fixture!("checker = 'c.py'", "").with("c.py", checker);
     problem.finds(code, expected).says(words);
 }
 
 #[test]
-fn a_checker_must_forgive_layout() {
-    checker_finds("sys.exit(int(out != ans))", 1, &["error checker-refuses-layout"], "CRLF");
+fn a_checker_must_accept_other_whitespace() {
+    checker_finds(program!("checker_compares_bytes.py"), 1, &["error checker-refuses-layout"], "CRLF");
 }
 
 #[test]
 fn a_checker_must_not_crash() {
-    checker_finds("sys.exit(int(int(out) != int(ans)))", 3, &["error checker-crashes"], "an empty output");
+    checker_finds(program!("checker_crashes_on_text.py"), 3, &["error checker-crashes"], "an empty output");
 }
 
 #[test]
 fn the_damage_that_a_checker_accepts_is_shown() {
-    let first_token = "sys.exit(int(out.split()[:1] != ans.split()))";
-    checker_finds(first_token, 0, &["warning checker-accepts-damage"], "on line 1 doubled");
+    checker_finds(
+        program!("checker_reads_first_token.py"),
+        0,
+        &["warning checker-accepts-damage"],
+        "on line 1 printed twice",
+    );
 }
 
 #[test]
-fn a_checker_that_nan_slips_past_is_shown() {
-    let by_distance =
-        "try: far = abs(float(out) - float(ans)) > 0\nexcept ValueError: far = True\nsys.exit(int(far))";
-    checker_finds(by_distance, 0, &["warning checker-accepts-damage"], "nan");
+fn a_checker_that_accepts_nan_is_reported() {
+    checker_finds(program!("checker_accepts_nan.py"), 0, &["warning checker-accepts-damage"], "nan");
 }
 
 #[test]
-fn a_checker_must_refuse_junk() {
-    let numbers_only = "words = out.split()\nsys.exit(int(words != ans.split() and not b'z' in out))";
-    checker_finds(numbers_only, 1, &["error checker-accepts-junk"], "a million letters");
+fn a_checker_must_reject_junk() {
+    checker_finds(
+        program!("checker_accepts_letters.py"),
+        1,
+        &["error checker-accepts-junk"],
+        "a million letters",
+    );
 }
 
 #[test]
@@ -216,8 +232,8 @@ fn a_checker_must_accept_a_stored_answer() {
 }
 
 #[test]
-fn a_checker_must_mind_line_ends_where_they_alone_divide_the_cases() {
-    let ranges = "import sys\nfor line in sys.stdin: print(*range(5, 5 + int(line.split()[0])))";
+fn a_checker_must_be_sensitive_to_line_breaks_if_only_they_separate_the_cases() {
+    let ranges = program!("range_for_each_case.py");
     for (checker, expected) in
         [("tokens", &["warning checker-ignores-lines"][..]), ("lines", &[]), ("exact", &[])]
     {
@@ -231,20 +247,20 @@ fn a_checker_must_mind_line_ends_where_they_alone_divide_the_cases() {
 fn a_tolerance_must_suit_the_answers() {
     let problem = fixture!("checker = 'rcmp4'", "");
     problem.finds(0, &["warning tolerance-covers-integers"]);
-    let problem = problem.with("sum.py", &format!("{READ}print(a * 10 ** 6)"));
+    let problem = problem.with("sum.py", program!("millions.py"));
     problem.finds(1, &["warning checker-accepts-damage", "error tolerance-covers-integers"]);
-    let problem = problem.with("sum.py", &format!("{READ}print('%.2f' % (a / 7))"));
+    let problem = problem.with("sum.py", program!("sevenths_2_decimals.py"));
     problem.finds(0, &["warning answers-too-coarse"]);
-    problem.with("sum.py", &format!("{READ}print('%.7f' % (a / 7))")).finds(0, &[]);
+    problem.with("sum.py", program!("sevenths_7_decimals.py")).finds(0, &[]);
 }
 
 #[test]
-fn submissions_must_get_what_their_folders_say() {
+fn submissions_must_get_the_verdicts_of_their_folders() {
     let problem = fixture!("", "[submissions.'rejected/scored.py']\nscore = 30")
-        .with("submissions/accepted/crashes.py", "raise SystemExit(1)")
-        .with("submissions/rejected/scored.py", "print(0)")
-        .with("submissions/wrong_answer/lucky.py", &format!("{READ}print(2 * a)"))
-        .with("submissions/wrong_answer/one_digit.py", &format!("{READ}print((a + b) % 10)"));
+        .with("submissions/accepted/crashes.py", program!("exits_with_1.py"))
+        .with("submissions/rejected/scored.py", program!("zero.py"))
+        .with("submissions/wrong_answer/lucky.py", program!("twice_a.py"))
+        .with("submissions/wrong_answer/one_digit.py", program!("last_digit.py"));
     let expected =
         ["error wrong-verdict", "error wrong-score", "error wrong-submission-passes", "warning single-catch"];
     problem.finds(1, &expected).says("only secret/02-high catches wrong_answer/one_digit.py");
@@ -257,7 +273,7 @@ fn a_language_that_is_not_installed_is_skipped_and_not_passed() {
         "settings.toml",
         "[languages.odd]\nextensions = ['odd']\ntools = ['cairn-has-no-such-tool']\nrun = ['{tool}', '{main}']\n",
     );
-    let ran = problem.finds(0, &[]).says("no language is installed for accepted/sum.odd");
+    let ran = problem.finds(0, &[]).says("no compiler or interpreter is installed for accepted/sum.odd");
     assert!(skipped(&ran.json()["problems"][0]).contains(&"submissions"));
 }
 
@@ -268,16 +284,14 @@ fn the_time_limit_needs_a_margin_on_each_side() {
         .with("submissions/time_limit_exceeded/close.py", &slow_sum(1.15));
     let ran =
         problem.finds(0, &["warning single-catch", "warning time-limit-tight", "warning time-limit-loose"]);
-    assert!(
-        ran.says("no limit keeps both margins").json()["problems"][0]["timing"]["suggested_ms"].is_null()
-    );
+    assert!(ran.says("no limit suits both").json()["problems"][0]["timing"]["suggested_ms"].is_null());
 }
 
 #[test]
 fn a_submission_that_times_out_is_not_run_on_every_test() {
     let tests: String = (2..9).map(|a| generated(&format!("spec a={a}"))).collect();
     let problem = fixture!("time_limit = '400ms'", &tests)
-        .with("submissions/time_limit_exceeded/endless.py", "while True: pass");
+        .with("submissions/time_limit_exceeded/endless.py", program!("endless.py"));
     let ran = Ran::of(problem.0.command(CAIRN).args(["verify", "p", "--json"]).env("CAIRN_JOBS", "1"), "");
     let report = &ran.exits(0).json()["problems"][0];
     assert_eq!(list(&report["judging"]["submissions"][1]["tests"]).count(), 2);
@@ -285,8 +299,8 @@ fn a_submission_that_times_out_is_not_run_on_every_test() {
 }
 
 #[test]
-fn the_page_keeps_names_as_text_and_problems_apart() {
-    let problem = fixture!("", "").with("submissions/accepted/<b>.py", "print('<script>')");
+fn the_page_escapes_names_and_gives_each_problem_its_own_ids() {
+    let problem = fixture!("", "").with("submissions/accepted/<b>.py", program!("prints_script_tag.py"));
     let page = problem.0.cairn(&["verify", "--html", "p", "p"]).exits(1).stdout;
     assert!(
         page.contains("&lt;b&gt;.py") && !page.contains("<script>") && !page.contains("<b>.py"),
@@ -296,7 +310,7 @@ fn the_page_keeps_names_as_text_and_problems_apart() {
     problem.0.cairn(&["verify", "p", "--html", "--json"]).exits(2).says("only one report");
 }
 
-/// How close a time comes to the limit depends on the machine, so those warnings are let pass.
+/// How close a time comes to the limit depends on the machine, so those warnings are allowed.
 fn assert_clean(report: &Value, may_skip: &[&str]) {
     let mut found = findings(report);
     found.retain(|finding| !finding.starts_with("warning time-limit-"));
