@@ -40,10 +40,9 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
         }
         count => {
             let (tests, killed) = (Paint::Bad.on(counted(count, "missing test")), sum(|counts| counts.gaps));
+            let them = if count == 1 { "it" } else { "them" };
             match kept {
-                [] => format!(
-                    "{text}found {tests} that would kill {killed} of {tried}; run again with --keep to add what is missing\n"
-                ),
+                [] => format!("{text}found {tests} to kill {killed} of {tried}; use --keep to add {them}\n"),
                 _ => format!("{text}added {tests} to kill {killed} of {tried}\n"),
             }
         }

@@ -105,6 +105,21 @@ fn the_printed_command_repeats_the_failure() {
 }
 
 #[test]
+fn the_first_failure_does_not_depend_on_the_number_of_cores() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let desk = echo_problem();
+    let [one, many] = ["1", "8"].map(|jobs| {
+        let arguments = ["stress", "p", "wrong.c", LONG_TIME, "--json"];
+        let report = Ran::of(desk.command(CAIRN).env("CAIRN_JOBS", jobs).args(arguments), "").exits(1).json();
+        (report["runs"].as_u64().unwrap(), report["failure"]["number"].as_u64().unwrap())
+    });
+    assert_eq!(one, many);
+    assert_eq!(one.0, one.1, "every earlier input is run and counted");
+}
+
+#[test]
 fn a_correct_answer_that_differs_from_the_jurys_passes() {
     if have(&["rustc"]) {
         let descending = in_repository("data/public-sale/submissions/accepted/descending.rs");

@@ -273,7 +273,7 @@ fn a_language_that_is_not_installed_is_skipped_and_not_passed() {
         "settings.toml",
         "[languages.odd]\nextensions = ['odd']\ntools = ['cairn-has-no-such-tool']\nrun = ['{tool}', '{main}']\n",
     );
-    let ran = problem.finds(0, &[]).says("no compiler or interpreter is installed for accepted/sum.odd");
+    let ran = problem.finds(0, &[]).says("the language of accepted/sum.odd is not installed");
     assert!(skipped(&ran.json()["problems"][0]).contains(&"submissions"));
 }
 

@@ -24,6 +24,8 @@ use crate::verdict::Verdict;
 const MAX_MUTANTS: usize = 20_000;
 /// Most gaps show early, so every survivor runs on this many random inputs before any runs on the rest.
 const FIRST_INPUTS: usize = 30;
+/// This many mutants are enough to show the runner that precompiling their headers saves time.
+const ANNOUNCED: usize = 20;
 
 pub(crate) struct Options<'a> {
     pub(crate) seed: &'a str,
@@ -129,7 +131,6 @@ pub(crate) fn harden(
 ) -> Result<Hardened> {
     let (runner, jobs) = (MutantRunner::new(jury, tests, options)?, parallel::default_jobs());
     let (solutions, skipped) = solutions(jury, tests)?;
-    parallel::map_until(jobs, &solutions, |solution| runner.announce(solution), |()| false);
     // The solutions take turns, so that they share a short time limit.
     let turns = (0..MAX_MUTANTS).flat_map(|turn| (0..solutions.len()).map(move |index| (index, turn)));
     let mutants: Vec<_> =
@@ -138,6 +139,14 @@ pub(crate) fn harden(
         runner.cached_state(&solutions[index], mutation)
     })?;
     let cached = states.iter().filter(|state| matches!(state, MutantState::Finished(_))).count();
+    let announce = |&solution: &usize| {
+        let own = mutants.iter().zip(&states).filter(|((index, _), _)| *index == solution);
+        let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).take(ANNOUNCED);
+        let sources: Vec<_> =
+            untried.map(|((_, mutation), _)| solutions[solution].mutated(mutation)).collect();
+        jury.runner.expect_many(&sources.iter().collect::<Vec<_>>());
+    };
+    parallel::map_until(jobs, &Vec::from_iter(0..solutions.len()), announce, |()| false);
 
     // Confirm the cached gaps, run the tests (`None`), and then run the random inputs up to each end.
     let rounds = [Some(0), None, Some(FIRST_INPUTS), Some(options.inputs)];

@@ -16,14 +16,12 @@ use crate::audit::search::{
 use crate::error::Result;
 use crate::files::Digest;
 use crate::jury::{Jury, Test};
-use crate::run::{Compiled, Limits, Source};
+use crate::run::{Compiled, Limits};
 use crate::verdict::Verdict;
 
 /// A mutant may take this many times as long as its solution, plus this much.
 const TIME_ALLOWANCE: (u32, Duration) = (5, Duration::from_millis(50));
 const SHRINKING_TIME: Duration = Duration::from_secs(5);
-/// This many sources are enough to show the runner that precompiling their headers saves time.
-const ANNOUNCED_SOURCES: usize = 20;
 /// A missing test with more bytes is not cached, but generated again.
 const MAX_CACHED_BYTES: u64 = 1 << 20;
 
@@ -64,17 +62,6 @@ impl<'a> MutantRunner<'a> {
             compiled: Mutex::default(),
             missing_tests: Mutex::default(),
         })
-    }
-
-    /// Tells the runner that many similar sources are about to be compiled.
-    pub(super) fn announce(&self, solution: &Solution) {
-        let is_new = |mutant: &Source| {
-            let key = self.cache.key(&solution.program, mutant);
-            key.is_ok_and(|key| matches!(self.cache.load(key), MutantState::Untried(_)))
-        };
-        let mutants = solution.mutations.iter().map(|mutation| solution.mutated(mutation));
-        let mutants: Vec<_> = mutants.filter(is_new).take(ANNOUNCED_SOURCES).collect();
-        self.jury.runner.expect_many(&mutants.iter().collect::<Vec<_>>());
     }
 
     /// Every run of the command makes at least one step, however short its time is.

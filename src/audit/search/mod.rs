@@ -128,9 +128,13 @@ impl<'a, S: InputSource> Search<'a, S> {
             Searched { found: None, next, runs: 0, cases: 0, skipped: 0, ended: Instant::now() };
         while searched.next < end {
             let numbers: Vec<usize> = (searched.next..end).take(BATCH).collect();
-            let step = |&number: &usize| match (budget.is_late)(number) {
-                true => Ok(Step::Late),
-                false => self.step(objective, number),
+            let step = |&number: &usize| -> Result<_> {
+                if (budget.is_late)(number) {
+                    return Ok(Step::Late);
+                }
+                let Some((test, cases)) = self.test(number)? else { return Ok(Step::Skipped) };
+                let matched = objective.evaluate(&test)?.map(|evidence| Box::new((test, evidence)));
+                Ok(Step::Ran { cases, matched })
             };
             let stops = |step: &_| !matches!(step, Ok(Step::Skipped | Step::Ran { matched: None, .. }));
             let steps = parallel::map_until(budget.jobs, &numbers, step, stops);
@@ -154,12 +158,6 @@ impl<'a, S: InputSource> Search<'a, S> {
             }
         }
         Ok(searched)
-    }
-
-    fn step<O: Objective>(&self, objective: &O, number: usize) -> Result<Step<O::Evidence>> {
-        let Some((test, cases)) = self.test(number)? else { return Ok(Step::Skipped) };
-        let matched = objective.evaluate(&test)?.map(|evidence| Box::new((test, evidence)));
-        Ok(Step::Ran { cases, matched })
     }
 
     /// An input with its answer and its number of cases, or `None` if it is skipped.

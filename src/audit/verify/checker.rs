@@ -45,9 +45,8 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
         let finding = Finding::broken("checker-refuses-answer", "the checker rejects the jury's own answers")
             .remedy("fix the answers or the checker")
             .listing(&rejected);
-        return Ok(
-            Check::new(format!("the checker rejects {}", counted(rejected.len(), "answer"))).with(finding)
-        );
+        let summary = format!("the checker rejects {}", counted(rejected.len(), "answer"));
+        return Ok(Check::new(summary).with(finding));
     }
 
     let trials = trials(audit)?;
@@ -148,12 +147,9 @@ fn add_findings(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()
     let rejected = trials.iter().filter(is_layout).filter(|trial| !trial.accepted() && !trial.crashed());
     let is_error = rejected.clone().any(|trial| trial.edit == Edit::Harmless);
     let severity = if is_error { Severity::Error } else { Severity::Warning };
-    let mut layout =
-        Finding::new(severity, "checker-refuses-layout", "the checker rejects these correct answers")
-            .remedy(
-                "read the output token by token, and skip whitespace at the end of each line and of the file",
-            )
-            .listing(&Vec::from_iter(rejected.map(Trial::with_ruling)));
+    let mut layout = Finding::new(severity, "checker-refuses-layout", "the checker rejects correct answers")
+        .remedy("read the output token by token, and skip whitespace at the end of each line and of the file")
+        .listing(&Vec::from_iter(rejected.map(Trial::with_ruling)));
     let is_exact = problem.comparison().is_some_and(|standard| standard.sequence().layout == Layout::Exact);
     if layout.take_if(|_| is_exact).is_some() {
         check.notes.push("this checker is designed to be strict about whitespace".to_owned());
@@ -170,8 +166,7 @@ fn add_findings(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()
     let moved = accepted(Edit::Moved);
     let Some(example) = moved.first() else { return Ok(()) };
     if problem.checker.as_ref().is_some_and(|it| it.standard().is_some()) && line_breaks_matter(audit)? {
-        let message =
-            "only line breaks separate the answers of the cases, but the checker accepts these outputs";
+        let message = "only line breaks separate the cases, but the checker accepts these outputs";
         let finding = Finding::warning("checker-ignores-lines", message).remedy("use checker = \"lines\"");
         check.findings.extend(finding.listing(&moved));
     } else {

@@ -10,12 +10,6 @@ use crate::text::quoted;
 /// The number of tests whose answers are tried as the constant output.
 const MAX_CANDIDATES: usize = 5;
 
-enum Constant {
-    File(Blob),
-    /// This line is printed for each case.
-    EachCase(Vec<u8>),
-}
-
 pub(super) fn check(audit: &Audit) -> Result<Check> {
     let problem = audit.jury.problem;
     if !audit.jury.kind.has_output() {
@@ -55,41 +49,32 @@ fn passing(audit: &Audit, tests: &[&BuiltTest]) -> Result<Option<String>> {
     let mut tests = tests.to_vec();
     tests.sort_by_key(|built| built.test.input.size());
     let Some(smallest) = tests.first() else { return Ok(None) };
-    let mut constants = vec![Constant::File(Blob::new(&[][..]))];
+    // Each output comes with a flag that is true if it is printed once for each case.
+    let mut constants = vec![(Blob::new(&[][..]), false)];
     let spread = tests.iter().step_by(tests.len().div_ceil(MAX_CANDIDATES));
-    constants.extend(spread.map(|built| Constant::File(built.test.answer.clone())));
+    constants.extend(spread.map(|built| (built.test.answer.clone(), false)));
     if tests.iter().any(|built| built.cases > Some(1)) {
         let answer = smallest.test.answer.bytes()?;
         let line = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        constants.extend((line.len() <= 100).then(|| Constant::EachCase([line, b"\n"].concat())));
+        constants.extend((line.len() <= 100).then(|| (Blob::new([line, b"\n"].concat()), true)));
     }
-    for constant in constants {
-        if constant.passes(audit, &tests)? {
-            return constant.describe().map(Some);
+    for (output, per_case) in constants {
+        if passes_all(audit, &tests, &output, per_case)? {
+            let shown =
+                if output.size() == 0 { "nothing".into() } else { quoted(output.bytes()?.trim_ascii_end()) };
+            return Ok(Some(if per_case { shown + " for each case" } else { shown }));
         }
     }
     Ok(None)
 }
 
-impl Constant {
-    fn passes(&self, audit: &Audit, tests: &[&BuiltTest]) -> Result<bool> {
-        for BuiltTest { test, cases, .. } in tests {
-            let output = match self {
-                Self::File(output) => output.clone(),
-                Self::EachCase(line) => Blob::new(line.repeat(cases.unwrap_or(1))),
-            };
-            if audit.jury.check_test(test, &output)?.status() != Status::Accepted {
-                return Ok(false);
-            }
+fn passes_all(audit: &Audit, tests: &[&BuiltTest], output: &Blob, per_case: bool) -> Result<bool> {
+    for BuiltTest { test, cases, .. } in tests {
+        let output =
+            if per_case { Blob::new(output.bytes()?.repeat(cases.unwrap_or(1))) } else { output.clone() };
+        if audit.jury.check_test(test, &output)?.status() != Status::Accepted {
+            return Ok(false);
         }
-        Ok(true)
     }
-
-    fn describe(&self) -> Result<String> {
-        Ok(match self {
-            Self::File(output) if output.size() == 0 => "nothing".to_owned(),
-            Self::File(output) => quoted(output.bytes()?.trim_ascii_end()),
-            Self::EachCase(line) => format!("{} for each case", quoted(line.trim_ascii_end())),
-        })
-    }
+    Ok(true)
 }

@@ -50,7 +50,7 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
     }
     let count = |wanted| behaviours.iter().filter(|&&behaviour| behaviour == wanted).count();
     let summary = format!(
-        "repeatable with the same seed: {} of {}; different with another seed: {}",
+        "a second run gives the same input for {} of {}; another seed changes {} of them",
         generated.len() - count(Behaviour::Unrepeatable),
         counted(generated.len(), "generated test"),
         count(Behaviour::FollowsSeed)
@@ -107,12 +107,8 @@ fn generator_finding(generator: &str, uses: &[(&Generated, Behaviour)]) -> Optio
     }
     let ignores_seed = uses.iter().any(|(one, _)| is_given_seed(one.recipe))
         && uses.iter().all(|(_, behaviour)| *behaviour == Behaviour::Fixed);
-    let message = format!(
-        "{generator} receives {{seed}}, but prints the same input for {} other seeds",
-        OTHER_SEEDS.len()
-    );
-    let remedy =
-        "seed its random numbers with that argument, or remove {seed} if the tests should not change";
+    let message = format!("{generator} receives {{seed}}, but prints the same input for six other seeds");
+    let remedy = "seed its random numbers with that argument, or remove {seed} if the tests are constant";
     ignores_seed.then(|| Finding::warning("generator-ignores-seed", message).remedy(remedy))
 }
 
@@ -130,8 +126,8 @@ pub(super) fn duplicates(audit: &Audit) -> Result<Check> {
     let finding = Finding::error("duplicate-tests", "some tests have the same input")
         .remedy("remove the copies, lower `count`, or give the generator {seed} and wider ranges")
         .listing(&copies);
-    Ok(Check { notes, ..Check::new(format!("found {}", counted(copies.len(), "duplicate test"))) }
-        .with(finding))
+    let summary = format!("found {}", counted(copies.len(), "duplicate test"));
+    Ok(Check { summary, notes, ..Check::default() }.with(finding))
 }
 
 pub(super) fn lock(audit: &Audit) -> Result<Check> {

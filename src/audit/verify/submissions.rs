@@ -12,7 +12,7 @@ use crate::verdict::Verdict;
 /// Two time-outs are enough to show that more than one test catches a slow submission.
 const MAX_TIME_OUTS: usize = 2;
 
-pub(super) struct JudgedSubmissions {
+pub(super) struct Submissions {
     /// In the same order as in the report.
     submissions: Vec<Submission>,
     /// The names of the submissions that this machine cannot run.
@@ -24,7 +24,7 @@ pub(super) fn judge(
     audit: &Audit,
     explained: Explained,
     doing: &(dyn Fn(&str) + Sync),
-) -> Result<JudgedSubmissions> {
+) -> Result<Submissions> {
     let (jury, all) = (audit.jury, with_reference(audit.jury.problem));
     let sources: Vec<_> = all.iter().map(|submission| submission.source.clone()).collect();
     let options = Options { all_tests: true, most_time_outs: Some(MAX_TIME_OUTS), explained };
@@ -34,7 +34,7 @@ pub(super) fn judge(
         doing(&format!("submissions, {} of {}", done.fetch_add(1, Ordering::Relaxed) + 1, sources.len()));
     });
     let report = Report::new(jury.problem, DEFAULT_SEED, &audit.tests)?;
-    let mut run = JudgedSubmissions { submissions: Vec::new(), skipped: Vec::new(), report };
+    let mut run = Submissions { submissions: Vec::new(), skipped: Vec::new(), report };
     for (submission, judged) in all.into_iter().zip(results) {
         if judged.fault != Some(Fault::Tool) {
             run.report.submissions.push(Judged { path: submission.name.clone(), ..judged });
@@ -59,36 +59,30 @@ fn with_reference(problem: &Problem) -> Vec<Submission> {
     if let Some(Reference::Program(source)) = &problem.reference
         && submissions.iter().all(|submission| submission.source.name != source.name)
     {
+        // This name is a value in the JSON report.
         let (name, source) = ("the reference".to_owned(), source.clone());
         submissions.insert(0, Submission { name, source, expected: vec![Verdict::Accepted], score: None });
     }
     submissions
 }
 
-impl JudgedSubmissions {
+impl Submissions {
     pub(super) fn each(&self) -> impl Iterator<Item = (&Submission, &Judged)> {
         self.submissions.iter().zip(&self.report.submissions)
     }
 
     pub(super) fn verdicts(&self, audit: &Audit) -> Check {
-        let findings: Vec<_> = self
-            .each()
-            .filter_map(|(submission, judged)| mismatch(audit.jury.problem, submission, judged))
-            .collect();
-        let mut check = match self.submissions.len() {
+        let (problem, all) = (audit.jury.problem, self.submissions.len());
+        let findings: Vec<_> = self.each().filter_map(|(it, judged)| mismatch(problem, it, judged)).collect();
+        let passed = format!("{} of {}", all - findings.len(), counted(all, "submission"));
+        let mut check = match all {
             0 if self.skipped.is_empty() => Check::skipped("the problem has no submissions"),
             0 => Check::default(),
-            all => Check::new(format!(
-                "got the expected result: {} of {}",
-                all - findings.len(),
-                counted(all, "submission")
-            )),
+            _ => Check::new(format!("{passed} got the expected result")),
         };
         if !self.skipped.is_empty() {
             let names = self.skipped.join(", ");
-            check
-                .skipped
-                .push(format!("no compiler or interpreter is installed for {names}; see `cairn doctor`"));
+            check.skipped.push(format!("the language of {names} is not installed; see `cairn doctor`"));
         }
         check.with(findings)
     }
@@ -104,21 +98,17 @@ impl JudgedSubmissions {
             let failed: Vec<&TestResult> =
                 judged.tests.iter().filter(|test| test.verdict != Verdict::Accepted).collect();
             match failed[..] {
-                [only] if judged.tests.len() == audit.tests.len() => findings.push(
-                    Finding::warning(
-                        "single-catch",
-                        format!("only {} catches {}", only.name, submission.name),
-                    )
-                    .remedy(
-                        "add more tests of that kind, so that a slightly different mistake is caught too",
-                    ),
-                ),
+                [only] if judged.tests.len() == audit.tests.len() => {
+                    let message = format!("only {} catches {}", only.name, submission.name);
+                    let remedy = "add more tests of that kind, so that a similar mistake is caught too";
+                    findings.push(Finding::warning("single-catch", message).remedy(remedy));
+                }
                 [] => {}
                 _ => caught += 1,
             }
         }
         let all = counted(caught + findings.len(), "failing submission");
-        Check::new(format!("caught by more than one test: {caught} of {all}")).with(findings)
+        Check::new(format!("more than one test catches {caught} of {all}")).with(findings)
     }
 }
 
@@ -137,8 +127,7 @@ fn mismatch(problem: &Problem, submission: &Submission, judged: &Judged) -> Opti
     if submission.expected.contains(&verdict) {
         let score = submission.score.filter(|score| (score - judged.score).abs() > 1e-6)?;
         let message = format!("{name} should score {score}, but scores {}", judged.score);
-        let remedy =
-            format!("run {} to see each group, then fix the tests or the expected score", command("judge"));
+        let remedy = format!("run {} to see each group; fix the tests or the score", command("judge"));
         return Some(Finding::error("wrong-score", message).remedy(remedy));
     }
     let expected = submission.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
@@ -151,7 +140,7 @@ fn mismatch(problem: &Problem, submission: &Submission, judged: &Judged) -> Opti
     let remedy = match submission.expected[..] {
         [Verdict::TimeLimit] => "add a test on which it is slow, or lower the time limit".to_owned(),
         _ => {
-            format!("run {} to find an input that it fails on; --keep adds that as a test", command("stress"))
+            format!("run {} to find a failing input; --keep adds it as a test", command("stress"))
         }
     };
     let message = format!("{name} should get {expected}, but passes every test");

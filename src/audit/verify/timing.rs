@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::submissions::JudgedSubmissions;
+use super::submissions::Submissions;
 use super::{Audit, Check, Finding};
 use crate::error::Result;
 use crate::judge::Judged;
@@ -52,7 +52,7 @@ struct Timed<'a> {
     limit: Duration,
 }
 
-pub(super) fn check(audit: &Audit, submissions: &JudgedSubmissions) -> Result<(Check, Option<Timing>)> {
+pub(super) fn check(audit: &Audit, submissions: &Submissions) -> Result<(Check, Option<Timing>)> {
     let limit = audit.jury.problem.limits.time;
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
     for (submission, judged) in submissions.each() {
@@ -77,7 +77,9 @@ pub(super) fn check(audit: &Audit, submissions: &JudgedSubmissions) -> Result<(C
     let suggested_ms = suggestion(slowest.cpu_ms, fastest.as_ref().map(|run| run.cpu_ms));
     let remedy = match suggested_ms {
         Some(suggested) => format!("set time_limit = \"{}\"", shown(suggested).replace(' ', "")),
-        None => "no limit suits both the accepted and the slow submissions; add harder tests".into(),
+        None => {
+            "no limit suits both the accepted and the slow submissions; add tests that separate them".into()
+        }
     };
     let (mut findings, limit) = (Vec::new(), show_time(limit));
     if slowest.cpu_ms as f64 * FAST_MARGIN > limit_ms as f64 {

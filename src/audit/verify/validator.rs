@@ -42,22 +42,16 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     if problem.spec.is_some() && crashes.is_empty() && rejected < tried {
         summary += "; the others are valid according to input.spec";
     }
-    let strict =
-        "check every byte up to the end of the file, or write an input.spec, which does that for you";
+    let strict = "check every byte up to the end of the file, or write an input.spec, which does that";
     let findings = [
         Finding::error("validator-accepts-junk", "the validator accepts these invalid inputs")
             .remedy(strict)
             .listing(&junk),
-        Finding::warning(
-            "validator-accepts-damage",
-            "the validator accepts these inputs, which are probably invalid",
-        )
-        .remedy(strict)
-        .listing(&doubtful),
+        Finding::warning("validator-accepts-damage", "the validator accepts inputs that look invalid")
+            .remedy(strict)
+            .listing(&doubtful),
         Finding::warning("validator-crashes", "the validator crashes on these inputs")
-            .remedy(
-                "reject an invalid input with a message and an exit code, so that a crash always means a bug",
-            )
+            .remedy("reject a bad input with a message and an exit code, so that a crash always means a bug")
             .listing(&crashes),
     ];
     Ok(Check::new(summary).with(findings.into_iter().flatten()))
