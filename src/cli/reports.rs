@@ -1,4 +1,4 @@
-//! The forms in which `judge` and `merge` give their results, and `cairn merge` itself.
+//! The flags that select the reports of `judge` and `merge`, and the command `cairn merge`.
 
 use std::path::{Path, PathBuf};
 
@@ -17,20 +17,20 @@ pub(super) struct Forms {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Write a table for a spreadsheet, to FILE or else to standard output
+    /// Write a table for a spreadsheet to FILE, or to standard output if FILE is omitted
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
-    /// Write JUnit XML, likewise
+    /// Write JUnit XML to FILE, or to standard output if FILE is omitted
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     junit: Option<PathBuf>,
-    /// Write a self-contained page, likewise
+    /// Write a self-contained HTML page to FILE, or to standard output if FILE is omitted
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
 }
 
 impl Forms {
-    /// In `--html a.cpp` the source is no place for a page. Gives such paths back as operands, and
-    /// refuses two forms on standard output.
+    /// In `--html a.cpp`, the path is a submission and not the report's file. This returns such paths
+    /// as operands. It fails if two reports would go to standard output.
     pub(super) fn take_operands(&mut self, is_operand: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
         let files = [&mut self.csv, &mut self.junit, &mut self.html].into_iter().flatten();
         let operands = files
@@ -39,18 +39,14 @@ impl Forms {
             .collect();
         match self.on_stdout() {
             2.. => Err(Error::tool("only one report can go to standard output")
-                .help("give the others a file, as in --html page.html")),
+                .help("write the others to files, as in --html page.html")),
             _ => Ok(operands),
         }
     }
 
     fn on_stdout(&self) -> usize {
-        usize::from(self.json)
-            + [&self.csv, &self.junit, &self.html]
-                .into_iter()
-                .flatten()
-                .filter(|file| problem::is_stdin(file))
-                .count()
+        let files = [&self.csv, &self.junit, &self.html].into_iter().flatten();
+        usize::from(self.json) + files.filter(|file| problem::is_stdin(file)).count()
     }
 
     /// Whether standard output is free for the report that people read.
@@ -66,7 +62,7 @@ impl Forms {
         self.json || self.junit.is_some() || self.html.is_some()
     }
 
-    /// Gives the report in every form asked for.
+    /// Writes every report that was requested.
     pub(super) fn deliver(&self, report: &Report) -> Result<Exit> {
         if self.json {
             terminal::show_json(report)?;
@@ -84,7 +80,7 @@ impl Forms {
     }
 }
 
-/// Writes to a file, or for `-` to standard output.
+/// Writes to a file, or to standard output if the file is `-`.
 pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
     if problem::is_stdin(file) {
         terminal::stream(|out| Ok(out.write_all(content.as_bytes())?))
@@ -98,7 +94,7 @@ pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
   cairn merge shard-*.json
   cairn merge shard-*.json --html class.html --csv marks.csv")]
 pub(super) struct Arguments {
-    /// What `cairn judge --json` printed
+    /// A file with the output of `cairn judge --json`
     #[arg(value_name = "REPORT")]
     reports: Vec<PathBuf>,
     #[command(flatten)]
@@ -106,15 +102,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn merge(Arguments { mut reports, mut forms }: Arguments) -> Result<Exit> {
-    reports.extend(forms.take_operands(|file| file.extension().is_some_and(|ending| ending == "json"))?);
+    reports.extend(forms.take_operands(|file| file.extension().is_some_and(|it| it == "json"))?);
     let read = |file: &PathBuf| {
-        let parsed =
-            serde_json::from_str(&crate::text::decode(&problem::content(file)?.whole()?)).map_err(|cause| {
-                Error::tool(format!("this is not a whole report: {cause}"))
-                    .in_file(problem::shown(file))
-                    .help("give what `cairn judge --json` printed")
-            });
-        Ok((problem::shown(file), parsed?))
+        let invalid = |cause| {
+            let error = Error::tool(format!("this is not a complete report: {cause}"));
+            error.in_file(problem::shown(file)).help("use the output of `cairn judge --json`")
+        };
+        let text = crate::text::decode(&problem::content(file)?.whole()?);
+        Ok((problem::shown(file), serde_json::from_str(&text).map_err(invalid)?))
     };
     let report = Report::merge(reports.iter().map(read).collect::<Result<_>>()?)?;
     if forms.for_people() {

@@ -1,4 +1,4 @@
-//! A row for each submission and a column for each test, for a spreadsheet.
+//! Results as CSV for a spreadsheet, with a row for each submission and a column for each test.
 
 use super::reason;
 use crate::judge::Report;
@@ -27,7 +27,7 @@ pub(crate) fn table(report: &Report) -> String {
             .map(|test| test.map(|test| test.verdict.to_string()).unwrap_or_default());
         text += &line(summary.into_iter().chain(scores).chain(verdicts));
     }
-    // Without the mark, Excel reads UTF-8 as the system's code page.
+    // Without a byte-order mark, Excel decodes the file with the system's code page.
     if text.is_ascii() { text } else { format!("\u{feff}{text}") }
 }
 
@@ -37,7 +37,7 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 
 fn cell(text: &str) -> String {
     let mut text = printable(text.as_bytes());
-    // A spreadsheet would run it as a formula, quoted or not.
+    // A spreadsheet would evaluate this text as a formula, even in quotes.
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         text.insert(0, '\'');
     }

@@ -1,5 +1,5 @@
-//! Results as text, tables and pages. Nothing here reads or writes a file, and in every form a
-//! user's file names and a program's output stay text.
+//! Results as text, tables and HTML pages. Nothing here reads or writes a file. Every report escapes
+//! file names and the output of programs, so that they are shown as plain text.
 
 pub(crate) mod csv;
 pub(crate) mod harden;
@@ -14,21 +14,20 @@ use std::time::Duration;
 use crate::judge::{Failure, GroupScore, Judged, TestResult};
 use crate::text::{grouped, show_time};
 
-/// A failure's parts in the order of reading, each with its label. The terminal, JUnit and HTML
-/// reports all say the same.
+/// The labelled parts of a failure, in the order in which the terminal, JUnit and HTML reports show them.
 pub(crate) fn failure_facts(test: &TestResult) -> Vec<(&'static str, String)> {
     let Some(failure) = &test.failure else { return Vec::new() };
     let or_nothing = |text: &String| if text.is_empty() { "(nothing)".to_owned() } else { text.clone() };
     let alone = failure.fails_alone.map(|fails| match fails {
-        true => "this case also fails when it is the only one".to_owned(),
-        false => "this case passes when it is the only one, so state leaks between cases: reset everything for each".to_owned(),
+        true => "this case also fails when it is the only one",
+        false => "this case passes when it is the only one, so an earlier case affects it; reset all variables for each case",
     });
     let facts = [
         ("input", Some(or_nothing(&failure.input))),
         ("expected", failure.expected.as_ref().map(or_nothing)),
         ("printed", failure.printed.as_ref().map(or_nothing)),
         ("why", failure.reason.clone()),
-        ("alone", alone),
+        ("alone", alone.map(str::to_owned)),
         ("overall", failure.difference.as_ref().and_then(|difference| difference.diagnosis.clone())),
         ("dialogue", failure.transcript.as_ref().map(or_nothing)),
         ("stderr", failure.stderr.clone()),
@@ -37,7 +36,7 @@ pub(crate) fn failure_facts(test: &TestResult) -> Vec<(&'static str, String)> {
     facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
 }
 
-/// `secret/05-tiny, case 12 of 2,000`.
+/// Where a failure is, such as `secret/05-tiny, case 12 of 2,000`.
 pub(crate) fn failure_place(test: &TestResult) -> String {
     match test.failure {
         Some(Failure { case: Some(case), cases: Some(cases @ 2..), .. }) => {
@@ -47,13 +46,13 @@ pub(crate) fn failure_place(test: &TestResult) -> String {
     }
 }
 
-/// The folder that all these paths start with, with its last separator. Tables leave it out.
+/// The folder that all these paths start with, with its last separator. Tables omit it.
 fn shared_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
-    let up = |path: &'a str| &path[..path.rfind(std::path::is_separator).map_or(0, |at| at + 1)];
-    let mut shared = up(paths.next().unwrap_or_default());
+    let parent = |path: &'a str| &path[..path.rfind(std::path::is_separator).map_or(0, |at| at + 1)];
+    let mut shared = parent(paths.next().unwrap_or_default());
     for path in paths {
         while !path.starts_with(shared) {
-            shared = up(&shared[..shared.len() - 1]);
+            shared = parent(&shared[..shared.len() - 1]);
         }
     }
     shared
@@ -63,18 +62,15 @@ fn shared_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
 fn reason(judged: &Judged) -> String {
     match (judged.decisive_test(), &judged.message) {
         (Some(test), _) => format!("{}: {}", test.name, test.message),
-        (_, Some(message)) => message
-            .lines()
-            .find(|line| line.to_lowercase().contains("error"))
-            .or(message.lines().next())
-            .unwrap_or_default()
-            .trim()
-            .to_owned(),
+        (_, Some(message)) => {
+            let first_error = message.lines().find(|line| line.to_lowercase().contains("error"));
+            first_error.or(message.lines().next()).unwrap_or_default().trim().to_owned()
+        }
         _ => String::new(),
     }
 }
 
-/// `small 30/30, large 0/70 (WA)`.
+/// The score of each group, such as `small 30/30, large 0/70 (WA)`.
 fn group_scores(groups: &[GroupScore]) -> String {
     let one = |GroupScore { name, score, points, verdict }: &GroupScore| match verdict {
         Some(crate::verdict::Verdict::Accepted) => format!("{name} {score}/{points}"),

@@ -1,16 +1,16 @@
-//! Judging as a terminal shows it: one submission in full, or a class as a matrix.
+//! Results for a terminal: the details of one submission, or a matrix of many submissions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::{failure_facts, failure_place, group_scores, reason, shared_folder, show_milliseconds};
-use crate::judge::{Judged, Report, TestResult};
+use crate::judge::{Failure, Judged, Report, TestResult};
 use crate::text::{Paint, counted, printable, printable_lines, show_size};
 use crate::verdict::Verdict;
 
-/// With more tests than this, a cell of the matrix stands for several.
-const MOST_CELLS: usize = 60;
+/// With more tests than this, one cell of the matrix shows several tests.
+const MAX_CELLS: usize = 60;
 
 fn plain(text: &str) -> String {
     printable(text.as_bytes())
@@ -24,25 +24,25 @@ fn paint(verdict: Verdict) -> Paint {
     }
 }
 
+fn verdict_column(verdict: Verdict) -> String {
+    paint(verdict).on(format!("{verdict:<3}"))
+}
+
 pub(crate) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-/// One submission, with a line for every test if `each_test`.
+/// The report of one submission. If `each_test` is true, it has a line for every test.
 pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> String {
     let mut text = String::new();
     if each_test {
         let width = judged.tests.iter().map(|test| plain(&test.name).width()).max().unwrap_or(0);
         for test in &judged.tests {
-            let (verdict, name) =
-                (paint(test.verdict).on(format!("{:<3}", test.verdict)), padded(&plain(&test.name), width));
+            let (verdict, name) = (verdict_column(test.verdict), padded(&plain(&test.name), width));
             let (time, memory) = (show_milliseconds(test.cpu_ms), show_size(test.memory_kib << 10));
-            let message = if test.verdict == Verdict::Accepted {
-                String::new()
-            } else {
-                format!("  {}", plain(&test.message))
-            };
-            text += &format!("  {verdict} {name} {time:>8} {memory:>10}{message}\n");
+            text += &format!("  {verdict} {name} {time:>8} {memory:>10}");
+            text.extend((test.verdict != Verdict::Accepted).then(|| format!("  {}", plain(&test.message))));
+            text.push('\n');
         }
     }
     let verdict = paint(judged.verdict).on(format!("{} {}", judged.verdict, judged.verdict.words()));
@@ -51,34 +51,30 @@ pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> Strin
         (Some(test), _) => text += &format!(" on {}\n{}", plain(&failure_place(test)), failure(test)),
         (_, Some(message)) => text += &format!("\n{}\n", printable_lines(message.as_bytes())),
         _ => {
-            let (time, limit) =
-                (judged.most_cpu_ms().unwrap_or(0), judged.time_limit_ms.unwrap_or(report.time_limit_ms));
             text += &format!(
                 " on {}, in at most {} of {} and {} of {}\n",
                 counted(judged.tests.len(), "test"),
-                show_milliseconds(time),
-                show_milliseconds(limit),
+                show_milliseconds(judged.most_cpu_ms().unwrap_or(0)),
+                show_milliseconds(judged.time_limit_ms.unwrap_or(report.time_limit_ms)),
                 show_size(judged.most_memory_kib().unwrap_or(0) << 10),
                 show_size(report.memory_limit_bytes),
             );
-            // A checker's remark on an accepted output follows a semicolon.
-            if let Some((test, remark)) =
-                judged.tests.iter().find_map(|test| Some((test, test.message.split_once("; ")?.1)))
-            {
-                text += &fact("note", &plain(&format!("in {}, {remark}", test.name)));
+            // A checker's comment on an accepted output follows a semicolon.
+            let mut comments =
+                judged.tests.iter().filter_map(|it| Some((it, it.message.split_once("; ")?.1)));
+            if let Some((test, comment)) = comments.next() {
+                text += &fact("note", &plain(&format!("in {}, {comment}", test.name)));
             }
         }
     }
     if judged.verdict == Verdict::JudgeError {
-        text += &fact("note", "this is a fault of the problem or of this machine, not of the submission");
+        text += &fact("note", "the error is in the problem or on this machine, not in the submission");
     }
+    let score = format!("{} of {}", judged.score, report.full_score);
     if !judged.groups.is_empty() {
-        text += &fact(
-            "score",
-            &plain(&format!("{} of {}: {}", judged.score, report.full_score, group_scores(&judged.groups))),
-        );
+        text += &fact("score", &plain(&format!("{score}: {}", group_scores(&judged.groups))));
     } else if 0.0 < judged.score && judged.score < report.full_score {
-        text += &fact("score", &format!("{} of {}", judged.score, report.full_score));
+        text += &fact("score", &score);
     }
     text
 }
@@ -86,109 +82,84 @@ pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> Strin
 /// The failure report of one test.
 pub(crate) fn failure(test: &TestResult) -> String {
     let mut text = format!("  {}\n\n", plain(&test.message));
-    text.extend(
-        failure_facts(test).iter().map(|(label, content)| fact(label, &printable_lines(content.as_bytes()))),
-    );
-    // Where the case's own lines are shown whole, they say it all.
-    let hidden = |shown: &Option<String>| {
-        shown.as_ref().is_none_or(|shown| shown.contains('…') || shown.lines().count() > 3)
-    };
-    if let Some(failure) =
-        test.failure.as_ref().filter(|failure| hidden(&failure.expected) || hidden(&failure.printed))
+    for (label, content) in failure_facts(test) {
+        text += &fact(label, &printable_lines(content.as_bytes()));
+    }
+    // A diff adds nothing if both outputs are short and are shown completely.
+    let is_long =
+        |text: &Option<String>| text.as_ref().is_none_or(|it| it.contains('…') || it.lines().count() > 3);
+    if let Some(Failure { expected, printed, difference: Some(difference), .. }) = &test.failure
+        && (is_long(expected) || is_long(printed))
     {
-        text.extend(
-            failure.difference.iter().map(|difference| fact("diff", difference.unified().trim_end())),
-        );
+        text += &fact("diff", difference.unified().trim_end());
     }
     text
 }
 
-/// A label and printable lines beside it.
+/// A label, and next to it some lines that are already printable.
 pub(crate) fn fact(label: &str, content: &str) -> String {
     format!("  {}{}\n", Paint::Faint.on(format!("{label:<10}")), content.replace('\n', "\n            "))
 }
 
-/// Submissions against tests. Rows can be printed one by one, as they are judged.
+/// A table of submissions and tests. Each row can be printed as soon as its submission is judged.
 pub(crate) struct Matrix<'a> {
     report: &'a Report,
-    /// Bytes that every path starts with.
+    /// The length in bytes of the folder that every path starts with.
     folder_length: usize,
     name_width: usize,
-    tests_a_cell: usize,
+    tests_per_cell: usize,
 }
 
 impl<'a> Matrix<'a> {
     pub(crate) fn new<'p>(report: &'a Report, paths: impl Iterator<Item = &'p str>) -> Self {
         let paths: Vec<&str> = paths.collect();
         let folder_length = shared_folder(paths.iter().copied()).len();
-        let name_width =
-            paths.iter().map(|path| plain(&path[folder_length..]).width()).max().unwrap_or(0).min(60);
-        Self {
-            report,
-            folder_length,
-            name_width,
-            tests_a_cell: report.test_names.len().div_ceil(MOST_CELLS).max(1),
-        }
+        let widest = paths.iter().map(|path| plain(&path[folder_length..]).width()).max().unwrap_or(0);
+        let tests_per_cell = report.test_names.len().div_ceil(MAX_CELLS).max(1);
+        Self { report, folder_length, name_width: widest.min(60), tests_per_cell }
     }
 
     pub(crate) fn heading(&self) -> String {
         let Report { title, test_names, time_limit_ms, memory_limit_bytes, .. } = self.report;
         let limits = format!("{}, {}", show_milliseconds(*time_limit_ms), show_size(*memory_limit_bytes));
-        let cell = if self.tests_a_cell > 1 {
-            format!("; a cell stands for {} tests", self.tests_a_cell)
-        } else {
-            String::new()
-        };
-        let legend = format!(". passed, - not run, else the verdict's first letter{cell}");
-        format!(
-            "{}: {}, {limits}\n{}\n",
-            Paint::Strong.on(plain(title)),
-            counted(test_names.len(), "test"),
-            Paint::Faint.on(legend)
-        )
+        let mut legend =
+            "`.` is a passed test, `-` was not run, a letter is the start of the verdict".to_owned();
+        legend.extend(
+            (self.tests_per_cell > 1).then(|| format!("; each cell shows {} tests", self.tests_per_cell)),
+        );
+        let (title, count) = (Paint::Strong.on(plain(title)), counted(test_names.len(), "test"));
+        format!("{title}: {count}, {limits}\n{}\n", Paint::Faint.on(legend))
     }
 
     pub(crate) fn row(&self, judged: &Judged) -> String {
-        let verdicts: Vec<_> =
-            judged.row(&self.report.test_names).map(|result| result.map(|result| result.verdict)).collect();
+        let verdicts = Vec::from_iter(judged.row(&self.report.test_names).map(|test| Some(test?.verdict)));
         let cell = |tests: &[Option<Verdict>]| match tests.iter().max() {
             Some(Some(Verdict::Accepted)) => ".".to_owned(),
             Some(Some(worst)) => paint(*worst).on(&worst.code()[..1]),
             _ => Paint::Faint.on("-"),
         };
-        let cells: String = verdicts.chunks(self.tests_a_cell).map(cell).collect();
-        let (name, verdict) = (
-            padded(&plain(&judged.path[self.folder_length..]), self.name_width),
-            paint(judged.verdict).on(format!("{:<3}", judged.verdict)),
-        );
+        let cells: String = verdicts.chunks(self.tests_per_cell).map(cell).collect();
+        let name = padded(&plain(&judged.path[self.folder_length..]), self.name_width);
         let time = judged.most_cpu_ms().map(show_milliseconds).unwrap_or_default();
-        let why = [group_scores(&judged.groups), reason(judged)].join("  ").trim().to_owned();
-        let why: String = plain(&why)
-            .chars()
-            .enumerate()
-            .take(101)
-            .map(|(at, character)| if at < 100 { character } else { '…' })
-            .collect();
-        format!("{name}  {verdict} {:>4} {time:>7}  {cells}  {why}", judged.score).trim_end().to_owned()
-            + "\n"
+        let mut why = plain([group_scores(&judged.groups), reason(judged)].join("  ").trim());
+        if let Some((end, _)) = why.char_indices().nth(100) {
+            why.replace_range(end.., "…");
+        }
+        let (verdict, score) = (verdict_column(judged.verdict), judged.score);
+        format!("{name}  {verdict} {score:>4} {time:>7}  {cells}  {why}").trim_end().to_owned() + "\n"
     }
 }
 
-/// `12 submissions: 5 AC, 6 WA, 1 CE`, after each distinct fault of the problem or the tool in full.
+/// Each different error in the problem or in Cairn, and then a line such as `12 submissions: 5 AC, 7 WA`.
 pub(crate) fn tally(submissions: &[Judged]) -> String {
-    let (mut counts, mut faults) = (BTreeMap::new(), Vec::new());
-    for judged in submissions {
-        *counts.entry(judged.verdict).or_insert(0) += 1;
-        let fault = judged
-            .message
-            .as_ref()
-            .filter(|message| judged.verdict == Verdict::JudgeError && !faults.contains(message));
-        faults.extend(fault);
+    let (mut counts, mut seen, mut errors) = (BTreeMap::new(), BTreeSet::new(), String::new());
+    for Judged { verdict, message, .. } in submissions {
+        *counts.entry(verdict).or_insert(0) += 1;
+        if let Some(error) = message.as_ref().filter(|&it| *verdict == Verdict::JudgeError && seen.insert(it))
+        {
+            errors += &format!("{} {}\n", Paint::Caution.on("JE"), printable_lines(error.as_bytes()));
+        }
     }
-    let faults: String = faults
-        .iter()
-        .map(|fault| format!("{} {}\n", Paint::Caution.on("JE"), printable_lines(fault.as_bytes())))
-        .collect();
     let counts: Vec<_> = counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-    format!("{faults}{}: {}\n", counted(submissions.len(), "submission"), counts.join(", "))
+    format!("{errors}{}: {}\n", counted(submissions.len(), "submission"), counts.join(", "))
 }
