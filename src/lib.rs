@@ -35,6 +35,7 @@ mod report;
 mod request;
 mod run;
 mod spec;
+mod statement;
 mod syntax;
 mod text;
 mod units;
