@@ -1,295 +1,251 @@
-//! Trying a finished package: its tests and limits must be ours, and its way of deciding, called
-//! as the judge calls it, must give each submission the verdict that we give.
+//! `--check` for a finished package. Its tests and limits must be the problem's. Its checker, when it is
+//! called as the judge calls it, must give each submission the same verdict as Cairn.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
-use super::site::{Decider, Site};
-use super::{Format, Unpacked, whole_limits};
-use crate::check::{ANSWER, INPUT, OUTPUT, Protocol};
+use super::archive::Unpacked;
+use super::upload::{Decider, UploadedProblem};
+use super::{Format, rounded_limits};
+use crate::check::OUTPUT;
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test, verdict_of};
 use crate::parallel;
 use crate::problem::{JuryProgram, Problem, Submission, TestOptions};
-use crate::run::{Compiled, End, Job, Limits};
+use crate::run::{Compiled, End};
 use crate::verdict::Verdict;
 
 #[derive(Default, Serialize)]
-pub(crate) struct Checked {
-    pub(crate) submissions: Vec<Compared>,
-    /// Every way in which the package was found to differ from the problem.
+pub(crate) struct CheckReport {
+    pub(crate) submissions: Vec<VerdictPair>,
+    /// The differences that were found between the package and the problem.
     pub(crate) differences: Vec<String>,
-    /// Submissions that could not be tried here, with the reason.
+    /// The submissions that could not be run on this machine, each with the reason.
     pub(crate) skipped: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Compared {
+pub(crate) struct VerdictPair {
     name: String,
     cairn: Verdict,
     judge: Verdict,
 }
 
-/// A verdict, and the test and the words that gave it.
-type Finding = (Verdict, String);
+/// A verdict, and a text that shows it with its test and its message.
+type Decision = (Verdict, String);
 
-/// `problems[index]` is the jury's. `tick` is called for each submission.
+fn decision(verdict: Verdict, test: &Test, message: &str) -> Decision {
+    (verdict, format!("{verdict} ({}{}{message})", test.name, if message.is_empty() { "" } else { ": " }))
+}
+
+/// `position` is all problems of the package and the index of the jury's. `tick` is called for each submission.
 pub(crate) fn check(
     format: &Format,
     package: &Unpacked,
-    (problems, index): (&[Problem], usize),
+    position: (&[Problem], usize),
     jury: &Jury,
     tests: &[Test],
     tick: &(dyn Fn() + Sync),
-) -> Result<Checked> {
-    let tried = format.visit(package, problems, index, |site| try_site(&site, jury, tests, tick));
-    match tried {
+) -> Result<CheckReport> {
+    match format.visit(package, position, |uploaded| check_problem(&uploaded, jury, tests, tick)) {
         Err(error) if error.fault() == Fault::Invalid => {
-            Ok(Checked { differences: vec![error.to_string()], ..Checked::default() })
+            Ok(CheckReport { differences: vec![error.to_string()], ..CheckReport::default() })
         }
-        tried => tried,
+        result => result,
     }
 }
 
-fn try_site(site: &Site, jury: &Jury, tests: &[Test], tick: &(dyn Fn() + Sync)) -> Result<Checked> {
-    let limits = whole_limits(jury.problem);
-    if let Some((time, memory)) = site.limits.iter().find(|&&stated| stated != limits) {
-        return Err(Error::invalid(format!(
-            "the package allows {time} ms and {memory} MiB, not {} ms and {} MiB",
-            limits.0, limits.1
-        )));
+fn check_problem(
+    uploaded: &UploadedProblem,
+    jury: &Jury,
+    tests: &[Test],
+    tick: &(dyn Fn() + Sync),
+) -> Result<CheckReport> {
+    let (time, memory) = rounded_limits(jury.problem);
+    if let Some(stated) = uploaded.limits.iter().find(|&&stated| stated != (time, memory)) {
+        let stated = format!("{} ms and {} MiB", stated.0, stated.1);
+        return Err(Error::invalid(format!("the package allows {stated}, not {time} ms and {memory} MiB")));
     }
-    let tests = same_tests(site, jury.problem, tests)?;
-    let mut problem = Problem {
-        validators: site.validators.clone(),
-        interactor: None,
-        kind: None,
-        checker: None,
-        ..jury.problem.clone()
-    };
-    let mut programs: Vec<_> = site.validators.iter().map(|program| ("validator", program)).collect();
-    match &site.decider {
-        Decider::Own(_) => {}
-        Decider::Checker(program) | Decider::SpokenChecker(program) => {
-            problem.checker = Some(std::sync::Arc::new(program.clone()));
-            programs.push(("checker", program));
-        }
-        Decider::Interactor(program) => {
-            problem.interactor = Some(program.clone());
-            programs.push(("interactor", program));
-        }
+    let tests = match_tests(uploaded, jury.problem, tests)?;
+    let mut problem = jury.problem.clone();
+    (problem.kind, problem.reference, problem.checker, problem.interactor) = (None, None, None, None);
+    problem.validators.clone_from(&uploaded.validators);
+    match &uploaded.decider {
+        Decider::Comparison(_) => {}
+        Decider::Checker(it) | Decider::StderrChecker(it) => problem.checker = Some(Arc::new(it.clone())),
+        Decider::Interactor(it) => problem.interactor = Some(it.clone()),
     }
-    if problem.interactor.is_some() != jury.problem.interactor.is_some() {
-        return Err(Error::invalid("only one of the package and the problem is interactive"));
+    let theirs = Jury::new(&problem, jury.runner)?;
+    if let (found, expected) = (theirs.kind.name(), jury.kind.name())
+        && found != expected
+    {
+        return Err(Error::invalid(format!("the problem in the package is {found}, not {expected}")));
     }
-    let trial = Trial {
-        decider: &site.decider,
-        ours: jury,
-        theirs: Jury::new(&problem, jury.runner)?,
-        known: Mutex::default(),
-    };
-    let jobs = parallel::default_jobs();
-    let blame_package =
+    let as_invalid =
         |error: Error| if error.fault() == Fault::Tool { error } else { error.blame(Fault::Invalid) };
-    parallel::try_map(jobs, &programs, |(role, program)| {
-        trial.theirs.program(role, &program.source).map_err(blame_package)
-    })?;
+    theirs.prepare().map_err(as_invalid)?;
+    let juries = Juries { decider: &uploaded.decider, ours: jury, theirs, cached: Mutex::default() };
+    let (jobs, submissions) = (parallel::default_jobs(), &jury.problem.submissions);
     parallel::try_map(jobs, &tests, |test| {
-        trial
-            .theirs
-            .validate_by_programs(&test.input, None, &[])
-            .map_err(|error| blame_package(error).in_file(&test.name))?;
-        if problem.interactor.is_none() { trial.probe(test) } else { Ok(()) }
+        let validated = juries.theirs.validate_by_programs(&test.input, None, &[]);
+        validated.map_err(|error| as_invalid(error).in_file(&test.name))?;
+        if jury.kind.has_output() { juries.compare_answers(test) } else { Ok(()) }
     })?;
 
-    let mut checked = Checked::default();
-    let submissions = &jury.problem.submissions;
-    let compare = |submission| {
-        let compared = trial.compare(submission, &tests);
-        tick();
-        compared
-    };
-    for (submission, compared) in submissions.iter().zip(parallel::try_map(jobs, submissions, compare)?) {
-        let name = submission.name.clone();
-        match compared {
-            Err(reason) => checked.skipped.push(format!("{name}: {reason}")),
+    let mut report = CheckReport::default();
+    let results = parallel::try_map(jobs, submissions, |it| juries.judge(it, &tests).inspect(|_| tick()))?;
+    for (Submission { name, .. }, result) in submissions.iter().zip(results) {
+        match result {
+            Err(reason) => report.skipped.push(format!("{name}: {reason}")),
             Ok([ours, theirs]) => {
-                if !alike(ours.0, theirs.0) {
-                    checked.differences.push(format!(
-                        "{name} gets {}{} from the package, but {}{} from Cairn",
-                        theirs.0, theirs.1, ours.0, ours.1
-                    ));
-                }
-                checked.submissions.push(Compared { name, cairn: ours.0, judge: theirs.0 });
+                report.differences.extend(difference(name, &ours, &theirs));
+                report.submissions.push(VerdictPair { name: name.clone(), cairn: ours.0, judge: theirs.0 });
             }
         }
     }
-    Ok(checked)
+    Ok(report)
 }
 
-/// Most judges have no presentation error, and the others draw its line elsewhere.
-fn alike(ours: Verdict, theirs: Verdict) -> bool {
+/// PE counts as WA, because most judges have no PE and the others define it differently.
+fn difference(subject: &str, ours: &Decision, theirs: &Decision) -> Option<String> {
     let plain = |verdict| if verdict == Verdict::PresentationError { Verdict::WrongAnswer } else { verdict };
-    plain(ours) == plain(theirs)
+    (plain(ours.0) != plain(theirs.0))
+        .then(|| format!("{subject} gets {} from the package, but {} from Cairn", theirs.1, ours.1))
 }
 
-/// The package's tests, in our order and by our names. Only a sample may be absent: some judges
-/// show those without judging them.
-fn same_tests(site: &Site, problem: &Problem, tests: &[Test]) -> Result<Vec<Test>> {
-    // XML turns CRLF into LF.
-    let text = |content: &Blob| {
-        Ok::<_, Error>(Digest::of(
-            &content.bytes()?.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>(),
-        ))
+/// The package's tests, with the problem's order and names. Only a sample may be missing, because some
+/// judges show the samples without judging them.
+fn match_tests(uploaded: &UploadedProblem, problem: &Problem, tests: &[Test]) -> Result<Vec<Test>> {
+    // XML converts CRLF to LF.
+    let digest = |content: &Blob| {
+        let bytes = Vec::from_iter(content.bytes()?.iter().copied().filter(|&byte| byte != b'\r'));
+        Ok::<_, Error>(Digest::of(&bytes))
     };
     let mut unmatched = HashMap::<_, Vec<_>>::new();
-    for test in site.tests.iter().rev() {
-        unmatched.entry((text(&test.input)?, text(&test.answer)?)).or_default().push(test);
+    for test in uploaded.tests.iter().rev() {
+        unmatched.entry((digest(&test.input)?, digest(&test.answer)?)).or_default().push(test);
     }
-    let (mut found, mut missing) = (Vec::new(), None);
-    // Samples last, so that one does not take the place of a secret test that equals it.
-    let (samples, secret): (Vec<_>, Vec<_>) =
-        (0..tests.len()).partition(|&index| problem.tests[index].sample);
-    for index in secret.into_iter().chain(samples) {
-        let test = &tests[index];
-        match unmatched.get_mut(&(text(&test.input)?, text(&test.answer)?)).and_then(Vec::pop) {
-            Some(theirs) => found.push((
-                index,
-                Test { input: theirs.input.clone(), answer: theirs.answer.clone(), ..test.clone() },
-            )),
+    let (mut found, mut missing) = (vec![None; tests.len()], None);
+    // Samples are matched last, so that a sample does not take the match of an equal secret test.
+    let mut order = Vec::from_iter(tests.iter().enumerate());
+    order.sort_by_key(|&(index, _)| problem.tests[index].sample);
+    for (index, test) in order {
+        match unmatched.get_mut(&(digest(&test.input)?, digest(&test.answer)?)).and_then(Vec::pop) {
+            Some(it) => {
+                found[index] =
+                    Some(Test { input: it.input.clone(), answer: it.answer.clone(), ..test.clone() })
+            }
             None if problem.tests[index].sample => {}
             None => missing = missing.or(Some(&test.name)),
         }
     }
-    let fault = match (unmatched.values().flatten().map(|test| &test.name).min(), missing) {
-        (Some(strange), _) => format!(
-            "the package's test {strange} differs from all of the problem's, in its input or its answer"
-        ),
-        (None, Some(missing)) => format!("the package lacks the test {missing}"),
-        (None, None) => {
-            found.sort_by_key(|(index, _)| *index);
-            return Ok(found.into_iter().map(|(_, test)| test).collect());
-        }
+    let message = match (unmatched.values().flatten().map(|test| &test.name).min(), missing) {
+        (Some(extra), _) => format!("the package's test {extra} differs from every test of the problem"),
+        (None, Some(missing)) => format!("the package does not contain the test {missing}"),
+        (None, None) => return Ok(found.into_iter().flatten().collect()),
     };
-    Err(Error::invalid(fault).help("if it was exported with a --seed, give the same one"))
+    Err(Error::invalid(message).help("if the package was exported with --seed, use the same seed"))
 }
 
-struct Trial<'a> {
+struct Juries<'a> {
     decider: &'a Decider,
     ours: &'a Jury<'a>,
-    /// With the package's programs in the place of ours.
+    /// It runs the package's programs instead of the problem's.
     theirs: Jury<'a>,
-    /// By test and output. Most submissions print the same on most tests.
-    known: Mutex<HashMap<(String, Digest), Finding>>,
+    /// The package's decision for each test and output. Most submissions print the same on most tests.
+    cached: Mutex<HashMap<(String, Digest), Decision>>,
 }
 
-impl Trial<'_> {
-    /// Tries the jury's answer and a spoilt one, so that even a problem without submissions is checked.
-    fn probe(&self, test: &Test) -> Result<()> {
-        let spoilt = Blob::new([b"x", &*test.answer.bytes()?].concat());
-        for (label, output) in [("the jury's answer", &test.answer), ("a spoilt answer", &spoilt)] {
+impl Juries<'_> {
+    /// Checks the jury's answer and a corrupted one, so that a problem without submissions is tested too.
+    fn compare_answers(&self, test: &Test) -> Result<()> {
+        let corrupted = Blob::new([b"x", &*test.answer.bytes()?].concat());
+        for (label, output) in [("the jury's answer", &test.answer), ("a corrupted answer", &corrupted)] {
             let (ours, _) = verdict_of(&self.ours.check_test(test, output)?);
-            let (theirs, words) = self.decide(test, output)?;
-            if !alike(ours, theirs) {
-                return Err(Error::invalid(format!(
-                    "{label} gets {theirs}{words} from the package, but {ours} from Cairn"
-                )));
+            if let Some(message) = difference(label, &(ours, ours.to_string()), &self.decide(test, output)?) {
+                return Err(Error::invalid(message));
             }
         }
         Ok(())
     }
 
-    /// Our verdict and the package's, or why the submission cannot be tried. One run serves both,
-    /// so the machine's load cannot set them apart.
-    fn compare(&self, submission: &Submission, tests: &[Test]) -> Result<Result<[Finding; 2], String>> {
+    /// Cairn's verdict and the package's, or the reason why the submission cannot be run. Both check the
+    /// output of the same run, so the load of the machine cannot make them differ.
+    fn judge(&self, submission: &Submission, tests: &[Test]) -> Result<Result<[Decision; 2], String>> {
         let program = match self.ours.compile(&submission.source) {
             Ok(Compiled::Ready(program)) => program,
             Ok(Compiled::Refused(_)) => return Ok(Err("it does not compile".to_owned())),
             Err(error) => return Ok(Err(error.headline())),
         };
-        let mut findings = [(); 2].map(|()| (Verdict::Accepted, String::new()));
+        let mut first_failures = [None, None];
         for test in tests {
             let attempt = self.ours.attempt(&program, test)?;
-            let theirs = match self.decider {
-                Decider::Interactor(_) => {
-                    let attempt = self
-                        .theirs
-                        .attempt(&program, &Test { options: TestOptions::default(), ..test.clone() })?;
-                    finding(attempt.verdict, test, &attempt.message)
-                }
-                _ if attempt.ruling.is_some() => self.decide(test, &attempt.outcome.stdout)?,
-                _ => finding(attempt.verdict, test, &attempt.message),
+            let ours = decision(attempt.verdict, test, &attempt.message);
+            let theirs = if !self.ours.kind.has_output() {
+                let attempt = self.theirs.attempt(&program, &without_options(test))?;
+                decision(attempt.verdict, test, &attempt.message)
+            } else if attempt.ruling.is_some() {
+                self.decide(test, &attempt.outcome.stdout)?
+            } else {
+                ours.clone()
             };
-            for (kept, new) in
-                findings.iter_mut().zip([finding(attempt.verdict, test, &attempt.message), theirs])
-            {
-                if kept.0 == Verdict::Accepted && new.0 != Verdict::Accepted {
-                    *kept = new;
-                }
+            for (first, new) in first_failures.iter_mut().zip([ours, theirs]) {
+                *first = first.take().or((new.0 != Verdict::Accepted).then_some(new));
             }
-            if findings.iter().all(|(verdict, _)| *verdict != Verdict::Accepted) {
+            if first_failures.iter().all(Option::is_some) {
                 break;
             }
         }
-        Ok(Ok(findings))
+        Ok(
+            Ok(first_failures
+                .map(|first| first.unwrap_or((Verdict::Accepted, Verdict::Accepted.to_string())))),
+        )
     }
 
-    fn decide(&self, test: &Test, output: &Blob) -> Result<Finding> {
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+    fn decide(&self, test: &Test, output: &Blob) -> Result<Decision> {
+        let cached = || self.cached.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (test.name.clone(), output.digest()?);
-        if let Some(found) = known().get(&key) {
+        if let Some(found) = cached().get(&key) {
             return Ok(found.clone());
         }
         let found = match self.decider {
-            Decider::Own(comparison) if comparison.accepts(output, &test.answer)? => {
-                finding(Verdict::Accepted, test, "")
+            Decider::Comparison(it) if it.accepts(output, &test.answer)? => {
+                decision(Verdict::Accepted, test, "")
             }
-            Decider::Own(_) => finding(Verdict::WrongAnswer, test, "by the judge's own comparison"),
-            Decider::SpokenChecker(checker) => self.listen(checker, test, output)?,
+            Decider::Comparison(_) => decision(Verdict::WrongAnswer, test, "by the judge's own comparison"),
+            Decider::StderrChecker(checker) => self.decide_by_stderr(checker, test, output)?,
             _ => {
-                let ruling =
-                    self.theirs.check_test(&Test { options: Default::default(), ..test.clone() }, output)?;
-                finding(verdict_of(&ruling).0, test, ruling.message())
+                let ruling = self.theirs.check_test(&without_options(test), output)?;
+                decision(verdict_of(&ruling).0, test, ruling.message())
             }
         };
-        known().insert(key, found.clone());
+        cached().insert(key, found.clone());
         Ok(found)
     }
 
-    fn listen(&self, checker: &JuryProgram, test: &Test, output: &Blob) -> Result<Finding> {
-        let files = [(INPUT, &test.input), (OUTPUT, output), (ANSWER, &test.answer)]
-            .map(|(name, content)| (name.to_owned(), content.clone()));
-        let job = Job {
-            arguments: Protocol::Testlib.call(&[]).arguments,
-            files: files.into(),
-            ..Job::new(Limits::JURY)
-        };
+    fn decide_by_stderr(&self, checker: &JuryProgram, test: &Test, output: &Blob) -> Result<Decision> {
+        let (mut job, _) = checker.job(&test.input, &test.answer, &TestOptions::default());
+        job.files.push((OUTPUT.to_owned(), output.clone()));
         let outcome = self.ours.runner.run(&self.theirs.program("checker", &checker.source)?, &job)?;
-        let said = String::from_utf8_lossy(&outcome.stderr);
-        let full_points = || {
-            said.strip_prefix("points ")?
-                .split_whitespace()
-                .next()?
-                .parse::<f64>()
-                .ok()
-                .filter(|&points| points == 1.0 || points == 100.0)
-        };
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        let points =
+            stderr.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
         let verdict = match outcome.end {
-            End::Exited(_) if said.starts_with("ok ") || full_points().is_some() => Verdict::Accepted,
+            End::Exited(_) if stderr.starts_with("ok ") || matches!(points, Some(1.0 | 100.0f64)) => {
+                Verdict::Accepted
+            }
             End::Exited(_) => Verdict::WrongAnswer,
             _ => Verdict::JudgeError,
         };
-        let first_line: String = said.lines().next().unwrap_or_default().chars().take(200).collect();
-        Ok(finding(verdict, test, &format!("its stderr starts with {first_line:?}")))
+        let first_line: String = stderr.lines().next().unwrap_or_default().chars().take(200).collect();
+        Ok(decision(verdict, test, &format!("its stderr starts with {first_line:?}")))
     }
 }
 
-fn finding(verdict: Verdict, test: &Test, words: &str) -> Finding {
-    (
-        verdict,
-        if words.is_empty() { format!(" ({})", test.name) } else { format!(" ({}: {words})", test.name) },
-    )
+/// The package's programs already have the arguments of the tests.
+fn without_options(test: &Test) -> Test {
+    Test { options: TestOptions::default(), ..test.clone() }
 }

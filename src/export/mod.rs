@@ -1,64 +1,65 @@
-//! Packages for other judges. A format is two small functions: from the model of a problem to files,
-//! and from those files to what the judge would make of them, which `--check` tries out.
+//! Packages for other judges. A format has two functions. One writes the files of a problem. The
+//! other reads those files as the judge would, so that `--check` can test the package.
 
 mod archive;
 mod check;
+mod comparison;
+mod destination;
+mod features;
 mod formats;
-mod parts;
 mod programs;
-mod site;
-mod statement;
+mod scoring;
+mod upload;
+mod yaml;
 
 use std::collections::BTreeMap;
 
-pub(crate) use archive::{Destination, Unpacked};
-pub(crate) use check::{Checked, check};
-pub(crate) use formats::Format;
+pub(crate) use check::{CheckReport, check};
+pub(crate) use destination::Destination;
+pub(crate) use formats::{FORMATS, Format};
 
 use crate::error::{Error, Result};
-use crate::files::Blob;
-use crate::jury::{Jury, Test};
-use crate::problem::{DEFAULT_LIMITS, Problem};
+use crate::files::{Blob, Digest};
+use crate::jury::{Jury, Kind, Test};
+use crate::problem::Problem;
 use crate::run::Runner;
-use crate::text::counted;
+use crate::statement::{self, FullStatement};
 
-/// By their paths, which use `/`.
-pub(crate) type Files = BTreeMap<String, Blob>;
+/// Files by their paths, which use `/` as the separator.
+pub(crate) type FileMap = BTreeMap<String, Blob>;
 
-#[derive(Default)]
 pub(crate) struct Options {
-    /// The statement's language, for a judge that takes only one.
+    /// The language of the first statement, or of the only one if the judge supports only one.
     pub(crate) language: Option<String>,
-    /// Ship a checker even where the judge's own comparison would do.
+    /// Whether to include a checker even if the judge's own comparison could replace it.
     pub(crate) ship_checker: bool,
 }
 
 /// One problem in a judge's layout.
 #[derive(Default)]
-pub(crate) struct Package {
-    files: Files,
-    /// What is left out, or works differently there.
+pub(crate) struct Exported {
+    files: FileMap,
+    /// What is omitted, or works differently on the judge.
     pub(crate) notes: Vec<String>,
-    /// What is left to do by hand on the site.
+    /// What the user still has to do on the site.
     pub(crate) steps: Vec<String>,
 }
 
-pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Options) -> Result<Package> {
-    let (problem, runner) = (&with_tests_flags(jury.problem)?, jury.runner);
-    let mut export = Export { format, problem, runner, tests, options, package: Package::default() };
+pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Options) -> Result<Exported> {
+    let (problem, kind, runner) = (&with_test_flags(jury.problem)?, jury.kind, jury.runner);
+    let mut export = Export { format, problem, kind, runner, tests, options, package: Exported::default() };
+    export.check_support()?;
     (format.write)(&mut export)?;
     Ok(export.package)
 }
 
-/// An imported problem may give its checker arguments test by test, and packages give them once.
-fn with_tests_flags(problem: &Problem) -> Result<Problem> {
+/// An imported problem can have checker arguments for each test, but a package has one list for all.
+fn with_test_flags(problem: &Problem) -> Result<Problem> {
     let mut problem = problem.clone();
-    let flags = problem.tests.first().map(|plan| plan.options.checker_flags.clone()).unwrap_or_default();
-    if let Some(odd) = problem.tests.iter().find(|plan| plan.options.checker_flags != flags) {
-        return Err(Error::tool(format!(
-            "cannot export {}: {} gives the checker arguments of its own",
-            problem.name, odd.name
-        )));
+    let flags = problem.tests.first().map(|test| test.options.checker_flags.clone()).unwrap_or_default();
+    if let Some(test) = problem.tests.iter().find(|test| test.options.checker_flags != flags) {
+        let reason = format!("the test {} has its own checker arguments", test.name);
+        return Err(Error::tool(format!("cannot export {}: {reason}", problem.name)));
     }
     match (&mut problem.interactor, &mut problem.checker) {
         _ if flags.is_empty() => {}
@@ -69,18 +70,19 @@ fn with_tests_flags(problem: &Problem) -> Result<Problem> {
     Ok(problem)
 }
 
-/// A package in the making, and all that it is made from.
+/// A package that is being written, and everything that it is made from.
 struct Export<'a> {
     format: &'a Format,
     problem: &'a Problem,
-    /// It finds a program's language and headers. Nothing is compiled.
+    kind: &'a dyn Kind,
+    /// It only finds a program's language and headers. Nothing is compiled.
     runner: &'a Runner,
     tests: &'a [Test],
     options: &'a Options,
-    package: Package,
+    package: Exported,
 }
 
-impl<'a> Export<'a> {
+impl Export<'_> {
     fn add(&mut self, name: impl Into<String>, content: &Blob) {
         self.package.files.insert(name.into(), content.clone());
     }
@@ -97,9 +99,48 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// Padded, so that every judge sorts the tests as we do.
+    /// A test's number with leading zeros, so that every judge sorts the tests in Cairn's order.
     fn number(&self, index: usize) -> String {
         format!("{:0width$}", index + 1, width = self.tests.len().to_string().len().max(2))
+    }
+
+    /// There is at least one, because most judges require it. The preferred language is first.
+    fn statements(&mut self) -> Result<Vec<FullStatement>> {
+        let samples = statement::samples(self.problem, self.kind, self.tests);
+        let statements = statement::load(self.problem, &samples, self.options.language.as_deref())?;
+        statements.notes.into_iter().for_each(|note| self.note(note));
+        self.package.steps.extend(statements.steps);
+        Ok(statements.list)
+    }
+
+    /// The statement for a judge that supports only one language.
+    fn one_statement(&mut self) -> Result<FullStatement> {
+        let mut statements = self.statements()?;
+        let first = statements.remove(0);
+        for FullStatement { language: other, .. } in statements {
+            let used = &first.language;
+            self.note(format!(
+                "only the `{used}` statement is included; --language {other} selects that one"
+            ));
+        }
+        Ok(first)
+    }
+
+    /// Adds a file with these statements. The extension of `name` selects the renderer.
+    fn add_statements(&mut self, name: &str, statements: &[FullStatement]) -> Result<()> {
+        let rendered = statement::render(name, statements)?;
+        rendered.notes.into_iter().for_each(|note| self.note(note));
+        self.add(name, &rendered.content);
+        Ok(())
+    }
+
+    /// Adds one file for each language, such as `statement.en.md`.
+    fn add_statement_files(&mut self, stem: &str, extension: &str) -> Result<Vec<FullStatement>> {
+        let statements = self.statements()?;
+        for one in statements.chunks(1) {
+            self.add_statements(&format!("{stem}.{}.{extension}", one[0].language), one)?;
+        }
+        Ok(statements)
     }
 
     fn note(&mut self, note: impl Into<String>) {
@@ -113,7 +154,7 @@ impl<'a> Export<'a> {
         self.package.steps.push(step.into());
     }
 
-    fn refusal(&self, reason: impl std::fmt::Display) -> Error {
+    fn error(&self, reason: impl std::fmt::Display) -> Error {
         Error::tool(format!("cannot export {} as {}: {reason}", self.problem.name, self.format.name))
     }
 
@@ -121,59 +162,31 @@ impl<'a> Export<'a> {
         self.problem.tests[index].sample
     }
 
-    /// The samples to show in a statement. An interactor's input is not what a contestant reads.
-    fn samples(&self) -> Result<Vec<(String, String)>> {
-        let shown =
-            (0..self.tests.len()).filter(|&index| self.is_sample(index) && self.problem.interactor.is_none());
-        shown.map(|index| Ok((self.tests[index].input.text()?, self.tests[index].answer.text()?))).collect()
-    }
-
     fn size(&self) -> u64 {
-        size_of_files(&self.package.files)
+        self.package.files.values().map(Blob::size).sum()
     }
 
-    fn leave_out_submissions(&mut self, count: usize) {
-        if count > 0 {
-            self.note(format!("{} left out: the format has no place for them", counted(count, "submission")));
-        }
+    fn longest_answer(&self) -> u64 {
+        self.tests.iter().map(|test| test.answer.size()).max().unwrap_or(0)
     }
 
-    fn leave_out_output_limit(&mut self) {
-        let largest = self.tests.iter().map(|test| test.answer.size()).max().unwrap_or(0);
-        if self.problem.limits.output != DEFAULT_LIMITS.output || largest > 8 << 20 {
-            let largest = crate::text::show_size(largest);
-            self.note(format!("the site's own output limit applies; the longest answer has {largest}"));
-        }
+    /// The output limit in bytes. As in Cairn, it is at least twice the size of the answer.
+    fn output_limit(&self) -> u64 {
+        self.problem.limits.output.max(2 * self.longest_answer())
     }
-}
-
-fn size_of_files(files: &Files) -> u64 {
-    files.values().map(Blob::size).sum()
 }
 
 /// The time limit in milliseconds and the memory limit in MiB, rounded up.
-fn whole_limits(problem: &Problem) -> (u64, u64) {
+fn rounded_limits(problem: &Problem) -> (u64, u64) {
     (problem.limits.time.as_micros().div_ceil(1000) as u64, problem.limits.memory.div_ceil(1 << 20))
 }
 
-/// A problem's name in the letters that every judge allows in an id.
+/// A problem's name, with only the characters that every judge allows in an id.
 fn short_name(problem: &Problem) -> String {
     let name: String = problem.name.chars().filter(char::is_ascii_alphanumeric).collect();
     match name.chars().next() {
         Some(first) if first.is_ascii_alphabetic() => name.to_ascii_lowercase(),
         Some(_) => format!("p{}", name.to_ascii_lowercase()),
-        None => format!("p{}", &crate::files::Digest::of(problem.name.as_bytes()).to_string()[..8]),
+        None => format!("p{}", &Digest::of(problem.name.as_bytes()).to_string()[..8]),
     }
-}
-
-/// A title or the like, on one line and without control characters.
-fn one_line(text: &str) -> String {
-    let breaks =
-        |character: char| character.is_control() || "\u{2028}\u{2029}\u{fffe}\u{ffff}".contains(character);
-    text.replace(breaks, " ").trim().to_owned()
-}
-
-/// A string as YAML reads it, whatever it holds.
-fn yaml_text(text: &str) -> String {
-    serde_json::Value::from(one_line(text)).to_string()
 }

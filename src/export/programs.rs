@@ -1,9 +1,7 @@
-//! Checkers, interactors and validators as single source files that follow a judge's convention.
-
-use std::fmt::Write;
+//! Checkers, interactors and validators as single source files that follow a judge's protocol.
 
 use super::Export;
-use super::site::Comparison;
+use super::comparison::Comparison;
 use crate::check::Protocol;
 use crate::error::Result;
 use crate::problem::JuryProgram;
@@ -15,157 +13,154 @@ macro_rules! portable {
     };
 }
 
-/// The most that a checker carries of the answers, for a judge that never shows them.
-const MAX_CARRIED: u64 = 4 << 20;
+/// The most bytes of answers that are embedded in a checker, for a judge that does not pass the answer.
+const MAX_EMBEDDED: u64 = 4 << 20;
 
-/// What decides a verdict on the judge.
-pub(super) enum Judging {
-    Own,
-    Checker(Shipped),
-    Interactor(Shipped),
-}
-
-pub(super) struct Shipped {
+pub(super) struct ExportedProgram {
+    /// `checker`, `interactor` or `validator`.
+    role: &'static str,
     pub(super) extension: String,
     pub(super) text: String,
-    /// For the judge to pass. Only a Kattis program that is shipped as it is has any.
+    /// The arguments that the judge must pass. Only an unchanged Kattis program has any.
     pub(super) flags: Vec<String>,
 }
 
-/// What a judge offers and demands.
-#[derive(Clone, Copy)]
-pub(super) struct Rules {
-    pub(super) own: Comparison,
-    pub(super) protocol: Protocol,
-    /// The convention of its interactors, if it has them.
-    pub(super) interactor: Option<Protocol>,
-    /// The extensions of the programs that it builds; empty for any.
-    pub(super) languages: &'static [&'static str],
-    /// Whether it reads testlib's `points` as Cairn does.
-    pub(super) partial_scores: bool,
-    /// Headers that it has itself.
-    pub(super) supplies: &'static [&'static str],
+impl ExportedProgram {
+    pub(super) fn name(&self) -> String {
+        format!("{}.{}", self.role, self.extension)
+    }
+
+    pub(super) fn is_interactor(&self) -> bool {
+        self.role == "interactor"
+    }
 }
 
-impl Rules {
-    pub(super) fn new(own: Comparison, protocol: Protocol) -> Self {
-        Self {
-            own,
-            protocol,
-            interactor: Some(protocol),
-            languages: &["cpp"],
-            partial_scores: false,
-            supplies: &[],
-        }
+/// How a judge compares outputs and runs the problem's programs.
+#[derive(Clone, Copy)]
+pub(super) struct Conventions {
+    pub(super) comparison: Comparison,
+    pub(super) protocol: Protocol,
+    pub(super) interactor: Protocol,
+    /// The extensions of the sources that it compiles. An empty list allows any.
+    pub(super) languages: &'static [&'static str],
+    /// Whether it reads testlib's `points` in the same way as Cairn.
+    pub(super) partial_scores: bool,
+    /// The headers that the judge provides.
+    pub(super) headers: &'static [&'static str],
+}
+
+impl Conventions {
+    pub(super) fn new(comparison: Comparison, protocol: Protocol) -> Self {
+        let languages = &["cpp"];
+        Self { comparison, protocol, interactor: protocol, languages, partial_scores: false, headers: &[] }
     }
 }
 
 impl Export<'_> {
-    pub(super) fn judging(&mut self, rules: Rules) -> Result<Judging> {
+    /// The checker or the interactor for the judge, or `None` if the judge's own comparison is enough.
+    pub(super) fn deciding_program(&mut self, judge: Conventions) -> Result<Option<ExportedProgram>> {
         let standard = match (&self.problem.interactor, &self.problem.checker) {
             (Some(_), Some(_)) => {
-                let refused = self.refusal("no checker runs after the interactor there");
-                return Err(refused.help("let the interactor give the verdict, and remove `checker`"));
+                let error = self.error("the judge does not run a checker after the interactor");
+                return Err(error.help("let the interactor give the verdict, and remove `checker`"));
             }
             (Some(interactor), None) => {
-                let protocol =
-                    rules.interactor.ok_or_else(|| self.refusal("the judge has no interactive problems"))?;
-                return self
-                    .adapted("interactor", interactor, Rules { protocol, ..rules })
-                    .map(Judging::Interactor);
+                let judge = Conventions { protocol: judge.interactor, ..judge };
+                return self.adapted("interactor", interactor, judge).map(Some);
             }
             (None, Some(checker)) => match (checker.program(), checker.cpp(), checker.comparison()) {
-                (Some(program), ..) => return self.adapted("checker", program, rules).map(Judging::Checker),
-                (_, Some((source, settings)), _) => return self.portable(&source, &settings, rules, false),
+                (Some(program), ..) => return self.adapted("checker", program, judge).map(Some),
+                (_, Some((source, settings)), _) => {
+                    return self.portable(&source, &settings, judge, false).map(Some);
+                }
                 (.., Some(standard)) => standard,
-                _ => return Err(self.refusal("its checker has no form that another judge can run")),
+                _ => return Err(self.error("its checker cannot run on another judge")),
             },
-            (None, None) => return Err(self.refusal("it has no checker")),
+            (None, None) => return Err(self.error("it has no checker")),
         };
-        if let Some(difference) = rules.own.stands_in_for(&standard).filter(|_| !self.options.ship_checker) {
-            if !difference.is_empty() {
-                let judge = self.format.judge;
-                self.note(format!(
-                    "{judge} compares the output itself, and {difference}; --ship-checker avoids that"
-                ));
-            }
-            return Ok(Judging::Own);
+        let Some(difference) =
+            judge.comparison.difference_from(&standard).filter(|_| !self.options.ship_checker)
+        else {
+            let settings: Vec<String> = standard.to_string().split(' ').map(str::to_owned).collect();
+            let source = concat!(portable!("real.hpp"), "\n", portable!("standard.cpp"));
+            return self.portable(source, &settings, judge, true).map(Some);
+        };
+        if !difference.is_empty() {
+            let name = self.format.judge;
+            self.note(format!(
+                "{name} uses its own comparison, which {difference}; --ship-checker avoids that"
+            ));
         }
-        let settings: Vec<String> = standard.to_string().split(' ').map(str::to_owned).collect();
-        self.portable(concat!(portable!("real.hpp"), "\n", portable!("standard.cpp")), &settings, rules, true)
+        Ok(None)
     }
 
+    /// One of Cairn's own checkers, from its C++ `source`.
     fn portable(
         &mut self,
         source: &str,
         settings: &[String],
-        rules: Rules,
+        judge: Conventions,
         needs_answer: bool,
-    ) -> Result<Judging> {
-        let adapter = self.adapter("checker", rules.protocol, settings, needs_answer)?;
+    ) -> Result<ExportedProgram> {
+        let adapter = self.adapter("checker", judge.protocol, settings, needs_answer)?;
         let text = [&adapter, portable!("checker.hpp"), source].join("\n");
-        Ok(Judging::Checker(Shipped { extension: "cpp".to_owned(), text, flags: Vec::new() }))
+        Ok(ExportedProgram { role: "checker", extension: "cpp".to_owned(), text, flags: Vec::new() })
     }
 
-    /// One of the problem's own programs, with its headers in it. `role` is `checker`, `interactor`
-    /// or `validator`.
-    pub(super) fn adapted(&mut self, role: &str, program: &JuryProgram, rules: Rules) -> Result<Shipped> {
+    /// One of the problem's own programs, with its headers copied into it.
+    pub(super) fn adapted(
+        &mut self,
+        role: &'static str,
+        program: &JuryProgram,
+        judge: Conventions,
+    ) -> Result<ExportedProgram> {
         let JuryProgram { source, protocol, flags } = program;
-        let (extension, text) = self.runner.single_file(source, rules.supplies)?;
+        let (extension, text) = self.runner.single_file(source, judge.headers)?;
         let subject = format!("the {role} {}", source.name);
-        if !rules.languages.is_empty() && !rules.languages.contains(&extension.as_str()) {
-            let known = rules.languages.join(" or .");
-            return Err(
-                self.refusal(format!("{subject} is not a .{known} file, and the judge builds no other"))
-            );
+        if !judge.languages.is_empty() && !judge.languages.contains(&extension.as_str()) {
+            let known = judge.languages.join(" or .");
+            return Err(self.error(format!("{subject} is not a .{known} file, which the judge requires")));
         }
-        let own_text = source.content.text()?;
-        let mentions = |words: &[&str]| words.iter().any(|word| own_text.contains(word));
+        let original = source.content.text()?;
+        let mentions = |words: &[&str]| words.iter().any(|word| original.contains(word));
+        let has_partial = mentions(&["quitp", "_pc(", "\"points", "score.txt", "score_multiplier.txt"]);
         let keeps_partial =
-            rules.partial_scores && self.tests.iter().all(|test| test.options.checker_points.is_none());
-        if role != "validator"
-            && !keeps_partial
-            && mentions(&["quitp", "_pc(", "\"points", "score.txt", "score_multiplier.txt"])
-        {
-            let refused = self.refusal(format!("{subject} gives partial scores, which would be lost"));
-            return Err(refused.help("hydro and luogu keep the points of a testlib checker"));
+            judge.partial_scores && self.tests.iter().all(|it| it.options.checker_points.is_none());
+        if role != "validator" && has_partial && !keeps_partial {
+            let error = self.error(format!("{subject} gives partial scores, which would be lost"));
+            return Err(error.help("hydro and luogu keep the points of a testlib checker"));
         }
-        let takes_flags = *protocol == Protocol::Kattis && rules.own.is_kattis() && role != "validator";
-        if *protocol == rules.protocol && (flags.is_empty() || takes_flags) {
-            return Ok(Shipped { extension, text, flags: flags.clone() });
-        }
-        let text = match (protocol, extension.as_str(), rules.protocol) {
-            (Protocol::Testlib, "cpp", Protocol::Qduoj) if mentions(&["fstream", "freopen"]) => {
-                let refused = self.refusal(format!(
-                    "the judge never shows a checker the answer, and {subject} cannot be handed it"
-                ));
-                return Err(refused.help("open its files with testlib or fopen()"));
+        let passes_flags = matches!(judge.comparison, Comparison::Kattis(_)) && role != "validator";
+        let text = match (*protocol, extension.as_str(), judge.protocol) {
+            (own, _, wanted) if own == wanted && (flags.is_empty() || passes_flags) => {
+                return Ok(ExportedProgram { role, extension, text, flags: flags.clone() });
             }
-            (Protocol::Testlib, "cpp", _) => {
-                [&self.adapter(role, rules.protocol, flags, true)?, portable!("adapters/foreign.hpp"), &text]
+            (Protocol::Testlib, "cpp", Protocol::Qduoj) if mentions(&["fstream", "freopen"]) => {
+                let reason =
+                    format!("the judge does not provide the answer, and Cairn cannot pass it to {subject}");
+                return Err(self.error(reason).help("open its files with testlib or fopen()"));
+            }
+            (Protocol::Testlib, "cpp", wanted) => {
+                [&self.adapter(role, wanted, flags, true)?, portable!("adapters/foreign.hpp"), &text]
                     .join("\n")
             }
             (Protocol::Testlib, "py", Protocol::Kattis) => {
                 let arguments = serde_json::json!([role, text, flags]);
                 format!("{}\n\nadapt(*{arguments})\n", portable!("adapters/kattis.py"))
             }
-            _ if *protocol == rules.protocol => {
-                return Err(self.refusal(format!("the judge cannot pass arguments to {subject}")));
+            (own, _, wanted) if own == wanted => {
+                return Err(self.error(format!("the judge cannot pass arguments to {subject}")));
             }
-            _ => {
-                let refused = self.refusal(format!(
-                    "{subject} follows the {protocol} convention, and the judge that of {}",
-                    rules.protocol
-                ));
-                return Err(
-                    refused.help("a C++ program that follows testlib's convention is adapted to every judge")
-                );
+            (own, _, wanted) => {
+                let error =
+                    self.error(format!("{subject} uses the {own} protocol, but the judge uses {wanted}"));
+                return Err(error.help("Cairn adapts a C++ program with the testlib protocol to every judge"));
             }
         };
-        Ok(Shipped { extension, text, flags: Vec::new() })
+        Ok(ExportedProgram { role, extension, text, flags: Vec::new() })
     }
 
-    /// The C++ that comes before a program: its settings, and the way to and from the judge.
+    /// The C++ code that is placed before a program. It has the settings, and implements the protocol.
     fn adapter(
         &mut self,
         role: &str,
@@ -181,46 +176,43 @@ impl Export<'_> {
              namespace cairn {{ static const std::vector<std::string> SETTINGS = {{{}}}; }}\n\n",
             settings.join(", ")
         );
-        match (protocol, role) {
-            (Protocol::Kattis, "validator") => text += portable!("adapters/kattis_input.hpp"),
-            (Protocol::Kattis, "interactor") => {
-                text += concat!("#define CAIRN_INTERACTOR\n", portable!("adapters/kattis.hpp"))
-            }
-            (Protocol::Kattis, _) => text += portable!("adapters/kattis.hpp"),
-            (Protocol::Hustoj, _) => text += portable!("adapters/hustoj.hpp"),
-            (Protocol::Qduoj, _) => {
-                text += &(self.carried_answers(needs_answer)? + portable!("adapters/qduoj.hpp"))
-            }
-            _ => text += portable!("adapters/testlib.hpp"),
+        if protocol == Protocol::Qduoj {
+            text += &self.embedded_answers(needs_answer)?;
         }
+        text += match (protocol, role) {
+            (Protocol::Kattis, "validator") => portable!("adapters/kattis_input.hpp"),
+            (Protocol::Kattis, "interactor") => {
+                concat!("#define CAIRN_INTERACTOR\n", portable!("adapters/kattis.hpp"))
+            }
+            (Protocol::Kattis, _) => portable!("adapters/kattis.hpp"),
+            (Protocol::Hustoj, _) => portable!("adapters/hustoj.hpp"),
+            (Protocol::Qduoj, _) => portable!("adapters/qduoj.hpp"),
+            _ => portable!("adapters/testlib.hpp"),
+        };
         Ok(text)
     }
 
-    fn carried_answers(&mut self, needed: bool) -> Result<String> {
+    /// A C++ table of the answers, each with the FNV-1a hash of its input.
+    fn embedded_answers(&mut self, needed: bool) -> Result<String> {
         let tests = if needed { self.tests } else { &[] };
         let size: u64 = tests.iter().map(|test| test.answer.size()).sum();
-        if size > MAX_CARRIED {
-            let (size, limit) = (show_size(size), show_size(MAX_CARRIED));
-            return Err(self.refusal(format!(
-                "the judge never shows a checker the answer, and {size} of answers are more than the {limit} that one can carry"
+        if size > MAX_EMBEDDED {
+            let (size, limit) = (show_size(size), show_size(MAX_EMBEDDED));
+            return Err(self.error(format!(
+                "the judge does not give the answer to a checker, and a checker can contain only {limit} of answers, not {size}"
             )));
         }
         if needed {
-            self.note("the checker carries the answers in its source, so tests that are added on the site cannot be judged");
+            self.note("the checker contains the answers in its source, so it cannot judge tests that are added on the site");
         }
         let mut text = "namespace cairn {\nstruct Answer { unsigned long long input_hash; const char *text; size_t size; };\n\
                         static const std::vector<Answer> ANSWERS = {\n"
             .to_owned();
         for test in tests {
+            let (input, answer) = (test.input.bytes()?, test.answer.bytes()?);
             let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-            let hash =
-                test.input.bytes()?.iter().filter(|&&byte| byte != b'\r').fold(0xcbf2_9ce4_8422_2325, step);
-            let _ = writeln!(
-                text,
-                "    {{{hash:#x}ULL, {}, {}}},",
-                cpp_string(&test.answer.bytes()?),
-                test.answer.size()
-            );
+            let hash = input.iter().filter(|&&byte| byte != b'\r').fold(0xcbf2_9ce4_8422_2325, step);
+            text += &format!("    {{{hash:#x}ULL, {}, {}}},\n", cpp_string(&answer), answer.len());
         }
         Ok(text + "};\n}  // namespace cairn\n\n")
     }

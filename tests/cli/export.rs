@@ -1,10 +1,11 @@
-//! `cairn export`: layouts, refusals, the writer, and `--check` on small problems.
+//! `cairn export`: layouts, errors, writing the destination, and `--check` on small problems.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::support::{Desk, Ran, have, peer, repository};
 
@@ -14,8 +15,8 @@ pub(crate) fn export(desk: &Desk, problem: &str, format: &str, out: &str, more: 
     desk.cairn(&[&["export", problem, "--format", format, "--out", out], more].concat())
 }
 
-/// A problem of stored tests, which needs no compiler. `settings` come before its tests, and `last`
-/// after the second one's keys.
+/// Writes a problem with stored tests, which needs no compiler. `settings` are placed before its tests,
+/// and `last` is added to the keys of the second test.
 fn halves(desk: &Desk, settings: &str, last: &str) {
     let test =
         |name| format!("[[tests]]\nname = \"{name}\"\nfile = \"{name}.in\"\nanswer = \"{name}.ans\"\n");
@@ -30,10 +31,9 @@ fn halves(desk: &Desk, settings: &str, last: &str) {
     }
 }
 
-fn halver(desk: &Desk, name: &str, format: &str) {
-    let source = format!(
-        "#include <stdio.h>\nint main(void) {{ double n; scanf(\"%lf\", &n); printf(\"{format}\\n\", n / 2); }}\n"
-    );
+/// Adds a submission that prints its result with this `printf` format.
+fn add_submission(desk: &Desk, name: &str, format: &str) {
+    let source = include_str!("../fixtures/export/print_half.c").replace("FORMAT", format);
     desk.write(&format!("halves/submissions/{name}.c"), source);
 }
 
@@ -72,14 +72,14 @@ fn replace(desk: &Desk, name: &str, from: &str, to: &str) {
 }
 
 #[test]
-fn a_built_in_exports_without_a_compiler_and_repeats_byte_for_byte() {
+fn a_built_in_exports_without_a_compiler_and_always_gives_the_same_bytes() {
     let desk = Desk::new();
     for format in FORMATS {
         for out in ["one.zip", "two.zip"] {
             let arguments = ["export", "public-sale", "--format", format, "--out", out];
             Ran::of(desk.command(crate::support::CAIRN).args(arguments).env("PATH", ""), "")
                 .exits(0)
-                .says("Left to do:");
+                .says("Next steps:");
         }
         assert!(
             fs::read(desk.path("one.zip")).unwrap() == fs::read(desk.path("two.zip")).unwrap(),
@@ -100,7 +100,7 @@ fn several_problems_make_a_bundle() {
         "format = 1\ntitle = \"B\"\n[[tests]]\nname = \"a\"\nfile = \"a\"\nanswer = \"a\"\n",
     )
     .write("other-2/a", "7\n");
-    let landmarks = [
+    let expected_files = [
         ("icpc", "other2/problem.yaml"),
         ("domjudge", "other2.zip"),
         ("hydro", "other2/testdata/config.yaml"),
@@ -109,11 +109,11 @@ fn several_problems_make_a_bundle() {
         ("dmoj", "other2/init.yml"),
         ("plain", "other2/01.out"),
     ];
-    for (format, landmark) in landmarks {
+    for (format, file) in expected_files {
         export(&desk, "halves", format, "set.zip", &["other-2", "--check"]).exits(0);
-        assert!(unzip(&desk, "set.zip").contains_key(landmark), "{format}");
+        assert!(unzip(&desk, "set.zip").contains_key(file), "{format}");
     }
-    export(&desk, "halves", "luogu", "set.zip", &["other-2"]).exits(2).says("holds one problem");
+    export(&desk, "halves", "luogu", "set.zip", &["other-2"]).exits(2).says("can contain only one problem");
     export(&desk, "halves", "hydro", "set.zip", &["./halves"]).exits(2).says("would both be called halves");
 }
 
@@ -121,13 +121,13 @@ fn several_problems_make_a_bundle() {
 fn a_folder_is_replaced_only_if_an_export_wrote_it() {
     let desk = Desk::new();
     halves(&desk, "", "");
-    desk.write("mine/01.in", "precious");
+    desk.write("mine/01.in", "user's data");
     export(&desk, "halves", "plain", "mine", &[]).exits(2).says("not known to come from an export");
     export(&desk, "halves", "plain", "halves", &[]).exits(2);
-    export(&desk, "halves", "plain", ".", &[]).exits(2).says("standing in it");
+    export(&desk, "halves", "plain", ".", &[]).exits(2).says("it is the current directory");
     export(&desk, "halves", "plain", "mine/01.in", &[]).exits(2).says("it is a file");
     export(&desk, "halves", "plain", "out.xml", &[]).exits(2).says("not an XML file");
-    assert_eq!(desk.read("mine/01.in"), "precious");
+    assert_eq!(desk.read("mine/01.in"), "user's data");
 
     export(&desk, "halves", "plain", "out", &[]).exits(0);
     desk.write("out/.git/HEAD", "kept");
@@ -140,17 +140,87 @@ fn a_folder_is_replaced_only_if_an_export_wrote_it() {
 }
 
 #[test]
+fn a_folder_that_the_first_release_exported_is_replaced_only_if_it_is_unchanged() {
+    let desk = Desk::new();
+    halves(&desk, "", "");
+    let digest =
+        |bytes: &[u8]| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    let folder = fs::canonicalize(desk.write("out/old.yaml", "edited").path("out")).unwrap();
+    let list = format!("cache/exports/{}", digest(folder.as_os_str().as_encoded_bytes()));
+    desk.write(&list, format!("{} old.yaml\n", digest(b"exported")));
+    let export_again = || {
+        let arguments = ["export", "halves", "--format", "plain", "--out", "out"];
+        Ran::of(
+            desk.command(crate::support::CAIRN).args(arguments).env("CAIRN_CACHE", desk.path("cache")),
+            "",
+        )
+    };
+    export_again().exits(2).says("it contains old.yaml");
+    assert_eq!(desk.read("out/old.yaml"), "edited");
+    desk.write("out/old.yaml", "exported");
+    export_again().exits(0);
+    assert!(!desk.path("out/old.yaml").exists());
+}
+
+/// Strings that a YAML parser reads as another type unless they are quoted. These are also valid as
+/// language codes, so they become keys.
+const AMBIGUOUS_KEYS: &str = "no on y null true 1e3 010 0o17 0x1F 0b11 1_000 2026-01-01";
+const AMBIGUOUS_VALUES: &str = "1:30 1:30.5 ~ = << .inf .NaN +1 1. 2026-01-01T10:00:00Z";
+
+/// Exports a problem with such titles and languages to `out` as `icpc`. Returns the titles by language.
+pub(crate) fn export_ambiguous_strings(desk: &Desk) -> Value {
+    let punctuation = (' '..='~').chain("\u{a0}\u{feff}\u{3000}石😀".chars());
+    let patterns = punctuation
+        .flat_map(|it| [format!("{it} a"), format!("a {it} b"), format!("a{it}"), format!("{it}")]);
+    let others =
+        patterns.chain(AMBIGUOUS_VALUES.split(' ').map(String::from)).chain(["long title ".repeat(30)]);
+    let mut titles = BTreeMap::from_iter(AMBIGUOUS_KEYS.split(' ').map(|it| (it.to_owned(), it.to_owned())));
+    titles.extend(others.enumerate().map(|(index, title)| (format!("x{index}"), title.trim().to_owned())));
+    halves(desk, &format!("[titles]\n{}", toml::to_string(&titles).unwrap()), "");
+    titles.keys().for_each(|language| _ = desk.write(&format!("halves/statement.{language}.md"), "Text.\n"));
+    export(desk, "halves", "icpc", "out", &[]).exits(0);
+    json!(titles)
+}
+
+#[test]
+fn ambiguous_strings_are_quoted_in_yaml() {
+    let desk = Desk::new();
+    let titles = export_ambiguous_strings(&desk);
+    let text = desk.read("out/problem.yaml");
+    assert_eq!(serde_saphyr::from_str::<Value>(&text).unwrap()["name"], titles);
+    for key in AMBIGUOUS_KEYS.split(' ') {
+        assert!(text.contains(&format!("  \"{key}\": \"{key}\"\n")), "{key} in:\n{text}");
+    }
+    for value in AMBIGUOUS_VALUES.split(' ') {
+        assert!(text.contains(&format!(": \"{value}\"\n")), "{value} in:\n{text}");
+    }
+}
+
+#[test]
+fn the_help_and_the_completions_list_every_format() {
+    let desk = Desk::new();
+    let help = desk.cairn(&["export", "--help"]).exits(0).stdout;
+    let listed = help.lines().filter_map(|line| Some(line.trim().strip_prefix("- ")?.split_once(':')?.0));
+    assert_eq!(listed.collect::<Vec<_>>(), FORMATS);
+    desk.cairn(&["completions", "bash"]).exits(0).says(&FORMATS.join(" "));
+    halves(&desk, "", "");
+    for (alias, format) in [("Kattis", "domjudge"), ("hustoj", "fps"), ("HYDRO", "hydro")] {
+        assert_eq!(export(&desk, "halves", alias, "out.zip", &["--json"]).exits(0).json()["format"], format);
+    }
+}
+
+#[test]
 fn users_text_stays_text() {
     let desk = Desk::new();
     halves(&desk, "source = \"a: \\\"b\\\"\"\n[titles]\nzh = \"一半 <b> & ]]>\"", "");
     let statement = "100% of $a<b$ <script>x</script> \\input{y} `]]>` [go](javascript:z) ![plan](plan.png)\n\n<div>\n<img src=x>\n</div>\n\n## 输入格式\n\n整数 $n$。\n";
     desk.write("halves/statement.zh.md", statement);
     for format in ["icpc", "domjudge", "hydro", "fps", "qduoj", "plain"] {
-        export(&desk, "halves", format, "out.zip", &["--check"]).exits(0).says("plan.png is left out");
+        export(&desk, "halves", format, "out.zip", &["--check"]).exits(0).says("plan.png is omitted");
         let all: String = unzip(&desk, "out.zip").into_values().collect();
         assert!(all.contains("整数") && all.contains("script"), "{format}");
-        for danger in ["<script", "<img", "<div", "href="] {
-            assert!(!all.contains(danger), "{format} has {danger}:\n{all}");
+        for markup in ["<script", "<img", "<div", "href="] {
+            assert!(!all.contains(markup), "{format} has {markup}:\n{all}");
         }
     }
     export(&desk, "halves", "domjudge", "out", &[]).exits(0);
@@ -167,7 +237,7 @@ fn users_text_stays_text() {
 }
 
 #[test]
-fn subtasks_are_carried_or_their_loss_is_listed() {
+fn subtasks_are_exported_or_a_note_says_that_they_are_omitted() {
     let desk = Desk::new();
     halves(
         &desk,
@@ -175,61 +245,71 @@ fn subtasks_are_carried_or_their_loss_is_listed() {
         "group = \"hard\"\n",
     );
     replace(&desk, "halves/problem.toml", "name = \"odd\"", "name = \"odd\"\ngroup = \"easy\"");
-    let carried = [
+    let expected = [
         (
             "icpc",
             "data/secret/2-hard/test_group.yaml",
-            "max_score: 70\nscore_aggregation: pass-fail\nrequire_pass: [\"secret/1-easy\"]",
+            "",
+            json!({"max_score": 70, "score_aggregation": "pass-fail", "require_pass": ["secret/1-easy"],
+                   "output_validator_args": ["case_sensitive"]}),
         ),
         (
             "hydro",
             "halves/testdata/config.yaml",
-            "score: 70\n    type: min\n    if: [1]\n    cases:\n      - {input: 03.in",
+            "/subtasks/1",
+            json!({"id": 2, "score": 70, "type": "min", "if": [1], "cases": [{"input": "03.in", "output": "03.out"}]}),
         ),
         (
             "dmoj",
             "init.yml",
-            "- points: 70\n  dependencies: [1]\n  batched:\n  - {in: 03.in, out: 03.out}\n- points: 0",
+            "/test_cases/1",
+            json!({"points": 70, "dependencies": [1], "batched": [{"in": "03.in", "out": "03.out"}]}),
         ),
+        ("dmoj", "init.yml", "/test_cases/2/points", json!(0)),
         (
             "luogu",
             "config.yml",
-            "03.in:\n  timeLimit: 1000\n  memoryLimit: 262144\n  score: 70\n  subtaskId: 1",
+            "/03.in",
+            json!({"timeLimit": 1000, "memoryLimit": 262144, "score": 70, "subtaskId": 1}),
         ),
-        ("fps", "problems.xml", "name=\"part02.03[70]\""),
     ];
-    for (format, file, text) in carried {
+    for (format, file, pointer, value) in expected {
         export(&desk, "halves", format, "out.zip", &["--check"]).exits(0);
-        let found = &unzip(&desk, "out.zip")[file];
-        assert!(found.contains(text), "{found}");
+        let settings: Value = serde_saphyr::from_str(&unzip(&desk, "out.zip")[file]).unwrap();
+        assert_eq!(settings.pointer(pointer), Some(&value), "{settings}");
     }
+    export(&desk, "halves", "fps", "out.xml", &["--check"]).exits(0).says("`hard` scores even if");
+    assert!(desk.read("out.xml").contains("name=\"part02.03[70]\""));
     export(&desk, "halves", "luogu", "out.zip", &[]).says("`hard` scores even if");
     for format in ["domjudge", "qduoj", "plain"] {
-        export(&desk, "halves", format, "out.zip", &[]).exits(0).says("groups and their points are left out");
+        export(&desk, "halves", format, "out.zip", &[]).exits(0).says("groups and their points are omitted");
     }
     replace(&desk, "halves/problem.toml", "points = 30", "points = 29.5");
     export(&desk, "halves", "hydro", "out.zip", &[]).exits(2).says("whole number");
 }
 
 #[test]
-fn what_a_judge_cannot_take_is_refused_and_nothing_is_written() {
+fn what_a_judge_does_not_support_is_rejected_and_nothing_is_written() {
     let desk = Desk::new();
-    let refused = |format, reason| {
+    let rejected = |format, reason| {
         export(&desk, "halves", format, "out.zip", &[]).exits(2).says(reason);
         assert!(!desk.path("out.zip").exists());
     };
     halves(&desk, "time_limit = \"61s\"", "");
-    refused("qduoj", "at most 60 s");
-    refused("hydor", "hydro");
+    rejected("qduoj", "at most 60 s");
+    rejected("hydor", "hydro");
     export(&desk, "halves", "hydro", "hydro.zip", &[]).exits(0).says("183 s over all tests (60 s)");
     desk.write("halves/odd.in", "\x01\n");
-    refused("fps", "secret/01-odd holds bytes that XML cannot carry");
+    rejected("fps", "secret/01-odd contains bytes that XML does not allow");
     File::create(desk.path("halves/odd.in")).unwrap().set_len(100_000_001).unwrap();
-    refused("luogu", "the judge takes");
+    rejected("luogu", "the judge allows");
+    halves(&desk, "interactor = \"judge.py\"", "");
+    desk.write("halves/judge.py", include_str!("../fixtures/export/same.py"));
+    rejected("qduoj", "the format does not support interactive problems");
 }
 
 #[test]
-fn check_passes_in_every_format_and_notices_sabotage() {
+fn check_passes_in_every_format_and_detects_a_damaged_package() {
     if !have(&["g++", "gcc"]) {
         return;
     }
@@ -245,7 +325,7 @@ fn check_passes_in_every_format_and_notices_sabotage() {
             .collect();
         assert_eq!(verdicts, ["AC", "AC", "WA"], "{format}");
     }
-    let sabotage = [
+    let edits = [
         (
             "icpc",
             "output_validator/checker.cpp",
@@ -257,9 +337,9 @@ fn check_passes_in_every_format_and_notices_sabotage() {
         (
             "hydro",
             "sale/testdata/config.yaml",
-            "      - {input: 02.in, output: 02.out}\n",
+            "  - input: 02.in\n    output: 02.out\n",
             "",
-            "lacks the test secret/01-tiny",
+            "does not contain the test secret/01-tiny",
         ),
         ("fps", "problems.xml", "<![CDATA[1000]]>", "<![CDATA[100]]>", "allows 100 ms"),
         ("qduoj", "1/testcase/1.out", "none", "2", "testcase/1.in differs"),
@@ -278,23 +358,23 @@ fn check_passes_in_every_format_and_notices_sabotage() {
             "highest_bid_missing.c gets AC",
         ),
     ];
-    for (format, file, from, to, finding) in sabotage {
+    for (format, file, from, to, message) in edits {
         replace(&desk, &format!("{format}/{file}"), from, to);
-        export(&desk, "sale", format, format, &["--check-only"]).exits(1).says(finding);
+        export(&desk, "sale", format, format, &["--check-only"]).exits(1).says(message);
     }
     desk.write("cut.zip", "PK\x03\x04");
-    export(&desk, "sale", "hydro", "cut.zip", &["--check-only"]).exits(1).says("not a whole zip");
+    export(&desk, "sale", "hydro", "cut.zip", &["--check-only"]).exits(1).says("not a complete zip");
 }
 
 #[test]
-fn letter_case_counts_everywhere_and_white_space_is_reported() {
+fn letter_case_matters_everywhere_and_white_space_is_reported() {
     if !have(&["g++", "gcc"]) {
         return;
     }
     let desk = Desk::new();
     halves(&desk, "", "");
-    halver(&desk, "accepted/spaced", "half  %.1f");
-    halver(&desk, "wrong_answer/loud", "HALF %.1f");
+    add_submission(&desk, "accepted/spaced", "half  %.1f");
+    add_submission(&desk, "wrong_answer/upper_case", "HALF %.1f");
     for format in ["icpc", "domjudge", "dmoj", "plain"] {
         export(&desk, "halves", format, "out.zip", &["--check"])
             .exits(0)
@@ -308,7 +388,7 @@ fn letter_case_counts_everywhere_and_white_space_is_reported() {
     }
     export(&desk, "halves", "qduoj", "out.zip", &["--check", "--ship-checker"])
         .exits(0)
-        .says("carries the answers");
+        .says("contains the answers");
 }
 
 #[test]
@@ -318,14 +398,10 @@ fn a_users_checker_is_adapted_with_its_headers_and_arguments() {
     }
     let desk = Desk::new();
     halves(&desk, "checker = \"judge/near.cpp 0.01\"", "");
-    let number = "#pragma once\n#include <stdio.h>\n#include <stdlib.h>\n\
-        double number(const char *path) { double x; if (fscanf(fopen(path, \"r\"), \"half %lf\", &x) != 1) exit(2); return x; }\n";
-    // It accepts by running off the end of main().
-    let checker = "#include \"number.h\"\n#include \"number.h\"\nint main(int, char *argv[]) {\n\
-        double error = number(argv[2]) - number(argv[3]), most = atof(argv[4]);\n if (error > most || error < -most) return 1;\n}\n";
-    desk.write("halves/judge/number.h", number).write("halves/judge/near.cpp", checker);
-    halver(&desk, "accepted/long", "half %.4f");
-    halver(&desk, "wrong_answer/whole", "half %.0f");
+    desk.write("halves/judge/number.h", include_str!("../fixtures/export/number.h"));
+    desk.write("halves/judge/near.cpp", include_str!("../fixtures/export/near.cpp"));
+    add_submission(&desk, "accepted/long", "half %.4f");
+    add_submission(&desk, "wrong_answer/rounded", "half %.0f");
     for format in FORMATS {
         export(&desk, "halves", format, "out.zip", &["--check"])
             .exits(0)
@@ -342,10 +418,7 @@ fn a_python_checker_is_adapted_for_kattis() {
     }
     let desk = Desk::new();
     halves(&desk, "checker = \"same.py\"", "");
-    desk.write(
-        "halves/same.py",
-        "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n",
-    );
+    desk.write("halves/same.py", include_str!("../fixtures/export/same.py"));
     export(&desk, "halves", "domjudge", "out.zip", &["--check"]).exits(0);
     export(&desk, "halves", "luogu", "out.zip", &[]).exits(2).says("not a .cpp file");
 }
@@ -386,26 +459,23 @@ fn exports_read_back_with_the_same_tests_and_verdicts() {
     assert_eq!(seen("back"), original);
 }
 
-/// testlib takes seconds to compile, once for each convention.
+/// testlib takes seconds to compile, once for each protocol.
 #[test]
 #[ignore = "slow"]
-fn a_testlib_checker_travels_to_every_judge() {
+fn a_testlib_checker_works_in_every_format() {
     let Some(testlib) = peer("testlib").filter(|_| have(&["g++", "gcc"])) else { return };
     let desk = Desk::new();
     halves(&desk, "checker = \"check.cpp\"", "");
-    let checker = "#include \"testlib.h\"\nint main(int argc, char *argv[]) {\n registerTestlibCmd(argc, argv);\n\
-        if (ouf.readWord() != ans.readWord() || !doubleCompare(ans.readDouble(), ouf.readDouble(), 1e-6)) quitf(_wa, \"off\");\n\
-        quitf(_ok, \"near\");\n}\n";
-    desk.write("halves/check.cpp", checker);
-    halver(&desk, "accepted/long", "half %.4f");
-    halver(&desk, "wrong_answer/wordy", "half %.1f exactly");
+    desk.write("halves/check.cpp", include_str!("../fixtures/export/testlib_checker.cpp"));
+    add_submission(&desk, "accepted/long", "half %.4f");
+    add_submission(&desk, "wrong_answer/extra_word", "half %.1f exactly");
     export(&desk, "halves", "dmoj", "out.zip", &[]).exits(2).says("testlib.h");
     for format in FORMATS {
         let more = ["--check", "--include", testlib.to_str().unwrap()];
         export(&desk, "halves", format, "out.zip", &more)
             .exits(0)
             .says("the same verdicts for 2 submissions");
-        let travels = unzip(&desk, "out.zip").values().any(|text| text.contains("_TESTLIB_H_"));
-        assert_eq!(travels, format != "luogu", "{format}");
+        let has_header = unzip(&desk, "out.zip").values().any(|text| text.contains("_TESTLIB_H_"));
+        assert_eq!(has_header, format != "luogu", "{format}");
     }
 }

@@ -1,12 +1,12 @@
-//! Exports in the hands of the judges' own code, and `--check` on every problem in every format.
-//! These are slow: `cargo test --release -- --ignored`.
+//! Tests exports with the judges' own code, and runs `--check` on every problem in every format.
+//! These tests are slow. Run them with `cargo test --release -- --ignored`.
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::export::{FORMATS, export};
+use crate::export::{FORMATS, export, export_ambiguous_strings};
 use crate::support::{Desk, Ran, have, peer, repository};
 
 const GAMES: [&str; 4] = ["stone-game", "brave-game", "public-sale", "spring-nim"];
@@ -15,7 +15,7 @@ fn example(name: &str) -> String {
     repository("examples").join(name).display().to_string()
 }
 
-/// Runs a peer with its settings and caches in the desk.
+/// Runs another judge's tool, with its settings and caches inside the test's folder.
 fn run(desk: &Desk, program: &Path, folder: &str, arguments: &[&str]) -> Ran {
     let mut command = desk.command(program);
     command.current_dir(desk.path(folder)).args(arguments);
@@ -25,14 +25,14 @@ fn run(desk: &Desk, program: &Path, folder: &str, arguments: &[&str]) -> Ran {
     Ran::of(&mut command, "")
 }
 
-fn check_everywhere(problem: &str, cannot_hold: &[&str]) {
+fn check_in_every_format(problem: &str, unsupported: &[&str]) {
     if !have(&["gcc", "g++", "python3", "javac"]) {
         return;
     }
     let desk = Desk::new();
     for format in FORMATS {
         let ran = export(&desk, problem, format, "out.zip", &["--check", "--json"]);
-        if cannot_hold.contains(&format) {
+        if unsupported.contains(&format) {
             ran.exits(2).says("cannot export");
             continue;
         }
@@ -50,15 +50,15 @@ fn check_everywhere(problem: &str, cannot_hold: &[&str]) {
 #[test]
 #[ignore = "slow"]
 fn check_passes_for_the_built_ins() {
-    GAMES.iter().for_each(|game| check_everywhere(game, &[]));
+    GAMES.iter().for_each(|game| check_in_every_format(game, &[]));
 }
 
 #[test]
 #[ignore = "slow"]
 fn check_passes_for_the_examples() {
-    check_everywhere(&example("longest-path"), &[]);
-    check_everywhere(&example("stone-move"), &[]);
-    check_everywhere(&example("nim-duel"), &["qduoj"]);
+    check_in_every_format(&example("longest-path"), &[]);
+    check_in_every_format(&example("stone-move"), &[]);
+    check_in_every_format(&example("nim-duel"), &["qduoj"]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn problemtools_verifies_the_domjudge_exports() {
         return;
     };
     let desk = Desk::new();
-    // Its own command insists on Java 21.
+    // Its default command requires Java 21.
     desk.write(
         "peer/problemtools/languages.yaml",
         "java:\n  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'\n",
@@ -78,7 +78,7 @@ fn problemtools_verifies_the_domjudge_exports() {
     for game in GAMES {
         let name = game.replace('-', "");
         export(&desk, game, "domjudge", &name, &[]).exits(0);
-        // The limit that the package states for DOMjudge; problemtools would derive another.
+        // This is the time limit that the package states for DOMjudge. problemtools would compute another.
         run(&desk, &verify, "", &[&name, "--fixed_timelim", "1"]).exits(0).says(" 0 errors");
     }
 }
@@ -96,11 +96,11 @@ fn bapctools_validates_and_runs_the_icpc_exports() {
         export(&desk, &problem, "icpc", name, &[]).exits(0);
         let validated = run(&desk, &bt, name, &["validate", "-B"]);
         if name == "path" {
-            // Where there is no checker, it warns that a folder of its own invention is missing.
-            let said = validated.says("No dedicated answer validators").stderr;
-            let complaints = ["\x1b[33m", "\x1b[31m", "WARNING", "ERROR", "not properly"];
-            let complains = |line: &&str| complaints.iter().any(|sign| line.contains(sign));
-            assert_eq!(said.lines().filter(complains).count(), 1, "{said}");
+            // Without a checker, it warns about a missing folder that is not part of the format.
+            let stderr = validated.says("No dedicated answer validators").stderr;
+            let markers = ["\x1b[33m", "\x1b[31m", "WARNING", "ERROR", "not properly"];
+            let is_warning = |line: &&str| markers.iter().any(|marker| line.contains(marker));
+            assert_eq!(stderr.lines().filter(is_warning).count(), 1, "{stderr}");
         } else {
             validated.exits(0);
         }
@@ -136,7 +136,7 @@ fn the_dmoj_judge_grades_the_dmoj_exports() {
             "CPP17",
             "solution.cpp",
         ];
-        // It exits with 0 whatever happens.
+        // It always exits with 0.
         let ran = run(&desk, &dmoj, "", &arguments);
         assert!(!format!("{ran:?}").contains("InternalError"), "{}{}", ran.stdout, ran.stderr);
         let verdict =
@@ -149,12 +149,7 @@ fn the_dmoj_judge_grades_the_dmoj_exports() {
         .unwrap()
         .filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "in")
         .count();
-    let sale = |bids: &str| {
-        let rest = "if (m % (n + 1)) printf(\"%d\", m % (n + 1)); else printf(\"none\");";
-        format!(
-            "#include <cstdio>\nint main() {{ for (int m, n; scanf(\"%d%d\", &m, &n) == 2; puts(\"\")) if (m <= n) for ({bids}) printf(\"%d \", b); else {rest} }}"
-        )
-    };
+    let sale = |bids| include_str!("../fixtures/export_peers/public_sale.cpp").replace("BIDS", bids);
     assert_eq!(grade("sale", &sale("int b = m; b <= n; b++")), vec!["AC"; tests]);
     assert_eq!(grade("sale", &sale("int b = n; b >= m; b--")), vec!["AC"; tests]);
     assert_eq!(grade("sale", &sale("int b = m; b < n; b++"))[0], "WA");
@@ -166,17 +161,7 @@ fn the_dmoj_judge_grades_the_dmoj_exports() {
     assert!(partial[4..10].contains(&"WA".to_owned()), "{partial:?}");
 }
 
-const HYDRO_SCRIPT: &str = r#"
-const fs = require('fs');
-const from = name => require(require.resolve(name, { paths: [process.argv[2]] }));
-const readCases = from('@hydrooj/utils/lib/cases').default;
-const { normalizeSubtasks } = from('@hydrooj/utils/lib/common');
-const checkFile = name => { fs.statSync(name); return name; };
-readCases(from('js-yaml').load(fs.readFileSync('config.yaml', 'utf8')), checkFile).then(config => {
-    const subtasks = normalizeSubtasks(config.subtasks, checkFile, config.time, config.memory);
-    console.log(JSON.stringify({ ...config, subtasks }));
-});
-"#;
+const HYDRO_SCRIPT: &str = include_str!("../fixtures/export_peers/read_hydro.cjs");
 
 #[test]
 #[ignore = "slow"]
@@ -208,4 +193,27 @@ fn hydros_parser_reads_the_hydro_exports() {
     assert_eq!(duel["interactor"], "interactor.cpp");
     fs::remove_file(desk.path("out/publicsale/testdata/checker.cpp")).unwrap();
     read("publicsale").exits(1);
+}
+
+#[test]
+#[ignore = "needs the judges' YAML parsers"]
+fn the_judges_yaml_parsers_read_every_string_unchanged() {
+    let peers = (peer("problemtools/bin/python"), peer("bapctools/bin/python"), peer("hydro"));
+    let (Some(problemtools), Some(bapctools), Some(hydro)) = peers else { return };
+    if !have(&["node"]) {
+        return;
+    }
+    let desk = Desk::new();
+    let expected = export_ambiguous_strings(&desk);
+    desk.write("read.py", include_str!("../fixtures/export_peers/read_yaml.py"));
+    desk.write("read.cjs", include_str!("../fixtures/export_peers/read_yaml.cjs"));
+    for (program, script, parser) in [
+        (&*problemtools, "read.py", "yaml"),
+        (&*bapctools, "read.py", "ruamel.yaml"),
+        (Path::new("node"), "read.cjs", hydro.to_str().unwrap()),
+    ] {
+        let settings = run(&desk, program, "", &[script, parser, "out/problem.yaml"]).exits(0).json();
+        assert_eq!(settings["name"], expected, "{parser}");
+        assert_eq!(settings["problem_format_version"], "2025-09", "{parser}");
+    }
 }

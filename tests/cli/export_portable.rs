@@ -1,4 +1,4 @@
-//! The portable C++ checkers against the Rust ones, on outputs that are corrupted at random.
+//! The portable C++ checkers must give the same verdicts as the Rust ones on randomly corrupted outputs.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,11 +8,9 @@ use cairn::Random;
 
 use crate::support::{Desk, Ran, have, repository};
 
-/// Builds the sources with testlib's convention and no settings, so that they come as arguments.
+/// Compiles the sources with testlib's protocol and no settings, so that the settings are arguments.
 fn build(desk: &Desk, sources: &[&str]) -> PathBuf {
-    let mut text =
-        "#include <string>\n#include <vector>\nnamespace cairn { std::vector<std::string> SETTINGS; }\n"
-            .to_owned();
+    let mut text = include_str!("../fixtures/export_portable/settings.hpp").to_owned();
     for name in ["adapters/testlib.hpp", "checker.hpp"].iter().chain(sources) {
         text += &fs::read_to_string(repository("checkers/portable").join(name)).unwrap();
     }
@@ -60,7 +58,7 @@ const PIECES: &[&str] = &[
     "9223372036854775808",
 ];
 
-/// Up to two edits: of bytes, of tokens or of lines.
+/// Makes up to two edits to bytes, tokens or lines.
 fn corrupt(text: &str, random: &mut Random) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..*random.pick(&[0, 1, 1, 1, 2, 2]) {
@@ -83,8 +81,8 @@ fn corrupt(text: &str, random: &mut Random) -> Vec<u8> {
     bytes
 }
 
-/// Returns the exit codes that came up. Each checker is a command that still lacks the three files.
-fn hold_together(
+/// Returns the exit codes that were seen. Each checker is a command without the three file arguments.
+fn assert_same_verdicts(
     desk: &Desk,
     (rust, portable): (&[&str], &[&str]),
     answers: &[&str],
@@ -118,7 +116,7 @@ fn hold_together(
     codes
 }
 
-/// `CAIRN_ROUNDS` asks for a longer search.
+/// `CAIRN_ROUNDS` sets another number of rounds, for a longer search.
 fn rounds(usual: usize) -> usize {
     std::env::var("CAIRN_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
@@ -149,7 +147,7 @@ fn the_standard_checkers_agree() {
     {
         let call = |program| [program].into_iter().chain(checker.split(' ')).collect::<Vec<_>>();
         let commands = (call(env!("CARGO_BIN_EXE_cairn-check-std")), call(portable.to_str().unwrap()));
-        let codes = hold_together(&desk, (&commands.0, &commands.1), answers, rounds(40));
+        let codes = assert_same_verdicts(&desk, (&commands.0, &commands.1), answers, rounds(40));
         assert!(codes.contains(&0) && codes.len() > 1, "{checker} gave only {codes:?}");
     }
 }
@@ -169,7 +167,8 @@ fn public_sale_agrees_in_each_mode() {
     ];
     for (mode, answers) in modes {
         let rust = [env!("CARGO_BIN_EXE_cairn-check-public-sale"), "--mode", mode];
-        let codes = hold_together(&desk, (&rust, &[portable.to_str().unwrap(), mode]), answers, rounds(120));
+        let codes =
+            assert_same_verdicts(&desk, (&rust, &[portable.to_str().unwrap(), mode]), answers, rounds(120));
         assert_eq!(codes, BTreeSet::from([0, 1, 2, 3]), "{mode}");
     }
 }

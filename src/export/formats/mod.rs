@@ -1,4 +1,5 @@
-//! The table of formats, and how each puts several problems into one package.
+//! The export formats, and how several problems are put into one package. Each format is one file
+//! here, with a line in [`FORMATS`].
 
 mod dmoj;
 mod fps;
@@ -10,152 +11,160 @@ mod qduoj;
 
 use std::path::Path;
 
-use super::archive::{XML_FILE, zipped};
-use super::site::{Site, Upload};
-use super::{Export, Files, Package, Unpacked, short_name, yaml_text};
+use super::archive::{Unpacked, zipped};
+use super::features::Feature;
+use super::upload::{Upload, UploadedProblem};
+use super::{Export, Exported, FileMap, short_name};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::Problem;
 
+pub(crate) const FORMATS: &[&Format] = &[
+    &kattis::ICPC,
+    &kattis::DOMJUDGE,
+    &hydro::FORMAT,
+    &fps::FORMAT,
+    &qduoj::FORMAT,
+    &luogu::FORMAT,
+    &dmoj::FORMAT,
+    &plain::FORMAT,
+];
+
+/// The name of the only file in a package that is one XML document.
+pub(super) const XML_FILE: &str = "problems.xml";
+
+type Writer = fn(&mut Export) -> Result<()>;
+type Reader = fn(&Upload) -> Result<UploadedProblem>;
+/// Returns the name and the content of a file that lists the problems.
+type Lister = fn(&[Problem]) -> Result<(&'static str, String)>;
+
 pub(crate) struct Format {
     pub(crate) name: &'static str,
-    pub(crate) judge: &'static str,
-    /// How to hand the package to the judge.
-    pub(crate) upload: &'static str,
-    pub(super) largest_zip: Option<u64>,
+    /// Other values of `--format` that select it.
+    pub(crate) aliases: &'static [&'static str],
+    /// Its line in `--help`.
+    pub(crate) description: &'static str,
+    /// The judge's name in messages.
+    pub(super) judge: &'static str,
+    /// How to upload the package to the judge.
+    pub(super) upload: &'static str,
+    /// The names of the kinds of problem that it supports. Any other kind is rejected.
+    pub(super) kinds: &'static [&'static str],
+    /// The features that `write` deals with. The user is told that the others are omitted.
+    pub(super) features: &'static [Feature],
+    pub(super) max_zip_size: u64,
     layout: Layout,
-    pub(super) write: fn(&mut Export) -> Result<()>,
-    read: fn(&Upload) -> Result<Site>,
+    /// It is used only for a package with several problems.
+    problem_list: Option<Lister>,
+    pub(super) write: Writer,
+    read: Reader,
 }
 
-#[derive(Clone, Copy, PartialEq)]
 enum Layout {
     /// One problem, at the root.
-    Alone,
-    /// One problem at the root, or several in a folder each.
+    Single,
+    /// One problem at the root, or a folder for each of several problems.
     Folders,
-    /// The same, and several are listed in problems.yaml.
-    ListedFolders,
-    /// One problem at the root, or several in a zip each, listed in problems.yaml.
-    ListedZips,
-    /// A folder each, even for one.
-    Wrapped,
+    /// One problem at the root, or a zip for each of several problems.
+    Zips,
+    /// A folder for each problem, even if there is only one.
+    AlwaysFolders,
     /// The folders 1, 2 and so on.
-    Numbered,
-    /// An element each in one XML file.
-    Items,
+    NumberedFolders,
+    /// One XML document. `join` writes it, and `extract` reads the problem with an index from it.
+    Xml { join: fn(&[Exported]) -> Result<Blob>, extract: fn(&Blob, usize) -> Result<FileMap> },
 }
 
 impl Format {
-    pub(crate) const ALL: [&Self; 8] = [
-        &kattis::ICPC,
-        &kattis::DOMJUDGE,
-        &hydro::FORMAT,
-        &fps::FORMAT,
-        &qduoj::FORMAT,
-        &luogu::FORMAT,
-        &dmoj::FORMAT,
-        &plain::FORMAT,
-    ];
-
-    pub(crate) fn named(name: &str) -> Result<&'static Self> {
-        let found = Self::ALL.into_iter().find(|format| format.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| {
-            let unknown = Error::tool(format!("there is no format `{name}`"));
-            match name.to_ascii_lowercase().as_str() {
-                "kattis" => unknown.help("Kattis takes `domjudge`"),
-                "hustoj" => unknown.help("HUSTOJ takes `fps`"),
-                _ => unknown.suggest(name, Self::ALL.map(|format| format.name)),
-            }
-        })
+    /// A format that supports only the tests and the checker of a batch problem.
+    const fn new(name: &'static str, description: &'static str, write: Writer, read: Reader) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            description,
+            judge: "the judge",
+            upload: "upload the tests",
+            kinds: &["batch"],
+            features: &[],
+            max_zip_size: u64::MAX,
+            layout: Layout::Folders,
+            problem_list: None,
+            write,
+            read,
+        }
     }
 
     pub(super) fn is_xml(&self) -> bool {
-        self.layout == Layout::Items
+        matches!(self.layout, Layout::Xml { .. })
     }
 
-    /// Whether these problems can share a package.
-    pub(crate) fn admit(&self, problems: &[Problem]) -> Result<()> {
-        if self.layout == Layout::Alone && problems.len() > 1 {
-            return Err(Error::tool(format!("a {} package holds one problem", self.name))
-                .help("export each to a file of its own"));
+    /// Fails if these problems cannot be in one package.
+    pub(crate) fn check_bundle(&self, problems: &[Problem]) -> Result<()> {
+        if matches!(self.layout, Layout::Single) && problems.len() > 1 {
+            let error = Error::tool(format!("a {} package can contain only one problem", self.name));
+            return Err(error.help("export each problem to its own file"));
         }
         for (index, problem) in problems.iter().enumerate() {
-            if let Some(twin) =
-                problems[..index].iter().find(|other| short_name(other) == short_name(problem))
-            {
-                let both = format!(
-                    "{} and {} would both be called {}",
-                    twin.address,
-                    problem.address,
-                    short_name(problem)
-                );
-                return Err(Error::tool(both).help("rename the folder of one"));
+            let name = short_name(problem);
+            if let Some(other) = problems[..index].iter().find(|other| short_name(other) == name) {
+                let message =
+                    format!("{} and {} would both be called {name}", other.address, problem.address);
+                return Err(Error::tool(message).help("rename the folder of one of them"));
             }
         }
         Ok(())
     }
 
-    /// What the names of a problem's files start with, or the name of its zip.
-    fn place(&self, problems: &[Problem], index: usize) -> String {
+    /// The prefix of the names of a problem's files, or the name of its zip.
+    fn location(&self, problems: &[Problem], index: usize) -> String {
         match self.layout {
-            Layout::Numbered => format!("{}/", index + 1),
-            _ if problems.len() == 1 && self.layout != Layout::Wrapped => String::new(),
-            Layout::ListedZips => format!("{}.zip", short_name(&problems[index])),
+            Layout::NumberedFolders => format!("{}/", index + 1),
+            Layout::Single | Layout::Folders | Layout::Zips if problems.len() == 1 => String::new(),
+            Layout::Zips => format!("{}.zip", short_name(&problems[index])),
             _ => format!("{}/", short_name(&problems[index])),
         }
     }
 
-    pub(crate) fn bundle(&self, problems: &[Problem], packages: &[Package]) -> Result<Files> {
-        if self.is_xml() {
-            return Ok(Files::from([(XML_FILE.to_owned(), fps::document(packages)?)]));
+    pub(crate) fn bundle(&self, problems: &[Problem], packages: &[Exported]) -> Result<FileMap> {
+        if let Layout::Xml { join, .. } = self.layout {
+            return Ok([(XML_FILE.to_owned(), join(packages)?)].into());
         }
-        let (mut files, mut list) = (Files::new(), String::new());
-        for (index, (problem, package)) in problems.iter().zip(packages).enumerate() {
-            match self.place(problems, index) {
-                zip if zip.ends_with(".zip") => drop(files.insert(zip, zipped(&package.files)?)),
-                start => files.extend(
-                    package.files.iter().map(|(name, content)| (format!("{start}{name}"), content.clone())),
-                ),
+        let mut bundle = FileMap::new();
+        for (index, Exported { files, .. }) in packages.iter().enumerate() {
+            match self.location(problems, index) {
+                zip if zip.ends_with(".zip") => drop(bundle.insert(zip, zipped(files)?)),
+                prefix => {
+                    bundle.extend(files.iter().map(|(name, file)| (prefix.clone() + name, file.clone())))
+                }
             }
-            let [id, label, name] =
-                [&short_name(problem), &label(index), &problem.title].map(|text| yaml_text(text));
-            list += &format!("- id: {id}\n  label: {label}\n  name: {name}\n");
         }
-        if problems.len() > 1 && matches!(self.layout, Layout::ListedFolders | Layout::ListedZips) {
-            files.insert("problems.yaml".to_owned(), Blob::new(list.into_bytes()));
+        if let Some(list) = self.problem_list.filter(|_| problems.len() > 1) {
+            let (name, text) = list(problems)?;
+            bundle.insert(name.to_owned(), Blob::new(text.into_bytes()));
         }
-        Ok(files)
+        Ok(bundle)
     }
 
-    /// Hands `visit` what the judge makes of one problem of a finished package.
+    /// Reads one problem of a finished package as the judge would, and calls `visit` while its files exist.
     pub(super) fn visit<T>(
         &self,
         package: &Unpacked,
-        problems: &[Problem],
-        index: usize,
-        visit: impl FnOnce(Site) -> Result<T>,
+        (problems, index): (&[Problem], usize),
+        visit: impl FnOnce(UploadedProblem) -> Result<T>,
     ) -> Result<T> {
-        let whole = Upload(package.files.clone());
+        let bundle = Upload(package.files.clone());
         let inner;
-        let files = match self.place(problems, index) {
-            _ if self.is_xml() => fps::item(whole.file(XML_FILE)?, index)?,
-            zip if zip.ends_with(".zip") => {
-                inner = Unpacked::zip(whole.file(&zip)?.path().unwrap_or(Path::new(&zip)))?;
+        let files = match (&self.layout, self.location(problems, index)) {
+            (Layout::Xml { extract, .. }, _) => extract(bundle.file(XML_FILE)?, index)?,
+            (_, zip) if zip.ends_with(".zip") => {
+                inner = Unpacked::zip(bundle.file(&zip)?.path().unwrap_or(Path::new(&zip)))?;
                 inner.files.clone()
             }
-            start => whole
-                .0
-                .into_iter()
-                .filter_map(|(name, content)| Some((name.strip_prefix(&start)?.to_owned(), content)))
+            (_, prefix) => bundle
+                .under(&prefix)
+                .map(|name| (name[prefix.len()..].into(), bundle.0[name].clone()))
                 .collect(),
         };
         visit((self.read)(&Upload(files))?)
     }
-}
-
-/// A, B, …, Z, AA, AB, …
-fn label(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{}{letter}", label(index / 26 - 1)) }
 }

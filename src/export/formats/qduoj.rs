@@ -5,128 +5,113 @@ use serde_json::{Value, json};
 use super::{Format, Layout};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
-use crate::export::programs::{Judging, Rules};
-use crate::export::site::{self, Comparison, Decider, Site, Upload, required};
-use crate::export::statement::{Maths, html};
-use crate::export::{Export, one_line, short_name, whole_limits};
+use crate::export::comparison::Comparison;
+use crate::export::features::Feature::{Dependencies, Groups, Limits, Statement};
+use crate::export::programs::Conventions;
+use crate::export::upload::{self, Decider, Upload, UploadedProblem, required};
+use crate::export::{Export, rounded_limits, short_name};
 use crate::files::Blob;
 use crate::problem::Scoring;
+use crate::statement::{html, one_line};
 
 pub(super) const FORMAT: Format = Format {
-    name: "qduoj",
     judge: "QDUOJ",
-    upload: "in the admin pages, upload the zip under \"Import QDUOJ Problems\"; problems start hidden, so make them visible",
-    largest_zip: None,
-    layout: Layout::Numbered,
-    write,
-    read,
+    upload: "in the admin pages, upload the zip under \"Import QDUOJ Problems\"; new problems are hidden, so make them visible",
+    // `scored_tests` omits the groups, with a note, unless each test can score separately.
+    features: &[Limits, Statement, Groups, Dependencies],
+    layout: Layout::NumberedFolders,
+    ..Format::new("qduoj", "QDUOJ", write, read)
 };
 
 fn write(export: &mut Export) -> Result<()> {
-    let (time, memory) = whole_limits(export.problem);
+    let (time, memory) = rounded_limits(export.problem);
     if time > 60_000 || memory > 10_240 {
-        return Err(export.refusal("the judge allows at most 60 s and 10 GiB"));
+        return Err(export.error("the judge allows at most 60 s and 10 GiB"));
     }
-    let checker = match export
-        .judging(Rules { interactor: None, ..Rules::new(Comparison::TrimmedFile, Protocol::Qduoj) })?
-    {
-        Judging::Checker(checker) => {
-            export.step("open the problem for editing, press \"Compile\" beside its special judge, and save");
-            json!({"language": "C++", "code": checker.text})
-        }
-        _ => Value::Null,
-    };
+    let checker = export.deciding_program(Conventions::new(Comparison::TrimmedFile, Protocol::Qduoj))?;
+    if checker.is_some() {
+        export.step("open the problem for editing, press \"Compile\" next to its special judge, and save");
+    }
     let scored = scored_tests(export)?;
     let rule = if scored.is_some() { "OI" } else { "ACM" };
+    let tests = scored.unwrap_or_else(|| (0..export.tests.len()).map(|index| (index, 1)).collect());
     let mut scores = Vec::new();
-    // Unpadded: the judge looks for 1.in, 2.in and so on.
-    for (number, (index, score)) in
-        (1..).zip(scored.unwrap_or_else(|| (0..export.tests.len()).map(|index| (index, 1)).collect()))
-    {
+    // The judge looks for 1.in, 2.in and so on, without leading zeros.
+    for (number, (index, score)) in (1..).zip(tests) {
         let (input, output, test) = (format!("{number}.in"), format!("{number}.out"), &export.tests[index]);
         export.add(format!("testcase/{input}"), &test.input);
         export.add(format!("testcase/{output}"), &test.answer);
         scores.push(json!({"score": score, "input_name": input, "output_name": output}));
     }
-    let mut samples = export.samples()?;
-    if samples.extract_if(.., |(input, output)| input.trim().is_empty() || output.trim().is_empty()).count()
-        > 0
-    {
-        export.note("a sample with an empty input or answer is not shown");
-    }
-    let text = export.one_statement()?;
-    let (problem, fields) = (export.problem, text.fields());
-    let field = |markdown: &str| json!({"format": "html", "value": html(markdown, Maths::Dollars)});
-    let mut cut = |what: &str, text: &str, most: usize| {
-        if text.chars().count() > most {
-            export.note(format!("the {what} is cut to {most} characters"));
+    let statement = export.one_statement()?;
+    let (problem, sections, mut samples) = (export.problem, statement.sections(), Vec::new());
+    for [input, output] in statement.samples()? {
+        match input.trim().is_empty() || output.trim().is_empty() {
+            true => export.note("a sample with an empty input or answer is not shown"),
+            false => samples.push(json!({"input": input, "output": output})),
         }
-        one_line(text).chars().take(most).collect::<String>()
+    }
+    let field = |markdown: &str| json!({"format": "html", "value": html::fragment(markdown)});
+    let mut shorten = |what: &str, text: &str, limit: usize| {
+        if text.chars().count() > limit {
+            export.note(format!("the {what} is shortened to {limit} characters"));
+        }
+        one_line(text).chars().take(limit).collect::<String>()
     };
     let settings = json!({
-        "display_id": cut("id", &short_name(problem), 24),
-        "title": cut("title", &text.title, 128),
-        "source": cut("source", problem.source.as_deref().unwrap_or_default(), 200),
-        "description": field(&fields.description),
-        "input_description": field(&fields.input),
-        "output_description": field(&fields.output),
-        "hint": field(&fields.hint),
+        "display_id": shorten("id", &short_name(problem), 24),
+        "title": shorten("title", &statement.title, 128),
+        "source": shorten("source", problem.source.as_deref().unwrap_or_default(), 200),
+        "description": field(&sections.description),
+        "input_description": field(&sections.input),
+        "output_description": field(&sections.output),
+        "hint": field(&sections.hint),
         "time_limit": time,
         "memory_limit": memory,
-        "samples": samples.iter().map(|(input, output)| json!({"input": input, "output": output})).collect::<Value>(),
+        "samples": samples,
         "rule_type": rule,
         "test_case_score": scores,
-        "spj": checker,
+        "spj": checker.map(|checker| json!({"language": "C++", "code": checker.text})),
         "template": {},
         "answers": [],
         "tags": [],
     });
     export.add_text("problem.json", format!("{settings:#}\n"));
-    export.note("the judge counts what a program prints on stderr as part of its output");
-    export.leave_out_output_limit();
-    export.leave_out_submissions(export.problem.submissions.len());
+    export.note("the judge treats what a program prints on stderr as part of its output");
     Ok(())
 }
 
-/// The secret tests with their points, if each can earn at least one on its own.
+/// The secret tests with their points, if each of them can earn at least one point separately.
 fn scored_tests(export: &mut Export) -> Result<Option<Vec<(usize, u64)>>> {
     let groups = &export.problem.groups;
-    if !groups.is_empty()
-        && groups.iter().all(|group| group.scoring == Scoring::Sum && group.requires.is_empty())
-    {
-        let mut tests: Vec<_> = export.parts()?.into_iter().flat_map(|part| part.tests).collect();
+    if !groups.is_empty() && groups.iter().all(|it| it.scoring == Scoring::Sum && it.requires.is_empty()) {
+        let mut tests: Vec<_> = export.scored_groups()?.into_iter().flat_map(|group| group.tests).collect();
         tests.retain(|&(test, points)| points > 0 || !export.is_sample(test));
         if tests.iter().all(|&(_, points)| points > 0) {
-            export.note("the samples are shown but not judged, since every test must earn points");
+            export.note("the samples are shown but not judged, because every test must have points");
             return Ok(Some(tests));
         }
     }
-    export.leave_out_groups("the judge has no subtasks");
+    export.omit_groups();
     Ok(None)
 }
 
-fn read(upload: &Upload) -> Result<Site> {
+fn read(upload: &Upload) -> Result<UploadedProblem> {
     let settings: Value = serde_json::from_slice(&upload.file("problem.json")?.bytes()?)
         .map_err(|cause| Error::invalid(format!("problem.json is not valid JSON: {cause}")))?;
-    // The judge stops at the first gap.
-    let numbers = (1..).take_while(|number| upload.file(&format!("testcase/{number}.in")).is_ok());
-    let tests = numbers.map(|number: usize| {
-        upload.test(&format!("testcase/{number}.in"), &format!("testcase/{number}.out"))
-    });
+    // The judge stops at the first missing number.
+    let stems = (1..).map(|number| format!("testcase/{number}"));
+    let stems = stems.take_while(|stem| upload.file(&format!("{stem}.in")).is_ok());
+    let tests = stems.map(|stem| upload.test(&format!("{stem}.in"), &format!("{stem}.out")));
     let tests: Vec<_> = tests.collect::<Result<_>>()?;
     required(&settings, "test_case_score", |scores| (scores.as_array()?.len() == tests.len()).then_some(()))?;
     let decider = match &settings["spj"] {
-        Value::Null => Decider::Own(Comparison::TrimmedFile),
+        Value::Null => Decider::Comparison(Comparison::TrimmedFile),
         checker => {
             let code = Blob::new(required(checker, "code", Value::as_str)?.as_bytes().to_vec());
-            Decider::Checker(site::program("spj.cpp", code, Protocol::Qduoj, "c++20"))
+            Decider::Checker(upload::program("spj.cpp", code, Protocol::Qduoj, "c++20"))
         }
     };
     let limit = |key| required(&settings, key, Value::as_u64);
-    Ok(Site {
-        tests,
-        limits: vec![(limit("time_limit")?, limit("memory_limit")?)],
-        decider,
-        validators: Vec::new(),
-    })
+    Ok(UploadedProblem::new(tests, &[(limit("time_limit")?, limit("memory_limit")?)], decider))
 }
