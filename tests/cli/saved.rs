@@ -93,6 +93,15 @@ fn rejects_utf16(desk: &Desk, name: &str, arguments: &[&str]) {
 }
 
 #[test]
+fn a_submission_in_utf16_without_a_byte_order_mark_does_not_compile() {
+    if have(&["gcc"]) {
+        let desk = Desk::new();
+        desk.write("a.c", utf16(include_str!("../fixtures/saved/does_nothing.c")));
+        desk.cairn(&["judge", "hdu2149", "a.c"]).exits(1).says("CE").says("save it as UTF-8");
+    }
+}
+
+#[test]
 fn binary_test_data_is_not_mistaken_for_utf16() {
     let (desk, data) = (Desk::new(), b"1\0\n\0\x01\0\xff\0");
     desk.write("p/1.in", data).write("p/1.ans", data).write("wrong", "1\n").cairn(&["build", "./p"]).exits(0);
