@@ -3,24 +3,24 @@
 use std::fmt;
 
 use super::Spec;
-use super::expr::Values;
-use super::model::{Kind, Place, Slot};
+use super::expr::{Slot, Values};
+use super::model::{Kind, Level};
 use super::read::Listener;
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
-/// How many names, and how many elements of each, a case shows.
+/// How many names a displayed case shows, and how many elements of each.
 const SHOWN_NAMES: usize = 6;
 const SHOWN_ELEMENTS: usize = 10;
 
-/// One case of an input, with the values that stand before the cases.
+/// One case of an input, with the values that come before the cases.
 ///
-/// It displays in short: `n=3 piles=[2 1 3]`.
+/// It is displayed as a summary: `n=3 piles=[2 1 3]`.
 #[derive(Clone, Debug)]
 pub struct Case {
     spec: Spec,
     number: usize,
-    /// All values of a name, at its first slot.
+    /// All values with the same name are stored at the first slot of that name.
     columns: Vec<Column>,
 }
 
@@ -31,12 +31,12 @@ struct Column {
 }
 
 impl Case {
-    /// Its place in the input, counted from 1.
+    /// Its position in the input, counted from 1.
     pub fn number(&self) -> usize {
         self.number
     }
 
-    /// The integer of this name. It is an error if the case has none, or several.
+    /// The integer with this name. It is an error if the case has none, or several.
     pub fn int(&self, name: &str) -> Result<i64> {
         only(name, self.ints(name)?, "ints").copied()
     }
@@ -46,12 +46,12 @@ impl Case {
         Ok(&self.column(name, "an integer", |kind| *kind == Kind::Integer)?.numbers)
     }
 
-    /// The string, word or real of this name, as text. It is an error if the case has none, or several.
+    /// The string, word or real with this name, as text. It is an error if the case has none, or several.
     pub fn text(&self, name: &str) -> Result<&str> {
         only(name, self.texts(name)?, "texts").map(String::as_str)
     }
 
-    /// All strings, words or reals of this name, such as the rows of a grid.
+    /// All strings, words or reals with this name, such as the rows of a grid.
     pub fn texts(&self, name: &str) -> Result<&[String]> {
         Ok(&self.column(name, "text", |kind| *kind != Kind::Integer)?.texts)
     }
@@ -59,7 +59,7 @@ impl Case {
     fn column(&self, name: &str, wanted: &str, fits: impl Fn(&Kind) -> bool) -> Result<&Column> {
         let model = &self.spec.model;
         match model.named(name).map(|slot| &model.variables[slot]).find(|variable| fits(&variable.kind)) {
-            Some(variable) => Ok(&self.columns[variable.namesake]),
+            Some(variable) => Ok(&self.columns[variable.first_slot]),
             None if model.named(name).next().is_some() => {
                 Err(Error::problem(format!("`{name}` is not {wanted}")))
             }
@@ -80,17 +80,14 @@ fn only<'a, T>(name: &str, values: &'a [T], plural: &str) -> Result<&'a T> {
 impl fmt::Display for Case {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let model = &self.spec.model;
-        let count = model.cases().map(|cases| cases.count);
+        let count = model.case_count();
         let mut parts = Vec::new();
-        for (slot, variable) in model.values().filter(|(slot, variable)| variable.namesake == *slot) {
+        for (slot, variable) in model.values().filter(|(slot, variable)| variable.first_slot == *slot) {
             let Column { numbers, texts } = &self.columns[slot];
-            let is_list = variable.length.is_some() || variable.place == Place::Row;
-            let short = |text: &String| {
-                if text.len() > 20 {
-                    format!("{}…", &text[..text.floor_char_boundary(20)])
-                } else {
-                    text.clone()
-                }
+            let is_list = variable.length.is_some() || variable.level == Level::Row;
+            let short = |text: &String| match text.len() > 20 {
+                true => format!("{}…", &text[..text.floor_char_boundary(20)]),
+                false => text.clone(),
             };
             let tokens = numbers.iter().map(i64::to_string);
             let tokens = tokens.chain(texts.iter().map(|text| match text.is_empty() || text.contains(' ') {
@@ -114,45 +111,39 @@ impl fmt::Display for Case {
     }
 }
 
-/// Fills one [`Case`] after another, and hands each to `visit`.
-pub(super) struct Visitor<F, E> {
+/// Fills one [`Case`] after another, and passes each to `visit`.
+pub(super) struct CaseVisitor<F, E> {
     case: Case,
-    /// How much of each column stands before the cases.
+    /// How many values of each column come before the cases.
     header: Vec<(usize, usize)>,
     visit: F,
-    /// What `visit` ended the walk with.
-    pub(super) refusal: Option<E>,
+    /// The error with which `visit` stopped the reading.
+    pub(super) error: Option<E>,
 }
 
-impl<F, E> Visitor<F, E> {
+impl<F, E> CaseVisitor<F, E> {
     pub(super) fn new(spec: &Spec, visit: F) -> Self {
         let columns = vec![Column::default(); spec.model.variables.len()];
-        Self {
-            case: Case { spec: spec.clone(), number: 0, columns },
-            header: Vec::new(),
-            visit,
-            refusal: None,
-        }
+        Self { case: Case { spec: spec.clone(), number: 0, columns }, header: Vec::new(), visit, error: None }
     }
 }
 
-impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for Visitor<F, E> {
-    const FORGIVES_TERMINATOR: bool = true;
+impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {
+    const ALLOWS_MISSING_TERMINATOR: bool = true;
 
     #[inline(always)]
     fn number(&mut self, slot: Slot, number: i64, _: (i64, i64), _: &Values) {
         let variable = &self.case.spec.model.variables[slot];
+        let column = &mut self.case.columns[variable.first_slot];
         match variable.kind {
-            Kind::Integer => self.case.columns[variable.namesake].numbers.push(number),
-            Kind::Real { .. } | Kind::Word(_) => {
-                self.case.columns[variable.namesake].texts.push(variable.show(number))
-            }
+            Kind::Integer => column.numbers.push(number),
+            Kind::Real(_) | Kind::Word(_) => column.texts.push(variable.show(number)),
             Kind::Text(_) | Kind::Counter => {}
         }
     }
 
     fn text(&mut self, slot: Slot, text: &[u8]) {
-        let column = self.case.spec.model.variables[slot].namesake;
+        let column = self.case.spec.model.variables[slot].first_slot;
         self.case.columns[column].texts.push(String::from_utf8_lossy(text).into_owned());
     }
 
@@ -169,7 +160,7 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for Visitor<F, E> {
     }
 
     fn end_case(&mut self) -> Result<()> {
-        self.refusal = (self.visit)(&self.case).err();
-        if self.refusal.is_some() { Err(Error::tool("the visitor stopped")) } else { Ok(()) }
+        self.error = (self.visit)(&self.case).err();
+        if self.error.is_some() { Err(Error::tool("the visitor stopped")) } else { Ok(()) }
     }
 }

@@ -1,18 +1,17 @@
-//! Which bounds, variants and sums of a spec a set of inputs has reached.
+//! Records which bounds, `one of` lines and sum limits of a spec a set of inputs has reached.
 
 use super::Spec;
-use super::expr::{Binary, Expr, Values, narrow};
-use super::model::{Kind, Place, Slot, Variable};
+use super::expr::{Binary, Expr, Slot, Values, narrow};
+use super::model::{Kind, Level, Variable};
 use super::notation::plain;
-use super::prime::is_prime;
 use super::read::Listener;
 
 /// What the inputs validated so far have reached.
 #[derive(Clone, Debug)]
 pub(crate) struct Coverage {
     spec: Spec,
-    /// For each slot, the values that it has yet to take.
-    unmet: Vec<Vec<Target>>,
+    /// For each slot, the values that it has not taken yet.
+    missing: Vec<Vec<Target>>,
     variants: Vec<bool>,
     sums: Vec<bool>,
 }
@@ -32,11 +31,11 @@ enum Side {
     Choice,
 }
 
-/// The limits that make up an end: both of `min(2e5, n)` count.
-fn limits(end: &Expr, joint: Binary) -> Vec<Expr> {
+/// The separate limits in a bound. For example, `min(2e5, n)` has two.
+fn limits(end: &Expr, function: Binary) -> Vec<Expr> {
     match end {
-        Expr::Binary(operator, operands) if *operator == joint => {
-            operands.iter().flat_map(|operand| limits(operand, joint)).collect()
+        Expr::Binary(operator, operands) if *operator == function => {
+            operands.iter().flat_map(|operand| limits(operand, function)).collect()
         }
         _ => vec![end.clone()],
     }
@@ -57,22 +56,23 @@ fn targets(variable: &Variable) -> Vec<Target> {
 impl Coverage {
     pub(crate) fn new(spec: &Spec) -> Self {
         let model = &spec.model;
-        let count = model.cases().map(|cases| cases.count);
-        let unmet = model.variables.iter().enumerate().map(|(slot, variable)| {
+        let count = model.case_count();
+        let missing = model.variables.iter().enumerate().map(|(slot, variable)| {
             if variable.kind != Kind::Counter || count == Some(slot) { targets(variable) } else { Vec::new() }
         });
         let (variants, sums) = (vec![false; model.variants.len()], vec![false; model.sums.len()]);
-        Self { spec: spec.clone(), unmet: unmet.collect(), variants, sums }
+        Self { spec: spec.clone(), missing: missing.collect(), variants, sums }
     }
 
-    /// Adds what other inputs have reached. A target of a spec with other constants counts only
-    /// where it is the same.
+    /// Adds what other inputs have reached. If their spec has other constants, only the targets that
+    /// are equal in both specs count.
     pub(crate) fn merge(&mut self, other: Self) {
         let (model, other_model) = (&self.spec.model, &other.spec.model);
-        for ((unmet, theirs), variable) in self.unmet.iter_mut().zip(&other.unmet).zip(&other_model.variables)
+        for ((missing, theirs), variable) in
+            self.missing.iter_mut().zip(&other.missing).zip(&other_model.variables)
         {
             let shared = targets(variable);
-            unmet.retain(|target| theirs.contains(target) || !shared.contains(target));
+            missing.retain(|target| theirs.contains(target) || !shared.contains(target));
         }
         self.variants.iter_mut().zip(other.variants).for_each(|(ours, theirs)| *ours |= theirs);
         for (number, (ours, theirs)) in self.sums.iter_mut().zip(other.sums).enumerate() {
@@ -81,8 +81,8 @@ impl Coverage {
     }
 
     #[inline(never)]
-    fn meet(&mut self, slot: Slot, number: i64, values: &Values) {
-        self.unmet[slot].retain(|target| values.bound(&target.value) != Some(number));
+    fn reach(&mut self, slot: Slot, number: i64, values: &Values) {
+        self.missing[slot].retain(|target| values.bound(&target.value) != Some(number));
     }
 }
 
@@ -90,8 +90,8 @@ impl Listener for Coverage {
     #[inline(always)]
     fn number(&mut self, slot: Slot, number: i64, (low, high): (i64, i64), values: &Values) {
         let at_end = number == low || number == high;
-        if self.unmet[slot].first().is_some_and(|target| at_end || target.side == Side::Choice) {
-            self.meet(slot, number, values);
+        if self.missing[slot].first().is_some_and(|target| at_end || target.side == Side::Choice) {
+            self.reach(slot, number, values);
         }
     }
 
@@ -114,20 +114,18 @@ pub(crate) struct Gap {
 }
 
 impl Coverage {
-    /// What has not been reached, without the bounds that other rules plainly keep out of reach.
+    /// Everything that was not reached, except the bounds that the rest of the spec clearly makes impossible.
     pub(crate) fn missing(&self) -> Vec<Gap> {
         let model = &self.spec.model;
-        let targets = self
-            .unmet
-            .iter()
-            .enumerate()
-            .flat_map(|(slot, unmet)| unmet.iter().map(move |target| (slot, target)));
-        let mut gaps: Vec<Gap> = targets.filter_map(|(slot, target)| self.gap(slot, target)).collect();
+        let mut gaps = Vec::new();
+        for (slot, targets) in self.missing.iter().enumerate() {
+            gaps.extend(targets.iter().filter_map(|target| self.gap(slot, target)));
+        }
         for (word, _) in model.variants.iter().zip(&self.variants).filter(|(_, reached)| !**reached) {
             gaps.push(Gap { what: format!("a line that starts with \"{word}\""), preset: None });
         }
         for (sum, _) in model.sums.iter().zip(&self.sums).filter(|(_, reached)| !**reached) {
-            if self.spec.admits("sum", "max") {
+            if self.spec.may_satisfy("sum", "max") {
                 let what = format!("sum {} = {}", plain(model, &sum.term), plain(model, &sum.limit));
                 gaps.push(Gap { what, preset: Some("sum=max".to_owned()) });
             }
@@ -147,19 +145,21 @@ impl Coverage {
         let end = if target.side == Side::Low { "min" } else { "max" };
         let Some(number) = target.value.constant().map(narrow) else {
             let what = format!("{subject} = {}", plain(model, &target.value));
-            // For a size, `max` is the most that any input has, not the top of the range at hand.
+            // For a size, `max` means the largest value in any input, not the current upper bound.
             return Some(Gap { what, preset: (!self.spec.is_size(slot)).then(|| format!("{key}={end}")) });
         };
         let value = variable.show(number);
-        // A preset speaks of every element at once, so it cannot tell what one of them may be.
+        // A preset applies to all elements together, so it cannot show that one element is impossible.
         let is_single =
-            variable.length.is_none() && variable.place != Place::Row && model.named(key).count() <= 1;
-        if (variable.prime && !is_prime(number)) || (is_single && !self.spec.admits(key, &value)) {
+            variable.length.is_none() && variable.level != Level::Row && model.named(key).count() <= 1;
+        if variable.nearest_allowed(number, (number, number)).is_none()
+            || (is_single && !self.spec.may_satisfy(key, &value))
+        {
             return None;
         }
         let is_end = target.side != Side::Choice && [&variable.low, &variable.high].contains(&&target.value);
         let preset = format!("{key}={}", if is_end { end } else { &value });
-        let is_sure = is_single || variable.is_unique() || self.spec.admits(key, &value);
+        let is_sure = is_single || variable.forbids_repeats() || self.spec.may_satisfy(key, &value);
         Some(Gap { what: format!("{subject} = {value}"), preset: is_sure.then_some(preset) })
     }
 }

@@ -1,14 +1,16 @@
-//! Expressions and their exact values. A condition is 1 where it holds and 0 elsewhere.
+//! Expressions and their exact values. A condition is 1 if it is true, and 0 otherwise.
 
 use std::cell::Cell;
 
-use super::model::{Slot, Variable};
-use super::prime::is_prime;
+use super::primality::is_prime;
 
-/// Stands for any value this far from 0, so that `min(1e9, 2^n)` is right for every `n`. What
-/// would depend on the lost digits has no value.
+/// The index of a variable, and of its current value.
+pub(crate) type Slot = usize;
+
+/// Represents every value that is at least this far from 0, so that `min(1e9, 2^n)` is correct for
+/// every `n`. An expression that would depend on the lost digits has no value.
 pub(super) const HUGE: i128 = 1 << 125;
-/// The most elements that the `all`s of one assert may visit.
+/// The maximum number of elements that all the `all` conditions of one assert may visit.
 pub(super) const MAX_STEPS: u32 = 200_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +22,7 @@ pub(super) enum Expr {
     Element(Slot, Box<Expr>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
-    /// The index, then its first and last value and the condition.
+    /// The index, then its first value, its last value and the condition.
     All(Slot, Box<[Expr; 3]>),
 }
 
@@ -53,8 +55,36 @@ pub(super) enum Binary {
     Gcd,
 }
 
-/// What has been read so far, as far as expressions need it.
-#[derive(Debug, Default)]
+/// An operator, its precedence, and how it is written in a spec, in TeX and in the C++ validator.
+pub(super) type Spelling = (Binary, u8, &'static str, &'static str, &'static str);
+
+/// The precedences of the comparisons and of the functions.
+pub(super) const COMPARISON: u8 = 3;
+pub(super) const FUNCTION: u8 = 8;
+
+/// The parser tries the operators in this order, so `<=` must come before `<`.
+pub(super) const OPERATORS: [Spelling; 17] = [
+    (Binary::Or, 1, "or", "\\lor", "||"),
+    (Binary::And, 2, "and", "\\land", "&&"),
+    (Binary::Equal, COMPARISON, "==", "=", "=="),
+    (Binary::Unequal, COMPARISON, "!=", "\\ne", "!="),
+    (Binary::AtMost, COMPARISON, "<=", "\\le", "<="),
+    (Binary::AtLeast, COMPARISON, ">=", "\\ge", ">="),
+    (Binary::Less, COMPARISON, "<", "<", "<"),
+    (Binary::Greater, COMPARISON, ">", ">", ">"),
+    (Binary::Add, 4, "+", "+", "add"),
+    (Binary::Subtract, 4, "-", "-", "subtract"),
+    (Binary::Multiply, 5, "*", "\\cdot", "multiply"),
+    (Binary::Divide, 5, "/", "/", "divide"),
+    (Binary::Remainder, 5, "%", "\\bmod", "modulo"),
+    (Binary::Power, 7, "^", "^", "power"),
+    (Binary::Min, FUNCTION, "min", "\\min", "minimum"),
+    (Binary::Max, FUNCTION, "max", "\\max", "maximum"),
+    (Binary::Gcd, FUNCTION, "gcd", "\\gcd", "divisor"),
+];
+
+/// The values that were read so far. Only what expressions need is stored.
+#[derive(Debug)]
 pub(super) struct Values {
     numbers: Vec<Cell<i64>>,
     pub(super) elements: Vec<Vec<i64>>,
@@ -76,7 +106,7 @@ impl Values {
         self.numbers[slot].set(number);
     }
 
-    /// The value, cut to 64 bits' range.
+    /// The value, clamped to the range of 64 bits.
     #[inline(always)]
     pub(super) fn bound(&self, expr: &Expr) -> Option<i64> {
         match expr {
@@ -86,12 +116,17 @@ impl Values {
         }
     }
 
+    /// Sets the index of an array or loop, if it has one.
     #[inline(always)]
-    pub(super) fn range(&self, variable: &Variable) -> Option<(i64, i64)> {
-        Some((self.bound(&variable.low)?, self.bound(&variable.high)?))
+    pub(super) fn set_index(&self, index: Option<Slot>, position: i64) {
+        index.into_iter().for_each(|index| self.set(index, position));
     }
 
-    /// `None` for a division by zero, an index outside its array, or too much to compute.
+    pub(super) fn store_text(&mut self, slot: Slot, text: &[u8]) {
+        self.elements[slot] = text.iter().map(|&byte| byte.into()).collect();
+    }
+
+    /// Returns `None` for a division by zero, an index outside its array, or too many steps.
     pub(super) fn value(&self, expr: &Expr) -> Option<i128> {
         self.steps.set(0);
         self.evaluate(expr)
@@ -133,7 +168,7 @@ pub(super) fn narrow(value: i128) -> i64 {
 }
 
 pub(super) fn power(base: i128, exponent: i128) -> i128 {
-    // Past 128 only the exponent's parity still matters.
+    // If the exponent exceeds 128, only its parity matters.
     base.saturating_pow(exponent.min(128 + exponent % 2) as u32).clamp(-HUGE, HUGE)
 }
 
@@ -186,27 +221,30 @@ impl Binary {
         Some(value.clamp(-HUGE, HUGE))
     }
 
+    pub(super) fn spelling(self) -> &'static Spelling {
+        OPERATORS.iter().find(|spelling| spelling.0 == self).expect("every operator is in the table")
+    }
+
     pub(super) fn is_condition(self) -> bool {
-        (self as u8) <= Self::AtLeast as u8
+        self.spelling().1 <= COMPARISON
     }
 }
 
 impl Expr {
-    /// Joins two expressions, and works out at once what can be.
+    /// Joins two expressions, and evaluates the result if it is constant.
     pub(super) fn join(self, operator: Binary, right: Self) -> Self {
         match (&self, operator, &right) {
             (Self::Number(a), _, Self::Number(b)) if let Some(value) = operator.apply(*a, *b) => {
                 Self::Number(value)
             }
-            (_, Binary::Add | Binary::Subtract, Self::Number(0)) | (_, Binary::Multiply, Self::Number(1)) => {
-                self
-            }
+            (_, Binary::Add | Binary::Subtract, Self::Number(0)) => self,
+            (_, Binary::Multiply, Self::Number(1)) => self,
             (Self::Number(0), Binary::Add, _) | (Self::Number(1), Binary::Multiply, _) => right,
             _ => Self::Binary(operator, Box::new([self, right])),
         }
     }
 
-    pub(super) fn under(self, operator: Unary) -> Self {
+    pub(super) fn unary(self, operator: Unary) -> Self {
         match self.constant().and_then(|operand| operator.apply(operand)) {
             Some(value) => Self::Number(value),
             None => Self::Unary(operator, Box::new(self)),
@@ -217,11 +255,19 @@ impl Expr {
         self.join(if amount < 0 { Binary::Subtract } else { Binary::Add }, Self::Number(amount.abs()))
     }
 
+    pub(super) fn times(self, right: Self) -> Self {
+        self.join(Binary::Multiply, right)
+    }
+
+    pub(super) fn at_most(self, right: Self) -> Self {
+        self.join(Binary::AtMost, right)
+    }
+
     pub(super) fn constant(&self) -> Option<i128> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
-    /// The expression as something plus a constant.
+    /// Splits the expression into a base and a constant that is added to it.
     pub(super) fn split_offset(&self) -> (Option<&Self>, i128) {
         match self {
             Self::Number(number) => (None, *number),
@@ -244,7 +290,7 @@ impl Expr {
         }
     }
 
-    /// The variables that it reads from outside, in rising order.
+    /// The variables that it uses, in ascending order, without the indices of its own `all` conditions.
     pub(super) fn slots(&self) -> Vec<Slot> {
         let mut slots: Vec<Slot> = self.operands().iter().flat_map(Self::slots).collect();
         match self {

@@ -1,9 +1,8 @@
-//! What an expression can be when its names are known only to lie in ranges. An answer may be
-//! wider than the truth, but never narrower.
+//! Interval arithmetic: the possible values of an expression when only the ranges of its names are
+//! known. The result may be wider than the true range, but it is never narrower.
 
-use super::expr::{Binary, Expr, HUGE, Unary, power};
-use super::model::Slot;
-use super::prime::is_prime;
+use super::expr::{Binary, Expr, HUGE, Slot, Unary, power};
+use super::primality::is_prime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Interval {
@@ -27,27 +26,27 @@ impl Interval {
         self.low > self.high
     }
 
-    pub(super) fn meet(self, other: Self) -> Self {
+    pub(super) fn intersect(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    pub(super) fn may_hold(self) -> bool {
+    pub(super) fn may_be_true(self) -> bool {
         self != Self::point(0)
     }
 
-    pub(super) fn may_fail(self) -> bool {
+    pub(super) fn may_be_false(self) -> bool {
         self.low <= 0 && 0 <= self.high
     }
 
-    fn truth(may_hold: bool, may_fail: bool) -> Self {
-        Self::new(!may_fail, may_hold)
+    fn truth(may_be_true: bool, may_be_false: bool) -> Self {
+        Self::new(!may_be_false, may_be_true)
     }
 
     fn single(self) -> Option<i128> {
         (self.low == self.high && self.low.abs() < HUGE).then_some(self.low)
     }
 
-    fn largest_size(self) -> i128 {
+    fn max_abs(self) -> i128 {
         self.low.abs().max(self.high.abs())
     }
 
@@ -56,7 +55,7 @@ impl Interval {
         Self::new(a.0.min(a.1).min(b.0).min(b.1), a.0.max(a.1).max(b.0).max(b.1))
     }
 
-    /// `name` gives the range of a variable's number, and `element` that of any of its elements.
+    /// `name` gives the range of a variable's number, and `element` gives the range of its elements.
     pub(super) fn of(expr: &Expr, name: &impl Fn(Slot) -> Self, element: &impl Fn(Slot) -> Self) -> Self {
         let of = |expr| Self::of(expr, name, element);
         match expr {
@@ -72,8 +71,8 @@ impl Interval {
     fn unary(self, operator: Unary) -> Self {
         match operator {
             Unary::Negate => Self::new(-self.high, -self.low),
-            Unary::Not => Self::truth(self.may_fail(), self.may_hold()),
-            Unary::Abs => Self::new(self.low.max(-self.high).max(0), self.largest_size()),
+            Unary::Not => Self::truth(self.may_be_false(), self.may_be_true()),
+            Unary::Abs => Self::new(self.low.max(-self.high).max(0), self.max_abs()),
             Unary::Prime => match self.single().and_then(|value| i64::try_from(value).ok()) {
                 Some(value) => Self::point(is_prime(value)),
                 None => Self::truth(self.high >= 2, true),
@@ -83,14 +82,16 @@ impl Interval {
 
     pub(super) fn binary(self, operator: Binary, right: Self) -> Self {
         match operator {
-            Binary::Or => {
-                Self::truth(self.may_hold() || right.may_hold(), self.may_fail() && right.may_fail())
-            }
-            Binary::And => {
-                Self::truth(self.may_hold() && right.may_hold(), self.may_fail() || right.may_fail())
-            }
+            Binary::Or => Self::truth(
+                self.may_be_true() || right.may_be_true(),
+                self.may_be_false() && right.may_be_false(),
+            ),
+            Binary::And => Self::truth(
+                self.may_be_true() && right.may_be_true(),
+                self.may_be_false() || right.may_be_false(),
+            ),
             Binary::Equal => {
-                Self::truth(!self.meet(right).is_empty(), self.single().is_none() || self != right)
+                Self::truth(!self.intersect(right).is_empty(), self.single().is_none() || self != right)
             }
             Binary::Unequal => self.binary(Binary::Equal, right).unary(Unary::Not),
             Binary::AtMost => Self::truth(self.low <= right.high, self.high > right.low),
@@ -102,13 +103,13 @@ impl Interval {
             Binary::Multiply => self.corners(right, i128::saturating_mul),
             Binary::Min => self.corners(right, i128::min),
             Binary::Max => self.corners(right, i128::max),
-            Binary::Divide if right.may_fail() => Self::new(-self.largest_size(), self.largest_size()),
+            Binary::Divide if right.may_be_false() => Self::new(-self.max_abs(), self.max_abs()),
             Binary::Divide => self.corners(right, |a, b| a / b),
             Binary::Remainder => match (self.single(), right.single()) {
                 (Some(a), Some(b)) if b != 0 => Self::point(a % b),
                 _ => {
-                    let reach = (right.largest_size() - 1).max(0);
-                    Self::new(self.low.clamp(-reach, 0), self.high.clamp(0, reach))
+                    let limit = (right.max_abs() - 1).max(0);
+                    Self::new(self.low.clamp(-limit, 0), self.high.clamp(0, limit))
                 }
             },
             Binary::Power if right.high < 0 => Self::ANY,
@@ -116,11 +117,11 @@ impl Interval {
             Binary::Power => match (self.single(), right.single()) {
                 (Some(base), Some(exponent)) => Self::point(power(base, exponent)),
                 _ => {
-                    let reach = power(self.largest_size(), right.high);
-                    Self::new(-reach, reach)
+                    let limit = power(self.max_abs(), right.high);
+                    Self::new(-limit, limit)
                 }
             },
-            Binary::Gcd => Self::new(0, self.largest_size().max(right.largest_size())),
+            Binary::Gcd => Self::new(0, self.max_abs().max(right.max_abs())),
         }
     }
 }

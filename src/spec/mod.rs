@@ -1,21 +1,30 @@
-//! The input language: one description of an input, from which all else is derived.
+//! The spec language. One description of an input gives its validator, generator, shrinker and constraints.
+//!
+//! `parse` turns the text into a `model`, and the other modules work on that model. Each rule, such as
+//! `distinct`, is one file in `rules`. Each shape, such as `tree=path`, is an entry in `shapes`.
 
 mod case;
+mod components;
 mod constraints;
 mod coverage;
 mod cpp;
-mod document;
 mod expr;
 mod generate;
+mod input;
 mod interval;
 mod model;
 mod notation;
 mod parse;
-mod prime;
+mod presets;
+mod primality;
 mod read;
+mod rules;
+mod sampler;
+mod shapes;
 mod shrink;
 #[cfg(test)]
 mod tests;
+mod token;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -24,10 +33,13 @@ use std::sync::Arc;
 
 pub use case::Case;
 pub(crate) use coverage::{Coverage, Gap};
-pub(crate) use document::Document;
 use expr::narrow;
-pub(crate) use generate::{Presets, SamplerVersion};
+pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
+pub(crate) use presets::Presets;
+use read::read_input;
+use rules::RULES;
+pub(crate) use sampler::SamplerVersion;
 
 use crate::check::Reader;
 use crate::error::{Error, Result};
@@ -56,9 +68,10 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Parses the text of a spec. An error points at the place.
+    /// Parses the text of a spec. An error gives the line and the column.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { model: Arc::new(parse::parse(text, BTreeMap::new())?), sampler: SamplerVersion::One })
+        let model = parse::parse(text, BTreeMap::new(), RULES)?;
+        Ok(Self { model: Arc::new(model), sampler: SamplerVersion::One })
     }
 
     /// The same spec, which generates its inputs with this version of the sampler.
@@ -70,62 +83,59 @@ impl Spec {
     pub(crate) fn with_constants(&self, constants: &BTreeMap<String, i64>) -> Result<Self> {
         if let Some(name) = constants.keys().find(|name| !self.model.constants.contains_key(*name)) {
             let error = Error::problem(format!("the spec has no constant `{name}`"));
-            return Err(error
-                .help(format!("declare it with `const {name} = …`"))
-                .suggest(name, self.model.constants.keys()));
+            let help = format!("declare it with `const {name} = …`");
+            return Err(error.help(help).suggest(name, self.model.constants.keys()));
         }
         let mut overrides = self.model.overrides.clone();
         overrides.extend(constants.clone());
-        Ok(Self { model: Arc::new(parse::parse(&self.model.text, overrides)?), sampler: self.sampler })
+        Ok(Self { model: Arc::new(parse::parse(&self.model.text, overrides, RULES)?), sampler: self.sampler })
     }
 
     /// A hash of the text, the constants and the sampler version, for cache keys.
     pub(crate) fn digest(&self) -> Digest {
         let constants = self.model.constants.iter().map(|(name, value)| format!("{name}={value}"));
-        Digest::of_parts(
-            [self.model.text.clone(), format!("{:?}", self.sampler)].into_iter().chain(constants),
-        )
+        let parts = [self.model.text.clone(), format!("{:?}", self.sampler)];
+        Digest::of_parts(parts.into_iter().chain(constants))
     }
 
-    /// The widest range of an integer, or of an array's elements; `None` for any other name.
+    /// The widest range of an integer, or of an array's elements. It is `None` for any other name.
     pub fn bounds(&self, name: &str) -> Option<RangeInclusive<i64>> {
         let variables = self.model.named(name).map(|slot| &self.model.variables[slot]);
-        let ranges =
-            variables.filter(|variable| variable.kind == Kind::Integer).map(|variable| variable.widest);
-        let (low, high) =
-            ranges.map(|range| (range.low, range.high)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let integers = variables.filter(|variable| variable.kind == Kind::Integer);
+        let ranges = integers.map(|variable| (variable.widest.low, variable.widest.high));
+        let (low, high) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(narrow(low)..=narrow(high))
     }
 
-    /// How many cases a file may hold; `None` if the spec has no `cases`.
+    /// How many cases a file may contain. It is `None` if the spec has no `cases`.
     pub fn case_bounds(&self) -> Option<RangeInclusive<i64>> {
-        let range = self.model.variables[self.model.cases()?.count].widest;
+        let range = self.model.variables[self.model.case_count()?].widest;
         Some(narrow(range.low.max(0))..=narrow(range.high))
     }
 
     /// Reads the rest of `input` and visits its cases one at a time, until the first error.
     ///
-    /// It takes any white space, any number of cases and a missing terminator, and checks every
-    /// value. Without `cases` the whole input is one case.
+    /// It accepts any white space, any number of cases and a missing terminator, and it checks every
+    /// value. If the spec has no `cases`, the whole input is one case.
     pub fn each_case<E: From<Error>>(
         &self,
         input: &mut Reader,
         visit: impl FnMut(&Case) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut visitor = case::Visitor::new(self, visit);
-        let outcome = read::walk::<_, false>(&self.model, input.started(), &mut visitor);
-        visitor.refusal.map_or(outcome.map(drop).map_err(E::from), Err)
+        let mut visitor = case::CaseVisitor::new(self, visit);
+        let outcome = read_input::<_, false>(&self.model, input.started(), &mut visitor);
+        visitor.error.map_or(outcome.map(drop).map_err(E::from), Err)
     }
 
     /// Checks an input strictly, in bounded memory, and counts its cases.
     pub(crate) fn validate(&self, input: impl Read, coverage: Option<&mut Coverage>) -> Result<usize> {
         let mut scanner = Scanner::new(input);
         let Some(coverage) = coverage else {
-            return read::walk::<_, true>(&self.model, &mut scanner, &mut ());
+            return read_input::<_, true>(&self.model, &mut scanner, &mut ());
         };
-        // An invalid input reaches nothing.
+        // An invalid input must not count for the coverage.
         let mut reached = Coverage::new(self);
-        let cases = read::walk::<_, true>(&self.model, &mut scanner, &mut reached)?;
+        let cases = read_input::<_, true>(&self.model, &mut scanner, &mut reached)?;
         coverage.merge(reached);
         Ok(cases)
     }

@@ -1,7 +1,7 @@
-//! Expressions as people read them: in the spec's own notation, or as TeX.
+//! Prints expressions for people to read, in the notation of the spec or as TeX.
 
-use super::expr::{Binary, Expr, Unary};
-use super::model::{Kind, Model, Slot};
+use super::expr::{Binary, COMPARISON, Expr, FUNCTION, Slot, Unary};
+use super::model::Model;
 
 pub(super) fn plain(model: &Model, expr: &Expr) -> String {
     Notation { model, tex: false }.show(expr, 0)
@@ -19,7 +19,7 @@ pub(super) fn tex_name(name: &str) -> String {
     }
 }
 
-/// A number as a statement would have it, and how tightly that binds.
+/// A number as a problem statement would show it, and the precedence of that form.
 fn tex_number(size: u128) -> (String, u8) {
     let digits = size.to_string();
     let leading = digits.trim_end_matches('0');
@@ -49,16 +49,15 @@ impl Notation<'_> {
         if self.tex { tex_name(name) } else { name.clone() }
     }
 
-    /// In brackets if it binds less tightly than `context`.
+    /// Adds parentheses if the precedence of the expression is lower than `context`.
     fn show(&self, expr: &Expr, context: u8) -> String {
-        let (text, binding) = match expr {
+        let (text, precedence) = match expr {
             Expr::Number(number @ ..0) => (format!("-{}", self.show(&Expr::Number(-number), 5)), 4),
             Expr::Number(number) if self.tex => tex_number(number.unsigned_abs()),
             Expr::Number(number) => (number.to_string(), 8),
             Expr::Name(slot) => match (&self.model.variables[*slot], self.name(*slot)) {
-                (variable, name) if matches!(variable.kind, Kind::Text(_)) => {
-                    (if self.tex { format!("|{name}|") } else { format!("len({name})") }, 8)
-                }
+                (variable, name) if variable.is_text() && self.tex => (format!("|{name}|"), 8),
+                (variable, name) if variable.is_text() => (format!("len({name})"), 8),
                 (variable, name) if variable.length.is_some() && self.tex => (format!("{name}_i"), 8),
                 (_, name) => (name, 8),
             },
@@ -67,13 +66,13 @@ impl Notation<'_> {
                 (format!("{}{open}{}{close}", self.name(*slot), self.show(index, 0)), 8)
             }
             Expr::Unary(operator, operand) => {
-                let (open, close, inner, binding) = match operator {
+                let (open, close, inner, precedence) = match operator {
                     Unary::Negate => ("-", "", 6, 4),
                     Unary::Not => (self.either("not ", "\\lnot "), "", 8, 3),
                     Unary::Abs => (self.either("abs(", "|"), self.either(")", "|"), 0, 8),
                     Unary::Prime => (self.either("prime(", "\\operatorname{prime}("), ")", 0, 8),
                 };
-                (format!("{open}{}{close}", self.show(operand, inner)), binding)
+                (format!("{open}{}{close}", self.show(operand, inner)), precedence)
             }
             Expr::Binary(operator, operands) => self.binary(*operator, &operands[0], &operands[1]),
             Expr::All(index, parts) => {
@@ -85,45 +84,28 @@ impl Notation<'_> {
                 }
             }
         };
-        if binding < context { format!("({text})") } else { text }
+        if precedence < context { format!("({text})") } else { text }
     }
 
     fn binary(&self, operator: Binary, left: &Expr, right: &Expr) -> (String, u8) {
-        let (plain, tex, binding) = match operator {
-            Binary::Or => (" or ", "\\lor", 1),
-            Binary::And => (" and ", "\\land", 2),
-            Binary::Equal => (" == ", "=", 3),
-            Binary::Unequal => (" != ", "\\ne", 3),
-            Binary::Less => (" < ", "<", 3),
-            Binary::AtMost => (" <= ", "\\le", 3),
-            Binary::Greater => (" > ", ">", 3),
-            Binary::AtLeast => (" >= ", "\\ge", 3),
-            Binary::Add => ("+", "+", 4),
-            Binary::Subtract => ("-", "-", 4),
-            Binary::Multiply => ("*", "\\cdot", 5),
-            Binary::Divide => ("/", "/", 5),
-            Binary::Remainder => ("%", "\\bmod", 5),
-            Binary::Power => ("^", "^", 7),
-            Binary::Min => ("min", "\\min", 8),
-            Binary::Max => ("max", "\\max", 8),
-            Binary::Gcd => ("gcd", "\\gcd", 8),
-        };
+        let &(_, precedence, plain, tex, _) = operator.spelling();
         let is_character = |side: &Expr| matches!(side, Expr::Element(slot, _) if self.model.variables[*slot].length.is_none());
-        let first = self.show(left, binding + u8::from(binding == 3 || binding == 7));
+        let first = self.show(left, precedence + u8::from(precedence == COMPARISON || precedence == 7));
         let second = match right.constant().and_then(|code| u8::try_from(code).ok()) {
             Some(code) if self.tex && is_character(left) && code.is_ascii_alphanumeric() => {
                 format!("\\mathtt{{{}}}", char::from(code))
             }
-            _ => self.show(right, binding + 1),
+            _ => self.show(right, precedence + 1),
         };
         match operator {
-            _ if binding == 8 => {
+            _ if precedence == FUNCTION => {
                 (format!("{}({}, {})", self.either(plain, tex), self.show(left, 0), self.show(right, 0)), 8)
             }
-            _ if !self.tex => (format!("{first}{plain}{second}"), binding),
-            Binary::Power => (format!("{first}^{{{}}}", self.show(right, 0)), binding),
+            _ if !self.tex && operator.is_condition() => (format!("{first} {plain} {second}"), precedence),
+            _ if !self.tex => (format!("{first}{plain}{second}"), precedence),
+            Binary::Power => (format!("{first}^{{{}}}", self.show(right, 0)), precedence),
             Binary::Divide => (format!("\\lfloor {first} / {second} \\rfloor"), 8),
-            _ => (format!("{first} {tex} {second}"), binding),
+            _ => (format!("{first} {tex} {second}"), precedence),
         }
     }
 }

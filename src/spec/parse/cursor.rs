@@ -1,19 +1,19 @@
-//! The words, numbers, quotes and character classes of a spec.
+//! Reads the words, numbers, quotes and character classes of a spec.
 
 use crate::error::{Error, Result};
 use crate::spec::model::Class;
 use crate::text::{invisible_name, quoted};
 
-pub(super) struct Cursor<'a> {
+#[derive(Default)]
+pub(crate) struct Cursor<'a> {
     text: &'a str,
-    /// Always past blanks and comments, but not past a line end.
-    pub(super) at: usize,
-    /// Where the last thing taken ends.
+    /// The current offset. Spaces and comments are always skipped, but line ends are not.
+    pub(crate) at: usize,
+    /// The offset where the last consumed token ends.
     pub(super) taken: usize,
 }
 
 /// `digits` divided by ten to the power of `decimals`.
-#[derive(Clone, Copy)]
 pub(super) struct Decimal {
     pub(super) digits: i128,
     pub(super) decimals: u32,
@@ -43,8 +43,8 @@ impl<'a> Cursor<'a> {
         self.rest().starts_with(symbol)
     }
 
-    /// Takes a symbol or a whole word, if it comes next.
-    pub(super) fn eat(&mut self, wanted: &str) -> bool {
+    /// Consumes a symbol or a whole word, if it comes next.
+    pub(crate) fn eat(&mut self, wanted: &str) -> bool {
         let is_word = wanted.starts_with(char::is_alphabetic);
         let found = if is_word { self.word() == wanted } else { self.sees(wanted) };
         if found {
@@ -53,7 +53,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    pub(super) fn expect(&mut self, wanted: &str) -> Result<()> {
+    pub(crate) fn expect(&mut self, wanted: &str) -> Result<()> {
         if self.eat(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
     }
 
@@ -65,19 +65,18 @@ impl<'a> Cursor<'a> {
         self.rest().is_empty() || self.sees("\n") || self.sees("}")
     }
 
-    /// The word that comes next, not taken; empty if none does.
-    pub(super) fn word(&self) -> &'a str {
+    /// The next word, which is not consumed. It is empty if no word comes next.
+    pub(crate) fn word(&self) -> &'a str {
         let rest = self.rest();
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
         if rest.starts_with(|c: char| c.is_ascii_digit()) { "" } else { &rest[..end] }
     }
 
-    pub(super) fn name(&mut self) -> Result<&'a str> {
+    pub(crate) fn name(&mut self) -> Result<&'a str> {
         let word = self.word();
         if word.is_empty() {
-            return Err(self
-                .expected("a name")
-                .help("a line names its values and then their range, as in `n m: 1..1000`"));
+            let help = "a line gives the names of its values and then their range, as in `n m: 1..1000`";
+            return Err(self.expected("a name").help(help));
         }
         self.advance(word.len());
         Ok(word)
@@ -86,11 +85,9 @@ impl<'a> Cursor<'a> {
     /// A number such as `200_000`, `2e5` or `0.25`, if one comes next.
     pub(super) fn number(&mut self) -> Result<Option<Decimal>> {
         let rest = self.rest();
-        let digits_end = |from: usize| match rest[from..].starts_with(|c: char| c.is_ascii_digit()) {
-            true => Some(
-                rest.len() - rest[from..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '_').len(),
-            ),
-            false => None,
+        let digits_end = |from: usize| {
+            let after = rest[from..].strip_prefix(|c: char| c.is_ascii_digit())?;
+            Some(rest.len() - after.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_').len())
         };
         let after =
             |at: usize, mark: &str| rest[at..].starts_with(mark).then(|| digits_end(at + mark.len()))?;
@@ -98,9 +95,8 @@ impl<'a> Cursor<'a> {
         let fraction = after(whole, ".").unwrap_or(whole);
         let end = after(fraction, "e").or_else(|| after(fraction, "e-")).unwrap_or(fraction);
         if rest[end..].starts_with(|c: char| c.is_ascii_alphabetic()) {
-            return Err(self
-                .error_at(self.at + end, "a name follows a number")
-                .help("to multiply, write `2*n`"));
+            let error = self.error_at(self.at + end, "a name cannot directly follow a number");
+            return Err(error.help("to multiply, write `2*n`"));
         }
         let exact = || {
             let mut digits: i128 = rest[..fraction].replace(['.', '_'], "").parse().ok()?;
@@ -113,13 +109,13 @@ impl<'a> Cursor<'a> {
             let digits = digits.checked_mul(10i128.checked_pow(shift.max(0) as u32)?)?;
             (digits <= 10i128.pow(36)).then_some(Decimal { digits, decimals: shift.min(0).unsigned_abs() })
         };
-        let number = exact().ok_or_else(|| self.error("this number is past the limit of 1e36"))?;
+        let number = exact().ok_or_else(|| self.error("this number exceeds the limit of 1e36"))?;
         self.advance(end);
         Ok(Some(number))
     }
 
     /// The code of a character such as `'a'`, if one comes next.
-    pub(super) fn character(&mut self) -> Option<u8> {
+    pub(crate) fn character(&mut self) -> Option<u8> {
         let [b'\'', code @ b' '..=b'~', b'\'', ..] = *self.rest().as_bytes() else { return None };
         self.advance(3);
         Some(code)
@@ -132,19 +128,18 @@ impl<'a> Cursor<'a> {
         let inner = &inner[..end.ok_or_else(|| self.error("this quote is never closed"))?];
         if inner.trim().is_empty() || inner.contains(|c: char| c.is_control() || invisible_name(c).is_some())
         {
-            return Err(self.error("quotes must hold visible text"));
+            return Err(self.error("quotes must contain visible text"));
         }
         self.advance(inner.len() + 2);
         Ok(inner.split_ascii_whitespace().map(str::to_owned).collect())
     }
 
-    /// A class such as `[a-z.#]`, where a backslash makes the next character plain.
+    /// A class such as `[a-z.#]`, where a backslash escapes the next character.
     pub(super) fn class(&mut self) -> Result<Class> {
         let bytes = self.rest().as_bytes();
         if self.sees("[^") {
-            return Err(self
-                .error("a class lists what is allowed")
-                .help("for the character itself write `\\^`"));
+            let error = self.error("a class must list the allowed characters; `[^` is not supported");
+            return Err(error.help("to allow the character `^`, write `\\^`"));
         }
         let member = |at: usize| {
             let at = at + usize::from(bytes.get(at) == Some(&b'\\'));
@@ -153,43 +148,42 @@ impl<'a> Cursor<'a> {
                 Some(b'd' | b'w' | b's' | b'S' | b'n' | b't')
                     if bytes[at - 1] == b'\\' && bytes[at - 2] != b'\\' =>
                 {
-                    Err(self
-                        .error_at(self.at + at - 1, "a class has no shorthands")
-                        .help("list the characters, as in [0-9a-z]"))
+                    let error = self.error_at(self.at + at - 1, "shorthands are not supported in a class");
+                    Err(error.help("list the characters, as in [0-9a-z]"))
                 }
                 Some(&byte @ b' '..=b'~') => Ok((byte, at + 1)),
-                Some(_) => Err(self.error_at(self.at + at, "a class holds only printable ASCII")),
+                Some(_) => Err(self.error_at(self.at + at, "a class may contain only printable ASCII")),
             }
         };
-        let (mut holds, mut at) = (Box::new([false; 256]), 1);
+        let (mut contains, mut at) = (Box::new([false; 256]), 1);
         while bytes.get(at) != Some(&b']') {
             let (first, next) = member(at)?;
             let is_range = bytes.get(next) == Some(&b'-') && bytes.get(next + 1) != Some(&b']');
             let (last, next) = if is_range { member(next + 1)? } else { (first, next) };
             if first > last {
-                return Err(self.error_at(self.at + at, "this range of characters runs backwards"));
+                return Err(self.error_at(self.at + at, "this range of characters is reversed"));
             }
-            holds[first.into()..=last.into()].fill(true);
+            contains[first.into()..=last.into()].fill(true);
             at = next;
         }
-        let members: Vec<u8> = (b' '..=b'~').filter(|&byte| holds[usize::from(byte)]).collect();
+        let members: Vec<u8> = (b' '..=b'~').filter(|&byte| contains[usize::from(byte)]).collect();
         if members.iter().all(|&byte| byte == b' ') {
-            return Err(self.error("this class holds no visible character"));
+            return Err(self.error("this class contains no visible character"));
         }
         let written = self.rest()[..=at].to_owned();
         self.advance(at + 1);
-        Ok(Class { members, holds, written })
+        Ok(Class { members, contains, written })
     }
 
-    pub(super) fn error(&self, message: impl Into<String>) -> Error {
+    pub(crate) fn error(&self, message: impl Into<String>) -> Error {
         self.error_at(self.at, message)
     }
 
-    pub(super) fn error_at(&self, at: usize, message: impl Into<String>) -> Error {
+    pub(crate) fn error_at(&self, at: usize, message: impl Into<String>) -> Error {
         Error::problem(message).at_offset(self.text, at)
     }
 
-    pub(super) fn expected(&self, what: &str) -> Error {
+    pub(crate) fn expected(&self, what: &str) -> Error {
         let found = match self.rest().split([' ', '\n', '\r']).next() {
             _ if self.rest().is_empty() => "the end of the file".to_owned(),
             None | Some("") => "the end of the line".to_owned(),

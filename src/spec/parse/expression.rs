@@ -1,25 +1,16 @@
-//! Arithmetic and conditions, by recursive descent.
+//! Parses arithmetic and conditions by recursive descent.
 
 use super::Parser;
 use crate::error::Result;
-use crate::spec::expr::{Binary, Expr, Unary};
-use crate::spec::model::{Kind, Slot};
+use crate::spec::expr::{Binary, COMPARISON, Expr, FUNCTION, OPERATORS, Slot, Unary};
+use crate::spec::model::Kind;
 
 const MAX_DEPTH: usize = 32;
 const MAX_TERMS: usize = 200;
-
-const COMPARISONS: [(&str, Binary); 6] = [
-    ("==", Binary::Equal),
-    ("!=", Binary::Unequal),
-    ("<=", Binary::AtMost),
-    (">=", Binary::AtLeast),
-    ("<", Binary::Less),
-    (">", Binary::Greater),
-];
 const FUNCTIONS: [&str; 6] = ["min", "max", "gcd", "abs", "prime", "len"];
 
 impl Parser<'_> {
-    pub(super) fn arithmetic(&mut self) -> Result<Expr> {
+    pub(crate) fn arithmetic(&mut self) -> Result<Expr> {
         self.terms = 0;
         self.additive()
     }
@@ -28,7 +19,7 @@ impl Parser<'_> {
         self.terms = 0;
         let start = self.cursor.at;
         match self.disjunction()? {
-            Expr::Number(0) => Err(self.cursor.error_at(start, "this never holds")),
+            Expr::Number(0) => Err(self.cursor.error_at(start, "this condition is never true")),
             condition @ (Expr::Number(1) | Expr::All(..) | Expr::Unary(Unary::Not | Unary::Prime, _)) => {
                 Ok(condition)
             }
@@ -47,43 +38,40 @@ impl Parser<'_> {
         inner
     }
 
-    fn operator(&mut self, operators: &[(&str, Binary)]) -> Option<Binary> {
-        operators.iter().find(|(symbol, _)| self.cursor.eat(symbol)).map(|&(_, operator)| operator)
+    /// Consumes an operator of this precedence. `||` and `&&` may be written as in C++.
+    fn operator(&mut self, precedence: u8) -> Option<Binary> {
+        let mut operators = OPERATORS.iter().filter(|spelling| spelling.1 == precedence);
+        let found = operators.find(|(operator, _, symbol, _, cpp)| {
+            self.cursor.eat(symbol) || (operator.is_condition() && self.cursor.eat(cpp))
+        });
+        found.map(|spelling| spelling.0)
     }
 
-    fn chain(
-        &mut self,
-        operators: &[(&str, Binary)],
-        operand: fn(&mut Self) -> Result<Expr>,
-    ) -> Result<Expr> {
+    fn chain(&mut self, precedence: u8, operand: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let mut left = operand(self)?;
-        while let Some(operator) = self.operator(operators) {
-            let start = self.cursor.at;
-            let right = operand(self)?;
-            if matches!(operator, Binary::Divide | Binary::Remainder) && right == Expr::Number(0) {
-                return Err(self.cursor.error_at(start, "division by zero"));
-            }
+        while let Some(operator) = self.operator(precedence) {
+            let (start, right) = (self.cursor.at, operand(self)?);
+            let divides = matches!(operator, Binary::Divide | Binary::Remainder);
+            self.require(!divides || right != Expr::Number(0), start, "division by zero")?;
             left = left.join(operator, right);
         }
         Ok(left)
     }
 
     fn disjunction(&mut self) -> Result<Expr> {
-        self.chain(&[("or", Binary::Or), ("||", Binary::Or)], |parser| {
-            parser.chain(&[("and", Binary::And), ("&&", Binary::And)], Self::comparison)
-        })
+        self.chain(1, |parser| parser.chain(2, Self::comparison))
     }
 
     fn comparison(&mut self) -> Result<Expr> {
         if self.cursor.eat("not") || self.cursor.eat("!") {
-            return Ok(self.nested(Self::comparison)?.under(Unary::Not));
+            return Ok(self.nested(Self::comparison)?.unary(Unary::Not));
         }
         if self.cursor.eat("all") {
             return self.nested(Self::all);
         }
         let (mut left, mut whole) = (self.additive()?, None::<Expr>);
-        while let Some(operator) = self.operator(&COMPARISONS) {
-            // `a < b < c` holds `b` twice, so its terms count twice.
+        while let Some(operator) = self.operator(COMPARISON) {
+            // `a < b < c` contains `b` twice, so its terms count twice.
             self.terms += if whole.is_some() { self.terms } else { 0 };
             let right = self.additive()?;
             let link = std::mem::replace(&mut left, right.clone()).join(operator, right);
@@ -107,17 +95,12 @@ impl Parser<'_> {
     }
 
     fn additive(&mut self) -> Result<Expr> {
-        self.chain(&[("+", Binary::Add), ("-", Binary::Subtract)], |parser| {
-            parser.chain(
-                &[("*", Binary::Multiply), ("/", Binary::Divide), ("%", Binary::Remainder)],
-                Self::signed,
-            )
-        })
+        self.chain(4, |parser| parser.chain(5, Self::signed))
     }
 
     fn signed(&mut self) -> Result<Expr> {
         if self.cursor.eat("-") {
-            return Ok(self.nested(Self::signed)?.under(Unary::Negate));
+            return Ok(self.nested(Self::signed)?.unary(Unary::Negate));
         }
         let base = self.atom()?;
         Ok(if self.cursor.eat("^") { base.join(Binary::Power, self.nested(Self::signed)?) } else { base })
@@ -130,10 +113,8 @@ impl Parser<'_> {
             return Err(self.cursor.error(format!("an expression may have at most {MAX_TERMS} terms")));
         }
         if let Some(number) = self.cursor.number()? {
-            return match number.decimals {
-                0 => Ok(Expr::Number(number.digits)),
-                _ => Err(self.cursor.error_at(start, "arithmetic is on integers only")),
-            };
+            self.require(number.decimals == 0, start, "an expression may use only integers")?;
+            return Ok(Expr::Number(number.digits));
         }
         if let Some(code) = self.cursor.character() {
             return Ok(Expr::Number(code.into()));
@@ -156,7 +137,7 @@ impl Parser<'_> {
     fn reference(&mut self, slot: Slot, start: usize) -> Result<Expr> {
         let variable = &self.model.variables[slot];
         let (name, is_array) = (&variable.name, variable.length.is_some());
-        let refusal = match (&variable.kind, self.cursor.eat("[")) {
+        let message = match (&variable.kind, self.cursor.eat("[")) {
             (Kind::Integer, true) if is_array => return self.element(slot),
             (Kind::Text(_), true) if !is_array => return self.element(slot),
             (Kind::Integer | Kind::Counter, false) if !is_array || self.summed.is_some() => {
@@ -167,56 +148,46 @@ impl Parser<'_> {
             }
             (Kind::Integer | Kind::Counter, true) => format!("`{name}` is not an array"),
             (Kind::Text(_), false) => format!("`{name}` is a string; write `len({name})`"),
-            _ => format!("`{name}` is not an integer, so it cannot be computed with"),
+            _ => format!("`{name}` is not an integer, so it cannot be used in an expression"),
         };
-        Err(self.cursor.error_at(start, refusal))
+        Err(self.cursor.error_at(start, message))
     }
 
     fn element(&mut self, slot: Slot) -> Result<Expr> {
-        if self.summed.is_some() {
-            return Err(self.cursor.error("a sum takes whole arrays, as in `sum a <= 100`"));
-        }
-        self.model.variables[slot].kept = true;
         let start = self.cursor.at;
+        self.require(self.summed.is_none(), start, "a sum must use the whole array, as in `sum a <= 100`")?;
+        self.model.variables[slot].stored = true;
         let index = self.nested(Self::additive)?;
-        if index.constant().is_some_and(|index| index < 1) {
-            return Err(self.cursor.error_at(start, "arrays count from 1"));
-        }
+        self.require(index.constant().is_none_or(|index| index >= 1), start, "array indices count from 1")?;
         self.cursor.expect("]")?;
         Ok(Expr::Element(slot, Box::new(index)))
     }
 
     fn call(&mut self, function: &str, start: usize) -> Result<Expr> {
-        let operator = match function {
-            "min" => Binary::Min,
-            "max" => Binary::Max,
-            "gcd" => Binary::Gcd,
-            "abs" => return Ok(self.nested(Self::additive)?.under(Unary::Abs)),
-            "prime" => return Ok(self.nested(Self::additive)?.under(Unary::Prime)),
-            "len" => {
+        let binary = OPERATORS.iter().find(|spelling| spelling.1 == FUNCTION && spelling.2 == function);
+        match (function, binary) {
+            ("abs", _) => Ok(self.nested(Self::additive)?.unary(Unary::Abs)),
+            ("prime", _) => Ok(self.nested(Self::additive)?.unary(Unary::Prime)),
+            ("len", _) => {
                 let (start, name) = (self.cursor.at, self.cursor.name()?);
                 let slot = self.resolve(name, start)?;
                 let variable = &self.model.variables[slot];
-                return match variable.kind {
-                    Kind::Text(_) if variable.length.is_none() || self.summed.is_some() => {
-                        Ok(Expr::Name(slot))
-                    }
-                    _ => Err(self
-                        .cursor
-                        .error_at(start, format!("`len` takes one string, which `{name}` is not"))),
-                };
+                let is_string = variable.is_text() && (variable.length.is_none() || self.summed.is_some());
+                let message = format!("`len` needs a single string, but `{name}` is not one");
+                self.require(is_string, start, &message).map(|()| Expr::Name(slot))
+            }
+            (_, Some(&(operator, ..))) => {
+                let first = self.nested(Self::additive)?;
+                self.cursor.expect(",")?;
+                let mut result = first.join(operator, self.nested(Self::additive)?);
+                while self.cursor.eat(",") {
+                    result = result.join(operator, self.nested(Self::additive)?);
+                }
+                Ok(result)
             }
             _ => {
                 let error = self.cursor.error_at(start, format!("unknown function `{function}`"));
-                return Err(error.suggest(function, FUNCTIONS));
-            }
-        };
-        let mut result = self.nested(Self::additive)?;
-        self.cursor.expect(",")?;
-        loop {
-            result = result.join(operator, self.nested(Self::additive)?);
-            if !self.cursor.eat(",") {
-                return Ok(result);
+                Err(error.suggest(function, FUNCTIONS))
             }
         }
     }

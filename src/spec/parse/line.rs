@@ -1,22 +1,20 @@
-//! One line of values: names, their ranges and their rules.
+//! Parses one line of values: their names, their ranges and their rules.
 
-use super::Parser;
+use std::collections::BTreeMap;
+
 use super::cursor::Decimal;
+use super::{Parser, RuleSyntax};
 use crate::error::Result;
-use crate::spec::expr::{Binary, Expr};
+use crate::spec::expr::{Expr, Slot};
 use crate::spec::interval::Interval;
-use crate::spec::model::{Field, Kind, Line, Order, Variable};
+use crate::spec::model::rule::Rule;
+use crate::spec::model::{Field, Kind, Line, Variable};
 use crate::text::{MAX_TOKEN, grouped};
 
 const MAX_DECIMALS: i128 = 15;
-const RULES: [&str; 7] =
-    ["distinct", "increasing", "nondecreasing", "decreasing", "nonincreasing", "prime", "decimals"];
 
-/// An end of a range, before it is known whether the values are reals.
-enum End {
-    Integer(Expr),
-    Real(Decimal),
-}
+/// The kind of a value, and the bounds of its number.
+type Domain = (Kind, Expr, Expr);
 
 impl Parser<'_> {
     pub(super) fn line(&mut self) -> Result<Line> {
@@ -36,184 +34,164 @@ impl Parser<'_> {
             if let Field::Value(slot) = field
                 && let variable @ Variable { kind: Kind::Text(class), .. } = &self.model.variables[*slot]
                 && (class.has_space() || variable.widest.low == 0)
-                && (at + 1 < line.fields.len() || variable.length.is_some())
             {
-                let message =
-                    "a string that may be empty or hold spaces must be single, and last on its line";
-                return Err(self.cursor.error_at(variable.source.start, message));
+                let is_last = at + 1 == line.fields.len() && variable.length.is_none();
+                let message = "a string that may be empty or contain spaces must be last on its line, and \
+                               cannot be an array";
+                self.require(is_last, variable.source.start, message)?;
             }
         }
         Ok(line)
     }
 
     fn declaration(&mut self, line: &mut Line) -> Result<()> {
-        let (start, outer) = (self.cursor.at, self.visible.len());
-        let (mut names, mut index) = (Vec::new(), None);
+        let (outer, mut names, mut index) = (self.visible.len(), Vec::new(), None);
         while names.is_empty() || !self.cursor.eat(":") {
             if !names.is_empty() && self.cursor.word().is_empty() {
-                return Err(self.cursor.expected("`:` and a range").help(
-                    "a line is like `n m: 1..100, s: [a-z]{n}`, or starts with cases, repeat, tree, graph, const, sum or assert",
-                ));
+                let statements = self.syntax.iter().flat_map(|syntax| match syntax {
+                    RuleSyntax::Statement(keywords, _) => *keywords,
+                    _ => &[],
+                });
+                let statements: String = statements.map(|keyword| format!("{keyword}, ")).collect();
+                return Err(self.cursor.expected("`:` and a range").help(format!(
+                    "a line is like `n m: 1..100, s: [a-z]{{n}}`, or starts with cases, repeat, {statements}const, sum or assert",
+                )));
             }
             let (at, name) = (self.cursor.at, self.cursor.name()?);
-            let mut length = None;
-            if self.cursor.eat("[") {
-                let count = self.count()?;
+            let length = if self.cursor.eat("[") { Some(self.count()?) } else { None };
+            if let Some(length) = &length {
                 self.cursor.expect("]")?;
-                if names.is_empty() {
-                    index = self.index(&count)?;
-                }
-                length = Some(count);
+                index = if names.is_empty() { self.index(length)? } else { None };
             }
             names.push((at, name, length));
             if index.is_some() && !self.cursor.sees(":") {
                 return Err(self.cursor.expected("`:`"));
             }
         }
-        let mut template = self.domain(start)?;
-        template.index = index;
+        let start = self.cursor.at;
+        let (kind, low, high) = match self.cursor.rest().chars().next() {
+            Some('[') => self.text()?,
+            Some('"') => self.word_list()?,
+            _ => self.numbers()?,
+        };
+        let new =
+            |parser: &Self, name, at| parser.variable(name, at, kind.clone(), low.clone(), high.clone());
+        self.require(!new(self, "", start).widest.is_empty(), start, "this range is empty")?;
+        let keywords = self.rule_keywords()?;
         self.close_scope(outer);
         for (at, name, length) in names {
-            let variable =
-                Variable { name: name.to_owned(), length, source: at..self.cursor.taken, ..template.clone() };
-            self.check_rules(&variable)?;
-            line.fields.push(Field::Value(self.declare(variable)?));
+            let slot = self.declare(Variable { length, index, ..new(self, name, at) })?;
+            line.fields.push(Field::Value(slot));
+            for (&rule, keyword) in &keywords {
+                if let RuleSyntax::AfterRange(_, parse) = self.syntax[rule] {
+                    parse(self, keyword, slot)?;
+                }
+            }
         }
         Ok(())
     }
 
-    /// What follows the colon, as a variable that has no name yet.
-    fn domain(&mut self, declaration: usize) -> Result<Variable> {
-        let start = self.cursor.at;
-        let mut variable = if self.cursor.sees("[") {
-            self.text(declaration)?
-        } else if self.cursor.sees("\"") {
-            self.word_list(declaration)?
-        } else {
-            self.numbers(declaration)?
-        };
-        if variable.widest.is_empty() {
-            return Err(self.cursor.error_at(start, "this range is empty"));
+    /// Parses the keywords after a range. They are ordered by the position of their rule in the registry.
+    fn rule_keywords(&mut self) -> Result<BTreeMap<usize, &'static str>> {
+        let mut known = Vec::new();
+        for (rule, syntax) in self.syntax.iter().enumerate() {
+            if let RuleSyntax::AfterRange(keywords, _) = syntax {
+                known.extend(keywords.iter().map(|&keyword| (keyword, rule, keywords.len() > 1)));
+            }
         }
-        while let rule = self.cursor.word()
-            && !rule.is_empty()
+        let mut found = BTreeMap::new();
+        while let (at, word) = (self.cursor.at, self.cursor.word())
+            && !word.is_empty()
         {
-            match (rule, Order::ALL.into_iter().find(|order| order.name() == rule)) {
-                (_, Some(order)) if variable.order.is_none() => variable.order = Some(order),
-                (_, Some(_)) => return Err(self.cursor.error("an array has only one order")),
-                ("distinct", _) => variable.distinct = true,
-                ("prime", _) => variable.prime = true,
-                ("decimals", _) => {
-                    return Err(self.cursor.error("`decimals` goes right after a range of numbers"));
-                }
-                _ => {
-                    let error = self.cursor.expected("a rule, a comma or the end of the line");
-                    return Err(error.suggest(rule, RULES));
-                }
+            self.require(word != "decimals", at, "`decimals` must come directly after a range of numbers")?;
+            let Some(&(keyword, rule, has_alternatives)) = known.iter().find(|known| known.0 == word) else {
+                let error = self.cursor.expected("a rule, a comma or the end of the line");
+                return Err(error.suggest(word, known.iter().map(|known| known.0).chain(["decimals"])));
+            };
+            if let Some(other) = found.insert(rule, keyword) {
+                self.require(!has_alternatives, at, &format!("`{keyword}` cannot follow `{other}`"))?;
             }
             self.cursor.name()?;
         }
-        Ok(variable)
+        Ok(found)
     }
 
-    fn check_rules(&self, variable: &Variable) -> Result<()> {
-        let compares = variable.distinct || variable.order.is_some();
-        let refusal = match variable.kind {
-            _ if compares && variable.length.is_none() => {
-                "order and `distinct` are for arrays; for single values write `r: l..n` or `assert u != v`"
+    /// Adds a rule that compares the elements of an array, if the variable can have such a rule.
+    pub(crate) fn add_array_rule(&mut self, slot: Slot, keyword: &str, rule: Box<dyn Rule>) -> Result<()> {
+        let variable = &mut self.model.variables[slot];
+        let reason = match (&variable.length, variable.index) {
+            (None, _) => "is for arrays; for single values write `r: l..n` or `assert u != v`",
+            (_, Some(_)) => "is not supported for an array with an index",
+            _ if variable.is_text() => "is not supported for strings",
+            _ => {
+                variable.rules.push(rule);
+                return Ok(());
             }
-            _ if compares && variable.index.is_some() => {
-                "an array with an index takes no order and no `distinct`"
-            }
-            Kind::Text(_) if compares => "strings take no order and no `distinct`",
-            Kind::Real { .. } | Kind::Word(_) | Kind::Text(_) if variable.prime => {
-                "only an integer can be prime"
-            }
-            _ => return Ok(()),
         };
-        Err(self.cursor.error_at(variable.source.start, refusal))
+        Err(self.cursor.error_at(variable.source.start, format!("`{keyword}` {reason}")))
     }
 
-    fn text(&mut self, declaration: usize) -> Result<Variable> {
-        let class = self.cursor.class()?;
-        let (mut low, mut high) = (Expr::Number(1), Expr::Number(1));
+    fn text(&mut self) -> Result<Domain> {
+        let kind = Kind::Text(self.cursor.class()?);
         if self.cursor.sees("+") || self.cursor.sees("*") {
-            return Err(self
-                .cursor
-                .error("a string needs a limit")
-                .help("write its lengths, as in [a-z]{1..100}"));
+            let error = self.cursor.error("a string needs a limit on its length");
+            return Err(error.help("write the range of lengths, as in [a-z]{1..100}"));
+        } else if !self.cursor.eat("{") {
+            return Ok((kind, Expr::Number(1), Expr::Number(1)));
         }
-        if self.cursor.eat("{") {
-            low = self.count()?;
-            let start = self.cursor.at;
-            high = if self.cursor.eat("..") { self.arithmetic()? } else { low.clone() };
-            if self.widest(&high).low >= MAX_TOKEN as i128 {
-                let most = grouped(MAX_TOKEN as u64 - 1);
-                return Err(self
-                    .cursor
-                    .error_at(start, format!("a string may have at most {most} characters")));
-            }
-            self.cursor.expect("}")?;
-        }
-        let mut variable = self.variable("", declaration, Kind::Text(class), low, high);
-        variable.widest = variable.widest.meet(Interval::new(0, MAX_TOKEN as i128 - 1));
-        Ok(variable)
+        let (low, start) = (self.count()?, self.cursor.at);
+        let high = if self.cursor.eat("..") { self.arithmetic()? } else { low.clone() };
+        let message = format!("a string may have at most {} characters", grouped(MAX_TOKEN as u64 - 1));
+        self.require(self.widest(&high).low < MAX_TOKEN as i128, start, &message)?;
+        self.cursor.expect("}").map(|()| (kind, low, high))
     }
 
-    fn word_list(&mut self, declaration: usize) -> Result<Variable> {
+    fn word_list(&mut self) -> Result<Domain> {
         let mut words = Vec::new();
         while words.is_empty() || self.cursor.eat("|") {
-            let start = self.cursor.at;
-            match &self.cursor.words()?[..] {
-                [word] if !words.contains(word) => words.push(word.clone()),
-                _ => return Err(self.cursor.error_at(start, "each choice is one word, listed once")),
-            }
+            let (start, choice) = (self.cursor.at, self.cursor.words()?);
+            let is_new_word = choice.len() == 1 && !words.contains(&choice[0]);
+            self.require(is_new_word, start, "each choice must be one word, and must be listed only once")?;
+            words.extend(choice);
         }
         let last = Expr::Number(words.len() as i128 - 1);
-        Ok(self.variable("", declaration, Kind::Word(words), Expr::Number(0), last))
+        Ok((Kind::Word(words), Expr::Number(0), last))
     }
 
-    fn numbers(&mut self, declaration: usize) -> Result<Variable> {
-        let low = (self.cursor.at, self.end()?);
-        self.cursor.expect("..").map_err(|error| error.help("a range is like 1..100, both ends included"))?;
-        let high = (self.cursor.at, self.end()?);
+    fn numbers(&mut self) -> Result<Domain> {
+        let low = (self.cursor.at, self.bound()?);
+        self.cursor.expect("..").map_err(|error| error.help("a range such as 1..100 includes both ends"))?;
+        let high = (self.cursor.at, self.bound()?);
         let mut decimals = 0;
         if self.cursor.eat("decimals") {
-            let start = self.cursor.at;
-            let Some(count @ 1..=MAX_DECIMALS) = self.arithmetic()?.constant() else {
-                return Err(self.cursor.error_at(start, format!("a real has 1 to {MAX_DECIMALS} decimals")));
-            };
+            let (start, count) = (self.cursor.at, self.arithmetic()?.constant().unwrap_or(0));
+            let message = format!("a real must have 1 to {MAX_DECIMALS} decimals");
+            self.require((1..=MAX_DECIMALS).contains(&count), start, &message)?;
             decimals = count as u32;
         }
-        let [low, high] = [low, high].map(|(at, end)| {
-            let (digits, written) = match end {
-                End::Integer(expr) => (expr, 0),
-                End::Real(number) => (Expr::Number(number.digits), number.decimals),
-            };
+        let [low, high] = [low, high].map(|(at, (digits, written))| {
             let Some(padding) = decimals.checked_sub(written) else {
-                let error = self.cursor.error_at(at, "this end has more decimals than the values");
-                return Err(error.help("say how many they have, as in `x: 0..0.5 decimals 3`"));
+                let error = self.cursor.error_at(at, "this bound has more decimals than the values");
+                return Err(error.help("give the number of decimals, as in `x: 0..0.5 decimals 3`"));
             };
-            let end = digits.join(Binary::Multiply, Expr::Number(10i128.pow(padding)));
-            match self.widest(&end).meet(Interval::INTEGER).is_empty() {
-                true => Err(self
-                    .cursor
-                    .error_at(at, "values must fit in 64 bits, decimals included")
-                    .help("take a longer number as a string, such as [0-9]{1..100}")),
-                false => Ok(end),
+            let bound = digits.times(Expr::Number(10i128.pow(padding)));
+            if self.widest(&bound).intersect(Interval::INTEGER).is_empty() {
+                let error = self.cursor.error_at(at, "values must fit in 64 bits, including their decimals");
+                return Err(error.help("read a longer number as a string, such as [0-9]{1..100}"));
             }
+            Ok(bound)
         });
-        let kind = if decimals == 0 { Kind::Integer } else { Kind::Real { decimals } };
-        Ok(self.variable("", declaration, kind, low?, high?))
+        Ok((if decimals == 0 { Kind::Integer } else { Kind::Real(decimals) }, low?, high?))
     }
 
-    fn end(&mut self) -> Result<End> {
+    /// Parses one end of a range. Returns its value without the decimal point, and its number of decimals.
+    fn bound(&mut self) -> Result<(Expr, u32)> {
         let start = self.cursor.at;
         let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        if let Some(number) = self.cursor.number()?.filter(|number| number.decimals > 0) {
-            return Ok(End::Real(Decimal { digits: sign * number.digits, ..number }));
+        if let Some(Decimal { digits, decimals: decimals @ 1.. }) = self.cursor.number()? {
+            return Ok((Expr::Number(sign * digits), decimals));
         }
         self.cursor.at = start;
-        self.arithmetic().map(End::Integer)
+        Ok((self.arithmetic()?, 0))
     }
 }

@@ -1,4 +1,4 @@
-//! Text to a [`Model`]: statements, blocks and scopes.
+//! Parses the text of a spec into a [`Model`]. This file handles statements, blocks and scopes.
 
 mod cursor;
 mod expression;
@@ -9,64 +9,80 @@ use std::collections::BTreeMap;
 
 use cursor::Cursor;
 
-use super::expr::Expr;
+use super::expr::{Expr, Slot};
 use super::interval::Interval;
+use super::model::rule::Rule;
 use super::model::{
-    Assert, Block, Field, Kind, Line, MAX_SUMS, Model, Place, Slot, Statement, Sum, Variable,
+    Assert, Block, Field, Kind, Level, Line, Loop, MAX_SUMS, Model, Statement, Sum, Variable,
 };
 use crate::error::{Error, Result};
-use crate::text::show_size;
+use crate::text::{MAX_TOKEN, show_size};
 
 const MAX_TEXT: usize = 64 << 10;
 const MAX_NAMES: usize = 256;
-const KEYWORDS: [&str; 14] = [
-    "const", "cases", "repeat", "tree", "graph", "sum", "assert", "one", "as", "until", "all", "and", "or",
-    "not",
-];
+const KEYWORDS: [&str; 12] =
+    ["const", "cases", "repeat", "sum", "assert", "one", "as", "until", "all", "and", "or", "not"];
 
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    model: Model,
+/// How a rule is written in a spec. Its function gets the keyword that was found.
+pub(super) enum RuleSyntax {
+    /// One of these keywords follows a range. The function is called for each variable of the declaration.
+    AfterRange(&'static [&'static str], fn(&mut Parser, &'static str, Slot) -> Result<()>),
+    /// One of these keywords starts a statement at the given offset. The function parses the rest of it.
+    /// It returns a new loop, or it adds a rule to [`Parser::loop_rules`].
+    Statement(&'static [&'static str], fn(&mut Parser, &'static str, usize) -> Result<Option<Loop>>),
+    /// These words cannot be names. A new rule must not reserve a word, because old specs may use it.
+    Reserved(&'static [&'static str]),
+}
+
+pub(super) type Registry = &'static [&'static [RuleSyntax]];
+
+#[derive(Default)]
+pub(super) struct Parser<'a> {
+    pub(super) cursor: Cursor<'a>,
+    pub(super) model: Model,
+    /// The rules of the innermost loop that is open.
+    pub(super) loop_rules: Vec<Box<dyn Rule>>,
+    syntax: Vec<&'static RuleSyntax>,
     /// The names in scope, outermost first.
     visible: Vec<Slot>,
-    place: Place,
-    /// Open blocks, and the depth and size of the expression at hand.
+    level: Level,
+    /// The number of open blocks, and the depth and size of the current expression.
     nesting: usize,
     depth: usize,
     terms: usize,
-    /// Within the term of a sum, which also sees into closed blocks: the first slot of its block.
+    /// Inside the term of a sum, which may use names from closed blocks: the first slot of its block.
     summed: Option<Slot>,
 }
 
-pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>) -> Result<Model> {
+pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>, rules: Registry) -> Result<Model> {
     if text.len() > MAX_TEXT {
         return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
     }
-    let mut parser = Parser::new(text, Model { text: text.to_owned(), overrides, ..Model::default() });
+    let model = Model { text: text.to_owned(), overrides, ..Model::default() };
+    let syntax = rules.iter().copied().flatten().collect();
+    let mut parser = Parser { cursor: Cursor::new(text), model, syntax, ..Parser::default() };
     parser.model.body = parser.statements()?;
-    if parser.cursor.sees("}") {
-        return Err(parser.cursor.error("this `}` closes nothing"));
-    }
+    parser.require(!parser.cursor.sees("}"), parser.cursor.at, "this `}` has no matching `{`")?;
     Ok(parser.model)
 }
 
-/// The value of arithmetic on numbers and these constants, such as `2e5` or `MAX_N-1`.
+/// Evaluates an expression of numbers and these constants, such as `2e5` or `MAX_N-1`.
 pub(super) fn constant(text: &str, constants: &BTreeMap<String, i128>) -> Option<i128> {
-    let mut parser = Parser::new(text, Model { constants: constants.clone(), ..Model::default() });
+    let model = Model { constants: constants.clone(), ..Model::default() };
+    let mut parser = Parser { cursor: Cursor::new(text), model, ..Parser::default() };
     parser.arithmetic().ok()?.constant().filter(|_| parser.cursor.rest().is_empty())
 }
 
-impl<'a> Parser<'a> {
-    fn new(text: &'a str, model: Model) -> Self {
-        let (cursor, visible) = (Cursor::new(text), Vec::new());
-        Self { cursor, model, visible, place: Place::File, nesting: 0, depth: 0, terms: 0, summed: None }
+impl Parser<'_> {
+    /// Returns an error that points at the offset `at`, unless `condition` is true.
+    pub(super) fn require(&self, condition: bool, at: usize, message: &str) -> Result<()> {
+        if condition { Ok(()) } else { Err(self.cursor.error_at(at, message)) }
     }
 
-    /// The statements up to a `}` or the end of the text.
+    /// Parses statements until a `}` or the end of the text.
     fn statements(&mut self) -> Result<Block> {
         let (mut block, first_slot) = (Block::default(), self.model.variables.len());
-        let mut closed = false;
-        while self.another_statement() {
+        while self.has_statement() {
             let start = self.cursor.at;
             if self.cursor.eat("const") {
                 self.constant()?;
@@ -74,13 +90,14 @@ impl<'a> Parser<'a> {
                 block.sums.push(self.sum(start, first_slot)?);
             } else if self.cursor.eat("assert") {
                 let assert = self.assert(start)?;
-                self.deciding_line(&mut block, &assert)?.asserts.push(assert);
-            } else if closed {
-                return Err(self.cursor.error("only `sum`, `assert` and `const` may follow the cases"));
+                self.attach_assert(&mut block, assert)?;
             } else {
-                closed = self.cursor.word() == "cases";
-                block.statements.push(self.statement()?);
+                let message = "only `sum`, `assert` and `const` may follow the cases";
+                self.require(self.model.case_count().is_none(), start, message)?;
+                block.statements.extend(self.statement(start)?);
             }
+            let has_loop = self.loop_rules.is_empty() || self.level == Level::Row;
+            self.require(has_loop, start, "this rule must be inside a block of rows, such as `repeat`")?;
             self.end_statement()?;
         }
         if block.statements.is_empty() {
@@ -89,7 +106,7 @@ impl<'a> Parser<'a> {
         Ok(block)
     }
 
-    fn another_statement(&mut self) -> bool {
+    fn has_statement(&mut self) -> bool {
         self.cursor.skip_lines();
         !self.cursor.at_statement_end()
     }
@@ -98,32 +115,34 @@ impl<'a> Parser<'a> {
         if self.cursor.at_statement_end() { Ok(()) } else { Err(self.cursor.expected("the end of the line")) }
     }
 
-    fn statement(&mut self) -> Result<Statement> {
-        let start = self.cursor.at;
+    fn statement(&mut self, start: usize) -> Result<Option<Statement>> {
         let word = self.cursor.word();
-        if self.cursor.rest()[word.len()..].starts_with([':', '[']) {
-            return self.line().map(Statement::Line);
-        }
-        if self.cursor.eat("cases") {
-            self.cases(start).map(Statement::Loop)
-        } else if self.cursor.eat("repeat") {
-            self.repeat(start).map(Statement::Loop)
-        } else if self.cursor.eat("tree") || self.cursor.eat("graph") {
-            self.graph(start, word == "tree").map(Statement::Loop)
-        } else if word == "one" {
-            self.one_of()
-        } else {
-            self.line().map(Statement::Line)
-        }
+        let rule = self.syntax.iter().find_map(|syntax| match syntax {
+            RuleSyntax::Statement(words, parse) => {
+                Some((*words.iter().find(|known| **known == word)?, *parse))
+            }
+            _ => None,
+        });
+        let is_name = self.cursor.rest()[word.len()..].starts_with([':', '[']);
+        let rows = match (if is_name { "" } else { word }, rule) {
+            ("one", _) => return self.one_of().map(Some),
+            ("cases", _) if self.cursor.eat(word) => Some(self.cases(start)?),
+            ("repeat", _) if self.cursor.eat(word) => {
+                Some(self.count().and_then(|count| self.rows(start, count))?)
+            }
+            (_, Some((keyword, parse))) if !is_name && self.cursor.eat(word) => parse(self, keyword, start)?,
+            _ => return self.line().map(|line| Some(Statement::Line(line))),
+        };
+        let statement = rows.is_some().then_some(Statement::Loop(self.model.loops.len()));
+        self.model.loops.extend(rows);
+        Ok(statement)
     }
 
     fn one_of(&mut self) -> Result<Statement> {
-        for word in ["one", "of", "{"] {
-            self.cursor.expect(word)?;
-        }
+        ["one", "of", "{"].into_iter().try_for_each(|word| self.cursor.expect(word))?;
         let (first, outer) = (self.model.variants.len(), self.visible.len());
         let mut lines: Vec<Line> = Vec::new();
-        while self.another_statement() || lines.is_empty() {
+        while self.has_statement() || lines.is_empty() {
             let start = self.cursor.at;
             if let Some(line) = lines.last_mut()
                 && self.cursor.eat("assert")
@@ -132,16 +151,10 @@ impl<'a> Parser<'a> {
             } else {
                 self.close_scope(outer);
                 let line = self.line()?;
-                match &line.fields[0] {
-                    Field::Literal(word) if !self.model.variants[first..].contains(word) => {
-                        self.model.variants.push(word.clone());
-                    }
-                    _ => {
-                        return Err(self
-                            .cursor
-                            .error_at(start, "each choice starts with a quoted word of its own"));
-                    }
-                }
+                let word = if let Field::Literal(word) = &line.fields[0] { Some(word) } else { None };
+                let is_new = word.is_some_and(|word| !self.model.variants[first..].contains(word));
+                self.require(is_new, start, "each choice must start with a different quoted word")?;
+                self.model.variants.extend(word.cloned());
                 lines.push(line);
             }
             self.end_statement()?;
@@ -155,10 +168,8 @@ impl<'a> Parser<'a> {
         let (start, name) = (self.cursor.at, self.cursor.name()?);
         self.check_unused(name, start)?;
         self.cursor.expect("=")?;
-        let start = self.cursor.at;
-        let value = self.arithmetic()?.constant();
-        let value = value
-            .ok_or_else(|| self.cursor.error_at(start, "a constant is made of numbers and constants"))?;
+        let (start, message) = (self.cursor.at, "a constant may use only numbers and other constants");
+        let value = self.arithmetic()?.constant().ok_or_else(|| self.cursor.error_at(start, message))?;
         let value = self.model.overrides.get(name).map_or(value, |&value| value.into());
         self.model.constants.insert(name.to_owned(), value);
         Ok(())
@@ -168,73 +179,56 @@ impl<'a> Parser<'a> {
         Ok(Assert { condition: self.condition()?, source: start..self.cursor.taken, implied: false })
     }
 
-    /// The first line of the block after which the assert can be decided.
-    fn deciding_line<'b>(&self, block: &'b mut Block, assert: &Assert) -> Result<&'b mut Line> {
+    /// Adds an assert to the first line of the block after which it can be evaluated.
+    fn attach_assert(&self, block: &mut Block, assert: Assert) -> Result<()> {
         let latest = assert.condition.slots().pop();
-        let mut lines = block.statements.iter_mut().filter_map(|statement| match statement {
-            Statement::Line(line) => Some(line),
-            _ => None,
-        });
-        let line = lines.find(|line| line.slots().last() >= latest);
-        line.ok_or_else(|| {
-            self.cursor.error_at(assert.source.start, "an assert follows the line that it speaks of")
-        })
+        for statement in &mut block.statements {
+            if let Statement::Line(line) = statement
+                && line.slots().last() >= latest
+            {
+                line.asserts.push(assert);
+                return Ok(());
+            }
+        }
+        Err(self.cursor.error_at(assert.source.start, "an assert must follow the line that it refers to"))
     }
 
     fn sum(&mut self, start: usize, first_slot: Slot) -> Result<usize> {
-        let term_start = self.cursor.at;
+        let at = self.cursor.at;
         self.summed = Some(first_slot);
         let term = self.arithmetic()?;
         self.summed = None;
         self.cursor.expect("<=")?;
         let limit = self.arithmetic()?;
-        let refuse = |message: &str| Err(self.cursor.error_at(term_start, message));
-        let slots = term.slots();
-        let variables = &self.model.variables;
-        let Some(&trigger) =
-            slots.last().filter(|&&slot| slot >= first_slot && variables[slot].kind != Kind::Counter)
-        else {
-            return refuse("a sum adds up values that are read in its block");
+        let (mut slots, variables, number) = (term.slots(), &self.model.variables, self.model.sums.len());
+        let is_in_block = |&slot: &Slot| slot >= first_slot && variables[slot].kind != Kind::Counter;
+        let Some(trigger) = slots.pop().filter(is_in_block) else {
+            return Err(self.cursor.error_at(at, "a sum must add up values that are read in its block"));
         };
-        let apart = |&slot: &Slot| variables[slot].scope_end <= trigger || variables[slot].length.is_some();
-        if slots[..slots.len() - 1].iter().any(apart) {
-            return refuse("these values are not read together, so they cannot be summed together");
-        } else if limit.slots().pop() >= Some(trigger) {
-            return refuse("the limit of a sum must be read before what is summed");
-        } else if self.widest(&term).low < 0 {
-            return refuse("what is summed must never be negative");
-        } else if self.model.sums.len() == MAX_SUMS {
-            return refuse(&format!("a spec may have at most {MAX_SUMS} sums"));
-        } else if self.place != Place::File
-            && variables[trigger].length.is_none()
-            && self.visible.contains(&trigger)
-        {
-            return refuse("this is read only once in the block; put the sum after the `}`");
-        }
-        let number = self.model.sums.len();
+        let together =
+            slots.iter().all(|&slot| variables[slot].scope_end > trigger && variables[slot].length.is_none());
+        let is_repeated = variables[trigger].length.is_some() || !self.visible.contains(&trigger);
+        self.require(together, at, "these values are not read together, so they cannot be in one sum")?;
+        let limit_is_first = limit.slots().pop() < Some(trigger);
+        self.require(limit_is_first, at, "the limit of a sum must be read before the summed values")?;
+        self.require(self.widest(&term).low >= 0, at, "the summed values must never be negative")?;
+        self.require(number < MAX_SUMS, at, &format!("a spec may have at most {MAX_SUMS} sums"))?;
+        let message = "this is read only once in the block; put the sum after the `}`";
+        self.require(is_repeated || self.level == Level::File, at, message)?;
         self.model.variables[trigger].sums.push(number);
-        self.model.sums.push(Sum {
-            term,
-            limit,
-            trigger,
-            place: self.place,
-            source: start..self.cursor.taken,
-        });
+        let source = start..self.cursor.taken;
+        self.model.sums.push(Sum { term, limit, trigger, level: self.level, source });
         Ok(number)
     }
 
-    /// A number of rows or elements.
-    fn count(&mut self) -> Result<Expr> {
-        let start = self.cursor.at;
-        let count = self.arithmetic()?;
-        if self.widest(&count).high < 0 {
-            Err(self.cursor.error_at(start, "this count is negative"))
-        } else {
-            Ok(count)
-        }
+    /// Parses a number of rows or elements.
+    pub(super) fn count(&mut self) -> Result<Expr> {
+        let (start, count) = (self.cursor.at, self.arithmetic()?);
+        self.require(self.widest(&count).high >= 0, start, "this count is negative")?;
+        Ok(count)
     }
 
-    /// An optional `as i`.
+    /// Parses an optional `as i`.
     fn index(&mut self, count: &Expr) -> Result<Option<Slot>> {
         if !self.cursor.eat("as") {
             return Ok(None);
@@ -244,84 +238,75 @@ impl<'a> Parser<'a> {
     }
 
     fn widest(&self, expr: &Expr) -> Interval {
-        let variables = &self.model.variables;
-        let element = |slot: Slot| match variables[slot].kind {
-            Kind::Text(_) => Interval::new(b' ', b'~'),
-            _ => variables[slot].widest,
-        };
-        Interval::of(expr, &|slot| variables[slot].widest, &element)
+        let widest = |slot: Slot| self.model.variables[slot].widest;
+        let is_text = |slot: Slot| self.model.variables[slot].is_text();
+        Interval::of(expr, &widest, &|slot| {
+            if is_text(slot) { Interval::new(b' ', b'~') } else { widest(slot) }
+        })
     }
 
     fn variable(&self, name: &str, start: usize, kind: Kind, low: Expr, high: Expr) -> Variable {
+        let lengths = Interval::new(0, MAX_TOKEN as i128 - 1);
+        let possible = if matches!(kind, Kind::Text(_)) { lengths } else { Interval::INTEGER };
         Variable {
             name: name.to_owned(),
-            namesake: 0,
+            first_slot: self.model.named(name).next().unwrap_or(self.model.variables.len()),
             kind,
-            widest: Interval::new(self.widest(&low).low, self.widest(&high).high).meet(Interval::INTEGER),
+            widest: Interval::new(self.widest(&low).low, self.widest(&high).high).intersect(possible),
             low,
             high,
             length: None,
             index: None,
-            order: None,
-            distinct: false,
-            prime: false,
-            kept: false,
+            rules: Vec::new(),
+            stored: false,
             sums: Vec::new(),
-            place: self.place,
+            level: self.level,
             scope_end: Slot::MAX,
             source: start..self.cursor.taken,
         }
     }
 
-    fn declare(&mut self, mut variable: Variable) -> Result<Slot> {
+    fn declare(&mut self, variable: Variable) -> Result<Slot> {
         self.check_unused(&variable.name, variable.source.start)?;
         let slot = self.model.variables.len();
-        if slot >= MAX_NAMES {
-            return Err(self.cursor.error(format!("a spec may have at most {MAX_NAMES} names")));
-        }
-        variable.namesake = self.model.named(&variable.name).next().unwrap_or(slot);
+        let message = format!("a spec may have at most {MAX_NAMES} names");
+        self.require(slot < MAX_NAMES, self.cursor.at, &message)?;
         self.model.variables.push(variable);
         self.visible.push(slot);
         Ok(slot)
     }
 
     fn check_unused(&self, name: &str, start: usize) -> Result<()> {
-        let taken = self.visible.iter().any(|&slot| self.model.variables[slot].name == name);
-        let reason = match taken || self.model.constants.contains_key(name) {
-            true => "is declared already",
-            false if KEYWORDS.contains(&name) => "is a keyword",
+        let is_visible = self.visible.iter().any(|&slot| self.model.variables[slot].name == name);
+        let reserves =
+            |syntax: &&RuleSyntax| matches!(syntax, RuleSyntax::Reserved(words) if words.contains(&name));
+        let reason = match is_visible || self.model.constants.contains_key(name) {
+            true => "is already declared",
+            false if KEYWORDS.contains(&name) || self.syntax.iter().any(reserves) => "is a keyword",
             false => return Ok(()),
         };
         Err(self.cursor.error_at(start, format!("`{name}` {reason}")).help("choose another name"))
     }
 
-    /// Ends the scope of all names but the first `outer`.
+    /// Ends the scope of all names except the first `outer` ones.
     fn close_scope(&mut self, outer: usize) {
         let end = self.model.variables.len();
-        for slot in self.visible.drain(outer..) {
-            self.model.variables[slot].scope_end = end;
-        }
+        self.visible.drain(outer..).for_each(|slot| self.model.variables[slot].scope_end = end);
     }
 
-    fn resolve(&self, name: &str, start: usize) -> Result<Slot> {
+    pub(super) fn resolve(&self, name: &str, start: usize) -> Result<Slot> {
         let name_of = |slot: &Slot| self.model.variables[*slot].name.as_str();
         if let Some(&slot) = self.visible.iter().find(|slot| name_of(slot) == name) {
             return Ok(slot);
         }
-        let closed: Vec<Slot> =
-            self.model.named(name).filter(|&slot| slot >= self.summed.unwrap_or(0)).collect();
-        let refuse = |message: String| self.cursor.error_at(start, message);
+        let closed = Vec::from_iter(self.model.named(name).filter(|&slot| slot >= self.summed.unwrap_or(0)));
+        let known = self.visible.iter().map(name_of).chain(self.model.constants.keys().map(String::as_str));
+        let error = |text: &str| self.cursor.error_at(start, format!("`{name}` {text}"));
         match (&closed[..], self.summed) {
             ([slot], Some(_)) => Ok(*slot),
-            ([], _) => {
-                let known =
-                    self.visible.iter().map(name_of).chain(self.model.constants.keys().map(String::as_str));
-                Err(refuse(format!("`{name}` is not declared before this point")).suggest(name, known))
-            }
-            (_, Some(_)) => {
-                Err(refuse(format!("several values are named `{name}`")).help("rename all but one"))
-            }
-            (_, None) => Err(refuse(format!("`{name}` is known only inside its block"))),
+            ([], _) => Err(error("is not declared before this point").suggest(name, known)),
+            (_, Some(_)) => Err(error("is the name of several values").help("give them different names")),
+            (_, None) => Err(error("can be used only inside its block")),
         }
     }
 }

@@ -1,42 +1,40 @@
-//! The one walk over an input. It streams, checks every rule, and tells a [`Listener`] what it reads.
+//! The only reader of inputs. It streams, checks everything, and reports what it reads to a [`Listener`].
 //!
-//! A strict walk wants the canonical layout. A lenient one takes any blanks and any number of cases.
+//! In strict mode it requires the standard layout. In lenient mode it accepts any white space and
+//! any number of cases.
 
-mod complaint;
-mod rules;
+mod errors;
 mod value;
 
-pub(super) use complaint::is_layout;
-use rules::Edges;
+use std::ops::Range;
 
-use super::expr::{Expr, Values};
-use super::model::{
-    Block, Cases, Ending, Field, Line, Loop, LoopKind, MAX_COUNT, MAX_SUMS, Model, Slot, Statement,
-};
+pub(super) use errors::is_layout;
+
+use super::expr::{Expr, Slot, Values};
+use super::model::rule::{Check, Rule};
+use super::model::{Block, Field, Line, Loop, LoopId, MAX_COUNT, MAX_SUMS, Model, Statement};
+use super::token::Token;
 use crate::error::{Error, Result};
-use crate::text::{Scanner, grouped, is_blank};
+use crate::text::{Scanner, counted, grouped, is_blank};
 
-/// How far past the cursor a terminator is looked for.
-const TERMINATOR_REACH: usize = 256;
+/// How many bytes of white space are searched for a terminator.
+const TERMINATOR_DISTANCE: usize = 256;
 
-/// Hears an input in order. What it hears has passed its own checks.
+/// Receives the parts of an input in order. Each part has already passed its own checks.
 pub(super) trait Listener {
-    /// Whether the input may end where its terminator should stand.
-    const FORGIVES_TERMINATOR: bool = false;
+    /// Whether the input may end without its terminator.
+    const ALLOWS_MISSING_TERMINATOR: bool = false;
 
-    /// The number of any value, a string's length included, and the range that it had to be in.
+    /// The number of any value, including the length of a string, and the range that it had to be in.
     fn number(&mut self, _slot: Slot, _number: i64, _range: (i64, i64), _values: &Values) {}
     fn text(&mut self, _slot: Slot, _text: &[u8]) {}
-    fn literal(&mut self, _word: &str) {}
+    /// Any token that is not a value. It is created only if the listener needs it.
+    fn structure(&mut self, _token: impl FnOnce() -> Token) {}
     /// An index into [`Model::variants`].
     fn variant(&mut self, _variant: usize) {}
     fn sum_reached(&mut self, _sum: usize) {}
-    fn end_line(&mut self) {}
-    fn begin_loop(&mut self, _rows: &Loop) {}
-    fn end_row(&mut self) {}
-    fn end_loop(&mut self) {}
     fn begin_case(&mut self) {}
-    /// An error ends the walk.
+    /// An error stops the reading.
     fn end_case(&mut self) -> Result<()> {
         Ok(())
     }
@@ -44,43 +42,38 @@ pub(super) trait Listener {
 
 impl Listener for () {}
 
-struct Walk<'w, 's, L, const STRICT: bool> {
-    model: &'w Model,
-    scanner: &'w mut Scanner<'s>,
-    listener: &'w mut L,
+struct InputReader<'r, 's, L, const STRICT: bool> {
+    model: &'r Model,
+    scanner: &'r mut Scanner<'s>,
+    listener: &'r mut L,
     values: Values,
     totals: [i128; MAX_SUMS],
-    /// Whether the line has no token yet.
-    fresh: bool,
-    /// The case at hand, counted from 1, and how many have begun.
-    case: Option<usize>,
+    /// The checks of the open loops and of the current array, outermost first.
+    checks: Vec<Box<dyn Check + 'r>>,
+    /// Whether the current line already has a token.
+    mid_line: bool,
+    /// The number of cases that have begun, and whether the last one is still being read.
     cases: usize,
+    in_case: bool,
 }
 
-/// Reads a whole input and counts its cases. Without `cases` the whole input is one.
-pub(super) fn walk<L: Listener, const STRICT: bool>(
+/// Reads a whole input and counts its cases. If the spec has no `cases`, the whole input is one case.
+pub(super) fn read_input<L: Listener, const STRICT: bool>(
     model: &Model,
     scanner: &mut Scanner,
     listener: &mut L,
 ) -> Result<usize> {
     let values = Values::new(model.variables.len());
-    let mut walk = Walk::<L, STRICT> {
-        model,
-        scanner,
-        listener,
-        values,
-        totals: [0; MAX_SUMS],
-        fresh: true,
-        case: None,
-        cases: 0,
-    };
-    let outcome = walk.file();
-    walk.check_source().and(outcome)
+    let (totals, checks, mid_line, cases, in_case) = Default::default();
+    let mut reader: InputReader<L, STRICT> =
+        InputReader { model, scanner, listener, values, totals, checks, mid_line, cases, in_case };
+    let outcome = reader.file();
+    reader.check_io().and(outcome)
 }
 
-impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
+impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     fn file(&mut self) -> Result<usize> {
-        let is_one_case = self.model.cases().is_none();
+        let is_one_case = self.model.case_count().is_none();
         if is_one_case {
             self.listener.begin_case();
         }
@@ -89,33 +82,28 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
             return Err(self.unexpected("the end of the file"));
         }
         if is_one_case {
-            self.check_source()?;
+            self.check_io()?;
             self.listener.end_case()?;
         }
         Ok(if is_one_case { 1 } else { self.cases })
     }
 
-    fn check_source(&mut self) -> Result<()> {
-        self.scanner
-            .failure()
-            .map_or(Ok(()), |cause| Err(Error::tool(format!("cannot read the input: {cause}"))))
+    fn check_io(&mut self) -> Result<()> {
+        let failure = self.scanner.failure();
+        failure.map_or(Ok(()), |cause| Err(Error::tool(format!("cannot read the input: {cause}"))))
     }
 
     fn block(&mut self, block: &Block) -> Result<()> {
-        for &sum in &block.sums {
-            self.totals[sum] = 0;
-        }
+        block.sums.iter().for_each(|&sum| self.totals[sum] = 0);
         for statement in &block.statements {
             match statement {
                 Statement::Line(line) => self.line(line)?,
                 Statement::OneOf(lines, first) => self.one_of(lines, *first)?,
-                Statement::Loop(rows) => {
-                    self.listener.begin_loop(rows);
-                    match &rows.kind {
-                        LoopKind::Cases(cases) => self.cases(rows, cases)?,
-                        _ => self.rows(rows)?,
-                    }
-                    self.listener.end_loop();
+                &Statement::Loop(id) => {
+                    let rows = &self.model.loops[id];
+                    self.listener.structure(|| Token::BeginLoop(id));
+                    (if rows.cases.is_some() { self.cases(rows, id) } else { self.rows(rows, id) })?;
+                    self.listener.structure(|| Token::EndLoop(id));
                 }
             }
         }
@@ -137,21 +125,19 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
             }
         }
         for assert in &line.asserts {
-            match self.values.value(&assert.condition) {
-                Some(0) => return Err(self.failed_assert(assert)),
-                Some(_) => {}
-                None => return Err(self.incomputable(&assert.source)),
+            if self.values.value(&assert.condition).ok_or_else(|| self.incomputable(&assert.source))? == 0 {
+                return Err(self.failed_assert(assert));
             }
         }
         Ok(())
     }
 
     fn literal(&mut self, word: &str) -> Result<()> {
-        if !self.gap() || !self.sees(word) {
+        if !self.separator() || !self.sees(word) {
             return Err(self.unexpected(&format!("\"{word}\"")));
         }
         self.scanner.advance(word.len());
-        self.listener.literal(word);
+        self.listener.structure(|| Token::Literal(word.into()));
         Ok(())
     }
 
@@ -163,154 +149,162 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
             && window.get(word.len()).is_none_or(|&next| is_blank(next))
     }
 
-    /// Passes what stands before a token, and says whether it was right.
+    /// Skips the white space before a token, and returns whether it was correct.
     #[inline(always)]
-    fn gap(&mut self) -> bool {
-        let fresh = std::mem::replace(&mut self.fresh, false);
+    fn separator(&mut self) -> bool {
+        let mid_line = std::mem::replace(&mut self.mid_line, true);
+        self.skip_blanks_if_lenient();
+        !STRICT || !mid_line || self.scanner.eat(b' ')
+    }
+
+    #[inline(always)]
+    fn skip_blanks_if_lenient(&mut self) {
         if !STRICT {
             self.scanner.skip_blanks();
         }
-        !STRICT || fresh || self.scanner.eat(b' ')
     }
 
     #[inline(always)]
     fn end_line(&mut self) -> Result<()> {
         if !self.scanner.eat(b'\n') {
             if STRICT {
-                return Err(self.unended_line());
+                return Err(self.missing_line_end());
             }
             self.scanner.line_goes_on();
             self.scanner.eat(b'\n');
         }
-        self.fresh = true;
-        self.listener.end_line();
+        self.mid_line = false;
+        self.listener.structure(|| Token::EndLine);
         Ok(())
     }
 
     fn one_of(&mut self, lines: &[Line], first: usize) -> Result<()> {
-        if !STRICT {
-            self.scanner.skip_blanks();
-        }
+        self.skip_blanks_if_lenient();
         let words = &self.model.variants[first..first + lines.len()];
         let Some(choice) = words.iter().position(|word| self.sees(word)) else {
-            return Err(self.unexpected(&complaint::choices(words)));
+            return Err(self.unexpected(&errors::choices(words)));
         };
         self.listener.variant(first + choice);
         self.line(&lines[choice])
     }
 
-    fn count(&mut self, count: &Expr, source: &std::ops::Range<usize>) -> Result<i64> {
-        match self.values.bound(count) {
-            Some(count @ 0..=MAX_COUNT) => Ok(count),
-            Some(count) => {
-                let (rule, most) = (self.model.quote(source), grouped(MAX_COUNT as u64));
-                Err(self.invalid(format!("expected a count from 0 to {most} for `{rule}`, found {count}")))
-            }
-            None => Err(self.incomputable(source)),
+    fn count(&mut self, count: &Expr, source: &Range<usize>) -> Result<i64> {
+        let count = self.values.bound(count).ok_or_else(|| self.incomputable(source))?;
+        if !(0..=MAX_COUNT).contains(&count) {
+            let (quote, most) = (self.model.quote(source), grouped(MAX_COUNT as u64));
+            let message = format!("expected a count from 0 to {most} for `{quote}`, found {count}");
+            return Err(self.invalid(message));
         }
+        Ok(count)
     }
 
-    fn rows(&mut self, rows: &Loop) -> Result<()> {
+    /// Starts the checks of these rules, and returns the position of the first one in `self.checks`.
+    #[inline]
+    fn start_checks(&mut self, rules: &'r [Box<dyn Rule>], length: i64) -> Result<usize> {
+        for rule in rules {
+            let check = rule.check(self.model, &self.values, length).map_err(|text| self.invalid(text))?;
+            self.checks.push(check);
+        }
+        Ok(self.checks.len() - rules.len())
+    }
+
+    #[inline(always)]
+    fn run_checks(&mut self, first: usize, position: i64) -> Result<()> {
+        let checked =
+            self.checks[first..].iter_mut().try_for_each(|check| check.next(&self.values, position));
+        checked.map_err(|message| self.invalid(message))
+    }
+
+    #[inline]
+    fn finish_checks(&mut self, first: usize) -> Result<()> {
+        let checked = self.checks[first..].iter_mut().try_for_each(|check| check.finish());
+        self.checks.truncate(first);
+        checked.map_err(|message| self.invalid(message))
+    }
+
+    fn rows(&mut self, rows: &'r Loop, id: LoopId) -> Result<()> {
         let count = self.count(&rows.count, &rows.source)?;
-        let mut edges = match &rows.kind {
-            LoopKind::Graph(graph) => {
-                let nodes = self.count(&graph.nodes, &rows.source)?;
-                Some(Edges::new(graph, nodes, count).map_err(|fault| self.invalid(fault))?)
-            }
-            _ => None,
-        };
-        // Finding out whether a line is plain costs about as much as a few dozen rows.
-        let plain = if count >= 32 { self.steady_ranges(rows) } else { None };
-        for row in 1..=count {
-            if let Some(index) = rows.index {
-                self.values.set(index, row);
-            }
-            match (&plain, &rows.body.statements[0]) {
-                (Some(ranges), _) => {
-                    for &(slot, range) in ranges {
-                        let (number, length) = self.integer(slot, range, None)?;
-                        self.scanner.advance(length);
-                        self.values.set(slot, number);
-                        self.listener.number(slot, number, range, &self.values);
-                    }
-                }
-                (None, Statement::Line(line)) if edges.is_some() => {
-                    rows.body.sums.iter().for_each(|&sum| self.totals[sum] = 0);
-                    self.fields(line)?;
-                }
-                _ => {
-                    self.block(&rows.body)?;
-                    self.listener.end_row();
-                    continue;
-                }
-            }
-            if let Some(edges) = &mut edges {
-                edges.add(&self.values).map_err(|fault| self.invalid(fault))?;
-            }
-            self.end_line()?;
-            self.listener.end_row();
+        if let Some(edges) = rows.edges() {
+            self.count(&edges.nodes, &rows.source)?;
         }
-        edges.map_or(Ok(()), Edges::finish).map_err(|fault| self.invalid(fault))
+        let checks = self.start_checks(&rows.rules, count)?;
+        // Finding out whether a line is plain takes about as long as reading a few dozen rows.
+        let plain = if count >= 32 { self.plain_ranges(rows) } else { None };
+        let only_line = rows.only_line();
+        for row in 1..=count {
+            self.values.set_index(rows.index, row);
+            if let Some(ranges) = &plain {
+                for &(slot, range) in ranges {
+                    let (number, length) = self.integer(slot, range, 1)?;
+                    self.scanner.advance(length);
+                    self.values.set(slot, number);
+                    self.listener.number(slot, number, range, &self.values);
+                }
+            } else if let Some(line) = only_line {
+                rows.body.sums.iter().for_each(|&sum| self.totals[sum] = 0);
+                self.fields(line)?;
+            } else {
+                self.block(&rows.body)?;
+            }
+            // The rules are checked before the newline, so that an error shows the line of the row.
+            self.run_checks(checks, row)?;
+            if only_line.is_some() {
+                self.end_line()?;
+            }
+            self.listener.structure(|| Token::EndRow(id));
+        }
+        self.finish_checks(checks)
     }
 
-    fn steady_ranges(&self, rows: &Loop) -> Option<Vec<(Slot, (i64, i64))>> {
-        let range = |slot| Some((slot, self.values.range(&self.model.variables[slot])?));
+    fn plain_ranges(&self, rows: &Loop) -> Option<Vec<(Slot, (i64, i64))>> {
+        let range = |slot: Slot| Some((slot, self.model.variables[slot].range(&self.values)?));
         rows.plain_line(self.model)?.slots().map(range).collect()
     }
 
-    fn cases(&mut self, rows: &Loop, cases: &Cases) -> Result<()> {
-        let counted = cases.ending == Ending::Counted;
-        let (least, most) = match counted {
-            true => (0, self.count(&rows.count, &rows.source)?),
-            false => self.range(cases.count)?,
+    fn cases(&mut self, rows: &Loop, id: LoopId) -> Result<()> {
+        let terminator = rows.terminator();
+        let (least, most) = match terminator {
+            None => (0, self.count(&rows.count, &rows.source)?),
+            Some((counter, _)) => self.range(counter)?,
         };
-        while match &cases.ending {
-            Ending::Counted => (self.cases as i64) < most,
-            Ending::EndOfFile => !self.sees_line(&[]),
-            Ending::Terminator(words) => !self.sees_line(words) && !self.sees_line(&[]),
+        while match terminator {
+            None => (self.cases as i64) < most,
+            Some((_, words)) => (words.is_empty() || !self.sees_line(words)) && !self.sees_line(&[]),
         } {
             if STRICT && self.cases as i64 >= most {
                 return Err(self.invalid(format!("expected at most {most} cases, found more")));
             }
-            self.cases += 1;
-            self.case = Some(self.cases);
-            if let Some(index) = rows.index {
-                self.values.set(index, self.cases as i64);
-            }
+            (self.cases, self.in_case) = (self.cases + 1, true);
+            self.values.set_index(rows.index, self.cases as i64);
             self.listener.begin_case();
             self.block(&rows.body)?;
-            self.listener.end_row();
-            self.check_source()?;
+            self.listener.structure(|| Token::EndRow(id));
+            self.check_io()?;
             self.listener.end_case()?;
         }
-        self.case = None;
+        self.in_case = false;
+        let Some((counter, words)) = terminator else { return Ok(()) };
         if STRICT && (self.cases as i64) < least {
-            let least = crate::text::counted(least as usize, "case");
+            let least = counted(least as usize, "case");
             return Err(self.invalid(format!("expected at least {least}, found {}", self.cases)));
         }
-        if !counted {
-            self.listener.number(cases.count, self.cases as i64, (least, most), &self.values);
+        self.listener.number(counter, self.cases as i64, (least, most), &self.values);
+        if words.is_empty() || (L::ALLOWS_MISSING_TERMINATOR && self.sees_line(&[])) {
+            return Ok(());
+        } else if self.sees_line(&[]) {
+            return Err(self.unexpected(&format!("another case or the last line \"{}\"", words.join(" "))));
         }
-        if let Ending::Terminator(words) = &cases.ending {
-            if self.sees_line(&[]) {
-                let wanted = format!("another case or the last line \"{}\"", words.join(" "));
-                return if L::FORGIVES_TERMINATOR { Ok(()) } else { Err(self.unexpected(&wanted)) };
-            }
-            words.iter().try_for_each(|word| self.literal(word))?;
-            self.end_line()?;
-        }
-        Ok(())
+        words.iter().try_for_each(|word| self.literal(word))?;
+        self.end_line()
     }
 
-    /// Whether these words and no more stand on the next line, or for no words, whether the
-    /// input ends. Any blanks pass, so that a strict walk goes on to complain about just those.
+    /// Whether the next line contains exactly these words. For no words, whether the input ends.
+    /// It accepts any white space, so that a strict reader then reports only the wrong white space.
     fn sees_line(&mut self, words: &[String]) -> bool {
-        if !STRICT {
-            self.scanner.skip_blanks();
-        }
-        let reach = TERMINATOR_REACH + words.iter().map(String::len).sum::<usize>();
-        let window = self.scanner.window(reach);
-        let mut rest = &window[..window.len().min(reach)];
+        self.skip_blanks_if_lenient();
+        let distance = TERMINATOR_DISTANCE + words.iter().map(String::len).sum::<usize>();
+        let window = self.scanner.window(distance);
+        let mut rest = &window[..window.len().min(distance)];
         for word in words {
             match rest.trim_ascii_start().strip_prefix(word.as_bytes()) {
                 Some(after) if after.first().is_none_or(|&next| is_blank(next)) => rest = after,

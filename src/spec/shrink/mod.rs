@@ -1,23 +1,23 @@
-//! From an input that makes a program fail to a minimal valid one that still does.
+//! Shrinks an input that makes a program fail to a minimal valid input that still makes it fail.
 //!
-//! Small passes repeat to a fixed point. A candidate counts only if it is simpler in one total
-//! order, which is why that ends, and it is run only if it is valid and new.
+//! Small passes repeat until none of them makes progress. This always ends, because a candidate is
+//! accepted only if it is simpler in one total order. A candidate is run only if it is valid and new.
 
-mod cut;
+mod delete;
 mod lower;
-mod tokens;
 
 use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Instant;
 
-use super::Spec;
+use super::model::Model;
+use super::token::Token;
+use super::{Input, Spec};
 use crate::error::{Error, Result};
 use crate::files::Digest;
-use tokens::{Grammar, Token};
 
-/// A pass splits its work into at most so many pieces. All passes go coarsely first, so that an
-/// input that must stay large still gets small values in time.
+/// A pass splits its work into at most this many pieces. All passes use large pieces first, so that an
+/// input that must stay large still gets small values before the deadline.
 const BREADTHS: [usize; 3] = [8, 128, usize::MAX];
 
 enum Stop {
@@ -29,8 +29,8 @@ type Step<T = ()> = Result<T, Stop>;
 
 struct Shrinker<'a> {
     spec: &'a Spec,
-    grammar: &'a Grammar<'a>,
-    best: Vec<Token>,
+    model: &'a Model,
+    best: Input,
     weight: Weight,
     tried: HashSet<Digest>,
     breadth: usize,
@@ -38,15 +38,15 @@ struct Shrinker<'a> {
     still_fails: &'a mut dyn FnMut(&[u8]) -> Result<bool>,
 }
 
-/// Fewer tokens and characters, then smaller values, then the smaller ones first.
+/// An input is simpler if it has fewer tokens and characters, then smaller values, then smaller values earlier.
 type Weight = (usize, u128, Vec<u128>);
 
 fn weigh(tokens: &[Token]) -> Weight {
     let mut sizes = Vec::new();
     for token in tokens {
         match token {
-            Token::Number(_, number) => {
-                sizes.push(u128::from(number.unsigned_abs()) * 2 + u128::from(*number < 0))
+            &Token::Number(_, value) => {
+                sizes.push(u128::from(value.unsigned_abs()) * 2 + u128::from(value < 0))
             }
             Token::Text(_, bytes) => sizes.extend(bytes.iter().map(|&byte| u128::from(byte))),
             _ => {}
@@ -56,26 +56,18 @@ fn weigh(tokens: &[Token]) -> Weight {
 }
 
 impl Spec {
-    /// `input` must be valid and fail. `still_fails` gets only strictly valid inputs, each once,
-    /// and the last that it says yes to is the smallest. Gives false if the deadline came before the fixed point.
+    /// `input` must be valid and must fail. `still_fails` gets only strictly valid inputs, each one once. The
+    /// last input for which it returns true is the smallest. Returns false if the deadline stopped the search.
     pub(crate) fn shrink(
         &self,
         input: &[u8],
         deadline: Instant,
         mut still_fails: impl FnMut(&[u8]) -> Result<bool>,
     ) -> Result<bool> {
-        let grammar = Grammar::new(&self.model);
-        let best = grammar.read(input)?;
-        let mut shrinker = Shrinker {
-            spec: self,
-            grammar: &grammar,
-            weight: weigh(&best),
-            best,
-            tried: HashSet::new(),
-            breadth: 0,
-            deadline,
-            still_fails: &mut still_fails,
-        };
+        let (best, model, still_fails) = (Input::read(self, input)?, &*self.model, &mut still_fails);
+        let (weight, tried) = (weigh(&best), HashSet::new());
+        let mut shrinker =
+            Shrinker { spec: self, model, best, weight, tried, breadth: 0, deadline, still_fails };
         match shrinker.reach_fixed_point() {
             Err(Stop::Failed(error)) => Err(error),
             end => Ok(end.is_ok()),
@@ -89,7 +81,7 @@ impl Shrinker<'_> {
             self.breadth = breadth;
             loop {
                 let before = self.weight.clone();
-                self.cut_everything()?;
+                self.delete_everything()?;
                 self.lower_everything()?;
                 if self.weight == before {
                     break;
@@ -99,17 +91,17 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Takes the edited input as the best so far, if it is simpler and still fails.
+    /// Makes the edited input the best one so far, if it is simpler and still fails.
     fn offer(&mut self, edited: Option<Vec<Token>>) -> Step<bool> {
         if Instant::now() >= self.deadline {
             return Err(Stop::Deadline);
         }
-        let Some(candidate) = edited.and_then(|edited| self.grammar.repair(edited)) else { return Ok(false) };
+        let Some(candidate) = edited.and_then(|edited| self.best.edited(edited)) else { return Ok(false) };
         let weight = weigh(&candidate);
         if weight >= self.weight {
             return Ok(false);
         }
-        let input = self.grammar.print(&candidate);
+        let input = candidate.to_bytes();
         if !self.tried.insert(Digest::of(&input)) || self.spec.validate(&input[..], None).is_err() {
             return Ok(false);
         }
@@ -121,28 +113,25 @@ impl Shrinker<'_> {
     }
 
     fn offer_edit(&mut self, edit: impl FnOnce(&mut [Token])) -> Step<bool> {
-        let mut edited = self.best.clone();
+        let mut edited = self.best.to_vec();
         edit(&mut edited);
         self.offer(Some(edited))
     }
 
-    /// Offers `edit` on ever smaller pieces of `0..size`. It goes from the back, so that the
-    /// pieces still to come keep their places when one is deleted.
+    /// Tries `edit` on smaller and smaller pieces of `0..size`. It starts from the end, so that the
+    /// remaining pieces keep their positions when one is deleted.
     fn sweep(
         &mut self,
-        size: impl Fn(&[Token]) -> usize,
-        edit: impl Fn(&[Token], Range<usize>) -> Option<Vec<Token>>,
+        size: impl Fn(&Input) -> usize,
+        edit: impl Fn(&Input, Range<usize>) -> Option<Vec<Token>>,
     ) -> Step {
         let mut piece = size(&self.best);
         while piece > 0 && size(&self.best).div_ceil(piece) <= self.breadth {
             let mut end = size(&self.best);
             while end > 0 {
                 let start = end.saturating_sub(piece);
-                end = if self.offer(edit(&self.best, start..end))? {
-                    start.min(size(&self.best))
-                } else {
-                    start
-                };
+                let is_accepted = self.offer(edit(&self.best, start..end))?;
+                end = if is_accepted { start.min(size(&self.best)) } else { start };
             }
             piece = if piece == 1 { 0 } else { piece.min(size(&self.best)).div_ceil(2) };
         }

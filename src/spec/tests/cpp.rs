@@ -1,4 +1,4 @@
-//! The C++ validator against ours, on valid inputs and on corrupted ones.
+//! Compares the C++ validator with the Rust one, on valid inputs and on corrupted ones.
 
 use std::io::{Seek, Write};
 use std::process::{Command, Stdio};

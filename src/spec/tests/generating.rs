@@ -1,9 +1,8 @@
-//! The generator against the validator, its presets, and its frozen bytes.
+//! Tests that generated inputs are valid, that presets work, and that the bytes never change.
 
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::files::Digest;
 use crate::spec::Coverage;
 
 fn valid(spec: &Spec, presets: &str, seed: usize) -> String {
@@ -17,13 +16,13 @@ fn small_trees() -> Spec {
     spec(TREES).with_constants(&BTreeMap::from([("MAX_N".into(), 1000)])).unwrap()
 }
 
-/// The lines that hold one number.
+/// The lines that contain one number.
 fn singles(input: &str) -> Vec<i64> {
     input.lines().filter_map(|line| line.parse().ok()).collect()
 }
 
 #[test]
-fn whatever_is_generated_is_valid_and_prints_back() {
+fn every_generated_input_is_valid_and_is_printed_back_unchanged() {
     for spec in ALL.map(spec) {
         for seed in 0..120 {
             let input =
@@ -34,7 +33,7 @@ fn whatever_is_generated_is_valid_and_prints_back() {
 }
 
 #[test]
-fn presets_steer_the_values_that_they_depend_on() {
+fn presets_control_the_values_that_they_depend_on() {
     for (text, presets, start) in [
         (STONES, "cases=1 n=max piles=7", "10\n7 7 7 7 7 7 7 7 7 7\n0\n"),
         (PAIRS, "cases=1 n=min m=max", "1\n1 1000\n"),
@@ -53,24 +52,24 @@ fn presets_steer_the_values_that_they_depend_on() {
 }
 
 #[test]
-fn impossible_requests_are_refused_by_name() {
+fn impossible_requests_are_rejected_with_the_reason() {
     for (text, presets, part) in [
-        (STONES, "n=11", "no input with n=11 can meet `n: 1..10`"),
+        (STONES, "n=11", "no input with n=11 can satisfy `n: 1..10`"),
         (STONES, "pile=1", "did you mean `piles`?"),
         (STONES, "n=big", "cannot be `big`"),
         (STONES, "size=101", "from 0 to 100"),
         (TREES, "tree=pth", "did you mean `path`?"),
-        (TREES, "n=1000 cases=1000", "can meet `sum n <= MAX_N`"),
-        (GRAPH, "n=4 m=7", "can meet `m: n-1.."),
-        (DAGS, "n=4 m=7", "can meet `graph n m simple directed acyclic`"),
+        (TREES, "n=1000 cases=1000", "can satisfy `sum n <= MAX_N`"),
+        (GRAPH, "n=4 m=7", "can satisfy `m: n-1.."),
+        (DAGS, "n=4 m=7", "can satisfy `graph n m simple directed acyclic`"),
         (GRAPH, "n=5 p=1", "p[n]: 1..n distinct"),
         (GRAPH, "n=1", "assert p[1] != n"),
         (
             "a[3]: 1..1e9\nassert a[1] == a[2] + 12345 and a[3] == 777777",
             "",
-            "gave up on meeting `assert a[1]",
+            "could not generate an input that satisfies `assert a[1]",
         ),
-        ("n: 1..1e9\nrepeat n { a[n]: 0..1 }", "n=1e8", "would hold over"),
+        ("n: 1..1e9\nrepeat n { a[n]: 0..1 }", "n=1e8", "would contain more than"),
     ] {
         let error = generate(&spec(text), presets, 1).map(|input| input.len()).unwrap_err();
         assert!(error.to_string().contains(part), "{presets}: {error}");
@@ -78,7 +77,7 @@ fn impossible_requests_are_refused_by_name() {
 }
 
 #[test]
-fn a_sum_goes_to_many_small_cases_or_one_huge() {
+fn a_sum_is_divided_into_many_small_cases_or_one_huge_case() {
     let trees = small_trees();
     let files: Vec<Vec<i64>> = (0..60).map(|seed| singles(&valid(&trees, "", seed))).collect();
     assert!(files.iter().any(|sizes| sizes[0] == 500));
@@ -89,13 +88,13 @@ fn a_sum_goes_to_many_small_cases_or_one_huge() {
 }
 
 #[test]
-fn an_astronomical_spec_stays_sane() {
+fn a_spec_with_huge_limits_gives_inputs_of_reasonable_size() {
     let cube = spec("T: 1..1e4\ncases T {\nh w: 1..1e6\nrepeat h { row: [ab]{w} }\n}");
     assert!((0..4).all(|seed| valid(&cube, "", seed).len() < 20 << 20));
 }
 
 #[test]
-fn the_preset_of_a_gap_closes_it() {
+fn the_suggested_preset_reaches_the_missing_bound() {
     let queries = spec(&QUERIES.replace("2e5", "300"));
     for spec in [spec(STONES), spec(SALE), spec(DAGS), spec(EXTRAS), queries, small_trees()] {
         for gap in Coverage::new(&spec).missing() {
@@ -106,6 +105,18 @@ fn the_preset_of_a_gap_closes_it() {
             }
             assert!(!coverage.missing().contains(&gap), "{gap:?}");
         }
+    }
+}
+
+/// The table has the SHA-256 of what `cairn gen PROBLEM spec PRESETS` prints in release 0.1.0.
+#[test]
+fn sampler_version_one_generates_the_released_bytes_for_every_rule_and_shape() {
+    for line in include_str!("../../../tests/seeds/sampler-version-1.txt").lines() {
+        let [digest, name, presets] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let path = format!("{}/tests/seeds/spec/{name}", env!("CARGO_MANIFEST_DIR"));
+        let seed = Digest::of_parts(["cairn", "0", "spec"].into_iter().chain(presets.split(' ')));
+        let input = generate_from(&spec(&std::fs::read_to_string(path).unwrap()), presets, seed).unwrap();
+        assert_eq!(Digest::of(input.as_bytes()).to_string(), digest, "{name} {presets}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Specs that the tests of every part share.
+//! The specs and inputs that all tests of this module share.
 
 mod cpp;
 mod generating;
@@ -7,6 +7,7 @@ mod shrinking;
 
 use super::{Presets, Spec};
 use crate::error::Result;
+use crate::files::Digest;
 use crate::random::Random;
 
 const STONES: &str = "cases 1..10000 until \"0\" {\n  n: 1..10\n  piles[n]: 1..100\n}\n";
@@ -31,14 +32,18 @@ fn spec(text: &str) -> Spec {
 }
 
 fn generate(spec: &Spec, presets: &str, seed: usize) -> Result<String> {
+    generate_from(spec, presets, Digest::of(seed.to_string().as_bytes()))
+}
+
+fn generate_from(spec: &Spec, presets: &str, seed: Digest) -> Result<String> {
     let pairs = presets.split_whitespace().filter_map(|pair| pair.split_once('='));
     let presets = Presets::parse(&pairs.map(|(key, value)| (key.into(), value.into())).collect::<Vec<_>>())?;
     let mut out = Vec::new();
-    spec.generate(&presets, &mut Random::new(&seed.to_string()), &mut out)?;
+    spec.generate(&presets, &mut Random::from_digest(seed), &mut out)?;
     Ok(String::from_utf8(out).unwrap())
 }
 
-/// Inputs for each shared spec: `Ok` ones, and faulty ones with a part of their error.
+/// Inputs for each shared spec: valid ones with their number of cases, and invalid ones with part of their error.
 const FILES: &[(&str, &str, Result<usize, &str>)] = &[
     (STONES, "3\n2 1 3\n1\n100\n0\n", Ok(2)),
     (STONES, "0\n", Err("expected at least 1 case, found 0")),
@@ -69,7 +74,7 @@ const FILES: &[(&str, &str, Result<usize, &str>)] = &[
     (QUERIES, "2 1\n0 5\n2 2 1\n", Err("expected r in 2..2, found 1")),
     (QUERIES, "2 1\n0 5\n12 1 1\n", Err("expected one of \"1\", \"2\", found \"12\"")),
     (GRAPH, "3 3\n1 2\n2 3\n3 1\n2 3 1\n-5 0 7\nab\n", Ok(1)),
-    (GRAPH, "3 2\n1 2\n2 1\n", Err("the edge 2 1 is there twice")),
+    (GRAPH, "3 2\n1 2\n2 1\n", Err("the edge 2 1 appears twice")),
     (GRAPH, "4 3\n1 2\n2 3\n3 1\n", Err("no path between 1 and 4")),
     (GRAPH, "2 1\n1 2\n1 1\n", Err("expected p to be distinct, found p[2] = 1 again")),
     (GRAPH, "2 1\n1 2\n1 2\n4 4\n", Err("expected x to be increasing, found x[2] = 4 after 4")),

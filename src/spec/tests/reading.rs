@@ -1,4 +1,4 @@
-//! Parsing specs, and reading inputs strictly and leniently.
+//! Tests for parsing specs, and for reading inputs strictly and leniently.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -23,7 +23,7 @@ fn files_pass_or_fail_with_their_reason() {
 }
 
 #[test]
-fn invisible_bytes_are_named_and_mended() {
+fn invisible_bytes_are_named_and_fixed() {
     let faults: [(&[u8], &str); 12] = [
         (b"2\r\n1 2\r\n0\r\n", "carriage return"),
         (b"2\n1 2\n0\r\n", "carriage return"),
@@ -41,16 +41,16 @@ fn invisible_bytes_are_named_and_mended() {
     let stones = spec(STONES);
     for (input, name) in faults {
         let error = stones.validate(input, None).unwrap_err();
-        let mended = stones.document(input).map(|document| document.to_bytes()).ok();
+        let fixed = stones.document(input).map(|document| document.to_bytes()).ok();
         assert!(error.message().contains(name), "{error}");
         assert_eq!(error.remedy().is_some_and(|help| help.contains("--fix")), !name.is_empty(), "{error}");
-        assert_eq!(mended.as_deref(), (!name.is_empty()).then_some(&b"2\n1 2\n0\n"[..]), "{error}");
+        assert_eq!(fixed.as_deref(), (!name.is_empty()).then_some(&b"2\n1 2\n0\n"[..]), "{error}");
     }
-    assert!(stones.document(b"2\n1 2\n").is_err(), "a cut file is not a matter of layout");
+    assert!(stones.document(b"2\n1 2\n").is_err(), "a truncated file is not a layout error");
 }
 
 #[test]
-fn faulty_specs_are_refused_at_the_place() {
+fn invalid_specs_are_rejected_with_the_position() {
     let deep = format!("n: 1..{}1{}", "(".repeat(40), ")".repeat(40));
     let long = format!("k: 1..2, n: 1..k{}", "+k".repeat(300));
     let nested = format!("{}n: 1..2{}", "repeat 2 {".repeat(9), "}".repeat(9));
@@ -58,7 +58,7 @@ fn faulty_specs_are_refused_at_the_place() {
         ("", "expected a line of input"),
         ("n: 5..1", "line 1, column 4: this range is empty"),
         ("count: 1..5\na[cont]: 1..2", "did you mean `count`?"),
-        ("n: 1..5\nn: 1..5", "declared already"),
+        ("n: 1..5\nn: 1..5", "already declared"),
         ("n: 1..1e19\nm: 1e19..1e20", "64 bits"),
         ("n: 1..5\na[n]: 1..9 distnct", "did you mean `distinct`?"),
         ("n: 1..5\nrepeat n {\n x: 1..2\n", "never closed"),
@@ -69,7 +69,7 @@ fn faulty_specs_are_refused_at_the_place() {
         ("n: 1..5\na[n]: 1..9\nassert a[0] > 1", "count from 1"),
         ("repeat 2 { n: 1..5 }\nm: 1..n", "only inside its block"),
         ("s: [a-z]+", "needs a limit"),
-        ("s: [\\d]{3}", "no shorthands"),
+        ("s: [\\d]{3}", "shorthands are not supported"),
         ("n：1..5", "expected `:`"),
         (&deep, "32 levels"),
         (&long, "200 terms"),
@@ -81,7 +81,7 @@ fn faulty_specs_are_refused_at_the_place() {
 }
 
 #[test]
-fn a_mangled_spec_is_refused_or_works() {
+fn a_corrupted_spec_is_rejected_or_works() {
     let mut random = Random::new("mangle");
     let mut working = 0;
     for round in 0..3000 {
@@ -102,7 +102,7 @@ fn a_mangled_spec_is_refused_or_works() {
 }
 
 #[test]
-fn arithmetic_is_exact_past_64_bits() {
+fn arithmetic_is_exact_beyond_64_bits() {
     let spec = spec("n: 1..1e18\nk: 0..min(7, n*n*n*n, 2^n - 1), m: n*n/n..n");
     assert!(spec.validate(&b"1000000000000000000\n7 1000000000000000000\n"[..], None).is_ok());
     assert!(spec.validate(&b"2\n4 2\n"[..], None).is_err());
@@ -140,7 +140,7 @@ fn shown_cases(text: &str, input: &str) -> Result<Vec<String>> {
 }
 
 #[test]
-fn cases_are_read_leniently_and_shown_in_short() {
+fn cases_are_read_leniently_and_displayed_as_a_summary() {
     assert_eq!(
         shown_cases(STONES, "\u{feff} 3 2\t1\r\n\n3 1 9").unwrap(),
         ["1: n=3 piles=[2 1 3]", "2: n=1 piles=[9]"]
@@ -152,7 +152,7 @@ fn cases_are_read_leniently_and_shown_in_short() {
 }
 
 #[test]
-fn a_failed_read_is_not_the_fault_of_the_input() {
+fn a_failed_read_does_not_make_the_input_invalid() {
     struct Broken;
     impl Read for Broken {
         fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
@@ -171,7 +171,7 @@ fn a_document_gives_any_of_its_cases_as_a_whole_input() {
 }
 
 #[test]
-fn coverage_keeps_dependent_bounds_apart_from_absolute_ones() {
+fn coverage_distinguishes_dependent_bounds_from_absolute_ones() {
     let gaps = |text, inputs: &[&str]| {
         let spec = spec(text);
         let mut coverage = Coverage::new(&spec);

@@ -1,4 +1,4 @@
-//! The exact minimum that the shrinker must reach, from several starts.
+//! Tests that the shrinker reaches an exact minimum from several starting inputs.
 
 use std::time::{Duration, Instant};
 
@@ -22,8 +22,8 @@ fn piles(input: &[u8]) -> Vec<Vec<i64>> {
 #[track_caller]
 fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) -> bool) {
     let spec = spec(text);
-    let made = (0..5000).map(|seed| generate(&spec, presets, seed).unwrap().into_bytes());
-    let starts: Vec<_> = made.filter(|input| fails(input)).take(4).collect();
+    let generated = (0..5000).map(|seed| generate(&spec, presets, seed).unwrap().into_bytes());
+    let starts: Vec<_> = generated.filter(|input| fails(input)).take(4).collect();
     assert_eq!(starts.len(), 4);
     for start in starts {
         let (mut smallest, mut tries) = (start.clone(), 0);
@@ -38,7 +38,7 @@ fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) ->
 }
 
 #[test]
-fn piles_go_and_equal_ones_fall_together() {
+fn piles_are_deleted_and_equal_ones_are_lowered_together() {
     shrinks_to(STONES, "", "2 / 50 50 / 0", |input| {
         piles(input)
             .iter()
@@ -59,7 +59,7 @@ fn a_bug_that_needs_the_most_piles_keeps_them() {
 }
 
 #[test]
-fn stale_state_keeps_two_cases() {
+fn a_bug_with_state_from_an_earlier_case_keeps_two_cases() {
     shrinks_to(STONES, "", "2 / 1 1 / 1 / 1 / 0", |input| {
         piles(input).windows(2).any(|pair| pair[0].len() > pair[1].len())
     });
@@ -88,7 +88,7 @@ fn a_graph_keeps_one_cycle() {
 }
 
 #[test]
-fn permutations_queries_grids_and_strings_stay_valid_on_the_way_down() {
+fn permutations_queries_grids_and_strings_stay_valid_while_they_shrink() {
     shrinks_to("n: 1..200\np[n]: 1..n distinct", "", "3 / 3 2 1", |input| {
         lines(input)[1].windows(3).any(|run| run[0] > run[1] && run[1] > run[2])
     });
@@ -100,9 +100,9 @@ fn permutations_queries_grids_and_strings_stay_valid_on_the_way_down() {
             .iter()
             .any(|query| query.len() == 2 && query[0] < query[1] && lines[1][query[1] as usize - 1] < 0)
     });
-    let holds = |part: &'static str| move |input: &[u8]| str::from_utf8(input).unwrap().contains(part);
-    shrinks_to("h w: 1..30\nrepeat h { row: [.#]{w} }", "", "1 3 / .#.", holds(".#."));
-    shrinks_to("s: [a-c]{1..300}", "", "cb", holds("cb"));
+    let contains = |part: &'static str| move |input: &[u8]| str::from_utf8(input).unwrap().contains(part);
+    shrinks_to("h w: 1..30\nrepeat h { row: [.#]{w} }", "", "1 3 / .#.", contains(".#."));
+    shrinks_to("s: [a-c]{1..300}", "", "cb", contains("cb"));
 }
 
 #[test]

@@ -1,20 +1,21 @@
-//! What a walk says about a faulty input: where, what was expected and what was found.
+//! The errors for an invalid input. Each says where it is, what was expected and what was found.
 
 use std::ops::Range;
 
-use super::{Listener, Walk};
+use super::{InputReader, Listener};
 use crate::error::Error;
-use crate::spec::expr::{Expr, MAX_STEPS, Values};
-use crate::spec::model::{Assert, Class, Kind, Model, Slot};
+use crate::spec::expr::{Expr, MAX_STEPS, Slot, Values};
+use crate::spec::model::{Assert, Class, Kind, Model};
+use crate::spec::notation::plain;
 use crate::text::{MAX_TOKEN, Position, counted, grouped, invisible_name, is_blank, parse_integer, quoted};
 
-const FIX: &str = "`cairn validate --fix` mends the layout and changes no value";
+const FIX: &str = "`cairn validate --fix` fixes the layout and does not change any value";
 
 pub(super) fn choices(words: &[String]) -> String {
     format!("one of \"{}\"", words.join("\", \""))
 }
 
-/// What stands at the start of `ahead`, and whether it is only a matter of layout.
+/// Describes the start of `ahead`, and returns whether fixing the layout would remove it.
 fn describe(behind: &[u8], ahead: &[u8]) -> (String, bool) {
     let token = ahead.split(|&byte| is_blank(byte)).next().unwrap_or_default();
     let starts_line = behind.last().is_none_or(|&byte| byte == b'\n');
@@ -39,38 +40,35 @@ fn describe(behind: &[u8], ahead: &[u8]) -> (String, bool) {
     (layout.to_owned(), true)
 }
 
-/// Whether a character is a blank or a mark that an editor leaves, which mending turns into a space.
+/// Whether a character is white space or a mark that an editor adds. `--fix` treats it as a space.
 pub(in crate::spec) fn is_layout(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\x1a')
 }
 
-/// The values of the names in an expression, as in `n = 3, p[1] = 3`.
-fn witnesses(model: &Model, values: &Values, expr: &Expr, found: &mut Vec<String>) {
-    let witness = match expr {
-        Expr::Name(slot) => match &model.variables[*slot] {
-            variable if matches!(variable.kind, Kind::Text(_)) => Some(format!("len({})", variable.name)),
-            variable => Some(variable.name.clone()),
-        },
+/// Collects the values of the names in an expression, as in `n = 3, p[1] = 3`.
+fn collect_values(model: &Model, values: &Values, expr: &Expr, found: &mut Vec<String>) {
+    let shown_name = match expr {
+        Expr::Name(_) => Some(plain(model, expr)),
         Expr::Element(slot, index) => {
             values.value(index).map(|at| format!("{}[{at}]", model.variables[*slot].name))
         }
         _ => None,
     };
     let shown = if let Expr::All(_, parts) = expr { &parts[2..] } else { expr.operands() };
-    shown.iter().for_each(|operand| witnesses(model, values, operand, found));
-    if let Some(name) = witness
+    shown.iter().for_each(|operand| collect_values(model, values, operand, found));
+    if let Some(name) = shown_name
         && let Some(value) = values.value(expr)
-        && let witness = format!("{name} = {value}")
-        && !found.contains(&witness)
+        && let text = format!("{name} = {value}")
+        && !found.contains(&text)
     {
-        found.push(witness);
+        found.push(text);
     }
 }
 
-impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
+impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     #[cold]
     pub(super) fn invalid(&mut self, message: String) -> Error {
-        let case = self.case.map(|case| format!("case {case}: ")).unwrap_or_default();
+        let case = if self.in_case { format!("case {}: ", self.cases) } else { String::new() };
         let error = Error::invalid(case + &message).at(self.scanner.position());
         let (behind, ahead) = self.scanner.surroundings();
         error.excerpt(behind, ahead)
@@ -85,7 +83,7 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
     }
 
     #[cold]
-    pub(super) fn unended_line(&mut self) -> Error {
+    pub(super) fn missing_line_end(&mut self) -> Error {
         let ahead = self.scanner.surroundings().1;
         match ahead {
             [] => self.invalid("expected a newline at the end of the last line, found none".into()).help(FIX),
@@ -100,97 +98,77 @@ impl<L: Listener, const STRICT: bool> Walk<'_, '_, L, STRICT> {
         }
     }
 
-    fn label(&self, slot: Slot, at: Option<i64>) -> String {
-        let name = &self.model.variables[slot].name;
-        at.map_or_else(|| name.clone(), |at| format!("{name}[{at}]"))
-    }
-
-    /// Shows a range as it was written, where its ends depend on other values.
-    fn with_rule(&self, error: Error, slot: Slot) -> Error {
+    /// Adds the declaration to an error, if its range depends on other values.
+    fn with_declaration(&self, error: Error, slot: Slot) -> Error {
         let variable = &self.model.variables[slot];
-        match variable.low.constant().and(variable.high.constant()) {
-            Some(_) => error,
-            None => error.note(format!("the spec says `{}`", self.model.quote(&variable.source))),
-        }
+        let note = format!("the spec says `{}`", self.model.quote(&variable.source));
+        if variable.has_constant_range() { error } else { error.note(note) }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn bad_value(&mut self, slot: Slot, (low, high): (i64, i64), at: Option<i64>) -> Error {
-        let (variable, label) = (&self.model.variables[slot], self.label(slot, at));
+    pub(super) fn bad_value(&mut self, slot: Slot, (low, high): (i64, i64), at: i64) -> Error {
+        let (variable, label) = (&self.model.variables[slot], self.model.variables[slot].label(at));
         let expected = match &variable.kind {
             Kind::Word(words) => format!("{label} as {}", choices(words)),
-            Kind::Real { decimals } => {
+            Kind::Real(decimals) => {
                 let decimals = counted(*decimals as usize, "decimal");
                 format!("{label} in {}..{} with {decimals}", variable.show(low), variable.show(high))
             }
-            _ if variable.prime => format!("{label} as a prime in {low}..{high}"),
             _ => format!("{label} in {low}..{high}"),
         };
         let token = self.scanner.peek_token();
-        let is_odd = str::from_utf8(token).is_ok_and(|token| token.parse::<i64>().is_ok());
+        let is_integer = str::from_utf8(token).is_ok_and(|token| token.parse::<i64>().is_ok());
         let error = match parse_integer(token) {
             Some(number) => self.invalid(format!("expected {expected}, found {number}")),
-            None if is_odd => {
+            None if is_integer => {
                 self.unexpected(&expected).help("write it with no plus sign, leading zero or -0")
             }
             None => self.unexpected(&expected),
         };
-        self.with_rule(error, slot)
+        self.with_declaration(error, slot)
     }
 
     #[cold]
-    pub(super) fn bad_text(
-        &mut self,
-        slot: Slot,
-        (low, high): (i64, i64),
-        at: Option<i64>,
-        length: usize,
-    ) -> Error {
+    pub(super) fn bad_text(&mut self, slot: Slot, (low, high): (i64, i64), at: i64, length: usize) -> Error {
         let lengths = if low == high { low.to_string() } else { format!("{low}..{high}") };
-        let expected = format!("{} of length {lengths}", self.label(slot, at));
+        let expected = format!("{} of length {lengths}", self.model.variables[slot].label(at));
         let error = match length {
             0 => self.unexpected(&expected),
             MAX_TOKEN.. => {
-                let most = grouped(MAX_TOKEN as u64 - 1);
-                self.invalid(format!(
-                    "expected {expected}, found a string past the limit of {most} characters"
-                ))
+                let limit = format!("the limit of {} characters", grouped(MAX_TOKEN as u64 - 1));
+                self.invalid(format!("expected {expected}, found a string that exceeds {limit}"))
             }
             _ => self.invalid(format!("expected {expected}, found {}", counted(length, "character"))),
         };
-        self.with_rule(error, slot)
+        self.with_declaration(error, slot)
     }
 
     #[cold]
-    pub(super) fn bad_character(&mut self, slot: Slot, class: &Class, at: Option<i64>) -> Error {
-        self.unexpected(&format!("a character of {} in {}", class.written, self.label(slot, at)))
-    }
-
-    #[cold]
-    pub(super) fn broken_array(&mut self, slot: Slot, rule: &str, at: i64, number: i64, how: &str) -> Error {
-        let variable = &self.model.variables[slot];
-        let (name, value) = (&variable.name, variable.show(number));
-        self.invalid(format!("expected {name} to be {rule}, found {name}[{at}] = {value} {how}"))
+    pub(super) fn bad_character(&mut self, slot: Slot, class: &Class, at: i64) -> Error {
+        let label = self.model.variables[slot].label(at);
+        self.unexpected(&format!("a character of {} in {label}", class.written))
     }
 
     #[cold]
     pub(super) fn failed_assert(&mut self, assert: &Assert) -> Error {
         if assert.implied {
-            return self.invalid("expected a case, found the terminator with more after it".into());
+            return self.invalid("expected a case, found the terminator followed by more input".into());
         }
         let mut found = Vec::new();
-        witnesses(self.model, &self.values, &assert.condition, &mut found);
+        collect_values(self.model, &self.values, &assert.condition, &mut found);
         self.invalid(format!("expected `{}`, found {}", self.model.quote(&assert.source), found.join(", ")))
     }
 
-    /// The spec's fault, not the input's.
+    /// This is an error in the spec, not in the input.
     #[cold]
     pub(super) fn incomputable(&mut self, source: &Range<usize>) -> Error {
         let line = Position::START.after(&self.model.text.as_bytes()[..source.start]).line;
         let steps = grouped(MAX_STEPS.into());
-        Error::problem(format!("`{}`, on line {line} of the spec, has no value for this input", self.model.quote(source)))
-            .at(self.scanner.position())
-            .help(format!("look for a division by zero, an index outside its array, a number past 1e37 or over {steps} steps"))
+        let quote = self.model.quote(source);
+        let message = format!("`{quote}`, on line {line} of the spec, cannot be evaluated for this input");
+        let causes = "a division by zero, an index outside its array, a number above 1e37";
+        let help = format!("look for {causes} or more than {steps} steps");
+        Error::problem(message).at(self.scanner.position()).help(help)
     }
 }

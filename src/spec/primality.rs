@@ -1,9 +1,9 @@
-//! An exact primality test for 64 bits.
+//! An exact primality test for 64-bit integers.
 
-/// Miller-Rabin with these bases has no false prime below 2^64.
+/// The Miller-Rabin test with these bases is exact below 2^64.
 const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 /// Below this, the first four bases are enough.
-const FOUR_BASES_REACH: u64 = 3_215_031_751;
+const FOUR_BASES_LIMIT: u64 = 3_215_031_751;
 
 pub(super) fn is_prime(number: i64) -> bool {
     let Ok(number @ 2..) = u64::try_from(number) else { return false };
@@ -12,7 +12,7 @@ pub(super) fn is_prime(number: i64) -> bool {
     }
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
     let twos = (number - 1).trailing_zeros();
-    BASES[..if number < FOUR_BASES_REACH { 4 } else { 12 }].iter().all(|&base| {
+    BASES[..if number < FOUR_BASES_LIMIT { 4 } else { 12 }].iter().all(|&base| {
         let (mut residue, mut square, mut exponent) = (1, base, (number - 1) >> twos);
         while exponent > 0 {
             if exponent & 1 == 1 {
@@ -31,7 +31,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn agrees_with_trial_division_and_sees_through_pseudoprimes() {
+    fn agrees_with_trial_division_and_rejects_pseudoprimes() {
         for number in -5..20_000_i64 {
             let naive = number > 1 && (2..).take_while(|d| d * d <= number).all(|d| number % d != 0);
             assert_eq!(is_prime(number), naive, "{number}");

@@ -1,0 +1,324 @@
+//! The lookahead, which finds the values after which the rest of the input can still be generated.
+//!
+//! It uses interval arithmetic. So it may allow a value that has no valid completion, but it never
+//! rejects a value that has one.
+
+use std::cell::Cell;
+
+use super::goals::{self, Goal};
+use super::requirements::{Container, Requirement, Requirements, SumSplit, Test};
+use crate::error::{Error, Result};
+use crate::spec::expr::{Binary, Expr, Slot, Values};
+use crate::spec::interval::Interval;
+use crate::spec::model::{Level, Model, Variable};
+use crate::spec::presets::Presets;
+use crate::text::grouped;
+
+/// About how many values an input may contain, in addition to those that the spec and presets require.
+const DEFAULT_VOLUME: i128 = 2_000_000;
+const MAX_VOLUME: i128 = 2_000_000_000;
+/// How many intervals one search may examine.
+const SEARCH_STEPS: u32 = 2000;
+
+pub(super) struct Lookahead<'m> {
+    model: &'m Model,
+    pub(super) goals: Vec<Goal>,
+    /// The range that the presets allow for each variable.
+    pub(super) allowed: Vec<Interval>,
+    /// Whether each variable decides how large the input is.
+    pub(super) is_size: Vec<bool>,
+    /// Whether each variable may take any value that its sampler chooses.
+    pub(super) is_free: Vec<bool>,
+    pub(super) required: Requirements<'m>,
+    dependents: Vec<Dependents>,
+    /// The limit on the number of values, if the spec allows more than that.
+    volume_limit: Option<i128>,
+    ranges: Vec<Cell<Interval>>,
+    /// The last result of [`Lookahead::max_size`] for each slot. It is usually also the next result.
+    max_sizes: Vec<Cell<i64>>,
+}
+
+/// The requirements that depend on one variable, and the later variables that they use.
+#[derive(Clone, Default)]
+struct Dependents {
+    requirements: Vec<usize>,
+    later: Vec<Slot>,
+}
+
+impl<'m> Lookahead<'m> {
+    /// Rejects presets that no input can satisfy.
+    pub(super) fn new(model: &'m Model, presets: &'m Presets) -> Result<Self> {
+        let (goals, slots) = (goals::resolve(model, presets)?, model.variables.len());
+        let allowed = model.variables.iter().zip(&goals).map(|(variable, goal)| match goal {
+            Goal::Range(range) => variable.widest.intersect(*range),
+            _ => variable.widest,
+        });
+        let mut new = Self {
+            model,
+            allowed: allowed.collect(),
+            goals,
+            is_size: Vec::new(),
+            is_free: Vec::new(),
+            required: Requirements::of(model, presets),
+            dependents: Vec::new(),
+            volume_limit: None,
+            ranges: vec![Cell::new(Interval::ANY); slots],
+            max_sizes: vec![Cell::new(0); slots],
+        };
+        new.is_size = new.with_sources(new.required.counts.iter().flat_map(Expr::slots));
+        new.apply_goals(presets)?;
+        new.dependents = new.dependents();
+        let is_sampled = |goal: Goal| !matches!(goal, Goal::Min | Goal::Max) && goal.generator().is_none();
+        let is_free = |slot| !new.restricts(slot) && !new.is_size[slot] && is_sampled(new.goals[slot]);
+        new.is_free = (0..slots).map(is_free).collect();
+        Ok(new)
+    }
+
+    /// Marks these slots and all the slots that their ranges depend on.
+    fn with_sources(&self, slots: impl IntoIterator<Item = Slot>) -> Vec<bool> {
+        let mut marked = vec![false; self.allowed.len()];
+        slots.into_iter().filter(|&slot| slot < self.allowed.len()).for_each(|slot| marked[slot] = true);
+        for (slot, variable) in self.model.variables.iter().enumerate().rev() {
+            if marked[slot] {
+                let sources = [variable.low.slots(), variable.high.slots()].concat();
+                sources.into_iter().for_each(|slot| marked[slot] = true);
+            }
+        }
+        marked
+    }
+
+    /// Replaces `min` and `max` of sizes with numbers, and raises each lower bound to a possible value.
+    fn apply_goals(&mut self, presets: &Presets) -> Result<()> {
+        let impossible = |source: &std::ops::Range<usize>| {
+            let (quote, with) = (self.model.quote(source), presets.with_clause());
+            match with.is_empty() {
+                true => Error::problem(format!("no input can satisfy `{quote}` and the rest of the spec")),
+                false => Error::tool(format!("no input{with} can satisfy `{quote}`")),
+            }
+        };
+        let violated = |requirement: &Requirement| match requirement.limit {
+            Some(most) => impossible(&requirement.source)
+                .note(format!("its size is limited to {}", grouped(most as u64))),
+            None => impossible(&requirement.source),
+        };
+        let variables = &self.model.variables;
+        let (with_goal, free): (Vec<Slot>, Vec<Slot>) =
+            (0..variables.len()).partition(|&slot| !self.goals[slot].is_any());
+        if let Some(&slot) = with_goal.iter().find(|&&slot| self.allowed[slot].is_empty()) {
+            return Err(impossible(&variables[slot].source));
+        }
+        if let Some(requirement) = self.find_violated(Slot::MAX, Interval::ANY) {
+            return Err(violated(requirement));
+        }
+        for slot in with_goal.into_iter().chain(free.into_iter().filter(|&slot| self.is_size[slot])) {
+            let (variable, allowed, goal) = (&variables[slot], self.allowed[slot], self.goals[slot]);
+            let possible = |range| self.find_violated(slot, range).is_none();
+            let Some(low) = extreme(allowed, false, &possible) else {
+                // It may be in a loop that has no rows, unless a preset requests a value in the same block.
+                let is_in_block = |(other, goal): (&Variable, &Goal)| {
+                    !goal.is_any() && (other.level, other.scope_end) == (variable.level, variable.scope_end)
+                };
+                let is_requested =
+                    variable.length.is_none() && variables.iter().zip(&self.goals).any(is_in_block);
+                if goal.is_any() && !is_requested {
+                    continue;
+                }
+                let requirement = self.find_violated(slot, Interval::point(allowed.low));
+                return Err(requirement.map_or_else(|| impossible(&variable.source), violated));
+            };
+            let is_fixed = variable.has_constant_range();
+            let is_stable = variable.level != Level::Row || is_fixed;
+            let is_single =
+                variable.level != Level::Row && variable.length.is_none() && variable.rules.is_empty();
+            self.allowed[slot] = match goal {
+                _ if !(self.is_size[slot] || (is_single && is_fixed)) => allowed,
+                Goal::Min if is_stable => Interval::point(low),
+                Goal::Max if is_stable => Interval::point(extreme(allowed, true, &possible).unwrap_or(low)),
+                _ => Interval::new(low, allowed.high),
+            };
+        }
+        self.find_violated(Slot::MAX, Interval::ANY);
+        let volume = self.volume(&|slot| self.ranges[slot].get());
+        if volume.low > MAX_VOLUME {
+            let message = format!("this input would contain more than {} values", grouped(MAX_VOLUME as u64));
+            return Err(Error::tool(message).help("request smaller sizes"));
+        }
+        self.volume_limit = Some(volume.low + DEFAULT_VOLUME).filter(|&limit| limit < volume.high);
+        Ok(())
+    }
+
+    fn dependents(&self) -> Vec<Dependents> {
+        let mut dependents = vec![Dependents::default(); self.allowed.len()];
+        for (number, requirement) in self.required.list.iter().enumerate().filter(|it| self.may_fail(it.1)) {
+            let (own, tested) = match &requirement.test {
+                Test::Exists(slot) => (Some(*slot), vec![*slot]),
+                Test::IsTrue(condition) => (None, condition.slots()),
+            };
+            let counts = requirement.containers.iter().flat_map(|container| container.count.slots());
+            let marked = self.with_sources(tested.into_iter().chain(counts));
+            let slots: Vec<Slot> = (0..marked.len()).filter(|&slot| marked[slot]).collect();
+            let is_affected = |slot: &Slot| requirement.affected.contains(slot) && own != Some(*slot);
+            for (at, slot) in slots.iter().enumerate().filter(|(_, slot)| is_affected(slot)) {
+                dependents[*slot].requirements.push(number);
+                dependents[*slot].later.extend(&slots[at + 1..]);
+            }
+        }
+        for own in &mut dependents {
+            own.later.sort_unstable();
+            own.later.dedup();
+        }
+        dependents
+    }
+
+    /// Whether some allowed values may violate the requirement.
+    fn may_fail(&self, requirement: &Requirement) -> bool {
+        let name = |slot: Slot| self.allowed.get(slot).copied().unwrap_or(Interval::ANY);
+        match &requirement.test {
+            Test::IsTrue(condition) => self.interval(condition, &name).may_be_false(),
+            Test::Exists(slot) => {
+                let (variable, allowed) = (&self.model.variables[*slot], self.allowed[*slot]);
+                let (low, high) = (self.interval(&variable.low, &name), self.interval(&variable.high, &name));
+                // As in `l: 1..n, r: l..n`.
+                let follows = matches!(variable.low, Expr::Name(other) if self.model.variables[other].high == variable.high);
+                low.high > allowed.high || high.low < allowed.low || (low.high > high.low && !follows)
+            }
+        }
+    }
+
+    fn interval(&self, expr: &Expr, name: &impl Fn(Slot) -> Interval) -> Interval {
+        let is_text = |slot: Slot| self.model.variables[slot].is_text();
+        Interval::of(expr, name, &|slot| if is_text(slot) { Interval::ANY } else { self.allowed[slot] })
+    }
+
+    fn range_of(&self, slot: Slot, name: &impl Fn(Slot) -> Interval) -> Interval {
+        let variable = &self.model.variables[slot];
+        Interval::new(self.interval(&variable.low, name).low, self.interval(&variable.high, name).high)
+            .intersect(self.allowed[slot])
+    }
+
+    /// Computes the ranges of these slots in order. An empty range is reported by its own requirement.
+    fn compute_ranges(&self, slots: impl Iterator<Item = Slot>, name: &impl Fn(Slot) -> Interval) {
+        for slot in slots {
+            let range = self.range_of(slot, name);
+            self.ranges[slot].set(if range.is_empty() { self.allowed[slot] } else { range });
+        }
+    }
+
+    fn volume(&self, name: &impl Fn(Slot) -> Interval) -> Interval {
+        let terms = self.required.volume.iter().map(|term| self.interval(term, name));
+        terms.fold(Interval::point(0), |total, term| total.binary(Binary::Add, term))
+    }
+
+    fn may_pass(&self, requirement: &Requirement, chosen: Slot, name: &impl Fn(Slot) -> Interval) -> bool {
+        let passes = match &requirement.test {
+            Test::Exists(slot) => !self.range_of(*slot, name).is_empty(),
+            Test::IsTrue(condition) => self.interval(condition, name).may_be_true(),
+        };
+        let may_skip = |container: &Container| {
+            !container.slots.contains(&chosen) && self.interval(&container.count, name).low <= 0
+        };
+        passes || requirement.containers.iter().any(may_skip)
+    }
+
+    /// A requirement that fails for every value of `chosen` in `range`, before anything is generated.
+    fn find_violated(&self, chosen: Slot, range: Interval) -> Option<&Requirement> {
+        let name = |slot: Slot| self.ranges.get(slot).map_or(Interval::ANY, Cell::get);
+        for slot in 0..self.allowed.len() {
+            self.compute_ranges(slot..slot + 1, &name);
+            if slot == chosen {
+                let common = self.ranges[slot].get().intersect(range);
+                if common.is_empty() {
+                    return self
+                        .required
+                        .list
+                        .iter()
+                        .find(|requirement| requirement.test == Test::Exists(slot));
+                }
+                self.ranges[slot].set(common);
+            }
+        }
+        self.required.list.iter().find(|requirement| {
+            let applies =
+                !requirement.is_minimum || chosen == Slot::MAX || requirement.affected.contains(&chosen);
+            applies && !self.may_pass(requirement, chosen, &name)
+        })
+    }
+
+    /// The range of each slot when `chosen` is in `range`, and earlier slots and budgets have their values.
+    fn names(&self, chosen: Slot, range: Interval, values: &Values) -> impl Fn(Slot) -> Interval {
+        move |slot| match self.ranges.get(slot) {
+            _ if slot == chosen => range,
+            Some(computed) if slot > chosen => computed.get(),
+            _ => Interval::point(values.get(slot)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn restricts(&self, slot: Slot) -> bool {
+        !self.dependents[slot].requirements.is_empty()
+    }
+
+    /// Whether the input might be completed with the variable in this range.
+    pub(super) fn allows(&self, slot: Slot, range: Interval, values: &Values) -> bool {
+        let (own, name) = (&self.dependents[slot], self.names(slot, range, values));
+        self.compute_ranges(own.later.iter().copied(), &name);
+        own.requirements.iter().all(|&number| self.may_pass(&self.required.list[number], slot, &name))
+    }
+
+    /// Removes the values at both ends of the range that have no valid completion.
+    pub(super) fn trim(&self, slot: Slot, (low, high): (i64, i64), values: &Values) -> Option<(i64, i64)> {
+        let possible = |range| self.allows(slot, range, values);
+        let low = extreme(Interval::new(low, high), false, &possible)?;
+        Some((low as i64, extreme(Interval::new(low, high), true, &possible)? as i64))
+    }
+
+    /// The largest value of a size that keeps the input within the volume limit.
+    pub(super) fn max_size(&self, slot: Slot, (low, high): (i64, i64), values: &Values) -> i64 {
+        let Some(limit) = self.volume_limit else { return high };
+        let fits = |range| {
+            let name = self.names(slot, range, values);
+            self.compute_ranges(slot + 1..self.allowed.len(), &name);
+            self.volume(&name).low <= limit
+        };
+        let last = self.max_sizes[slot].get();
+        let is_current = (low..high).contains(&last)
+            && !fits(Interval::new(last + 1, high))
+            && (last == low || fits(Interval::point(last)));
+        if !is_current {
+            let largest = extreme(Interval::new(low, high), true, &fits);
+            self.max_sizes[slot].set(largest.map_or(low, |high| high as i64));
+        }
+        self.max_sizes[slot].get()
+    }
+
+    /// The least that a row of this loop adds to its sum.
+    pub(super) fn min_cost(&self, split: &SumSplit, values: &Values) -> i128 {
+        let name = |slot: Slot| match split.slots.contains(&slot) {
+            true => self.ranges[slot].get(),
+            false => Interval::point(values.get(slot)),
+        };
+        self.compute_ranges(split.slots.clone(), &name);
+        self.interval(&split.cost, &name).low.max(0)
+    }
+}
+
+/// The highest or lowest value that is `possible`. Every range that contains it must be `possible` too.
+fn extreme(range: Interval, highest: bool, possible: &impl Fn(Interval) -> bool) -> Option<i128> {
+    let end = if highest { range.high } else { range.low };
+    if range.is_empty() || possible(Interval::point(end)) {
+        return (!range.is_empty()).then_some(end);
+    }
+    let mut pending = vec![range];
+    for _ in 0..SEARCH_STEPS {
+        let part = pending.pop()?;
+        if !possible(part) {
+            continue;
+        } else if part.low == part.high {
+            return Some(part.low);
+        }
+        let middle = part.low + (part.high - part.low) / 2;
+        let (lower, upper) = (Interval::new(part.low, middle), Interval::new(middle + 1, part.high));
+        pending.extend(if highest { [lower, upper] } else { [upper, lower] });
+    }
+    pending.pop().map(|part| if highest { part.high } else { part.low })
+}

@@ -1,0 +1,18 @@
+//! The rules of the spec language. Each file contains everything that is specific to one rule: its
+//! syntax, and its implementation of [`Rule`](super::model::rule::Rule).
+
+mod distinct;
+mod graph;
+mod order;
+mod prime;
+
+use super::parse::Registry;
+
+/// All rules. The rules of one value are checked, repaired and described in this order.
+#[rustfmt::skip]
+pub(super) const RULES: Registry = &[
+    prime::SYNTAX,
+    order::SYNTAX,
+    distinct::SYNTAX,
+    graph::SYNTAX,
+];
