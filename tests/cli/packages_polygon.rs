@@ -91,6 +91,15 @@ fn named_files_and_broken_descriptions_are_rejected() {
 }
 
 #[test]
+fn import_does_not_merge_two_groups_with_the_same_name() {
+    // The tests without a group form a group that is also called `tests`.
+    let desk = package("", r#"<test points="40"/><test group="tests" points="60"/>"#, "");
+    write_test(&desk, "p/tests/01", "p/tests/01.a", 1);
+    write_test(&desk, "p/tests/02", "p/tests/02.a", 2);
+    desk.cairn(&["import", "p", "--out", "ours"]).exits(3).says("two groups are called `tests`");
+}
+
+#[test]
 fn the_solutions_of_two_real_packages_match_their_tags() {
     let Some(folder) = peer("polygon").filter(|_| have(&["g++", "python3"])) else { return };
     for (name, solutions, expected) in [
