@@ -143,7 +143,9 @@ fn match_tests(uploaded: &UploadedProblem, problem: &Problem, tests: &[Test]) ->
         }
     }
     let message = match (unmatched.values().flatten().map(|test| &test.name).min(), missing) {
-        (Some(extra), _) => format!("the package's test {extra} differs from every test of the problem"),
+        (Some(extra), _) => format!(
+            "the package's test {extra} differs from every test of the problem, in its input or its answer"
+        ),
         (None, Some(missing)) => format!("the package does not contain the test {missing}"),
         (None, None) => return Ok(found.into_iter().flatten().collect()),
     };

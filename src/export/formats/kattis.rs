@@ -210,7 +210,7 @@ fn add_validators(export: &mut Export) {
     }
     if problem.groups.iter().any(|group| !group.constants.is_empty()) {
         export
-            .note("the input validator does not check the limits of each group, but Cairn has checked them");
+            .note("the input validator checks the problem's limits, but not those of each group; Cairn has checked those");
     }
     for (number, validator) in (1..).zip(&problem.validators) {
         let name = &validator.source.name;
