@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Digest, MAX_TEXT_FILE};
 use crate::error::{Error, Result};
-use crate::text::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, decode, is_utf16, is_utf16_without_mark, show_size};
+use crate::text::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, decode, is_utf16, show_size};
 
 /// The largest input, report or manifest that is loaded into memory.
 const MAX_IN_MEMORY: u64 = 1 << 30;
@@ -84,17 +84,16 @@ impl Blob {
 
     /// Decodes text that a person wrote, in any common encoding, and converts its line ends to LF.
     pub(crate) fn text(&self) -> Result<String> {
-        Ok(decode(&self.text_bytes(MAX_TEXT_FILE)?))
+        Ok(decode(&self.bytes_within(MAX_TEXT_FILE)?))
     }
 
     /// Like [`Blob::bytes`], for a large text file that a program may have written and that cannot be
     /// streamed.
     pub(crate) fn whole(&self) -> Result<Cow<'_, [u8]>> {
-        self.text_bytes(MAX_IN_MEMORY)
+        self.bytes_within(MAX_IN_MEMORY)
     }
 
-    /// The bytes of a text file, which must not exceed `limit` and must be in an encoding that can be decoded.
-    fn text_bytes(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
+    fn bytes_within(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
         let name = self.path().map_or("the file".into(), Path::to_string_lossy);
         if self.size() > limit {
             return Err(Error::tool(format!(
@@ -102,12 +101,7 @@ impl Blob {
                 show_size(limit)
             )));
         }
-        let bytes = self.bytes()?;
-        if is_utf16_without_mark(&bytes) {
-            let cause = "contains NUL bytes, so it is probably UTF-16 without a byte-order mark";
-            return Err(Error::problem(format!("{name} {cause}; save it as UTF-8")));
-        }
-        Ok(bytes)
+        self.bytes()
     }
 
     /// Whether it is in UTF-16 or has a byte-order mark, which few programs can read.
@@ -118,13 +112,12 @@ impl Blob {
     }
 
     /// Converts test data from Windows: it decodes UTF-16, removes a byte-order mark and replaces CRLF with
-    /// LF. Returns `None` if the data needs no change or is binary. UTF-16 without a byte-order mark is an
-    /// error.
+    /// LF. Returns `None` if the data needs no change or is binary.
     pub(crate) fn made_plain(&self) -> Result<Option<Self>> {
         if !self.has_odd_encoding()? && !first_line_ends_in_crlf(self)? {
             return Ok(None);
         }
-        let bytes = self.text_bytes(u64::MAX)?;
+        let bytes = self.bytes()?;
         if is_utf16(&bytes) {
             return Ok(Some(Self::new(decode(&bytes).into_bytes())));
         }

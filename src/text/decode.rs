@@ -3,6 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use super::utf16::utf16_without_mark;
+
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// The detector is slow, so it reads at most this many bytes.
@@ -18,7 +20,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     let end = bytes.len().min(start + SAMPLE_SIZE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], end == bytes.len());
-    let text = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes).0;
+    // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
+    let text = utf16_without_mark(bytes).unwrap_or(detector.guess(Some(b"cn"), Utf8Detection::Allow)).decode(bytes).0;
     text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n")
 }
 
@@ -33,12 +36,14 @@ mod tests {
         for form in forms {
             assert_eq!(decode(form), "题\n");
         }
-        assert_eq!(decode(b"1\r2\r"), "1\n2\n");
+        for form in [&b"1\r2\r"[..], b"1\0\n\x002\0\n\0", b"\x001\0\r\0\n\x002\0\r\0\n"] {
+            assert_eq!(decode(form), "1\n2\n");
+        }
     }
 
     #[test]
     fn valid_utf8_is_not_changed() {
-        for text in ["1\0", "\n\0", "1\0\n\0\0\0", "12 3\n\0", "1\r2\n", "1\0\n\0", "\x1b$B$\"\x1b(B"] {
+        for text in ["1\0", "\n\0", "1\0\n\0\0\0", "12 3\n\0", "1\r2\n", "\x1b$B$\"\x1b(B"] {
             assert_eq!(decode(text.as_bytes()), text);
         }
     }

@@ -20,7 +20,7 @@ pub(crate) use quantity::{counted, grouped, show_size, show_time};
 pub(crate) use real::{NumberParser, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{character_start, invisible_name, printable, printable_lines, quoted};
-pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16, is_utf16_without_mark};
+pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
 
 /// Returns at most this many bytes from each read, so that tokens cross every kind of buffer boundary.

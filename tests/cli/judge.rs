@@ -35,7 +35,7 @@ fn a_built_in_is_judged_with_no_build_step_and_only_rust() {
         .cairn(&["judge", "hdu2149", source.to_str().unwrap()])
         .exits(0)
         .says("AC accepted")
-        .says("original judge would refuse");
+        .says("original judge would reject");
 }
 
 #[test]

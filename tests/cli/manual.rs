@@ -89,6 +89,15 @@ fn the_tutorial_works_as_written() {
 }
 
 #[test]
+fn the_examples_in_the_reference_pages_work_as_written() {
+    if have(&["sh"]) {
+        for page in ["docs/checkers.md", "docs/diff.md", "docs/games.md"] {
+            follow(&Desk::new(), page);
+        }
+    }
+}
+
+#[test]
 fn the_readmes_failure_report_is_real() {
     if have(&["gcc", "sh"]) {
         let (desk, wrong) = (Desk::new(), "data/stone-game/submissions/wrong_answer");

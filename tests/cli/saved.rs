@@ -14,8 +14,8 @@ fn redirected(text: &str) -> Vec<u8> {
     utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")))
 }
 
-const WINDOWS_FORMS: [fn(&str) -> Vec<u8>; 3] =
-    [redirected, |text| format!("\u{feff}{text}").into(), |text| text.replace('\n', "\r\n").into()];
+const WINDOWS_FORMS: [fn(&str) -> Vec<u8>; 4] =
+    [redirected, utf16, |text| format!("\u{feff}{text}").into(), |text| text.replace('\n', "\r\n").into()];
 
 #[test]
 fn a_problem_in_any_form_gives_the_same_package() {
@@ -63,41 +63,21 @@ fn utf16_in_an_answer_is_never_the_contestants_fault_and_is_named_in_an_output()
 }
 
 #[test]
-fn utf16_without_a_byte_order_mark_is_an_error_in_the_problem() {
+fn an_answer_in_utf16_without_a_byte_order_mark_is_a_jury_failure() {
     let desk = Desk::new();
-    small_sale(&desk, &[("a", "uniform")]);
-    desk.write("sale/samples/9.in", "4 2\n3 2\n").write("sale/samples/9.ans", "1\nnone\n");
-    desk.write("p/1.in", "1 2\n").write("p/1.ans", "3\n").cairn(&["build", "./p"]).exits(0);
-    desk.cairn(&["build", "sale", "--update-lock"]).exits(0);
-    for name in ["problem.toml", "input.spec", "tests.lock", "samples/9.ans"] {
-        rejects_utf16(&desk, &format!("sale/{name}"), &["build", "sale", "--locked"]);
-    }
-    rejects_utf16(&desk, "p/1.in", &["build", "./p"]);
-    rejects_utf16(&desk, "p/1.ans", &["build", "./p"]);
-    rejects_utf16(&desk, "build/p/manifest.json", &["check", "build/p", "p/1.in", "p/1.ans"]);
-
-    desk.write("in", "4 2\n").write("out", "1\n").write("ans", "1\n");
-    rejects_utf16(&desk, "ans", &["check", "hdu2149", "in", "out", "ans", "--checker", "tokens"]);
+    desk.write("in", "4 2\n").write("out", "1\n");
     for answer in [utf16("1\n"), b"\x001\0\n".to_vec()] {
-        desk.write("ans", answer).cairn(&["check", "hdu2149", "in", "out", "ans"]).exits(3).says("UTF-16");
-        Ran::of(desk.command(STD).args(["tokens", "in", "out", "ans"]), "").exits(3).says("answer is UTF-16");
+        let mut checker = desk.write("ans", answer).command(STD);
+        Ran::of(checker.args(["tokens", "in", "out", "ans"]), "").exits(3).says("answer is UTF-16");
     }
-}
-
-/// Runs `cairn` while the file `name` is in UTF-16 without a byte-order mark.
-fn rejects_utf16(desk: &Desk, name: &str, arguments: &[&str]) {
-    let original = desk.read(name);
-    let ran = desk.write(name, utf16(&original)).cairn(arguments).exits(3);
-    ran.says(name).says("NUL bytes").says("probably UTF-16").says("save it as UTF-8");
-    desk.write(name, original);
 }
 
 #[test]
-fn a_submission_in_utf16_without_a_byte_order_mark_does_not_compile() {
+fn a_submission_in_utf16_without_a_byte_order_mark_compiles() {
     if have(&["gcc"]) {
         let desk = Desk::new();
         desk.write("a.c", utf16(include_str!("../fixtures/saved/does_nothing.c")));
-        desk.cairn(&["judge", "hdu2149", "a.c"]).exits(1).says("CE").says("save it as UTF-8");
+        desk.cairn(&["judge", "hdu2149", "a.c"]).exits(1).says("WA");
     }
 }
 
