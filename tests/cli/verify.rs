@@ -206,7 +206,7 @@ fn the_damage_that_a_checker_accepts_is_shown() {
         program!("checker_reads_first_token.py"),
         0,
         &["warning checker-accepts-damage"],
-        "on line 1 printed twice",
+        "on line 1 duplicated",
     );
 }
 

@@ -122,7 +122,7 @@ impl Text {
 
     pub(super) fn doubled(&self, token: &Range<usize>) -> Damage {
         let copy = [b" ", &self.bytes[token.clone()]].concat();
-        self.on_token(token, "printed twice", token.end..token.end, copy)
+        self.on_token(token, "duplicated", token.end..token.end, copy)
     }
 
     /// Adds 1 to an integer, adds far more than any tolerance to a real number, or changes a letter of a word.
