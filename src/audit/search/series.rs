@@ -144,7 +144,9 @@ impl InputSource for Series<'_> {
                 self.own_test(&self.own_tests[after_opening - self.recipes.len()])
             }
             None => recipe(mixed),
-            _ if mixed % RECIPE_PERIOD == 0 && !self.recipes.is_empty() => recipe(mixed / RECIPE_PERIOD),
+            _ if mixed.is_multiple_of(RECIPE_PERIOD) && !self.recipes.is_empty() => {
+                recipe(mixed / RECIPE_PERIOD)
+            }
             Some(spec) => sized(spec, random.int(0..=100).min(random.int(0..=100)), &mut random),
         }
     }
