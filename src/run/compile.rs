@@ -212,9 +212,9 @@ impl Runner {
                 initial_bytes: staged.files.values().map(Blob::size).sum(),
             }])
         };
-        self.pool.run(None, prepare, |[launch], report| match report.outcomes[0].end {
+        self.pool.run(None, prepare, |[launch], response| match response.outcomes[0].end {
             End::Exited(0) => take(&launch.folder.join("out")).map(Ok),
-            end => Ok(Err((end, String::from_utf8_lossy(&report.outcomes[0].stderr).into_owned()))),
+            end => Ok(Err((end, String::from_utf8_lossy(&response.outcomes[0].stderr).into_owned()))),
         })
     }
 }

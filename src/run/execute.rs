@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::folder::{inside, put};
-use super::launch::{Launch, Report, Role};
+use super::launch::{Launch, Response, Role};
 use super::{Conversation, End, Job, Limits, Outcome, Program, Runner};
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -18,7 +18,7 @@ impl Runner {
         let outcome = self.pool.run(
             job.stdin.as_ref(),
             |[folder]| Ok([prepare((program, job), folder, self.approximate_peaks)?]),
-            |[launch], mut report| complete((program, job), launch, report.outcomes.remove(0)),
+            |[launch], mut response| complete((program, job), launch, response.outcomes.remove(0)),
         );
         outcome.map_err(|error| error.in_file(&program.0.name))
     }
@@ -32,7 +32,7 @@ impl Runner {
         self.pool.run(
             None,
             |[first, second]| Ok([prepare(solution, first)?, prepare(interactor, second)?]),
-            |[first, second], Report { mut outcomes, log, .. }| {
+            |[first, second], Response { mut outcomes, log, .. }| {
                 Ok(Conversation {
                     solution: complete(solution, first, outcomes.remove(0))?,
                     interactor: complete(interactor, second, outcomes.remove(0))?,

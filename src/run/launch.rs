@@ -70,7 +70,7 @@ pub(super) struct Launch {
 
 /// The answer to a list of one launch, or of the two launches of an interaction.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Report {
+pub(super) struct Response {
     pub(super) outcomes: Vec<Outcome>,
     pub(super) log: InteractionLog,
     /// The worker's own peak memory has grown, and would be counted in that of its next program.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 
 use super::folder::empty;
-use super::launch::{Confinement, Launch, Report, WORKING_FOLDERS};
+use super::launch::{Confinement, Launch, Response, WORKING_FOLDERS};
 use super::platform::Worker;
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -62,7 +62,7 @@ impl Pool {
         &self,
         stdin: Option<&Blob>,
         prepare: impl FnOnce([PathBuf; N]) -> Result<[Launch; N]>,
-        finish: impl FnOnce(&[Launch; N], Report) -> Result<T>,
+        finish: impl FnOnce(&[Launch; N], Response) -> Result<T>,
     ) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().pop();
@@ -73,9 +73,9 @@ impl Pool {
         }
         let launches =
             prepare(std::array::from_fn(|side| worker.greeting().folder.join(WORKING_FOLDERS[side])))?;
-        let report = worker.run(&launches, stdin)?;
-        let is_reusable = !report.has_grown;
-        let result = finish(&launches, report)?;
+        let response = worker.run(&launches, stdin)?;
+        let is_reusable = !response.has_grown;
+        let result = finish(&launches, response)?;
         if is_reusable && launches.iter().all(|launch| empty(&launch.folder).is_ok()) {
             idle().push(worker);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::scanner::{Class, Syntax, Token, end_of, end_of_line, tokens};
+use super::scanner::{CodeToken, Syntax, TokenKind, end_of, end_of_line, tokens};
 
 /// A preprocessor directive of C or C++.
 pub(crate) struct Directive<'a> {
@@ -23,7 +23,7 @@ impl<'a> Directive<'a> {
 }
 
 pub(crate) fn directives<'a>(source: &'a str) -> Vec<Directive<'a>> {
-    let directive = |line: &[Token<'a>]| {
+    let directive = |line: &[CodeToken<'a>]| {
         let [hash, name, first, ..] = line else { return None };
         let end = line.last()?.end();
         (hash.text == "#").then(|| Directive {
@@ -47,7 +47,7 @@ pub(crate) fn rust_modules(source: &str) -> Vec<&str> {
     let tokens = tokens(up_to_last("mod", source), Syntax::Rust);
     let items = tokens
         .windows(3)
-        .filter(|item| (item[0].text, item[1].class, item[2].text) == ("mod", Class::Word, ";"));
+        .filter(|item| (item[0].text, item[1].kind, item[2].text) == ("mod", TokenKind::Word, ";"));
     items.map(|item| item[1].text).collect()
 }
 
@@ -62,7 +62,8 @@ pub(crate) fn python_modules(source: &str) -> Vec<Vec<&str>> {
         };
         for name in names.split(|token| token.text == ",") {
             let parts = package.iter().chain(name.iter().take_while(|token| token.text != "as"));
-            modules.push(parts.filter(|token| token.class == Class::Word).map(|token| token.text).collect());
+            modules
+                .push(parts.filter(|token| token.kind == TokenKind::Word).map(|token| token.text).collect());
         }
     }
     modules

@@ -1,6 +1,6 @@
 //! Finds the file name that a Java source must have, and its main class.
 
-use super::scanner::{Class, Syntax, tokens};
+use super::scanner::{Syntax, TokenKind, tokens};
 
 pub(crate) struct Outline {
     /// The name that the compiler requires for the file, without `.java`.
@@ -22,7 +22,7 @@ pub(crate) fn outline(source: &str) -> Outline {
     let (mut declared, mut is_public, mut public_type, mut mains) = (None, false, None, Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         let ahead = |steps: usize| tokens.get(at + steps).map_or("", |token| token.text);
-        let has_name = tokens.get(at + 1).is_some_and(|next| next.class == Class::Word);
+        let has_name = tokens.get(at + 1).is_some_and(|next| next.kind == TokenKind::Word);
         match token.text {
             "public" if scopes.is_empty() => is_public = true,
             "class" | "interface" | "enum" | "record" if has_name => {

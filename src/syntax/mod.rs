@@ -6,4 +6,4 @@ pub(crate) mod imports;
 pub(crate) mod java;
 mod scanner;
 
-pub(crate) use scanner::{Class, Syntax, Token, tokens};
+pub(crate) use scanner::{CodeToken, Syntax, TokenKind, tokens};

@@ -13,7 +13,7 @@ pub(crate) enum Syntax {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
+pub(crate) enum TokenKind {
     Word,
     Number,
     /// A string or a character.
@@ -24,8 +24,8 @@ pub(crate) enum Class {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
-    pub(crate) class: Class,
+pub(crate) struct CodeToken<'a> {
+    pub(crate) kind: TokenKind,
     pub(crate) text: &'a str,
     pub(crate) start: usize,
     /// It is the first token of its line. A line break after `\` or in a block comment does not count.
@@ -34,7 +34,7 @@ pub(crate) struct Token<'a> {
     pub(crate) in_directive: bool,
 }
 
-impl Token<'_> {
+impl CodeToken<'_> {
     pub(crate) fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -47,19 +47,19 @@ const SYMBOLS: [&str; 31] = [
     "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "->", "=>", "::", "..", "//", "**", ":=",
 ];
 
-pub(crate) fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
+pub(crate) fn tokens(source: &str, syntax: Syntax) -> Vec<CodeToken<'_>> {
     let (mut tokens, mut start, mut starts_line, mut in_directive) = (Vec::new(), 0, true, false);
     while start < source.len() {
         let rest = &source[start..];
         if let Some(length) = blank_length(rest, syntax) {
             starts_line |= rest.starts_with('\n')
-                && tokens.last().is_none_or(|last: &Token| (last.text, last.end()) != ("\\", start));
+                && tokens.last().is_none_or(|last: &CodeToken| (last.text, last.end()) != ("\\", start));
             start += length;
             continue;
         }
-        let (class, length) = next_token(rest, syntax);
+        let (kind, length) = next_token(rest, syntax);
         in_directive = (in_directive && !starts_line) || (syntax == Syntax::C && rest.starts_with('#'));
-        tokens.push(Token { class, text: &rest[..length], start, starts_line, in_directive });
+        tokens.push(CodeToken { kind, text: &rest[..length], start, starts_line, in_directive });
         (start, starts_line) = (start + length, false);
     }
     tokens
@@ -106,18 +106,18 @@ pub(super) fn end_of(closing: &str, text: &str, from: usize) -> usize {
     text[from..].find(closing).map_or(text.len(), |at| from + at + closing.len())
 }
 
-fn next_token(text: &str, syntax: Syntax) -> (Class, usize) {
+fn next_token(text: &str, syntax: Syntax) -> (TokenKind, usize) {
     let is_in_word = |it: char| it.is_alphanumeric() || it == '_' || (it == '$' && syntax == Syntax::Java);
     let word = text.find(|character| !is_in_word(character)).unwrap_or(text.len());
     if let Some(length) = raw_string_length(text, word, syntax).or_else(|| string_length(text, syntax)) {
-        (Class::Text, length)
+        (TokenKind::Text, length)
     } else if text.starts_with(|first: char| first.is_ascii_digit()) {
-        (Class::Number, number_length(text.as_bytes()))
+        (TokenKind::Number, number_length(text.as_bytes()))
     } else if word > 0 {
-        (Class::Word, word)
+        (TokenKind::Word, word)
     } else {
         let symbol = SYMBOLS.iter().find(|&symbol| text.starts_with(symbol));
-        (Class::Symbol, symbol.map_or(text.ceil_char_boundary(1), |symbol| symbol.len()))
+        (TokenKind::Symbol, symbol.map_or(text.ceil_char_boundary(1), |symbol| symbol.len()))
     }
 }
 

@@ -12,8 +12,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::syntax::CodeToken;
 pub(super) use crate::syntax::Syntax as Language;
-use crate::syntax::Token;
 use crate::text::printable;
 
 impl Language {
@@ -117,7 +117,7 @@ impl Edits<'_> {
 }
 
 /// The index of the bracket that closes the one at `open`.
-fn closing(tokens: &[Token], open: usize) -> Option<usize> {
+fn closing(tokens: &[CodeToken], open: usize) -> Option<usize> {
     let mut depth = 0;
     (open..tokens.len()).find(|&at| {
         match tokens[at].text {

@@ -1,9 +1,9 @@
 //! Mutations of one token: a comparison, a constant, a bound, an operator or an integer type.
 
 use super::{Edits, Kind, Language, closing, is_type};
-use crate::syntax::{Class, Token};
+use crate::syntax::{CodeToken, TokenKind};
 
-pub(super) fn mutate(edits: &mut Edits, tokens: &[Token]) {
+pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
     let mut in_stream = false;
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
@@ -11,22 +11,22 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[Token]) {
             ";" => in_stream = false,
             _ => {}
         }
-        match token.class {
-            Class::Number => number(edits, tokens, at),
-            Class::Word => word(edits, tokens, at),
-            Class::Symbol if in_stream && matches!(token.text, "<<" | ">>") => {}
-            Class::Symbol => symbol(edits, tokens, at),
-            Class::Text | Class::Angle => {}
+        match token.kind {
+            TokenKind::Number => number(edits, tokens, at),
+            TokenKind::Word => word(edits, tokens, at),
+            TokenKind::Symbol if in_stream && matches!(token.text, "<<" | ">>") => {}
+            TokenKind::Symbol => symbol(edits, tokens, at),
+            TokenKind::Text | TokenKind::Angle => {}
         }
     }
 }
 
 /// The text of the token at `at + by`, or an empty string if there is no such token.
-fn near<'a>(tokens: &[Token<'a>], at: usize, by: isize) -> &'a str {
+fn near<'a>(tokens: &[CodeToken<'a>], at: usize, by: isize) -> &'a str {
     at.checked_add_signed(by).and_then(|at| tokens.get(at)).map_or("", |token| token.text)
 }
 
-fn symbol(edits: &mut Edits, tokens: &[Token], at: usize) {
+fn symbol(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
     let (token, language) = (tokens[at], edits.language);
     let (kind, replacements): (_, &[&str]) = match token.text {
         _ if near(tokens, at, -1) == "operator" => return,
@@ -61,14 +61,16 @@ fn symbol(edits: &mut Edits, tokens: &[Token], at: usize) {
 }
 
 /// Whether the symbol is between two values. A sign, a pointer's `*` or a closure's `|` is not.
-fn is_binary(tokens: &[Token], at: usize, language: Language) -> bool {
+fn is_binary(tokens: &[CodeToken], at: usize, language: Language) -> bool {
     let Some([before, token, after]) = at.checked_sub(1).and_then(|from| tokens.get(from..from + 3)) else {
         return false;
     };
-    let follows_value = match before.class {
-        Class::Word => !is_type(before.text) && !matches!(before.text, "return" | "import" | "move" | "in"),
-        Class::Number | Class::Text => true,
-        Class::Symbol | Class::Angle => matches!(before.text, ")" | "]"),
+    let follows_value = match before.kind {
+        TokenKind::Word => {
+            !is_type(before.text) && !matches!(before.text, "return" | "import" | "move" | "in")
+        }
+        TokenKind::Number | TokenKind::Text => true,
+        TokenKind::Symbol | TokenKind::Angle => matches!(before.text, ")" | "]"),
     };
     let (spaced_before, spaced_after) = (before.end() < token.start, token.end() < after.start);
     follows_value
@@ -79,7 +81,7 @@ fn is_binary(tokens: &[Token], at: usize, language: Language) -> bool {
         }
 }
 
-fn number(edits: &mut Edits, tokens: &[Token], at: usize) {
+fn number(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
     let (token, before) = (tokens[at], near(tokens, at, -1));
     let digits = token.text.find(|it: char| !it.is_ascii_digit() && it != '_' && it != '\'');
     let (digits, suffix) = token.text.split_at(digits.unwrap_or(token.text.len()));
@@ -120,7 +122,7 @@ fn narrower(name: &str) -> Option<&'static str> {
     })
 }
 
-fn word(edits: &mut Edits, tokens: &[Token], at: usize) {
+fn word(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
     let (token, language) = (tokens[at], edits.language);
     let (before, after) = (near(tokens, at, -1), near(tokens, at, 1));
     let (kind, replacement) = match token.text {

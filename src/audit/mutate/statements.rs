@@ -1,19 +1,19 @@
 //! Mutations of a whole statement: it is removed, or the variable that it resets keeps its old value.
 
 use super::{Edits, Kind, Language, closing, is_type};
-use crate::syntax::{Class, Token};
+use crate::syntax::{CodeToken, TokenKind};
 
 /// A statement with one of these words is never removed, because any test would detect that.
 const INPUT_AND_OUTPUT: &[&str] =
     &["scanf", "printf", "puts", "cin", "cout", "print", "println", "writeln", "input", "stdin"];
 
-fn is_input_or_output(statement: &[Token]) -> bool {
+fn is_input_or_output(statement: &[CodeToken]) -> bool {
     statement.iter().any(|token| INPUT_AND_OUTPUT.contains(&token.text))
 }
 
 /// Mutates the statements of C, C++ or Rust.
-pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[Token]) {
-    let tokens: Vec<Token> = tokens.iter().filter(|token| !token.in_directive).copied().collect();
+pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[CodeToken]) {
+    let tokens: Vec<CodeToken> = tokens.iter().filter(|token| !token.in_directive).copied().collect();
     let (mut start, mut at, mut depth) = (0, 0, 0usize);
     while let Some(token) = tokens.get(at) {
         let opens_list =
@@ -38,7 +38,7 @@ pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[Token]) {
     }
 }
 
-fn braced_statement(edits: &mut Edits, statement: &[Token], depth: usize) {
+fn braced_statement(edits: &mut Edits, statement: &[CodeToken], depth: usize) {
     let [first, .., last] = statement else { return };
     if depth == 0 || is_input_or_output(statement) || matches!(first.text, "return" | "let" | "use" | "using")
     {
@@ -47,17 +47,19 @@ fn braced_statement(edits: &mut Edits, statement: &[Token], depth: usize) {
     let name =
         statement.iter().position(|token| token.text == "::").filter(|&at| at == 1).map_or(0, |at| at + 1);
     let declares = is_type(first.text)
-        || statement.get(name + 1).is_some_and(|next| matches!(next.class, Class::Word | Class::Angle));
+        || statement
+            .get(name + 1)
+            .is_some_and(|next| matches!(next.kind, TokenKind::Word | TokenKind::Angle));
     if !declares {
         return edits.add(Kind::Dropped, first.start..last.end(), "");
     }
-    let has_value = statement.iter().any(|token| token.text == "=" || token.class == Class::Angle);
+    let has_value = statement.iter().any(|token| token.text == "=" || token.kind == TokenKind::Angle);
     if edits.language == Language::C && depth > 1 && has_value && !matches!(first.text, "static" | "const") {
         edits.add(Kind::NotReset, first.start..first.start, "static ");
     }
 }
 
-pub(super) fn mutate_python(edits: &mut Edits, tokens: &[Token]) {
+pub(super) fn mutate_python(edits: &mut Edits, tokens: &[CodeToken]) {
     let (mut start, mut at) = (0, 0);
     while at < tokens.len() {
         if matches!(tokens[at].text, "(" | "[" | "{") {
@@ -71,7 +73,7 @@ pub(super) fn mutate_python(edits: &mut Edits, tokens: &[Token]) {
     }
 }
 
-fn python_statement(edits: &mut Edits, statement: &[Token]) {
+fn python_statement(edits: &mut Edits, statement: &[CodeToken]) {
     const KEPT: &[&str] = &["import", "from", "return", "global", "nonlocal", "@", "else", "elif", "def"];
     let [first, second, .., last] = statement else { return };
     if last.text == ":" || KEPT.contains(&first.text) || is_input_or_output(statement) {

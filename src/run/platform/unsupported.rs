@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::run::launch::{Greeting, Launch, Report};
+use crate::run::launch::{Greeting, Launch, Response};
 
 /// No value of this type exists.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ impl Worker {
         match *self {}
     }
 
-    pub(in crate::run) fn run(&mut self, _: &[Launch], _: Option<&Blob>) -> Result<Report> {
+    pub(in crate::run) fn run(&mut self, _: &[Launch], _: Option<&Blob>) -> Result<Response> {
         match *self {}
     }
 }

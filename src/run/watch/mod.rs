@@ -14,7 +14,7 @@ pub(super) use monitor::Monitor;
 use relay::Relay;
 
 use super::job::End;
-use super::launch::Report;
+use super::launch::Response;
 
 /// How often a running program is measured. Its exit is noticed immediately.
 pub(super) const TICK: Duration = Duration::from_millis(10);
@@ -22,11 +22,11 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 /// A running program. No method blocks.
 pub(super) trait Process {
     /// Returns nothing if the system cannot measure the process.
-    fn sample(&self) -> Option<Sample>;
+    fn sample(&self) -> Option<Usage>;
     /// Kills the process and those that it started.
     fn kill(&mut self) -> io::Result<()>;
     /// If the process has exited, kills those that it started and returns its final measurements.
-    fn try_wait(&mut self) -> io::Result<Option<Exit>>;
+    fn try_wait(&mut self) -> io::Result<Option<ProcessExit>>;
     fn read(&mut self, stream: Stream, block: &mut [u8]) -> io::Result<usize>;
     /// This must not fail if the process has closed its stdin.
     fn write_stdin(&mut self, bytes: &[u8]) -> io::Result<usize>;
@@ -44,7 +44,7 @@ pub(super) enum Stream {
 
 /// The measurements of a running process.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sample {
+pub(super) struct Usage {
     pub(super) cpu: Duration,
     pub(super) memory: u64,
     pub(super) threads: u64,
@@ -53,7 +53,7 @@ pub(super) struct Sample {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Exit {
+pub(super) struct ProcessExit {
     /// The exit code or the signal, or [`End::OutputLimit`] if the system itself enforced that limit.
     pub(super) status: End,
     pub(super) cpu: Duration,
@@ -126,9 +126,9 @@ impl<P: Process> Watch<P> {
     }
 
     /// `machine_killed` says whether an exit status was caused by the machine running out of memory.
-    pub(super) fn finish(self, mut machine_killed: impl FnMut(End) -> bool) -> io::Result<Report> {
+    pub(super) fn finish(self, mut machine_killed: impl FnMut(End) -> bool) -> io::Result<Response> {
         let outcomes = self.monitors.into_iter().map(|monitor| monitor.finish(&mut machine_killed));
-        Ok(Report {
+        Ok(Response {
             outcomes: outcomes.collect::<io::Result<_>>()?,
             has_grown: self.relay.as_ref().is_some_and(Relay::has_grown),
             log: self.relay.map(Relay::into_log).unwrap_or_default(),

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::transcript::Excerpt;
-use super::{Exit, Process, Stream, TICK, if_ready};
+use super::{Process, ProcessExit, Stream, TICK, if_ready};
 use crate::run::job::{End, Outcome, no_output};
 use crate::run::launch::{Launch, Role};
 use crate::text::show_time;
@@ -28,7 +28,7 @@ pub(in crate::run) struct Monitor<P> {
     memory: u64,
     idle: Duration,
     stopped_for: Option<End>,
-    exit: Option<Exit>,
+    exit: Option<ProcessExit>,
 }
 
 impl<P: Process> Monitor<P> {

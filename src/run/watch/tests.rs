@@ -11,7 +11,7 @@ const KILLED: End = End::Signalled(9);
 
 #[derive(Default)]
 struct Fake {
-    sample: Sample,
+    sample: Usage,
     status: Option<End>,
     printed: VecDeque<u8>,
     received: Vec<u8>,
@@ -19,15 +19,15 @@ struct Fake {
 }
 
 impl Process for Fake {
-    fn sample(&self) -> Option<Sample> {
+    fn sample(&self) -> Option<Usage> {
         Some(self.sample)
     }
     fn kill(&mut self) -> io::Result<()> {
         self.status = Some(KILLED);
         Ok(())
     }
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
-        Ok(self.status.map(|status| Exit {
+    fn try_wait(&mut self) -> io::Result<Option<ProcessExit>> {
+        Ok(self.status.map(|status| ProcessExit {
             status,
             cpu: self.sample.cpu,
             wall: TICK,
@@ -52,7 +52,7 @@ impl Process for Fake {
     }
 }
 
-fn start(sides: usize, sample: Sample) -> Watch<Fake> {
+fn start(sides: usize, sample: Usage) -> Watch<Fake> {
     let launch = Launch { limits: LIMITS, ..Launch::default() };
     let monitor = |_| Monitor::new(Fake { sample, ..Fake::default() }, launch.clone(), None);
     Watch::new((0..sides).map(monitor).collect())
@@ -81,12 +81,12 @@ fn memory_overrides_output_which_overrides_time_which_overrides_the_exit_status(
         (0, 0, 1, Some(KILLED), None),
     ] {
         let mut watch =
-            start(1, Sample { cpu: Duration::from_millis(milliseconds), memory, threads, asleep: true });
+            start(1, Usage { cpu: Duration::from_millis(milliseconds), memory, threads, asleep: true });
         watch.monitors[0].process.status = status;
         watch.simulate(4);
-        let report = watch.finish(|status| status == KILLED).ok();
+        let response = watch.finish(|status| status == KILLED).ok();
         assert_eq!(
-            report.map(|report| report.outcomes[0].end),
+            response.map(|response| response.outcomes[0].end),
             expected,
             "{milliseconds} {memory} {status:?}"
         );
@@ -96,7 +96,7 @@ fn memory_overrides_output_which_overrides_time_which_overrides_the_exit_status(
 #[test]
 fn the_interactor_sees_the_end_only_when_it_has_read_everything_and_sleeps() {
     for (has_read, asleep) in [(false, true), (true, false), (true, true)] {
-        let mut watch = start(2, Sample { asleep, ..Sample::default() });
+        let mut watch = start(2, Usage { asleep, ..Usage::default() });
         watch.monitors[0].process.printed.extend(b"? 1\n");
         watch.monitors[0].process.status = Some(End::Exited(0));
         watch.simulate(1);
@@ -117,14 +117,14 @@ fn a_stall_is_attributed_to_the_side_whose_turn_it_was() {
         ("? 1\n", "", "2\n", End::WallLimit, Some(Stall::InteractorUnflushed)),
         ("? 12345678\n", "", "", End::OutputLimit, None),
     ] {
-        let mut watch = start(2, Sample { asleep: true, ..Sample::default() });
+        let mut watch = start(2, Usage { asleep: true, ..Usage::default() });
         watch.monitors[0].process.printed.extend(query.bytes());
         watch.monitors[1].process.printed.extend(reply.bytes());
         watch.simulate(4);
         watch.monitors[1].process.printed.extend(late_reply.bytes());
         watch.simulate(4);
-        let report = watch.finish(|_| false).unwrap();
-        assert_eq!((report.outcomes[0].end, report.log.stall), (end, stall), "{query:?} {late_reply:?}");
-        assert_eq!(report.outcomes[1].end, End::WallLimit, "the interactor never exits");
+        let response = watch.finish(|_| false).unwrap();
+        assert_eq!((response.outcomes[0].end, response.log.stall), (end, stall), "{query:?} {late_reply:?}");
+        assert_eq!(response.outcomes[1].end, End::WallLimit, "the interactor never exits");
     }
 }

@@ -9,7 +9,7 @@ use rustix::process::{Pid, WaitOptions, waitpid};
 use super::checked;
 use super::exec::Exec;
 use crate::run::launch::{Confinement, Launch};
-use crate::run::watch::Sample;
+use crate::run::watch::Usage;
 
 pub(super) const OPEN_FILES: &str = "/dev/fd";
 
@@ -67,7 +67,7 @@ pub(super) fn seal(_: &File) -> io::Result<()> {
 }
 
 #[cfg(target_os = "macos")]
-pub(super) fn sample(id: Pid) -> Option<Sample> {
+pub(super) fn sample(id: Pid) -> Option<Usage> {
     unsafe extern "C" {
         fn mach_timebase_info(fraction: *mut [u32; 2]) -> i32;
     }
@@ -80,7 +80,7 @@ pub(super) fn sample(id: Pid) -> Option<Sample> {
         (filled == size && mach_timebase_info(&mut tick) == 0).then_some(task)?
     };
     let nanoseconds = (task.pti_total_user + task.pti_total_system) * u64::from(tick[0]) / u64::from(tick[1]);
-    Some(Sample {
+    Some(Usage {
         cpu: std::time::Duration::from_nanos(nanoseconds),
         memory: task.pti_resident_size,
         threads: task.pti_threadnum as u64,
@@ -89,6 +89,6 @@ pub(super) fn sample(id: Pid) -> Option<Sample> {
 }
 
 #[cfg(not(target_os = "macos"))]
-pub(super) fn sample(_: Pid) -> Option<Sample> {
+pub(super) fn sample(_: Pid) -> Option<Usage> {
     None
 }

@@ -12,10 +12,10 @@ use super::exec::Exec;
 use super::kernel::{self, Sandbox};
 use crate::run::job::End;
 use crate::run::launch::{Launch, Role};
-use crate::run::watch::{Exit, Process, Sample, Stream, TICK};
+use crate::run::watch::{Process, ProcessExit, Stream, TICK, Usage};
 
 /// A program and its process group. Dropping it kills the group.
-pub(super) struct Group {
+pub(super) struct ProcessGroup {
     /// This is `None` once the leader is reaped, because another process may then get its id.
     leader: Option<Pid>,
     started: Instant,
@@ -27,7 +27,7 @@ pub(super) struct Group {
     pub(super) stderr: Option<PipeReader>,
 }
 
-impl Group {
+impl ProcessGroup {
     /// Without `files` for stdin and stdout, the program gets pipes.
     pub(super) fn start(
         sandbox: &mut Sandbox,
@@ -75,8 +75,8 @@ fn output_pipe() -> io::Result<(PipeReader, OwnedFd)> {
     Ok((reader, writer.into()))
 }
 
-impl Process for Group {
-    fn sample(&self) -> Option<Sample> {
+impl Process for ProcessGroup {
+    fn sample(&self) -> Option<Usage> {
         kernel::sample(self.leader?)
     }
 
@@ -88,7 +88,7 @@ impl Process for Group {
         }
     }
 
-    fn try_wait(&mut self) -> io::Result<Option<Exit>> {
+    fn try_wait(&mut self) -> io::Result<Option<ProcessExit>> {
         let Some(leader) = self.leader else { return Ok(None) };
         // `NOWAIT` keeps the leader as a zombie, so the group's id is still ours when we kill it.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
@@ -111,7 +111,7 @@ impl Process for Group {
         };
         let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let memory = usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 };
-        Ok(Some(Exit { status, cpu: time(usage.ru_utime) + time(usage.ru_stime), wall, memory }))
+        Ok(Some(ProcessExit { status, cpu: time(usage.ru_utime) + time(usage.ru_stime), wall, memory }))
     }
 
     fn read(&mut self, stream: Stream, block: &mut [u8]) -> io::Result<usize> {
@@ -134,7 +134,7 @@ impl Process for Group {
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         if let (Some(leader), Ok(())) = (self.leader, self.kill()) {
             let _ = retry_on_intr(|| waitpid(Some(leader), WaitOptions::empty()));

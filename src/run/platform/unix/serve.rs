@@ -13,10 +13,10 @@ use rustix::fs::Mode;
 use rustix::io::{ioctl_fionbio, retry_on_intr};
 
 use super::kernel::{self, Sandbox};
-use super::process::Group;
+use super::process::ProcessGroup;
 use super::{IGNORED_SIGNALS, checked, set_signal, wire};
 use crate::run::job::End;
-use crate::run::launch::{Confinement, Greeting, Launch, Report, WORKING_FOLDERS};
+use crate::run::launch::{Confinement, Greeting, Launch, Response, WORKING_FOLDERS};
 use crate::run::watch::{Monitor, Watch};
 
 /// The handler of `SIGCHLD` writes a byte to this pipe.
@@ -109,20 +109,20 @@ impl Server<'_> {
         wire::send(self.socket, &Ok::<_, ()>(greeting), &[])?;
         loop {
             let (launches, streams) = wire::receive(self.socket)?;
-            let report = self.run(launches, streams);
+            let response = self.run(launches, streams);
             let cleanup = self.sandbox.kill_leftover_processes();
-            wire::send(self.socket, &cleanup.and(report).map_err(|cause| cause.to_string()), &[])?;
+            wire::send(self.socket, &cleanup.and(response).map_err(|cause| cause.to_string()), &[])?;
         }
     }
 
-    fn run(&mut self, launches: Vec<Launch>, streams: Vec<OwnedFd>) -> io::Result<Report> {
+    fn run(&mut self, launches: Vec<Launch>, streams: Vec<OwnedFd>) -> io::Result<Response> {
         let mut files = <[OwnedFd; 2]>::try_from(streams).ok();
         if files.is_none() && launches.len() == 1 {
             return Err(io::Error::other("a worker received no streams: too many files are open"));
         }
         let mut monitors = Vec::new();
         for launch in launches {
-            let process = Group::start(&mut self.sandbox, &launch, files.as_ref())?;
+            let process = ProcessGroup::start(&mut self.sandbox, &launch, files.as_ref())?;
             monitors.push(Monitor::new(process, launch, files.take().map(|[_, stdout]| File::from(stdout))));
         }
         let mut watch = Watch::new(monitors);
@@ -135,7 +135,7 @@ impl Server<'_> {
         })
     }
 
-    fn wait_for_event(&mut self, watch: &mut Watch<Group>) -> io::Result<()> {
+    fn wait_for_event(&mut self, watch: &mut Watch<ProcessGroup>) -> io::Result<()> {
         let stderr =
             watch.monitors.iter().filter_map(|monitor| Some(monitor.process.stderr.as_ref()?.as_fd()));
         let files = [self.socket.as_fd(), self.exit_pipe.as_fd()].into_iter().chain(stderr);

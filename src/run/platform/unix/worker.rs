@@ -13,7 +13,7 @@ use super::{interrupt, kernel, wire};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::run::folder::copy;
-use crate::run::launch::{Greeting, Launch, Report};
+use crate::run::launch::{Greeting, Launch, Response};
 use crate::run::platform::WORKER_ARGUMENT;
 
 #[derive(Debug)]
@@ -47,16 +47,16 @@ impl Worker {
     }
 
     /// Runs one program on `stdin`, or a solution together with an interactor.
-    pub(in crate::run) fn run(&mut self, launches: &[Launch], stdin: Option<&Blob>) -> Result<Report> {
+    pub(in crate::run) fn run(&mut self, launches: &[Launch], stdin: Option<&Blob>) -> Result<Response> {
         let [launch] = launches else { return self.request(launches, &[]) };
         let failed = |cause| Error::tool(format!("cannot store the program's input or output: {cause}"));
         let (input, output) = (input_file(stdin).map_err(failed)?, kernel::memory_file().map_err(failed)?);
-        let mut report = self.request(launches, &[input.as_fd(), output.as_fd()])?;
-        report.outcomes[0].stdout = Blob::new(take_output(&output, launch.limits.output).map_err(failed)?);
-        Ok(report)
+        let mut response = self.request(launches, &[input.as_fd(), output.as_fd()])?;
+        response.outcomes[0].stdout = Blob::new(take_output(&output, launch.limits.output).map_err(failed)?);
+        Ok(response)
     }
 
-    fn request(&self, launches: &[Launch], streams: &[BorrowedFd]) -> Result<Report> {
+    fn request(&self, launches: &[Launch], streams: &[BorrowedFd]) -> Result<Response> {
         wire::send(&self.socket, &launches, streams).map_err(connection_lost)?;
         self.receive()
     }

@@ -16,7 +16,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitySet};
 
 pub(super) use self::proc::sample;
-use self::start::{Starter, Task};
+use self::start::{ChildAction, Starter};
 use super::exec::Exec;
 use crate::run::launch::{Confinement, Launch};
 
@@ -50,7 +50,7 @@ impl Sandbox {
 
     fn landlock_works(&mut self) -> bool {
         let Ok(ruleset) = files::allowing_nothing() else { return false };
-        let result = self.starter.start(Task::TestLandlock(ruleset.as_fd()), true);
+        let result = self.starter.start(ChildAction::TestLandlock(ruleset.as_fd()), true);
         result.is_err_and(|cause| cause.raw_os_error() == Some(libc::EACCES))
     }
 
@@ -65,7 +65,7 @@ impl Sandbox {
     pub(super) fn spawn(&mut self, exec: &Exec, launch: &Launch) -> io::Result<Pid> {
         let ruleset = self.rulesets.as_mut().map(|rulesets| rulesets.for_launch(launch)).transpose()?;
         let filter = self.filters.as_mut().map(|filters| filters.for_role(launch.role));
-        self.starter.start(Task::Execute { exec, ruleset, filter }, !launch.exact_peak)
+        self.starter.start(ChildAction::Execute { exec, ruleset, filter }, !launch.exact_peak)
     }
 
     /// The worker is a subreaper, so the processes that a run leaves behind become its children.

@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use rustix::process::Pid;
 
-use crate::run::watch::Sample;
+use crate::run::watch::Usage;
 
-pub(in super::super) fn sample(id: Pid) -> Option<Sample> {
+pub(in super::super) fn sample(id: Pid) -> Option<Usage> {
     let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
     let fields = fields(&stat)?;
     let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
@@ -29,7 +29,7 @@ pub(in super::super) fn sample(id: Pid) -> Option<Sample> {
     }
     // SAFETY: the call takes no pointer.
     let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    Some(Sample { cpu: cpu_time(id.as_raw_pid())?, memory: pages * page, threads, asleep })
+    Some(Usage { cpu: cpu_time(id.as_raw_pid())?, memory: pages * page, threads, asleep })
 }
 
 // The indexes of fields in a `stat` file, counted from the field after the name.

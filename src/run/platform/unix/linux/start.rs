@@ -28,7 +28,7 @@ const SETTING_UP: i32 = -1;
 const EXECUTING: i32 = 0;
 
 /// What a new process can do. It may share the worker's memory, so it takes only prepared data.
-pub(super) enum Task<'a> {
+pub(super) enum ChildAction<'a> {
     Execute {
         exec: &'a Exec<'a>,
         ruleset: Option<BorrowedFd<'a>>,
@@ -38,7 +38,7 @@ pub(super) enum Task<'a> {
     TestLandlock(BorrowedFd<'a>),
 }
 
-impl Task<'_> {
+impl ChildAction<'_> {
     /// This must not allocate memory, take a lock or panic.
     fn run(&mut self, status: &AtomicI32) -> io::Result<()> {
         match self {
@@ -79,16 +79,16 @@ impl Starter {
         }
     }
 
-    /// Runs `task` in a new process, and returns when that process has called `execve` or has failed.
-    pub(super) fn start(&mut self, task: Task, share_memory: bool) -> io::Result<Pid> {
+    /// Runs `action` in a new process, and returns when that process has called `execve` or has failed.
+    pub(super) fn start(&mut self, action: ChildAction, share_memory: bool) -> io::Result<Pid> {
         extern "C" fn enter(argument: *mut c_void) -> i32 {
             // SAFETY: this is the pointer that is passed below, and the thread that owns it is suspended.
-            let (task, status) = unsafe { &mut *argument.cast::<(Task, &AtomicI32)>() };
-            let code = task.run(status).err().and_then(|cause| cause.raw_os_error());
+            let (action, status) = unsafe { &mut *argument.cast::<(ChildAction, &AtomicI32)>() };
+            let code = action.run(status).err().and_then(|cause| cause.raw_os_error());
             status.store(code.unwrap_or(libc::EINVAL), SeqCst);
             127
         }
-        let mut argument = (task, self.status);
+        let mut argument = (action, self.status);
         self.status.store(SETTING_UP, SeqCst);
         let flags = if share_memory { libc::CLONE_VM } else { 0 } | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child has its own stack with a guard, and this thread is suspended while the child
