@@ -83,8 +83,7 @@ fn check(name: &[u8], input: &[u8], output: &[u8], answer: &[u8]) -> Result<()> 
     let (ruling, own) = (rule(output)?, rule(answer)?);
     assert!(ruling.message().len() < 2000 && !ruling.message().contains(char::is_control));
     // An answer in UTF-16 equals itself, but is still an error in the problem.
-    let is_sound =
-        own.status() == Status::Accepted && !crate::text::is_utf16(answer);
+    let is_sound = own.status() == Status::Accepted && !crate::text::is_utf16(answer);
     assert!(ruling.status() != Status::JuryFailure || !is_sound);
     let options = diff::Options { checker: standard, ..diff::Options::default() };
     let difference = diff::compare(&Blob::new(answer.to_vec()), &Blob::new(output.to_vec()), &options);

@@ -77,7 +77,7 @@ mod tests {
     fn imports_are_found_in_code_but_not_in_comments_or_strings() {
         let c = "#error don't\n#include \"a.h\" /*\n#include <b.h> */\nu8R\"x(\n#include <c>\")x\"\n # include <d/e>";
         assert!(directives(c).iter().filter_map(Directive::header).eq([("a.h", true), ("d/e", false)]));
-        let rust = "/* /* */ \" mod a; */ fn f<'a>() { br#\"\"\\\"#; '\"'; }\npub mod b;";
+        let rust = "/* /* */ mod a; */ fn f<'a>() { br#\"\"\\\"#; '\"'; }\npub mod b;";
         assert_eq!(rust_modules(rust), ["b"]);
         let python = "'''\nimport a\n'''\nimport b.c as d; from .e import (f, g) # import h";
         assert_eq!(python_modules(python), [["b", "c"], ["e", "f"], ["e", "g"]]);

@@ -21,7 +21,10 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], end == bytes.len());
     // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
-    let text = utf16_without_mark(bytes).unwrap_or(detector.guess(Some(b"cn"), Utf8Detection::Allow)).decode(bytes).0;
+    let text = utf16_without_mark(bytes)
+        .unwrap_or(detector.guess(Some(b"cn"), Utf8Detection::Allow))
+        .decode(bytes)
+        .0;
     text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n")
 }
 

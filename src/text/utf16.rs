@@ -7,7 +7,8 @@ pub(crate) const UTF16_SAMPLE_SIZE: usize = 4096;
 
 /// Whether a file with this start is in UTF-16, with or without a byte-order mark.
 pub(crate) fn is_utf16(start: &[u8]) -> bool {
-    Encoding::for_bom(start).map_or_else(|| utf16_without_mark(start).is_some(), |(marked, _)| marked != UTF_8)
+    Encoding::for_bom(start)
+        .map_or_else(|| utf16_without_mark(start).is_some(), |(marked, _)| marked != UTF_8)
 }
 
 /// So that binary data is not mistaken for UTF-16, the text must be mostly ASCII, and contain a line break and
@@ -20,5 +21,7 @@ pub(super) fn utf16_without_mark(start: &[u8]) -> Option<&'static Encoding> {
             && units().any(|unit| unit == 0x0a)
             && units().all(|unit| matches!(unit, 0x09 | 0x0a | 0x0d | 0x20..))
     };
-    is_text(u16::from_le_bytes).then_some(UTF_16LE).or_else(|| is_text(u16::from_be_bytes).then_some(UTF_16BE))
+    is_text(u16::from_le_bytes)
+        .then_some(UTF_16LE)
+        .or_else(|| is_text(u16::from_be_bytes).then_some(UTF_16BE))
 }
