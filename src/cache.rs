@@ -22,7 +22,12 @@ pub(crate) struct Key {
 impl Key {
     /// `section` is the subfolder of the cache, such as `programs`.
     pub(crate) fn new(section: &'static str) -> Self {
-        Self { section, digest: Digest::of_parts([env!("CARGO_PKG_VERSION"), section]) }
+        Self::unversioned(section).with(env!("CARGO_PKG_VERSION"))
+    }
+
+    /// For an entry that other versions of Cairn can use too.
+    pub(crate) fn unversioned(section: &'static str) -> Self {
+        Self { section, digest: Digest::of_parts([section]) }
     }
 
     /// Adds one more thing that the result depends on.

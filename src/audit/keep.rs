@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
+use encoding_rs::{GB18030, GBK, UTF_16BE, UTF_16LE};
 
 use super::subtask::groups_for;
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use crate::files::{Blob, write_atomically};
 use crate::jury::{Jury, Test};
 use crate::problem::settings::{Settings, TestTable};
 use crate::problem::{Problem, SETTINGS_FILE};
-use crate::text::{decode, shell_word};
+use crate::text::{decode, encoding_of, shell_word};
 
 /// The folder that tests can be added to. Call this before a long search, so that it fails early.
 pub(crate) fn home(problem: &Problem) -> Result<&Path> {
@@ -87,11 +87,11 @@ fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
     if settings.contains(&b'\r') {
         added = added.replace('\n', "\r\n");
     }
-    let added: Vec<u8> = match Encoding::for_bom(settings) {
-        Some((marked, _)) if marked == UTF_16LE => added.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        Some((marked, _)) if marked == UTF_16BE => added.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        None if str::from_utf8(settings).is_err() => GB18030.encode(&added).0.into_owned(),
-        _ => added.into_bytes(),
+    let added: Vec<u8> = match encoding_of(settings) {
+        own if own == UTF_16LE => added.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        own if own == UTF_16BE => added.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        // GB18030 extends GBK to every character.
+        own => if own == GBK { GB18030 } else { own }.encode(&added).0.into_owned(),
     };
     let extended = [settings, &added].concat();
     if !Settings::parse(&decode(&extended)).is_ok_and(has_test) {

@@ -238,7 +238,7 @@ impl Problem {
         if self.groups.is_empty() { FULL_SCORE } else { self.groups.iter().map(|group| group.points).sum() }
     }
 
-    /// A command line on this problem, such as `cairn gen stone-builtin`, to show to the user.
+    /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
     pub(crate) fn command(&self, name: &str) -> String {
         format!("cairn {name} {}", shell_word(&self.address))
     }

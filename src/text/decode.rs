@@ -10,10 +10,15 @@ pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// The detector is slow, so it reads at most this many bytes.
 const SAMPLE_SIZE: usize = 16 << 10;
 
-/// Decodes a file that a person wrote. A byte-order mark decides the encoding. Without one, valid UTF-8 stays
-/// UTF-8, and other encodings are detected, with a preference for GBK, the default of Chinese Windows.
-/// A CR without LF ends a line only in a file that has no LF.
+/// Decodes a file that a person wrote. A CR without LF ends a line only in a file that has no LF.
 pub(crate) fn decode(bytes: &[u8]) -> String {
+    let text = encoding_of(bytes).decode(bytes).0;
+    text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n")
+}
+
+/// A byte-order mark decides the encoding. Without one, valid UTF-8 stays UTF-8, and other encodings are
+/// detected, with a preference for GBK, the default of Chinese Windows.
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     // The sample starts at the first run of non-ASCII bytes that is not valid UTF-8.
     let start =
         bytes[..Encoding::utf8_valid_up_to(bytes)].iter().rposition(u8::is_ascii).map_or(0, |at| at + 1);
@@ -21,11 +26,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], end == bytes.len());
     // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
-    let text = utf16_without_mark(bytes)
-        .unwrap_or(detector.guess(Some(b"cn"), Utf8Detection::Allow))
-        .decode(bytes)
-        .0;
-    text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n")
+    let known = Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(|| utf16_without_mark(bytes));
+    known.unwrap_or_else(|| detector.guess(Some(b"cn"), Utf8Detection::Allow))
 }
 
 #[cfg(test)]

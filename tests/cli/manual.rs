@@ -156,17 +156,24 @@ fn every_command_has_examples_and_every_flag_shown_exists() {
 }
 
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
+    let anchor = |heading: &str| {
+        heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', ',', ':', '\'', '.'], "")
+    };
     for (path, page) in pages() {
         for event in Parser::new(&page) {
-            if let Event::Start(Tag::Link { dest_url, .. }) = event {
-                let file = dest_url.split('#').next().unwrap();
-                assert!(
-                    file.starts_with("https:") || path.with_file_name("").join(file).exists(),
-                    "{}: {dest_url}",
-                    path.display()
-                );
-            }
+            let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
+            let (file, heading) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name("").join(file) };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            assert!(
+                file.starts_with("https:") || target.exists() && (heading.is_empty() || has_heading()),
+                "{}: {dest_url}",
+                path.display()
+            );
         }
     }
 }

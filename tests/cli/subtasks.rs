@@ -82,7 +82,7 @@ fn a_checker_can_give_part_of_the_points_and_its_crash_is_never_the_contestants(
             .cairn(&["judge", "p", "a.py"])
             .exits(3)
             .says("JE judge error")
-            .says("not of the submission");
+            .says("not in the submission");
     }
 }
 
