@@ -19,27 +19,6 @@ impl askama::filters::Escaper for Printable {
     }
 }
 
-pub(crate) fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(printable_lines(text.as_bytes())).into_owned()
-}
-
-pub(crate) fn page(title: &str, body: &str) -> String {
-    #[derive(Template)]
-    #[template(
-        ext = "html",
-        source = r#"{% extends "report/page.html" %}{% block title %}{{ title }}{% endblock %}{% block body %}{{ body|safe }}{% endblock %}"#
-    )]
-    struct Page<'a> {
-        title: &'a str,
-        body: &'a str,
-    }
-    Page { title, body }.to_string()
-}
-
-pub(crate) fn matrix(report: &Report, scope: &str) -> (String, String) {
-    (ResultTable { report, scope }.to_string(), String::new())
-}
-
 #[derive(Template)]
 #[template(path = "report/judging.html")]
 struct JudgingPage<'a> {
@@ -50,19 +29,23 @@ struct JudgingPage<'a> {
 
 pub(crate) fn judging(report: &Report) -> String {
     let accepted = report.submissions.iter().filter(|judged| judged.verdict == Verdict::Accepted).count();
-    JudgingPage { report, accepted, table: ResultTable { report, scope: "" } }.to_string()
+    format!("{}\n", JudgingPage { report, accepted, table: ResultTable::new(report, "") })
 }
 
 /// The table of submissions and tests, and the panels that its links open.
 #[derive(Template)]
 #[template(path = "report/table.html")]
 pub(super) struct ResultTable<'a> {
-    pub(super) report: &'a Report,
+    report: &'a Report,
     /// The start of each panel's id. It must differ between the tables of one page.
-    pub(super) scope: &'a str,
+    scope: String,
 }
 
-impl ResultTable<'_> {
+impl<'a> ResultTable<'a> {
+    pub(super) fn new(report: &'a Report, scope: impl fmt::Display) -> Self {
+        Self { report, scope: scope.to_string() }
+    }
+
     fn folder_length(&self) -> usize {
         shared_folder(self.report.submissions.iter().map(|judged| judged.path.as_str())).len()
     }

@@ -1,6 +1,8 @@
 //! The report of `verify`, for a terminal and as an HTML page.
 
-use super::html::{escaped, matrix, page};
+use askama::Template;
+
+use super::html::ResultTable;
 use super::terminal::Matrix;
 use crate::audit::verify::{Check, CheckStatus, Finding, Severity, Verification};
 use crate::text::{Paint, counted, printable, printable_lines};
@@ -77,42 +79,12 @@ pub(crate) fn text(verification: &Verification) -> String {
     )
 }
 
-pub(crate) fn html(verifications: &[Verification]) -> String {
-    let titles: Vec<&str> = verifications.iter().map(|verification| verification.title.as_str()).collect();
-    let sections: String = (1..).zip(verifications).map(|(number, one)| section(number, one)).collect();
-    page(&format!("{}: verification", titles.join(", ")), &sections)
+#[derive(Template)]
+#[template(path = "report/verify.html")]
+struct VerificationPage<'a> {
+    verifications: &'a [Verification],
 }
 
-fn section(number: usize, verification: &Verification) -> String {
-    let mut body = format!(
-        "<article>\n<h1>{}</h1>\n<p><span class=\"verdict {}\">{}</span></p>\n",
-        escaped(&verification.title),
-        if verification.ready { "AC" } else { "WA" },
-        conclusion(verification)
-    );
-    for finding in verification.findings() {
-        let (word, _) = severity(finding);
-        body += &format!(
-            "<div class=\"finding {word}\"><b>{word}</b> <small>{}</small><pre>{}</pre><p>To fix: {}</p></div>\n",
-            finding.name,
-            escaped(&finding.message),
-            escaped(&finding.remedy)
-        );
-    }
-    body += "<table class=\"checks\">\n";
-    for check in &verification.checks {
-        let (word, _, class) = look(check.status);
-        let details: Vec<String> = lines(check).into_iter().map(escaped).collect();
-        body += &format!(
-            "<tr><td><span class=\"verdict {class}\">{word}</span></td><th>{}</th><td>{}</td></tr>\n",
-            check.name,
-            details.join("<br>")
-        );
-    }
-    body += "</table>\n";
-    if let Some(report) = &verification.judging {
-        let (table, panels) = matrix(report, &format!("p{number}"));
-        body += &format!("<h2>Which tests catch which submissions</h2>\n{table}{panels}");
-    }
-    body + "</article>\n"
+pub(crate) fn html(verifications: &[Verification]) -> String {
+    format!("{}\n", VerificationPage { verifications })
 }
