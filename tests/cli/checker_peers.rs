@@ -43,6 +43,7 @@ fn write_case(desk: &Desk, random: &mut Random, usual: &[&'static str]) -> Strin
 }
 
 #[test]
+#[ignore = "needs testlib"]
 fn verdicts_match_testlib() {
     let Some(header) = peer("testlib/testlib.h").filter(|_| have(&["g++"])) else { return };
     let desk = Desk::new();
@@ -72,6 +73,7 @@ fn verdicts_match_testlib() {
 }
 
 #[test]
+#[ignore = "needs problemtools"]
 fn verdicts_match_the_kattis_default_validator() {
     let Some(libraries) = peer("problemtools/lib") else { return };
     let python = fs::read_dir(libraries).unwrap().next().unwrap().unwrap().path();

@@ -158,7 +158,11 @@ fn every_command_has_examples_and_every_flag_shown_exists() {
 #[test]
 fn links_lead_to_files_and_headings() {
     let anchor = |heading: &str| {
-        heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', ',', ':', '\'', '.'], "")
+        heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(['`', ',', ':', '\'', '.'], "")
     };
     for (path, page) in pages() {
         for event in Parser::new(&page) {

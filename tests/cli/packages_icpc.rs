@@ -182,6 +182,7 @@ fn unsupported_features_that_could_change_a_verdict_are_errors() {
 }
 
 #[test]
+#[ignore = "needs BAPCtools"]
 fn a_package_that_bapctools_generates_gets_its_verdicts() {
     let Some(bt) = peer("bapctools/bin/bt").filter(|_| have(&["python3", "pypy3"])) else { return };
     let desk = Desk::new();

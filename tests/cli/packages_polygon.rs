@@ -100,6 +100,7 @@ fn import_does_not_merge_two_groups_with_the_same_name() {
 }
 
 #[test]
+#[ignore = "needs real Polygon packages"]
 fn the_solutions_of_two_real_packages_match_their_tags() {
     let Some(folder) = peer("polygon").filter(|_| have(&["g++", "python3"])) else { return };
     for (name, solutions, expected) in [
