@@ -6,6 +6,12 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=data");
+    // Loading libgcc_s takes a tenth of the start-up time, and a judge starts a checker for every test.
+    if ["OS", "ENV"].map(|name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default())
+        == ["linux", "gnu"]
+    {
+        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,-Bstatic,--whole-archive,-lgcc_eh,--pop-state");
+    }
     let mut names = Vec::new();
     collect("data", &mut names)?;
     names.sort();
