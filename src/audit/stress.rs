@@ -109,7 +109,7 @@ pub(crate) fn stress(
     let (state, shrinking_runs) = reduce(&search, &mut objective, &mut found, deadline)?;
     let Match { number, test, evidence: FailedRun { attempt, .. } } = found;
     let mut result = TestResult::new(&test, &attempt);
-    let depth = if state == State::Flaky { Depth::Look } else { Depth::Rerun };
+    let depth = if state == State::Flaky { Depth::NoRerun } else { Depth::Rerun };
     result.failure = Some(explain(jury, source, program, &test, &attempt, depth)?);
     let (number, bytes) = (number + 1, test.input.size());
     stressed.failure =

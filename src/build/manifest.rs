@@ -4,7 +4,7 @@ use super::{BuiltTest, Bundle};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
-use crate::problem::manifest::{Carried, Entry, FORMAT, GroupEntry, Manifest, Stored};
+use crate::problem::manifest::{Entry, FORMAT, GroupEntry, Manifest, ProgramEntry, Stored};
 use crate::problem::{DEFAULT_LIMITS, Group, JuryProgram, Problem, TestInput};
 
 impl Manifest {
@@ -60,7 +60,7 @@ impl Manifest {
         let mut add = |folder, JuryProgram { source, protocol, flags }: &JuryProgram| {
             let bundle = Bundle::new(jury.runner, source, folder)?;
             files.extend(bundle.files);
-            Ok::<_, crate::Error>(Carried {
+            Ok::<_, crate::Error>(ProgramEntry {
                 path: bundle.path,
                 protocol: protocol.to_string(),
                 flags: flags.clone(),

@@ -48,7 +48,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
-    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
+    let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
     let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
     let bar = terminal::progress("building the tests", problem.tests.len());
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;

@@ -50,9 +50,10 @@ pub(super) struct Arguments {
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
-    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(!shows_peaks);
-    let misplaced =
-        arguments.forms.take_operands(|file| file.is_file() && runner.knows(&file.to_string_lossy()))?;
+    let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(!shows_peaks);
+    let misplaced = arguments
+        .forms
+        .take_operands(|file| file.is_file() && runner.is_known_source(&file.to_string_lossy()))?;
     arguments.submissions.extend(misplaced);
     let mut sources = find_sources(&arguments.submissions, &runner)?;
     let is_class = sources.len() > 1 || arguments.submissions.iter().any(|path| path.is_dir());
@@ -134,7 +135,7 @@ fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
             continue;
         }
         let (known, others): (Vec<_>, Vec<_>) =
-            Folder::Disk(path.clone()).list("")?.into_iter().partition(|name| runner.knows(name));
+            Folder::Disk(path.clone()).list("")?.into_iter().partition(|name| runner.is_known_source(name));
         if known.is_empty() {
             return Err(Error::tool(format!("{} contains no source files", path.display()))
                 .help("`cairn doctor` shows the languages"));

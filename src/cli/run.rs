@@ -11,9 +11,7 @@ use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::run::{
-    Compiled, Conversation, End, Job, Limits, Outcome, Program, Runner, Source, Speaker, Stall,
-};
+use crate::run::{Compiled, End, Interaction, Job, Limits, Outcome, Program, Runner, Source, Speaker, Stall};
 use crate::text::{Paint, printable, printable_lines, show_size, show_time};
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
@@ -68,11 +66,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let program = match runner.compile(&source)? {
         Compiled::Ready(program) => program,
-        Compiled::Refused(messages) if arguments.json => {
+        Compiled::Failed(messages) if arguments.json => {
             terminal::show_json(&json!({"end": "compile_error", "message": messages}))?;
             return Ok(Exit::Wrong);
         }
-        Compiled::Refused(messages) => {
+        Compiled::Failed(messages) => {
             terminal::remark(printable_lines(messages.as_bytes()).trim_end());
             terminal::remark(&format!(
                 "{} {}",
@@ -104,10 +102,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::well_if(outcome.end == End::Exited(0)))
 }
 
-fn interact(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Conversation> {
+fn interact(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -> Result<Interaction> {
     let interactor = match runner.compile(&Source::file(interactor)?)? {
         Compiled::Ready(program) => program,
-        Compiled::Refused(messages) => {
+        Compiled::Failed(messages) => {
             return Err(Error::problem("the interactor does not compile")
                 .in_file(interactor.display())
                 .note(messages));
@@ -119,7 +117,7 @@ fn interact(runner: &Runner, solution: &Program, job: &Job, interactor: &Path) -
         collect: vec!["output".into()],
         ..Job::new(Limits::JURY)
     };
-    runner.converse((solution, job), (&interactor, &interactor_job))
+    runner.run_interaction((solution, job), (&interactor, &interactor_job))
 }
 
 fn show_outcome(path: &Path, outcome: &Outcome) {
@@ -137,7 +135,7 @@ fn show_outcome(path: &Path, outcome: &Outcome) {
     ));
 }
 
-fn show_interaction(interaction: &Conversation, paths: [&Path; 2], json: bool) -> Result<()> {
+fn show_interaction(interaction: &Interaction, paths: [&Path; 2], json: bool) -> Result<()> {
     let stall = interaction.stall.map(|stall| match stall {
         Stall::SolutionNotReading => "the solution stopped reading its input, but did not exit",
         Stall::SolutionSilent => "the solution stopped printing; check that it flushes its output",

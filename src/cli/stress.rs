@@ -64,7 +64,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     arguments.keep.then(|| keep::home(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
     arguments.check_save(&source)?;
-    let runner = arguments.runner.runner_for(&problem)?.with_rough_peaks(true);
+    let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
     let jury = Jury::new(&problem, &runner)?;
     let compiled = std::thread::scope(|scope| {
         // The jury stores any error from this, and returns it again when the search starts.
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     });
     let program = match compiled? {
         Compiled::Ready(program) => program,
-        Compiled::Refused(messages) => return compile_error(&source, &messages, arguments.json),
+        Compiled::Failed(messages) => return compile_error(&source, &messages, arguments.json),
     };
 
     let Arguments { time, start, size, .. } = arguments;

@@ -179,7 +179,7 @@ impl Juries<'_> {
     fn judge(&self, submission: &Submission, tests: &[Test]) -> Result<Result<[Decision; 2], String>> {
         let program = match self.ours.compile(&submission.source) {
             Ok(Compiled::Ready(program)) => program,
-            Ok(Compiled::Refused(_)) => return Ok(Err("it does not compile".to_owned())),
+            Ok(Compiled::Failed(_)) => return Ok(Err("it does not compile".to_owned())),
             Err(error) => return Ok(Err(error.headline())),
         };
         let mut first_failures = [None, None];

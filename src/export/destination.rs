@@ -85,7 +85,7 @@ impl<'a> Destination<'a> {
             Ok::<_, Error>(format!("{} {}", content.digest()?, name.display()).replace('\\', "/"))
         };
         let target = draft.target().as_os_str().as_encoded_bytes();
-        let key = Key::new("exports").with(target);
+        let key = Key::unversioned("exports").with(target);
         let mut exported = key.load_value().unwrap_or_else(|| list_of_first_release(target));
         for (name, content) in files {
             exported.insert(entry(Path::new(name), content)?);

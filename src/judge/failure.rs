@@ -39,7 +39,7 @@ pub(crate) struct Failure {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
     /// Only the results of the first run are used.
-    Look,
+    NoRerun,
     /// The program may be run again, on parts of the test.
     Rerun,
 }
@@ -91,7 +91,7 @@ pub(crate) fn explain(
             None
         }
         // Time adds up over the cases, and each run would take the whole limit.
-        _ if depth == Depth::Look || attempt.verdict == Verdict::TimeLimit => None,
+        _ if depth == Depth::NoRerun || attempt.verdict == Verdict::TimeLimit => None,
         _ => first_prefix(cases.count(), |count| Some(verdict_on(0..count)? == attempt.verdict)).filter(
             |&case| {
                 // A mistake at the end of every file appears for every prefix, and belongs to no case.

@@ -48,7 +48,7 @@ pub(crate) fn judge_all(
     done: &(dyn Fn(usize, &Judged) + Sync),
 ) -> Vec<Judged> {
     let jobs = parallel::default_jobs();
-    jury.runner.expect_many(&sources.iter().collect::<Vec<_>>());
+    jury.runner.precompile_headers_for(&sources.iter().collect::<Vec<_>>());
     let numbered: Vec<_> = sources.iter().enumerate().collect();
     let judge_one = |&(index, source): &(usize, &Source)| {
         let judged =
@@ -64,7 +64,7 @@ pub(crate) fn judge_all(
 fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: usize) -> Result<Judged> {
     let program = match jury.compile(source)? {
         Compiled::Ready(program) => program,
-        Compiled::Refused(messages) => {
+        Compiled::Failed(messages) => {
             let messages = printable_lines(messages.trim_end().as_bytes());
             return Ok(Judged::not_run(source, Verdict::CompileError, messages, None));
         }
@@ -149,7 +149,7 @@ impl Run<'_> {
             let failed = attempt.verdict != Verdict::Accepted;
             if failed && self.options.explained == Explained::All {
                 result.failure =
-                    Some(explain(self.jury, self.source, self.program, test, &attempt, Depth::Look)?);
+                    Some(explain(self.jury, self.source, self.program, test, &attempt, Depth::NoRerun)?);
             }
             let keep = failed
                 && self.options.explained != Explained::None

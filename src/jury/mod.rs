@@ -63,7 +63,7 @@ impl<'a> Jury<'a> {
         drop(programs);
         let compile = || match self.compile(source)? {
             Compiled::Ready(program) => Ok(program),
-            Compiled::Refused(messages) => {
+            Compiled::Failed(messages) => {
                 let lacks_testlib = ["testlib.h: No such file", "'testlib.h' file not found"]
                     .iter()
                     .any(|it| messages.contains(it));

@@ -26,9 +26,9 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) interactor: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) checker_program: Option<Carried>,
+    pub(crate) checker_program: Option<ProgramEntry>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) interactor_program: Option<Carried>,
+    pub(crate) interactor_program: Option<ProgramEntry>,
     /// The files that the checker and the interactor need.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) jury_files: Vec<Stored>,
@@ -69,7 +69,7 @@ pub(crate) struct Stored {
 
 /// A checker or an interactor within the package.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Carried {
+pub(crate) struct ProgramEntry {
     pub(crate) path: String,
     pub(crate) protocol: String,
     pub(crate) flags: Vec<String>,

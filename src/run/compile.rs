@@ -12,7 +12,7 @@ use super::program::Built;
 use super::staging::{Staged, stage};
 use super::{Compiled, End, Entry, Limits, Program, Runner, Source, platform};
 use crate::cache::Key;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::{Blob, Digest, MAX_TEXT_FILE};
 use crate::text::show_size;
 
@@ -71,13 +71,9 @@ impl Runner {
         let (language, toolchain) = (&entry.language, entry.toolchain()?);
         self.check_secrets_are_outside(&toolchain.readable)?;
         if !language.compile.is_empty() && source.content.size() > MAX_TEXT_FILE {
-            return Ok(Compiled::Refused(format!("the source is larger than {}", show_size(MAX_TEXT_FILE))));
+            return Ok(Compiled::Failed(format!("the source is larger than {}", show_size(MAX_TEXT_FILE))));
         }
-        let staged = match stage(source, language, &self.include_path) {
-            // The source is in an encoding that cannot be decoded.
-            Err(error) if error.fault() == Fault::Problem => return Ok(Compiled::Refused(error.headline())),
-            staged => staged?,
-        };
+        let staged = stage(source, language, &self.include_path)?;
         let key = build_key(entry, &staged)?;
         let product = match load(key) {
             _ if language.compile.is_empty() => Ok(vec![]),
@@ -88,7 +84,7 @@ impl Runner {
             Ok(files) => files,
             Err(messages) => {
                 let messages = messages.replace(&staged.main, &source.name);
-                return Ok(Compiled::Refused(messages.replace(&format!("{}/", staged.root), "")));
+                return Ok(Compiled::Failed(messages.replace(&format!("{}/", staged.root), "")));
             }
         };
 

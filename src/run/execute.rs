@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::folder::{inside, put};
 use super::launch::{Launch, Response, Role};
-use super::{Conversation, End, Job, Limits, Outcome, Program, Runner};
+use super::{End, Interaction, Job, Limits, Outcome, Program, Runner};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
@@ -23,17 +23,17 @@ impl Runner {
         outcome.map_err(|error| error.in_file(&program.0.name))
     }
 
-    pub(crate) fn converse(
+    pub(crate) fn run_interaction(
         &self,
         solution: (&Program, &Job),
         interactor: (&Program, &Job),
-    ) -> Result<Conversation> {
+    ) -> Result<Interaction> {
         let prepare = |side, folder| prepare(side, folder, self.approximate_peaks);
         self.pool.run(
             None,
             |[first, second]| Ok([prepare(solution, first)?, prepare(interactor, second)?]),
             |[first, second], Response { mut outcomes, log, .. }| {
-                Ok(Conversation {
+                Ok(Interaction {
                     solution: complete(solution, first, outcomes.remove(0))?,
                     interactor: complete(interactor, second, outcomes.remove(0))?,
                     interactor_ended_first: log.interactor_ended_first,

@@ -108,7 +108,7 @@ pub(crate) enum Speaker {
 ///
 /// If the interactor hangs or prints too much, its `end` is a limit, however the solution ended.
 #[derive(Clone, Debug)]
-pub(crate) struct Conversation {
+pub(crate) struct Interaction {
     pub(crate) solution: Outcome,
     pub(crate) interactor: Outcome,
     /// The interactor exited before it saw the end of the solution's output. So its verdict depends on

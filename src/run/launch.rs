@@ -77,7 +77,7 @@ pub(super) struct Response {
     pub(super) has_grown: bool,
 }
 
-/// [`super::Conversation`] explains the fields.
+/// [`super::Interaction`] explains the fields.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct InteractionLog {
     pub(super) interactor_ended_first: bool,

@@ -24,7 +24,7 @@ mod watch;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use job::{Conversation, End, Job, Limits, Outcome, Speaker, Stall};
+pub(crate) use job::{End, Interaction, Job, Limits, Outcome, Speaker, Stall};
 pub(crate) use language::{Language, settings_file};
 pub(crate) use launch::Confinement;
 pub(crate) use platform::{WORKER_ARGUMENT, serve};
@@ -84,7 +84,7 @@ impl Runner {
 
     /// Allows a faster way to start programs, with which the peak memory of a small program is
     /// reported a few MiB too high. This never changes a verdict.
-    pub(crate) fn with_rough_peaks(self, approximate_peaks: bool) -> Self {
+    pub(crate) fn with_approximate_peaks(self, approximate_peaks: bool) -> Self {
         Self { approximate_peaks, ..self }
     }
 
@@ -99,7 +99,7 @@ impl Runner {
     }
 
     /// Whether a file with this name is a source in a known language.
-    pub(crate) fn knows(&self, file_name: &str) -> bool {
+    pub(crate) fn is_known_source(&self, file_name: &str) -> bool {
         self.entry_by_extension(file_name).is_some()
     }
 

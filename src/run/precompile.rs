@@ -39,7 +39,7 @@ impl Headers {
 
 impl Runner {
     /// A hint that all these sources will be compiled soon. It affects only the time, never a result.
-    pub(crate) fn expect_many(&self, sources: &[&Source]) {
+    pub(crate) fn precompile_headers_for(&self, sources: &[&Source]) {
         for entry in self.languages.iter().filter(|entry| !entry.language.precompile.is_empty()) {
             let would_benefit = |source: &&Source| {
                 self.entry_for(source).ok().filter(|own| std::ptr::eq(*own, entry))?;

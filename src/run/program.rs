@@ -11,7 +11,7 @@ use crate::files::Digest;
 pub(crate) enum Compiled {
     Ready(Program),
     /// The source does not compile. This contains the compiler's messages.
-    Refused(String),
+    Failed(String),
 }
 
 /// Cloning is cheap. It has its own copy of its files, so clearing the cache cannot affect a run.

@@ -144,7 +144,7 @@ pub(crate) fn harden(
         let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).take(ANNOUNCED);
         let sources: Vec<_> =
             untried.map(|((_, mutation), _)| solutions[solution].mutated(mutation)).collect();
-        jury.runner.expect_many(&sources.iter().collect::<Vec<_>>());
+        jury.runner.precompile_headers_for(&sources.iter().collect::<Vec<_>>());
     };
     parallel::map_until(jobs, &Vec::from_iter(0..solutions.len()), announce, |()| false);
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::SkippedSolution;
-use crate::audit::mutate::{Language, Mutation, mutations};
+use crate::audit::mutate::{Mutation, Syntax, mutations};
 use crate::audit::search::{run_alone, run_within, with_input};
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -35,7 +35,7 @@ pub(super) fn solutions(jury: &Jury, tests: &[Test]) -> Result<(Vec<Solution>, V
     let (mut usable, mut skipped) = (Vec::new(), Vec::new());
     for source in sources {
         let mut skip = |reason| skipped.push(SkippedSolution { path: source.name.clone(), reason });
-        match Language::of(&source.name) {
+        match Syntax::of(&source.name) {
             None => skip("only C, C++, Python and Rust are mutated"),
             Some(_) if !jury.runner.has_tools_for(&source.name) => skip("its language is not installed"),
             Some(language) => usable.push((source, language)),
@@ -45,12 +45,12 @@ pub(super) fn solutions(jury: &Jury, tests: &[Test]) -> Result<(Vec<Solution>, V
         return Err(Error::tool(format!("{} has no accepted solution that can be mutated", jury.problem.name))
             .help("put a C, C++, Python or Rust solution in submissions/accepted/; `cairn doctor` lists the installed languages"));
     }
-    let measure = |&(source, language): &(&Source, Language)| Solution::new(jury, tests, source, language);
+    let measure = |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, source, language);
     Ok((parallel::try_map(parallel::default_jobs(), &usable, measure)?, skipped))
 }
 
 impl Solution {
-    fn new(jury: &Jury, tests: &[Test], source: &Source, language: Language) -> Result<Self> {
+    fn new(jury: &Jury, tests: &[Test], source: &Source, language: Syntax) -> Result<Self> {
         let (program, text) = (jury.program("accepted solution", source)?, source.content.text()?);
         let mutations = mutations(&text, language);
         let solution = Self { source: source.clone(), text, program, mutations, times: Vec::new() };

@@ -13,10 +13,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::syntax::CodeToken;
-pub(super) use crate::syntax::Syntax as Language;
+pub(super) use crate::syntax::Syntax;
 use crate::text::printable;
 
-impl Language {
+impl Syntax {
     /// Returns nothing for a language that cannot be mutated.
     pub(super) fn of(file_name: &str) -> Option<Self> {
         match file_name.rsplit_once('.')?.1.to_lowercase().as_str() {
@@ -93,11 +93,11 @@ impl Mutation {
 }
 
 /// Every mutation of `source`, sorted by kind and then by position.
-pub(super) fn mutations(source: &str, language: Language) -> Vec<Mutation> {
+pub(super) fn mutations(source: &str, language: Syntax) -> Vec<Mutation> {
     let (tokens, mut edits) = (code::tokens(source, language), Edits { source, language, found: Vec::new() });
     operators::mutate(&mut edits, &tokens);
     match language {
-        Language::Python => statements::mutate_python(&mut edits, &tokens),
+        Syntax::Python => statements::mutate_python(&mut edits, &tokens),
         _ => statements::mutate_braced(&mut edits, &tokens),
     }
     edits.found.sort_by_key(|mutation| (mutation.kind, mutation.range.start));
@@ -106,7 +106,7 @@ pub(super) fn mutations(source: &str, language: Language) -> Vec<Mutation> {
 
 struct Edits<'a> {
     source: &'a str,
-    language: Language,
+    language: Syntax,
     found: Vec<Mutation>,
 }
 

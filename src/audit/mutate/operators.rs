@@ -1,6 +1,6 @@
 //! Mutations of one token: a comparison, a constant, a bound, an operator or an integer type.
 
-use super::{Edits, Kind, Language, closing, is_type};
+use super::{Edits, Kind, Syntax, closing, is_type};
 use crate::syntax::{CodeToken, TokenKind};
 
 pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
@@ -36,11 +36,11 @@ fn symbol(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
         ">=" => (Kind::Comparison, &[">", "+ 1 >="]),
         "==" => (Kind::Comparison, &["<=", ">="]),
         "!=" => (Kind::Comparison, &["<", ">"]),
-        ".." if language == Language::Rust && !matches!(near(tokens, at, 1), "]" | ")") => {
+        ".." if language == Syntax::Rust && !matches!(near(tokens, at, 1), "]" | ")") => {
             (Kind::Bound, &["..="])
         }
         "..=" => (Kind::Bound, &[".."]),
-        "!" if near(tokens, at, 1) != "(" || language == Language::C => (Kind::Operator, &[""]),
+        "!" if near(tokens, at, 1) != "(" || language == Syntax::C => (Kind::Operator, &[""]),
         _ if !is_binary(tokens, at, language) => return,
         "+" => (Kind::Operator, &["-"]),
         "-" | "*" => (Kind::Operator, &["+"]),
@@ -61,7 +61,7 @@ fn symbol(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
 }
 
 /// Whether the symbol is between two values. A sign, a pointer's `*` or a closure's `|` is not.
-fn is_binary(tokens: &[CodeToken], at: usize, language: Language) -> bool {
+fn is_binary(tokens: &[CodeToken], at: usize, language: Syntax) -> bool {
     let Some([before, token, after]) = at.checked_sub(1).and_then(|from| tokens.get(from..from + 3)) else {
         return false;
     };
@@ -75,7 +75,7 @@ fn is_binary(tokens: &[CodeToken], at: usize, language: Language) -> bool {
     let (spaced_before, spaced_after) = (before.end() < token.start, token.end() < after.start);
     follows_value
         && match token.text {
-            "|" if language == Language::Rust => spaced_before && spaced_after,
+            "|" if language == Syntax::Rust => spaced_before && spaced_after,
             "*" | "&" | "&&" => spaced_before == spaced_after,
             _ => true,
         }
@@ -90,13 +90,12 @@ fn number(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
     else {
         return;
     };
-    let ends_main = before == "return" && at + 3 == tokens.len() && edits.language == Language::C;
+    let ends_main = before == "return" && at + 3 == tokens.len() && edits.language == Syntax::C;
     if ends_main || before == "." {
         return;
     }
     // Making an array longer does not change the result.
-    let is_length =
-        edits.language == Language::C && (before, near(tokens, at, 1)) == ("[", "]") && value >= 10;
+    let is_length = edits.language == Syntax::C && (before, near(tokens, at, 1)) == ("[", "]") && value >= 10;
     for other in [value.checked_sub(1), value.checked_add(1).filter(|_| !is_length)].into_iter().flatten() {
         edits.add(Kind::Constant, token.start..token.end(), format!("{other}{suffix}"));
     }
@@ -126,11 +125,11 @@ fn word(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
     let (token, language) = (tokens[at], edits.language);
     let (before, after) = (near(tokens, at, -1), near(tokens, at, 1));
     let (kind, replacement) = match token.text {
-        "long" if language == Language::C && before != "long" && after != "double" => {
+        "long" if language == Syntax::C && before != "long" && after != "double" => {
             let rest = tokens[at..].iter().take(3).take_while(|it| matches!(it.text, "long" | "int"));
             return edits.add(Kind::Narrowing, token.start..rest.last().unwrap_or(&token).end(), "int");
         }
-        "range" if language == Language::Python && after == "(" => {
+        "range" if language == Syntax::Python && after == "(" => {
             let Some(close) = closing(tokens, at + 1).map(|close| tokens[close].start) else { return };
             return [" - 1", " + 1"].into_iter().for_each(|step| edits.add(Kind::Bound, close..close, step));
         }
@@ -147,7 +146,7 @@ fn word(edits: &mut Edits, tokens: &[CodeToken], at: usize) {
         "false" => (Kind::Constant, "true"),
         "True" => (Kind::Constant, "False"),
         "False" => (Kind::Constant, "True"),
-        name => match narrower(name).filter(|_| language != Language::Python && before != "long") {
+        name => match narrower(name).filter(|_| language != Syntax::Python && before != "long") {
             Some(narrow) => (Kind::Narrowing, narrow),
             None => return,
         },

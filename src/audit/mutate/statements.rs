@@ -1,6 +1,6 @@
 //! Mutations of a whole statement: it is removed, or the variable that it resets keeps its old value.
 
-use super::{Edits, Kind, Language, closing, is_type};
+use super::{Edits, Kind, Syntax, closing, is_type};
 use crate::syntax::{CodeToken, TokenKind};
 
 /// A statement with one of these words is never removed, because any test would detect that.
@@ -17,7 +17,7 @@ pub(super) fn mutate_braced(edits: &mut Edits, tokens: &[CodeToken]) {
     let (mut start, mut at, mut depth) = (0, 0, 0usize);
     while let Some(token) = tokens.get(at) {
         let opens_list =
-            at > 0 && edits.language == Language::C && matches!(tokens[at - 1].text, "=" | "return");
+            at > 0 && edits.language == Syntax::C && matches!(tokens[at - 1].text, "=" | "return");
         match token.text {
             "(" | "[" => {
                 let is_head = at == start + 1 && matches!(tokens[start].text, "if" | "for" | "while");
@@ -54,7 +54,7 @@ fn braced_statement(edits: &mut Edits, statement: &[CodeToken], depth: usize) {
         return edits.add(Kind::Dropped, first.start..last.end(), "");
     }
     let has_value = statement.iter().any(|token| token.text == "=" || token.kind == TokenKind::Angle);
-    if edits.language == Language::C && depth > 1 && has_value && !matches!(first.text, "static" | "const") {
+    if edits.language == Syntax::C && depth > 1 && has_value && !matches!(first.text, "static" | "const") {
         edits.add(Kind::NotReset, first.start..first.start, "static ");
     }
 }

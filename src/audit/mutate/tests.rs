@@ -1,10 +1,10 @@
 //! Tests of the mutations in each language.
 
-use super::{Kind, Language, mutations};
+use super::{Kind, Syntax, mutations};
 use crate::random::Random;
 
 /// The changed lines of the mutants of these kinds.
-fn changed(source: &str, language: Language, kinds: &[Kind]) -> Vec<String> {
+fn changed(source: &str, language: Syntax, kinds: &[Kind]) -> Vec<String> {
     let wanted = mutations(source, language).into_iter().filter(|mutation| kinds.contains(&mutation.kind));
     wanted.map(|mutation| mutation.describe(source).after).collect()
 }
@@ -15,7 +15,7 @@ fn comments_strings_type_arguments_and_streams_are_not_mutated() {
                void f(int &x, T *y) { cout << \"1 < 2\\\" + 3\" << '+' << R\"x(\" 4)x\"; return 0; }";
     let python = "# a < 1\nprint('1 < 2', \"\"\"\n3 + \"4\" \"\"\")\n";
     let rust = "#[cfg(a = \"1\")]\nfn f<'a>(x: &'a Vec<Vec<u8>>) { let g = |y| h(y, '<', r#\"\" 1\"#); }";
-    for (source, language) in [(cpp, Language::C), (python, Language::Python), (rust, Language::Rust)] {
+    for (source, language) in [(cpp, Syntax::C), (python, Syntax::Python), (rust, Syntax::Rust)] {
         let found: Vec<_> = mutations(source, language).iter().map(|it| it.describe(source).after).collect();
         assert!(found.is_empty(), "{found:#?}");
     }
@@ -25,7 +25,7 @@ fn comments_strings_type_arguments_and_streams_are_not_mutated() {
 fn each_kind_of_mistake_is_made_in_c() {
     let source = "#define N 100\nint main() {\nwhile (next()) {\nlong long sum = 1LL;\n\
                   if (i<n) sum += a[i];\nelse seen.clear();\n}\n}";
-    let of = |kind| changed(source, Language::C, &[kind]);
+    let of = |kind| changed(source, Syntax::C, &[kind]);
     assert_eq!(of(Kind::Narrowing), ["int sum = 1LL;", "long long sum = 1;"]);
     assert_eq!(of(Kind::NotReset), ["static long long sum = 1LL;"]);
     assert_eq!(of(Kind::Comparison), ["if (i<=n) sum += a[i];", "if (i+ 1 <n) sum += a[i];"]);
@@ -41,12 +41,12 @@ fn each_kind_of_mistake_is_made_in_c() {
 fn each_kind_of_mistake_is_made_in_python_and_rust() {
     let python = "for i in range(n):\n    best = []\n    best.append(\n        i)\n";
     assert_eq!(
-        changed(python, Language::Python, &[Kind::NotReset, Kind::Bound, Kind::Dropped]),
+        changed(python, Syntax::Python, &[Kind::NotReset, Kind::Bound, Kind::Dropped]),
         ["best = locals().get(\"best\", [])", "for i in range(n - 1):", "for i in range(n + 1):", "pass"]
     );
     let rust = "fn f() {\nlet x: i64 = y;\nfor i in a..b {\nv.push(i);\n}\n}";
     assert_eq!(
-        changed(rust, Language::Rust, &[Kind::Narrowing, Kind::Bound, Kind::Dropped]),
+        changed(rust, Syntax::Rust, &[Kind::Narrowing, Kind::Bound, Kind::Dropped]),
         ["let x: i32 = y;", "for i in a..=b {", ";"]
     );
 }
@@ -60,7 +60,7 @@ fn any_text_gives_mutants_that_differ_from_it() {
     let mut random = Random::new("junk");
     for _ in 0..3000 {
         let source: String = (0..random.index(25)).map(|_| *random.pick(&pieces)).collect();
-        for language in [Language::C, Language::Python, Language::Rust] {
+        for language in [Syntax::C, Syntax::Python, Syntax::Rust] {
             for mutation in mutations(&source, language) {
                 assert_ne!(mutation.apply(&source), source);
                 assert!(mutation.describe(&source).line <= source.lines().count());

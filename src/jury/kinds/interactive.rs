@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, program_failure};
 use crate::problem::{JuryProgram, Problem};
-use crate::run::{Conversation, End, Job, Source, Stall};
+use crate::run::{End, Interaction, Job, Source, Stall};
 
 pub(super) struct Interactive;
 
@@ -46,7 +46,7 @@ impl Kind for Interactive {
         let (mut job, _) = interactor.job(&test.input, &test.answer, &test.options);
         job.collect.extend((interactor.protocol == Protocol::Testlib).then(|| OUTPUT.to_owned()));
         let interaction = jury.on_a_core(run.alone, || {
-            jury.runner.converse((run.program, &Job::new(run.limits)), (&compiled, &job))
+            jury.runner.run_interaction((run.program, &Job::new(run.limits)), (&compiled, &job))
         })?;
         let ruling = match interaction.interactor.end {
             _ if interaction.stall == Some(Stall::InteractorUnflushed) => {
@@ -85,7 +85,7 @@ impl Kind for Interactive {
 
 /// Whether the verdict comes from the interactor, and not from how the solution ended. When one side
 /// stops early, the other side fails too, so only the first failure counts.
-fn interactor_decides(interaction: &Conversation, ruling: &Ruling) -> bool {
+fn interactor_decides(interaction: &Interaction, ruling: &Ruling) -> bool {
     let interactor_hung = !matches!(interaction.interactor.end, End::Exited(_) | End::Signalled(_))
         || interaction.stall == Some(Stall::InteractorUnflushed);
     let rejected_first = interaction.interactor_ended_first

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Format, Package};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
-use crate::problem::manifest::{self, Carried, MANIFEST_FILE, Manifest, Stored};
+use crate::problem::manifest::{self, MANIFEST_FILE, Manifest, ProgramEntry, Stored};
 use crate::problem::{
     Group, JuryProgram, Problem, SPEC_FILE, TestDefinition, TestInput, checker, find_group,
 };
@@ -32,7 +32,7 @@ fn read(package: &Package) -> Result<Problem> {
             .help("install a newer Cairn"));
     }
     let mut problem = verified_problem(package, &manifest).map_err(damaged)?;
-    let program = |entry: &Carried| {
+    let program = |entry: &ProgramEntry| {
         let program = package.jury_program(&entry.path, entry.protocol.parse()?)?;
         Ok::<_, Error>(JuryProgram { flags: entry.flags.clone(), ..program })
     };
