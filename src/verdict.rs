@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use self::Verdict::*;
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,27 +25,21 @@ pub(crate) enum Verdict {
 
 /// Each verdict with its code and its full name, in the order of the variants.
 const NAMES: [(Verdict, &str, &str); 9] = [
-    (Verdict::Accepted, "AC", "accepted"),
-    (Verdict::WrongAnswer, "WA", "wrong answer"),
-    (Verdict::PresentationError, "PE", "presentation error"),
-    (Verdict::TimeLimit, "TLE", "time limit exceeded"),
-    (Verdict::MemoryLimit, "MLE", "memory limit exceeded"),
-    (Verdict::OutputLimit, "OLE", "output limit exceeded"),
-    (Verdict::RuntimeError, "RE", "runtime error"),
-    (Verdict::CompileError, "CE", "compile error"),
-    (Verdict::JudgeError, "JE", "judge error"),
+    (Accepted, "AC", "accepted"),
+    (WrongAnswer, "WA", "wrong answer"),
+    (PresentationError, "PE", "presentation error"),
+    (TimeLimit, "TLE", "time limit exceeded"),
+    (MemoryLimit, "MLE", "memory limit exceeded"),
+    (OutputLimit, "OLE", "output limit exceeded"),
+    (RuntimeError, "RE", "runtime error"),
+    (CompileError, "CE", "compile error"),
+    (JudgeError, "JE", "judge error"),
 ];
 
 impl Verdict {
     /// The verdicts with which a compiled program can fail a test.
-    pub(crate) const REJECTIONS: &[Self] = &[
-        Self::WrongAnswer,
-        Self::PresentationError,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::RuntimeError,
-    ];
+    pub(crate) const REJECTIONS: &[Self] =
+        &[WrongAnswer, PresentationError, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
 
     pub(crate) fn code(self) -> &'static str {
         NAMES[self as usize].1

@@ -154,8 +154,8 @@ fn split_prefix(printed: &[u8]) -> (Option<Prefix>, &[u8]) {
         ("partially correct", Prefix::Percent),
         ("FAIL", Prefix::Failed),
     ];
-    let split = prefixes.into_iter().find_map(|(opening, prefix)| {
-        let rest = printed.strip_prefix(opening.as_bytes())?;
+    let split = prefixes.into_iter().find_map(|(words, prefix)| {
+        let rest = printed.strip_prefix(words.as_bytes())?;
         rest.first().is_none_or(u8::is_ascii_whitespace).then_some((Some(prefix), rest.trim_ascii_start()))
     });
     split.unwrap_or((None, printed))
@@ -175,9 +175,9 @@ fn crash(stderr: &[u8]) -> Option<&[u8]> {
         "SUMMARY: ",
     ];
     let lines = || stderr.trim_ascii().split(|&byte| byte == b'\n');
-    let opening =
+    let find_line =
         |marks: &[&str]| lines().find(|line| marks.iter().any(|mark| line.starts_with(mark.as_bytes())));
-    opening(&CAUSE_COMES_LAST).and_then(|_| lines().next_back()).or_else(|| opening(&CAUSE_COMES_FIRST))
+    find_line(&CAUSE_COMES_LAST).and_then(|_| lines().next_back()).or_else(|| find_line(&CAUSE_COMES_FIRST))
 }
 
 fn first_word(text: &[u8]) -> (&[u8], &[u8]) {
@@ -229,7 +229,7 @@ mod tests {
 
     #[test]
     fn our_own_replies_are_read_back_in_every_protocol() {
-        for protocol in Protocol::ALL {
+        for (protocol, ..) in Protocol::ALL {
             assert_eq!(protocol.to_string().parse::<Protocol>().unwrap(), protocol);
             let call = protocol.call(&[]);
             let request =
@@ -239,11 +239,11 @@ mod tests {
             assert_eq!(request.answer, (protocol != Qduoj).then(|| ANSWER.into()));
             for status in [Accepted, Partial(0.29), WrongAnswer, PresentationError, JuryFailure] {
                 let reply = request.reply(&Ruling::new(status, "why"));
-                let files = reply
+                let files: BTreeMap<_, _> = reply
                     .files
                     .into_iter()
-                    .map(|(path, text)| (path.display().to_string(), text.into_bytes()));
-                let files: BTreeMap<_, _> = files.collect();
+                    .map(|(path, text)| (path.display().to_string(), text.into()))
+                    .collect();
                 assert!(files.keys().all(|name| call.collect.contains(name)));
                 let (stdout, stderr) = (reply.stdout.as_bytes(), reply.stderr.as_bytes());
                 let understood = match (protocol, status) {

@@ -1,17 +1,17 @@
 //! Compares lines byte for byte. LF and CRLF line ends are equal.
 
 use super::pair::{END_OF_FILE, END_OF_LINE, Pair};
-use super::sequence::nothing_left;
+use super::sequence::expect_end;
 use super::{Ruling, Status};
 use crate::text::{Scanner, common_prefix, quoted};
 
-/// `left_over` is the status for extra output after the last line of the answer.
-pub(super) fn compare(pair: &mut Pair, left_over: Status) -> Result<(), Ruling> {
+/// `too_long` is the status for extra output after the last line of the answer.
+pub(super) fn compare(pair: &mut Pair, too_long: Status) -> Result<(), Ruling> {
     loop {
         pair.skip_common(|byte| byte == b'\n');
         // As in testlib, an empty last line does not count as a line of the answer.
         if matches!(pair.answer.window(3), b"" | b"\n" | b"\r\n") {
-            return nothing_left(pair, left_over);
+            return expect_end(pair, too_long);
         }
         compare_line(pair)?;
     }

@@ -40,8 +40,8 @@ impl Pair<'_, '_> {
 
 impl Places {
     /// Rejects the output at this position.
-    pub(super) fn reject(self, status: Status, fault: &str) -> Ruling {
-        Ruling::new(status, format!("{}: {fault}", self.output)).at_lines(self.lines())
+    pub(super) fn reject(self, status: Status, message: &str) -> Ruling {
+        Ruling::new(status, format!("{}: {message}", self.output)).at_lines(self.lines())
     }
 
     pub(super) fn mismatch(self, status: Status, expected: &str, found: &str) -> Ruling {

@@ -5,14 +5,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use serde::Deserialize;
-
 use super::{Ruling, Status};
 use crate::error::{Error, Result};
 
 /// A judge's convention for a checker's arguments and its reply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Protocol {
     #[default]
     Testlib,
@@ -58,30 +55,15 @@ pub(crate) struct Reply {
 }
 
 impl Protocol {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Testlib, Self::Kattis, Self::Hustoj, Self::Qduoj, Self::Cms, Self::Lemon];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Testlib => "testlib",
-            Self::Kattis => "kattis",
-            Self::Hustoj => "hustoj",
-            Self::Qduoj => "qduoj",
-            Self::Cms => "cms",
-            Self::Lemon => "lemon",
-        }
-    }
-
-    /// The protocol's arguments, for help and error messages.
-    pub(crate) fn synopsis(self) -> &'static str {
-        match self {
-            Self::Testlib => "INPUT OUTPUT ANSWER [REPORT [-appes]]",
-            Self::Kattis => "INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT",
-            Self::Hustoj | Self::Cms => "INPUT ANSWER OUTPUT",
-            Self::Qduoj => "INPUT OUTPUT",
-            Self::Lemon => "INPUT OUTPUT ANSWER FULL_SCORE SCORE_FILE MESSAGE_FILE",
-        }
-    }
+    /// Each protocol with its name and its arguments, in the order of the variants.
+    pub(crate) const ALL: [(Self, &str, &str); 6] = [
+        (Self::Testlib, "testlib", "INPUT OUTPUT ANSWER [REPORT [-appes]]"),
+        (Self::Kattis, "kattis", "INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT"),
+        (Self::Hustoj, "hustoj", "INPUT ANSWER OUTPUT"),
+        (Self::Qduoj, "qduoj", "INPUT OUTPUT"),
+        (Self::Cms, "cms", "INPUT ANSWER OUTPUT"),
+        (Self::Lemon, "lemon", "INPUT OUTPUT ANSWER FULL_SCORE SCORE_FILE MESSAGE_FILE"),
+    ];
 
     /// Parses a checker's arguments, from which the options have been removed.
     pub(crate) fn request(self, arguments: &[OsString]) -> Result<CheckRequest> {
@@ -94,12 +76,8 @@ impl Protocol {
             (Self::Testlib, [input, output, answer, file, rest @ ..])
                 if rest.len() < 2 && rest.iter().all(|word| word.eq_ignore_ascii_case("-appes")) =>
             {
-                (
-                    input,
-                    output,
-                    Some(answer),
-                    Feedback::Report { file: file.into(), as_xml: !rest.is_empty() },
-                )
+                let feedback = Feedback::Report { file: file.into(), as_xml: !rest.is_empty() };
+                (input, output, Some(answer), feedback)
             }
             (Self::Kattis, [input, answer, folder, rest @ ..]) => {
                 flags.extend(rest.iter().map(|flag| flag.to_string_lossy().into_owned()));
@@ -114,7 +92,8 @@ impl Protocol {
                 (input, output, Some(answer), feedback)
             }
             _ => {
-                let message = format!("the {self} protocol takes the arguments {}", self.synopsis());
+                let (_, name, expected) = Self::ALL[self as usize];
+                let message = format!("the {name} protocol takes the arguments {expected}");
                 return Err(Error::tool(message).help("see --help"));
             }
         };
@@ -201,23 +180,14 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|protocol| protocol.name() == name).ok_or_else(|| {
-            Error::tool(format!("there is no checker protocol `{name}`"))
-                .suggest(name, Self::ALL.map(Self::name))
-        })
-    }
-}
-
-impl TryFrom<String> for Protocol {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
+        let names = Self::ALL.map(|(_, name, _)| name);
+        let unknown = || Error::tool(format!("there is no checker protocol `{name}`")).suggest(name, names);
+        Self::ALL.iter().find(|row| row.1 == name).map(|row| row.0).ok_or_else(unknown)
     }
 }
 
 impl fmt::Display for Protocol {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(self.name())
+        out.pad(Self::ALL[*self as usize].1)
     }
 }

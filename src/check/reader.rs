@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::ops::RangeInclusive;
 
+use super::values::shown;
 use super::{Ruling, Status};
 use crate::text::{MAX_TOKEN, Real, Scanner, quoted, show_size};
 
@@ -123,10 +124,7 @@ impl<'a> Reader<'a> {
 
     /// The ruling for a next token that is not what `expected` describes.
     pub fn unexpected(&mut self, expected: &str) -> Ruling {
-        let found = match self.peek() {
-            [] => "the end of the file".to_owned(),
-            token => quoted(token),
-        };
+        let found = shown(self.peek());
         self.reject(Status::PresentationError, &format!("expected {expected}, found {found}"))
     }
 

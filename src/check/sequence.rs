@@ -140,7 +140,7 @@ impl Sequence {
                 }
             }
         }
-        nothing_left(pair, self.wrong_length)
+        expect_end(pair, self.wrong_length)
     }
 }
 
@@ -169,7 +169,7 @@ fn same_spacing(pair: &mut Pair, separates: impl Fn(u8) -> bool) -> Result<(), R
 }
 
 /// Fails unless only whitespace remains in the output.
-pub(super) fn nothing_left(pair: &mut Pair, status: Status) -> Result<(), Ruling> {
+pub(super) fn expect_end(pair: &mut Pair, status: Status) -> Result<(), Ruling> {
     if pair.output.skip_blanks().is_none() {
         return Ok(());
     }
@@ -188,5 +188,5 @@ pub(super) fn compare_one(pair: &mut Pair, values: Values) -> Result<(), Ruling>
         return Err(pair.places().bad_answer(END_OF_FILE, &found));
     }
     compared?;
-    nothing_left(pair, PresentationError)
+    expect_end(pair, PresentationError)
 }

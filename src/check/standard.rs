@@ -3,6 +3,7 @@
 use std::fmt;
 use std::mem::discriminant;
 
+use self::Standard::*;
 use super::Status::{PresentationError, WrongAnswer};
 use super::pair::Pair;
 use super::sequence::{Layout, Sequence, compare_one};
@@ -119,10 +120,11 @@ impl Standard {
 
     pub(crate) fn check(&self, files: Files) -> Ruling {
         files.check(|files| {
-            if self.skips_mark_in_output() {
+            let [in_answer, in_output] = self.skips_byte_order_mark();
+            if in_output {
                 files.output.started();
             }
-            if self.skips_mark_in_answer() {
+            if in_answer {
                 files.answer.started();
             }
             let pair = &mut Pair { output: &mut files.output.scanner, answer: &mut files.answer.scanner };
@@ -139,20 +141,14 @@ impl Standard {
         })
     }
 
-    /// Whether the checker skips a byte-order mark at the start of the output.
-    pub(crate) fn skips_mark_in_output(&self) -> bool {
-        !matches!(self, Self::Kattis(_))
-    }
-
-    /// Whether the checker skips a byte-order mark at the start of the answer. testlib's checkers do not.
-    pub(crate) fn skips_mark_in_answer(&self) -> bool {
-        use Standard::*;
-        matches!(self, Tokens | Lines | Exact | Float(_) | UnorderedLines | SetPerLine)
+    /// Whether the checker skips a byte-order mark in the answer (testlib's do not), and in the output.
+    pub(crate) fn skips_byte_order_mark(&self) -> [bool; 2] {
+        let in_answer = matches!(self, Tokens | Lines | Exact | Float(_) | UnorderedLines | SetPerLine);
+        [in_answer, !matches!(self, Kattis(_))]
     }
 
     /// How the checker splits the files into tokens and compares them. This does not cover their order.
     pub(crate) fn sequence(&self) -> Sequence {
-        use Standard::*;
         let tolerance = self.tolerance().unwrap_or(0.0);
         let values = match self {
             Ncmp | Uncmp => Values::Integers,
@@ -221,6 +217,7 @@ impl KattisFlags {
         let (mut flags, mut words) = (Self::default(), words.iter().copied());
         let unknown = |flag| Error::tool(format!("`kattis` has no flag `{flag}`")).suggest(flag, Self::NAMES);
         while let Some(flag) = words.next() {
+            let (absolute, relative) = (&mut flags.absolute_tolerance, &mut flags.relative_tolerance);
             let mut set = |slots: &mut [&mut Option<f64>]| {
                 let value = tolerance(flag, words.next())?;
                 if slots.iter_mut().any(|slot| slot.replace(value).is_some()) {
@@ -231,11 +228,9 @@ impl KattisFlags {
             match flag {
                 "case_sensitive" => flags.case_sensitive = true,
                 "space_change_sensitive" => flags.space_change_sensitive = true,
-                "float_tolerance" => {
-                    set(&mut [&mut flags.absolute_tolerance, &mut flags.relative_tolerance])?
-                }
-                "float_absolute_tolerance" => set(&mut [&mut flags.absolute_tolerance])?,
-                "float_relative_tolerance" => set(&mut [&mut flags.relative_tolerance])?,
+                "float_tolerance" => set(&mut [absolute, relative])?,
+                "float_absolute_tolerance" => set(&mut [absolute])?,
+                "float_relative_tolerance" => set(&mut [relative])?,
                 _ => return Err(unknown(flag)),
             }
         }

@@ -9,14 +9,14 @@ use sha2::{Digest, Sha256};
 
 use super::Status::WrongAnswer;
 use super::pair::{END_OF_FILE, Pair};
-use super::sequence::nothing_left;
+use super::sequence::expect_end;
 use super::values::remaining_integers;
 use super::{Lines, Ruling};
 use crate::text::{MAX_TOKEN, Scanner, printable, quoted};
 
 /// Compares all integers of the two files.
 pub(super) fn integers(pair: &mut Pair) -> Result<(), Ruling> {
-    let mut items = Multisets::new();
+    let mut items = Multisets::default();
     remaining_integers(pair, |in_output, value, line| match in_output {
         false => items.expected.push((value, line)),
         true if items.has_room() => items.found.push((value, line)),
@@ -36,7 +36,7 @@ pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
         }
         (text.key(), number)
     }
-    let mut items = Multisets::new();
+    let mut items = Multisets::default();
     // A line that is in both files can be dropped, wherever it is.
     loop {
         while pair.skip_common(|byte| byte == b'\n') > 0 {}
@@ -64,7 +64,7 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
         text.push_token(scanner);
         text.key()
     }
-    let mut items = Multisets::new();
+    let mut items = Multisets::default();
     loop {
         pair.skip_common(|byte| byte == b'\n');
         if pair.answer.line_goes_on() {
@@ -73,7 +73,7 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
                 return Err(pair.places().mismatch(WrongAnswer, &expected, END_OF_FILE));
             }
         } else if pair.answer.peek().is_none() {
-            return nothing_left(pair, WrongAnswer);
+            return expect_end(pair, WrongAnswer);
         }
         let lines = pair.places().lines();
         while pair.answer.line_goes_on() {
@@ -89,16 +89,13 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
 }
 
 /// The items of the answer and of the output, each with its line number.
+#[derive(Default)]
 struct Multisets<T> {
     expected: Vec<(T, u64)>,
     found: Vec<(T, u64)>,
 }
 
 impl<T: Copy + Ord + fmt::Display> Multisets<T> {
-    fn new() -> Self {
-        Self { expected: Vec::new(), found: Vec::new() }
-    }
-
     /// One item more than the answer has is enough to show that the output is wrong.
     fn has_room(&self) -> bool {
         self.found.len() <= self.expected.len()
@@ -134,7 +131,7 @@ impl<T: Copy + Ord + fmt::Display> Multisets<T> {
             output: extra.map_or(here.output, |(_, line)| line),
             answer: missing.map_or(here.answer, |(_, line)| line),
         };
-        let fault = match (extra, missing) {
+        let message = match (extra, missing) {
             (None, None) => {
                 self.expected.clear();
                 self.found.clear();
@@ -146,12 +143,12 @@ impl<T: Copy + Ord + fmt::Display> Multisets<T> {
             }
             (None, Some((absent, line))) => format!("{absent} from line {line} of the answer is missing"),
         };
-        Err(Ruling::wrong_answer(fault).at_lines(lines))
+        Err(Ruling::wrong_answer(message).at_lines(lines))
     }
 }
 
 /// A short text and its length, or the start of a long text and 128 bits of its SHA-256.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Key([u64; 4]);
 
 const SHORT: usize = 31;

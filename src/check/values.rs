@@ -107,7 +107,7 @@ impl Values {
         let Some(differ_at) = differ_at else { return Ok(()) };
         let integers = found.number.is_integer() && expected.number.is_integer();
         let exact = integers && matches!(self, Self::Mixed { exact_integers: true, .. });
-        let remark = match (self, found.number.real().zip(expected.number.real())) {
+        let detail = match (self, found.number.real().zip(expected.number.real())) {
             (_, Some((a, b))) if exact && !found.number.is_same_integer(&expected.number) => {
                 if self.near(a, b) { " (the tolerance does not apply to two integers)" } else { "" }
                     .to_owned()
@@ -119,7 +119,7 @@ impl Values {
             _ if found.shown() == expected.shown() => format!(" (they differ at byte {})", differ_at + 1),
             _ => String::new(),
         };
-        Err(places.mismatch(WrongAnswer, &expected.shown(), &(found.shown() + &remark)))
+        Err(places.mismatch(WrongAnswer, &expected.shown(), &(found.shown() + &detail)))
     }
 
     /// Consumes the next token of the output and of the answer, and finds the first byte at which they differ.

@@ -63,7 +63,7 @@ pub(super) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -
         if let Some(other) = modes.find(|&other| Some(other) != mode) {
             return Err(Error::tool(format!("only one mode is allowed, but `{other}` is a second mode")));
         }
-        answer(&request, |files| check(mode.map(String::as_str), files, request.answer.is_some()))
+        run_check(&request, |files| check(mode.map(String::as_str), files, request.answer.is_some()))
     })
 }
 
@@ -108,7 +108,7 @@ pub fn standard_checker_main() -> ExitCode {
         let request = options.protocol.unwrap_or(own_protocol).request(arguments)?;
         words.extend(options.modes.iter().chain(&request.flags).map(String::as_str));
         let standard = Standard::parse(&words)?;
-        answer(&request, |files| standard.check(files))
+        run_check(&request, |files| standard.check(files))
     })
 }
 
@@ -156,12 +156,10 @@ impl CheckerArguments {
 }
 
 fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -> ExitCode {
-    let notice = |stdout| Ok(Reply { exit_code: 0, stdout, stderr: String::new(), files: Vec::new() });
+    let print = |stdout| Ok(Reply { exit_code: 0, stdout, stderr: String::new(), files: Vec::new() });
     let reply = CheckerArguments::read().and_then(|options| match options {
-        CheckerArguments { wants_help: true, .. } => notice(help(usage)),
-        CheckerArguments { wants_version: true, .. } => {
-            notice(format!("cairn {}\n", env!("CARGO_PKG_VERSION")))
-        }
+        _ if options.wants_help => print(help(usage)),
+        _ if options.wants_version => print(format!("cairn {}\n", env!("CARGO_PKG_VERSION"))),
         _ => work(&options),
     });
     let delivered = reply.and_then(|reply| {
@@ -179,8 +177,7 @@ fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -
 }
 
 fn help(usage: &str) -> String {
-    let protocols =
-        Protocol::ALL.map(|protocol| format!("  {protocol:<9}{}\n", protocol.synopsis())).concat();
+    let protocols = Protocol::ALL.map(|(_, name, arguments)| format!("  {name:<9}{arguments}\n")).concat();
     format!(
         "{}\n\n\
          Arguments for each protocol (set it with --protocol P or CAIRN_PROTOCOL; the default is testlib):\n\
@@ -193,7 +190,7 @@ fn help(usage: &str) -> String {
 
 /// If a file cannot be opened, the arguments may be in the wrong order, and the report argument may really be
 /// the user's answer file. So this returns an error and writes no file.
-fn answer(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
+fn run_check(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
     let paths = [Some(&request.input), Some(&request.output), request.answer.as_ref()];
     if paths.iter().flatten().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::tool("only one of the files can be standard input"));
@@ -224,8 +221,8 @@ impl Read for NoAnswer {
 /// stderr.
 fn catch_panic(check: impl FnOnce() -> Ruling) -> Ruling {
     let cause = Arc::new(OnceLock::new());
-    let noted = Arc::clone(&cause);
-    panic::set_hook(Box::new(move |panic| drop(noted.set(panic.to_string().replace('\n', " ")))));
+    let recorded = Arc::clone(&cause);
+    panic::set_hook(Box::new(move |panic| drop(recorded.set(panic.to_string().replace('\n', " ")))));
     panic::catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| {
         Ruling::jury_failure(format!("the checker {}", cause.get().map_or("panicked", String::as_str)))
     })

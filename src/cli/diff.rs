@@ -83,7 +83,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let parse = |name: &str| Standard::parse(&name.split_whitespace().collect::<Vec<_>>());
     let problem = arguments.problem.as_deref().map(|address| arguments.mode.open(address)).transpose()?;
     let options = Options {
-        checker: arguments.checker.as_deref().map(parse).transpose()?.or(problem.as_ref().map(comparison)),
+        checker: arguments.checker.as_deref().map(parse).transpose()?.or(problem.as_ref().map(checker_of)),
         labeller: None,
         context: arguments.context.into(),
         limit: arguments.limit.into(),
@@ -100,7 +100,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::well_if(same))
 }
 
-fn comparison(problem: &Problem) -> Standard {
+fn checker_of(problem: &Problem) -> Standard {
     problem.comparison().unwrap_or_else(|| {
         terminal::warn(
             "this problem's checker may accept outputs other than the answer; the diff compares tokens",

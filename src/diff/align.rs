@@ -1,19 +1,15 @@
 //! Decides which expected item corresponds to which actual item, by their keys.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-/// The indexes of two corresponding items. One of them is `None` if an item has no partner.
-pub(super) type Link = (Option<usize>, Option<usize>);
-
-/// Links every item of both sides, in order.
+/// Pairs the indexes of all items of both sides, in order. An item without a partner is paired with `None`.
 ///
 /// Contest outputs repeat a few values, so the shortest edit script often turns two wrong answers into a
 /// deletion and a distant insertion. Items are therefore paired by index, unless the script needs far fewer
 /// edits. `same_count` says that the complete sequences have the same length.
-pub(super) fn align(expected: &[u64], actual: &[u64], same_count: bool) -> Vec<Link> {
+pub(super) fn align(expected: &[u64], actual: &[u64], same_count: bool) -> Vec<[Option<usize>; 2]> {
     let script = capture_diff_slices(Algorithm::Myers, expected, actual);
     let edits = || script.iter().filter(|edit| edit.tag() != DiffTag::Equal);
     let mismatches = expected.iter().zip(actual).filter(|(left, right)| left != right).count();
@@ -24,13 +20,14 @@ pub(super) fn align(expected: &[u64], actual: &[u64], same_count: bool) -> Vec<L
         mismatches < edits().count() && 4 * mismatches <= expected.len().min(actual.len())
     };
     if by_index {
-        return side_by_side(0..expected.len(), 0..actual.len()).collect();
+        return zip_longest(0..expected.len(), 0..actual.len()).collect();
     }
-    script.iter().flat_map(|edit: &DiffOp| side_by_side(edit.old_range(), edit.new_range())).collect()
+    script.iter().flat_map(|edit| zip_longest(edit.old_range(), edit.new_range())).collect()
 }
 
-fn side_by_side(mut expected: Range<usize>, mut actual: Range<usize>) -> impl Iterator<Item = Link> {
-    std::iter::from_fn(move || Some((expected.next(), actual.next())).filter(|&link| link != (None, None)))
+/// Like `zip`, but it continues until both sides have ended.
+pub(super) fn zip_longest<I: Iterator>(mut a: I, mut b: I) -> impl Iterator<Item = [Option<I::Item>; 2]> {
+    std::iter::from_fn(move || Some([a.next(), b.next()]).filter(|pair| pair.iter().any(Option::is_some)))
 }
 
 /// The first `limit` items of each side that have no partner anywhere on the other.

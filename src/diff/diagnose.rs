@@ -1,5 +1,6 @@
 //! Describes in one line what all the differences between two outputs have in common.
 
+use super::align::zip_longest;
 use super::cursor::Cursor;
 use super::equality::{Equality, Unordered, hash};
 use crate::text::{BYTE_ORDER_MARK, Real, counted, grouped, invisible_name, is_utf16, parse_integer, quoted};
@@ -46,14 +47,14 @@ fn white_space(texts: Texts, equality: Equality) -> Option<String> {
         return None;
     }
     let lines = |side: usize| texts[side].trim_ascii_end().split(|&byte| byte == b'\n');
-    let same_lines_after = |tidy: fn(&[u8]) -> &[u8]| lines(0).map(tidy).eq(lines(1).map(tidy));
+    let same_lines_after = |trim: fn(&[u8]) -> &[u8]| lines(0).map(trim).eq(lines(1).map(trim));
     let shape = |side| lines(side).map(|line| equality.tokens(line).count());
     let without_returns = |side: usize| texts[side].iter().filter(|&&byte| byte != b'\r');
     let has_crlf = texts.map(|text| memchr::memmem::find(text, b"\r\n").is_some());
-    let shorter_by_a_break = (0..2).find(|&side| texts[1 - side].strip_suffix(b"\n") == Some(texts[side]));
-    let detail = if shorter_by_a_break.is_some_and(|side| texts[side].ends_with(b"\n")) {
+    let without_last_break = (0..2).find(|&side| texts[1 - side].strip_suffix(b"\n") == Some(texts[side]));
+    let detail = if without_last_break.is_some_and(|side| texts[side].ends_with(b"\n")) {
         "blank lines at the end".to_owned()
-    } else if let Some(side) = shorter_by_a_break {
+    } else if let Some(side) = without_last_break {
         format!("{} has no final line break", NAMES[side])
     } else if has_crlf[0] != has_crlf[1] && without_returns(0).eq(without_returns(1)) {
         format!("{} ends its lines with CRLF", NAMES[usize::from(has_crlf[1])])
@@ -78,21 +79,21 @@ fn letter_case(texts: Texts, equality: Equality) -> Option<String> {
 
 fn early_stop(texts: Texts, equality: Equality) -> Option<String> {
     let [mut expected, actual] = texts.map(|text| equality.tokens(text));
-    let (mut actual, mut right) = (actual.peekable(), 0);
+    let (mut actual, mut matched) = (actual.peekable(), 0);
     while let Some(found) = actual.next() {
         let wanted = expected.next()?;
         // A program that is killed may print only a part of its last token.
-        let cut_short = actual.peek().is_none() && texts[1].ends_with(found) && wanted.starts_with(found);
-        if !cut_short && !equality.same_token(wanted, found) {
+        let truncated = actual.peek().is_none() && texts[1].ends_with(found) && wanted.starts_with(found);
+        if !truncated && !equality.same_token(wanted, found) {
             return None;
         }
-        right += 1;
+        matched += 1;
     }
-    let tokens = right + expected.count();
+    let tokens = matched + expected.count();
     let [all, printed] = texts.map(|text| Cursor::new(text, equality).count());
-    let (done, total, unit) = if printed < all { (printed, all, "line") } else { (right, tokens, "token") };
+    let (done, total, unit) = if printed < all { (printed, all, "line") } else { (matched, tokens, "token") };
     let (done, total) = (grouped(done as u64), counted(total, unit));
-    (right < tokens).then(|| format!("the output stops early, after {done} of {total}"))
+    (matched < tokens).then(|| format!("the output stops early, after {done} of {total}"))
 }
 
 fn extra_lines(texts: Texts, equality: Equality) -> Option<String> {
@@ -111,11 +112,9 @@ fn extra_lines(texts: Texts, equality: Equality) -> Option<String> {
 }
 
 fn invisible_character(texts: Texts, equality: Equality) -> Option<String> {
-    let [mut expected, mut actual] = texts.map(|text| equality.tokens(text));
-    let pairs =
-        std::iter::from_fn(|| Some([expected.next(), actual.next()]).filter(|pair| *pair != [None; 2]));
-    let tokens =
-        pairs.map(|pair| pair.map(Option::unwrap_or_default)).find(|[a, b]| !equality.same_token(a, b))?;
+    let [expected, actual] = texts.map(|text| equality.tokens(text));
+    let mut pairs = zip_longest(expected, actual).map(|pair| pair.map(Option::unwrap_or_default));
+    let tokens = pairs.find(|[a, b]| !equality.same_token(a, b))?;
     let names = tokens
         .map(|token| token.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).find_map(invisible_name));
     let (side, name) = match names {

@@ -45,9 +45,7 @@ impl Equality {
             },
             line_ends_count: sequence.layout == Layout::Exact
                 && matches!(checker, None | Some(Standard::Kattis(_))),
-            skips_mark: checker.map_or([false; 2], |checker| {
-                [checker.skips_mark_in_answer(), checker.skips_mark_in_output()]
-            }),
+            skips_mark: checker.map_or([false; 2], Standard::skips_byte_order_mark),
         }
     }
 

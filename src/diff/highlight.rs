@@ -17,7 +17,7 @@ const LONG_PREFIX: usize = 12;
 const LOOKAHEAD: usize = 4 * SHOWN;
 
 /// A line that has no partner, or that is equal to its partner.
-pub(super) fn whole(piece: Piece, changed: bool) -> Line {
+pub(super) fn entire_line(piece: Piece, changed: bool) -> Line {
     let text = piece.text.strip_suffix(b"\n").unwrap_or(piece.text);
     excerpt(Piece { text, ..piece }, changed.then_some(0..text.len()).as_slice(), 0)
 }
@@ -55,7 +55,7 @@ fn marks_in_order(texts: [&[u8]; 2], equality: Equality) -> ([Vec<Range<usize>>;
         atoms[side].iter().map(|atom| equality.token_key(&texts[side][atom.clone()])).collect::<Vec<_>>()
     });
     let mut marks = [Vec::new(), Vec::new()];
-    for (left, right) in align(&keys[0], &keys[1], same_count) {
+    for [left, right] in align(&keys[0], &keys[1], same_count) {
         let (left, right) = (left.map(|at| &atoms[0][at]), right.map(|at| &atoms[1][at]));
         if !left.zip(right).is_some_and(|(left, right)| agree(left, right)) {
             marks[0].extend(left.cloned());

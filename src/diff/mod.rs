@@ -23,14 +23,12 @@ use crate::text::show_size;
 /// The largest file that is compared. Both files are loaded into memory.
 const MAX_SIZE: u64 = 1 << 30;
 
-/// Names the case to which a line of the expected output belongs, counted from 1.
-pub(crate) type Labeller<'a> = &'a dyn Fn(u64) -> Option<String>;
-
 #[derive(Clone)]
 pub(crate) struct Options<'a> {
     /// The checker that decides what is equal. Without one, every byte must match.
     pub(crate) checker: Option<Standard>,
-    pub(crate) labeller: Option<Labeller<'a>>,
+    /// Names the case to which a line of the expected output belongs, counted from 1.
+    pub(crate) labeller: Option<&'a dyn Fn(u64) -> Option<String>>,
     /// The number of equal rows to show before and after a row that differs.
     pub(crate) context: usize,
     /// The maximum number of differing rows to show.

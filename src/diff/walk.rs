@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::align::{align, unmatched};
+use super::align::{align, unmatched, zip_longest};
 use super::cursor::{Cursor, Piece};
 use super::equality::{Equality, Unordered};
 use super::{Hunk, Kind, Options, Row, highlight};
@@ -17,12 +17,21 @@ const KEYED_BYTES: usize = 256;
 /// The hunks, and whether there are more differences than they contain.
 pub(super) fn hunks(texts: [&[u8]; 2], equality: Equality, options: &Options) -> (Vec<Hunk>, bool) {
     let sides = texts.map(|text| Cursor::new(text, equality));
-    let mut rows = Rows::new(equality, options);
+    let mut rows = Rows {
+        equality,
+        options,
+        hunks: Vec::new(),
+        differing: 0,
+        truncated: false,
+        context_left: 0,
+        recent: VecDeque::new(),
+        needs_new_hunk: true,
+    };
     if matches!(equality.unordered, Unordered::Lines | Unordered::Tokens) {
         let [missing, extra] = unmatched(sides, |piece| equality.line_key(piece.text), options.limit + 1);
-        for at in 0..missing.len().max(extra.len()) {
-            missing.get(at).inspect(|&&piece| rows.differ(Some(piece), None));
-            extra.get(at).inspect(|&&piece| rows.differ(None, Some(piece)));
+        for [missing, extra] in zip_longest(missing.into_iter(), extra.into_iter()) {
+            missing.inspect(|&piece| rows.add_different(Some(piece), None));
+            extra.inspect(|&piece| rows.add_different(None, Some(piece)));
         }
     } else {
         in_order(sides, &mut rows);
@@ -30,22 +39,22 @@ pub(super) fn hunks(texts: [&[u8]; 2], equality: Equality, options: &Options) ->
     (rows.hunks, rows.truncated)
 }
 
-fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a, '_>) {
+fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a>) {
     let equality = rows.equality;
     let gap = |count: &dyn Fn(&Cursor) -> usize| count(&expected).abs_diff(count(&actual));
     let line_gap = gap(&|side| side.clone().count());
     let free = equality.layout == Layout::Free;
     // Each added or missing line has a token. If fewer tokens differ, the line breaks have moved.
-    let rewrapped = free && gap(&|side| equality.tokens(side.rest).count()) < line_gap.max(1);
-    let pair_by_index = rewrapped || (line_gap == 0 && rows.options.labeller.is_some());
+    let breaks_moved = free && gap(&|side| equality.tokens(side.rest).count()) < line_gap.max(1);
+    let pair_by_index = breaks_moved || (line_gap == 0 && rows.options.labeller.is_some());
     while !rows.truncated {
-        if rows.context_due == 0 {
+        if rows.context_left == 0 {
             skip_shared(&mut expected, &mut actual, rows.options.context);
         }
         let (mut expected_after, mut actual_after) = (expected.clone(), actual.clone());
         let wanted = expected_after.next();
         let found = match wanted {
-            Some(line) if rewrapped || (free && line_gap > 0) => {
+            Some(line) if breaks_moved || (free && line_gap > 0) => {
                 actual_after.tokens(equality.tokens(line.text).count())
             }
             _ => actual_after.next(),
@@ -53,11 +62,11 @@ fn in_order<'a>([mut expected, mut actual]: [Cursor<'a>; 2], rows: &mut Rows<'a,
         match (wanted, found) {
             (None, None) => return,
             (Some(wanted), Some(found)) if equality.same_line(wanted.text, found.text) => {
-                rows.agree(wanted, found)
+                rows.add_equal(wanted, found)
             }
-            _ if pair_by_index => rows.differ(wanted, found),
+            _ if pair_by_index => rows.add_different(wanted, found),
             _ => {
-                cross_difference(&mut expected, &mut actual, line_gap == 0, rows);
+                read_difference(&mut expected, &mut actual, line_gap == 0, rows);
                 continue;
             }
         }
@@ -75,80 +84,66 @@ fn skip_shared(expected: &mut Cursor, actual: &mut Cursor, context: usize) {
 }
 
 /// Consumes at least one line, and continues until the two sides match again.
-fn cross_difference<'a>(
+fn read_difference<'a>(
     expected: &mut Cursor<'a>,
     actual: &mut Cursor<'a>,
     same_count: bool,
-    rows: &mut Rows<'a, '_>,
+    rows: &mut Rows<'a>,
 ) {
     let equality = rows.equality;
     let [expected_keys, actual_keys] = [&*expected, &*actual].map(|side| {
         let key = |line: Piece| equality.line_key(&line.text[..line.text.len().min(KEYED_BYTES)]);
         side.clone().take(LOOKAHEAD).map(key).collect::<Vec<_>>()
     });
-    for (left, right) in align(&expected_keys, &actual_keys, same_count) {
+    for [left, right] in align(&expected_keys, &actual_keys, same_count) {
         match (left.and_then(|_| expected.next()), right.and_then(|_| actual.next())) {
             (Some(wanted), Some(found)) if equality.same_line(wanted.text, found.text) => {
-                return rows.agree(wanted, found);
+                return rows.add_equal(wanted, found);
             }
-            (wanted, found) => rows.differ(wanted, found),
+            (wanted, found) => rows.add_different(wanted, found),
         }
     }
 }
 
 /// Collects rows into hunks.
-struct Rows<'a, 'o> {
+struct Rows<'a> {
     equality: Equality,
-    options: &'o Options<'o>,
+    options: &'a Options<'a>,
     hunks: Vec<Hunk>,
     differing: usize,
     truncated: bool,
     /// The number of equal rows that must still be shown after the last difference.
-    context_due: usize,
+    context_left: usize,
     /// The latest equal rows after those. They are the context before the next difference.
     recent: VecDeque<(Piece<'a>, Piece<'a>)>,
     /// Whether rows have been dropped since the last hunk.
-    has_gap: bool,
+    needs_new_hunk: bool,
 }
 
-impl<'a, 'o> Rows<'a, 'o> {
-    fn new(equality: Equality, options: &'o Options<'o>) -> Self {
-        let (hunks, recent) = (Vec::new(), VecDeque::new());
-        Self {
-            equality,
-            options,
-            hunks,
-            differing: 0,
-            truncated: false,
-            context_due: 0,
-            recent,
-            has_gap: true,
-        }
-    }
-
-    fn agree(&mut self, expected: Piece<'a>, actual: Piece<'a>) {
+impl<'a> Rows<'a> {
+    fn add_equal(&mut self, expected: Piece<'a>, actual: Piece<'a>) {
         if self.truncated {
             return;
         }
-        if self.context_due > 0 {
-            self.context_due -= 1;
+        if self.context_left > 0 {
+            self.context_left -= 1;
             return self.push(Kind::Same, Some(expected), Some(actual));
         }
         self.recent.push_back((expected, actual));
         if self.recent.len() > self.options.context {
             self.recent.pop_front();
-            self.has_gap = true;
+            self.needs_new_hunk = true;
         }
     }
 
-    fn differ(&mut self, expected: Option<Piece>, actual: Option<Piece>) {
+    fn add_different(&mut self, expected: Option<Piece>, actual: Option<Piece>) {
         if self.differing == self.options.limit {
             self.truncated = true;
             return;
         }
         self.differing += 1;
-        self.context_due = self.options.context;
-        if std::mem::take(&mut self.has_gap) {
+        self.context_left = self.options.context;
+        if std::mem::take(&mut self.needs_new_hunk) {
             self.hunks.push(Hunk { rows: Vec::new() });
         }
         while let Some((expected, actual)) = self.recent.pop_front() {
@@ -169,7 +164,7 @@ impl<'a, 'o> Rows<'a, 'o> {
             (Kind::Changed, Some(expected), Some(actual)) => {
                 highlight::changed([expected, actual], self.equality).map(Some)
             }
-            _ => [expected, actual].map(|piece| Some(highlight::whole(piece?, kind != Kind::Same))),
+            _ => [expected, actual].map(|piece| Some(highlight::entire_line(piece?, kind != Kind::Same))),
         };
         let label = label.map(|label| printable(label.as_bytes()));
         if let Some(hunk) = self.hunks.last_mut() {

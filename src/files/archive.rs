@@ -83,8 +83,8 @@ fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
     }
     let (mut files, mut links) = (BTreeMap::new(), Vec::new());
     for index in 0..archive.len() {
-        let about = archive.by_index_data(index).map_err(|cause| damaged("its directory", cause))?;
-        let written = decode(about.name_raw()).replace('\\', "/");
+        let header = archive.by_index_data(index).map_err(|cause| damaged("its directory", cause))?;
+        let written = decode(header.name_raw()).replace('\\', "/");
         let Some(name) = inner_name(&written).filter(|_| written.split('/').all(|part| part != "..")) else {
             return Err(Error::problem(format!(
                 "the entry `{written}` would be outside the archive's folder"
@@ -93,20 +93,20 @@ fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
         if written.ends_with('/') || name.is_empty() || !is_wanted(&name) {
             continue;
         }
-        let entry = Entry { index, size: about.size(), checksum: about.crc32() };
-        if about.is_symlink() {
+        let entry = Entry { index, size: header.size(), checksum: header.crc32() };
+        if header.is_symlink() {
             links.push((name, link_target(archive, entry, &written)?));
         } else if files.insert(name, entry).is_some() {
             return Err(Error::problem(format!("two of its entries are named `{written}`")));
         }
     }
-    follow(&links, &mut files)?;
+    resolve_links(&links, &mut files)?;
     check_limits(files.len(), files.values().fold(0, |sum, file| file.size.saturating_add(sum)))?;
     for name in files.keys() {
         if name.matches('/').count() > MAX_DEPTH {
             return Err(Error::problem(format!("`{name}` is more than {MAX_DEPTH} folders deep")));
         }
-        if below(&files, name).next().is_some() {
+        if inside(&files, name).next().is_some() {
             return Err(Error::problem(format!("`{name}` is both a file and a folder")));
         }
     }
@@ -142,7 +142,7 @@ fn link_target(archive: &mut Archive, link: Entry, name: &str) -> Result<String>
 }
 
 /// The files in a folder. Each name is relative to the folder and starts with `/`.
-fn below<'a>(files: &'a BTreeMap<String, Entry>, folder: &str) -> impl Iterator<Item = (&'a str, Entry)> {
+fn inside<'a>(files: &'a BTreeMap<String, Entry>, folder: &str) -> impl Iterator<Item = (&'a str, Entry)> {
     let length = folder.len();
     // `0` is the character after `/`.
     files
@@ -151,13 +151,13 @@ fn below<'a>(files: &'a BTreeMap<String, Entry>, folder: &str) -> impl Iterator<
 }
 
 /// Adds a copy of each link's target under the name of the link.
-fn follow(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Result<()> {
+fn resolve_links(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Result<()> {
     for _ in 0..MAX_LINKS {
         for (name, target) in links {
             if target.is_empty() || name.starts_with(&format!("{target}/")) {
                 return Err(Error::problem(format!("`{name}` is a link to a folder that contains it")));
             }
-            let found = files.get(target).map(|&entry| ("", entry)).into_iter().chain(below(files, target));
+            let found = files.get(target).map(|&entry| ("", entry)).into_iter().chain(inside(files, target));
             let copies: Vec<_> = found.map(|(rest, entry)| (format!("{name}{rest}"), entry)).collect();
             for (copy, entry) in copies {
                 if files.insert(copy, entry).is_some_and(|other| other.index != entry.index) {
@@ -167,12 +167,12 @@ fn follow(links: &[(String, String)], files: &mut BTreeMap<String, Entry>) -> Re
             check_limits(files.len(), 0)?;
         }
     }
-    match links.iter().find(|(name, _)| !files.contains_key(name) && below(files, name).next().is_none()) {
-        Some((name, _)) => {
-            Err(Error::problem(format!("`{name}` is a link to a file that is not in the archive")))
+    for (name, _) in links {
+        if !files.contains_key(name) && inside(files, name).next().is_none() {
+            return Err(Error::problem(format!("`{name}` is a link to a file that is not in the archive")));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 fn extract(archive: &mut Archive, entries: &BTreeMap<String, Entry>, folder: &Path) -> Result<()> {

@@ -33,25 +33,25 @@ enum Storage {
 impl Blob {
     pub(crate) fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         let bytes = bytes.into();
-        Self::at(bytes.len() as u64, Storage::Memory(bytes))
+        Self::stored(bytes.len() as u64, Storage::Memory(bytes))
     }
 
     /// A regular file. It is read only when its content is needed.
     pub(crate) fn file(path: impl Into<PathBuf>) -> Result<Self> {
         let path = path.into();
-        let about = fs::metadata(&path).map_err(Error::io("read", &path))?;
-        if !about.is_file() {
+        let metadata = fs::metadata(&path).map_err(Error::io("read", &path))?;
+        if !metadata.is_file() {
             return Err(Error::tool(format!("cannot read {}: it is not a file", path.display())));
         }
-        Ok(Self::at(about.len(), Storage::File(path)))
+        Ok(Self::stored(metadata.len(), Storage::File(path)))
     }
 
     /// A file that could not be opened. Every read of it fails again and reports the cause.
     pub(crate) fn unreadable(path: &Path) -> Self {
-        Self::at(0, Storage::File(path.to_owned()))
+        Self::stored(0, Storage::File(path.to_owned()))
     }
 
-    fn at(size: u64, storage: Storage) -> Self {
+    fn stored(size: u64, storage: Storage) -> Self {
         Self(Arc::new(Content { storage, size, digest: OnceLock::new() }))
     }
 

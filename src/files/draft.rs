@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+#[cfg(target_os = "linux")]
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+
 use super::{Blob, TEMPORARY_PREFIX};
 use crate::error::{Error, Result};
 
@@ -91,8 +94,9 @@ impl Draft {
 
     /// Every file, link and empty folder in the old folder, including hidden ones.
     pub(crate) fn old_entries(&self) -> Result<Vec<PathBuf>> {
-        let (mut entries, mut open) = (Vec::new(), Vec::from_iter(self.target.exists().then(PathBuf::new)));
-        while let Some(inner) = open.pop() {
+        let (mut entries, mut pending) =
+            (Vec::new(), Vec::from_iter(self.target.exists().then(PathBuf::new)));
+        while let Some(inner) = pending.pop() {
             let folder = self.target.join(&inner);
             let found = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
             let found = found.map_err(Error::io("read", &folder))?;
@@ -101,7 +105,7 @@ impl Draft {
             }
             for entry in found {
                 let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-                (if is_folder { &mut open } else { &mut entries }).push(inner.join(entry.file_name()));
+                (if is_folder { &mut pending } else { &mut entries }).push(inner.join(entry.file_name()));
             }
         }
         entries.sort();
@@ -114,7 +118,8 @@ impl Draft {
             fs::create_dir_all(&self.path)?;
             if let Ok(old) = fs::metadata(&self.target) {
                 fs::set_permissions(&self.path, old.permissions())?;
-                if exchange(&self.path, &self.target) {
+                #[cfg(target_os = "linux")]
+                if renameat_with(CWD, &self.path, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
                     return Ok(());
                 }
                 fs::rename(&self.target, self.backup())?;
@@ -129,15 +134,4 @@ impl Drop for Draft {
     fn drop(&mut self) {
         self.clear();
     }
-}
-
-#[cfg(target_os = "linux")]
-fn exchange(a: &Path, b: &Path) -> bool {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn exchange(_: &Path, _: &Path) -> bool {
-    false
 }

@@ -27,13 +27,13 @@ pub(crate) const MAX_TEXT_FILE: u64 = 16 << 20;
 /// The folder for cached results. It may not exist, and it may not be writable.
 pub(crate) fn cache_folder() -> PathBuf {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let users = || match std::env::consts::OS {
+    let user_cache = || match std::env::consts::OS {
         "windows" => variable("LOCALAPPDATA"),
         "macos" => Some(variable("HOME")?.join("Library/Caches")),
         _ => variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache"))),
     };
     // Other users could put false results in a shared temporary folder, so the last choice is local.
-    let folder = variable("CAIRN_CACHE").or_else(|| Some(users()?.join("cairn")));
+    let folder = variable("CAIRN_CACHE").or_else(|| Some(user_cache()?.join("cairn")));
     let folder = folder.unwrap_or_else(|| PathBuf::from(".cairn-cache"));
     std::path::absolute(&folder).unwrap_or(folder)
 }

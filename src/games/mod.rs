@@ -41,37 +41,29 @@ fn read_piles(case: &Case) -> Result<Vec<i64>, Error> {
     case.ints("piles")?.iter().map(|&pile| check_range("a pile", pile, LARGEST_PILE)).collect()
 }
 
-/// Calls `visit` on every sorted list of 1 to `most_piles` piles with at most `stones` stones in total, and
-/// returns the number of lists.
-fn each_small_position(
-    most_piles: usize,
-    stones: i64,
-    visit: &mut impl FnMut(&[i64]) -> Result<(), String>,
-) -> Result<u64, String> {
-    fn extend(
-        piles: &mut Vec<i64>,
-        most_piles: usize,
-        stones: i64,
-        visit: &mut impl FnMut(&[i64]) -> Result<(), String>,
-    ) -> Result<u64, String> {
-        let mut count = 0;
+/// Every sorted list of 1 to `most_piles` piles with at most `stones` stones in total.
+fn small_positions(most_piles: usize, stones: i64) -> impl Iterator<Item = Vec<i64>> {
+    let mut stack: Vec<_> = (1..=stones).rev().map(|pile| vec![pile]).collect();
+    std::iter::from_fn(move || {
+        let piles = stack.pop()?;
         if piles.len() < most_piles {
-            for pile in piles.last().copied().unwrap_or(1)..=stones {
-                piles.push(pile);
-                visit(piles)?;
-                count += 1 + extend(piles, most_piles, stones - pile, visit)?;
-                piles.pop();
-            }
+            let next_piles = *piles.last()?..=stones - piles.iter().sum::<i64>();
+            stack.extend(next_piles.rev().map(|pile| [&piles[..], &[pile]].concat()));
         }
-        Ok(count)
-    }
-    extend(&mut Vec::new(), most_piles, stones, visit)
+        Some(piles)
+    })
 }
 
-/// `a`, `a and b`, or `a, b and c`.
-fn join_with_and(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_formula_agrees_with_brute_force() {
+        // These two are tested on every valid input.
+        assert_eq!(brave_game::BraveGame::prove(false), Ok(1_000_000));
+        assert_eq!(public_sale::PublicSale::prove(false), Ok(1099 * 1099));
+        assert!(spring_nim::SpringNim::prove(false).unwrap() > 4000);
+        assert_eq!(stone_game::StoneGame::prove(false), Ok(60_087));
     }
 }

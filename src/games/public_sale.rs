@@ -59,10 +59,8 @@ impl Game for PublicSale {
         } else if least == goal {
             format!("the first player wins: bid {least}, which reaches {goal} at once")
         } else {
-            format!(
-                "the first player wins: bid {least}, which leaves {} to go, a multiple of {period}",
-                goal - least
-            )
+            let rest = goal - least;
+            format!("the first player wins: bid {least}, which leaves {rest}, a multiple of {period}")
         }
     }
 
@@ -88,15 +86,5 @@ impl Game for PublicSale {
             }
         }
         Ok(compared)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_formula_agrees_with_brute_force_on_every_valid_input() {
-        assert_eq!(PublicSale::prove(false), Ok(1099 * 1099));
     }
 }

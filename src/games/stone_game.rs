@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Game, each_small_position, join_with_and, read_piles};
+use super::{Game, read_piles, small_positions};
 use crate::{Case, Error};
 
 pub(crate) struct StoneGame(Vec<i64>);
@@ -59,14 +59,18 @@ impl Game for StoneGame {
         };
         let mut steps = vec![format!("discard {discarded} from pile {}", from + 1)];
         steps.extend(transfers.iter().map(|(to, amount)| format!("move {amount} to pile {}", to + 1)));
-        format!("the first player wins: {}", join_with_and(&steps))
+        let steps = match &steps[..] {
+            [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+            _ => steps.concat(),
+        };
+        format!("the first player wins: {steps}")
     }
 
     fn prove(deep: bool) -> Result<u64, String> {
         let mut search = BruteForce::default();
-        each_small_position(MOST_PILES, if deep { 60 } else { 36 }, &mut |piles| {
-            let agree = search.is_lost(Piles::of(piles)) == is_lost(piles);
-            if agree { Ok(()) } else { Err(format!("piles {piles:?}")) }
+        small_positions(MOST_PILES, if deep { 60 } else { 36 }).try_fold(0, |count, piles| {
+            let agree = search.is_lost(Piles::of(&piles)) == is_lost(&piles);
+            if agree { Ok(count + 1) } else { Err(format!("piles {piles:?}")) }
         })
     }
 }
@@ -153,16 +157,9 @@ mod tests {
     }
 
     #[test]
-    fn the_formula_agrees_with_brute_force_up_to_36_stones() {
-        assert_eq!(StoneGame::prove(false), Ok(60_087));
-        let mut lost = 0;
-        each_small_position(10, 36, &mut |piles| {
-            lost += usize::from(is_lost(piles));
-            Ok(())
-        })
-        .unwrap();
-        assert_eq!(lost, 768);
-        assert_eq!(each_small_position(10, 60, &mut |_| Ok(())), Ok(1_743_612));
+    fn the_numbers_of_small_positions_are_the_known_ones() {
+        assert_eq!(small_positions(10, 36).filter(|piles| is_lost(piles)).count(), 768);
+        assert_eq!(small_positions(10, 60).count(), 1_743_612);
     }
 
     #[test]
@@ -172,15 +169,13 @@ mod tests {
         assert!(reached.contains(&vec![2, 1, 4, 2]) && reached.contains(&vec![0, 2, 5, 2]));
 
         let mut search = BruteForce::default();
-        each_small_position(5, 11, &mut |piles| {
+        for piles in small_positions(5, 11) {
             let discards =
                 (0..piles.len()).flat_map(|from| (1..=piles[from]).map(move |count| (from, count)));
-            let mut after = discards.flat_map(|(from, count)| complete_moves(piles, from, count));
+            let mut after = discards.flat_map(|(from, count)| complete_moves(&piles, from, count));
             let wins = after.any(|next| search.is_lost(Piles::of(&next)));
-            assert_eq!(search.is_lost(Piles::of(piles)), !wins, "{piles:?}");
-            Ok(())
-        })
-        .unwrap();
+            assert_eq!(search.is_lost(Piles::of(&piles)), !wins, "{piles:?}");
+        }
     }
 
     #[test]

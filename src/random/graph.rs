@@ -75,20 +75,20 @@ impl Graph {
         Self { directed: true, acyclic: true, ..self }
     }
 
-    fn has_both_ways(self) -> bool {
+    fn has_two_directions(self) -> bool {
         self.directed && !self.acyclic
     }
 
     /// The number of possible edges between different nodes.
     fn pairs(self) -> u64 {
         let ordered = self.nodes as u64 * self.nodes.saturating_sub(1) as u64;
-        if self.has_both_ways() { ordered } else { ordered / 2 }
+        if self.has_two_directions() { ordered } else { ordered / 2 }
     }
 
     /// The edge with this index, which must be less than [`Graph::pairs`].
     fn pair(self, number: u64) -> (usize, usize) {
         let (number, flip) =
-            if self.has_both_ways() { (number / 2, number % 2 == 1) } else { (number, false) };
+            if self.has_two_directions() { (number / 2, number % 2 == 1) } else { (number, false) };
         let high = (8 * number + 1).isqrt().div_ceil(2);
         let (low, high) = ((number - high * (high - 1) / 2) as usize, high as usize);
         if flip { (high, low) } else { (low, high) }
@@ -141,7 +141,7 @@ impl Random {
         // In the spanning tree, each node except the first is the second end of exactly one edge.
         let mut toward_root = vec![(usize::MAX, false); if edges.is_empty() { 0 } else { graph.nodes }];
         for edge in &mut edges {
-            let flip = if graph.has_both_ways() { self.chance(1, 2) } else { edge.0 > edge.1 };
+            let flip = if graph.has_two_directions() { self.chance(1, 2) } else { edge.0 > edge.1 };
             toward_root[edge.1] = (edge.0, flip);
             *edge = if flip { (edge.1, edge.0) } else { *edge };
         }

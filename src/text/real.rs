@@ -42,8 +42,8 @@ impl Real {
     #[inline]
     pub(crate) fn is_near(self, expected: Self, absolute: f64, relative: f64) -> bool {
         // At the scale of the larger number nothing overflows, and anything that underflows is negligible.
-        let sized = [self, expected].into_iter().filter(|real| real.value != 0.0);
-        let unit = sized.map(|real| real.scale).max().unwrap_or(0);
+        let nonzero = [self, expected].into_iter().filter(|real| real.value != 0.0);
+        let unit = nonzero.map(|real| real.scale).max().unwrap_or(0);
         let [found, expected] = [self, expected].map(|real| shifted(real.value, real.scale - unit));
         let error = (found - expected).abs();
         error <= shifted(absolute, -unit) || error <= relative * expected.abs()
@@ -194,20 +194,6 @@ mod tests {
     }
 
     #[test]
-    fn short_decimals_are_read_as_the_standard_library_reads_them() {
-        let mut random = crate::Random::new("short decimals");
-        for _ in 0..20_000 {
-            let token: Vec<u8> = (0..random.int(0..=17)).map(|_| *random.pick(b"00123456789999.-")).collect();
-            let [fast, general] = [Real::parse(&token), Real::parse_any(&token)];
-            assert_eq!(
-                fast.map(|real| real.value.to_bits()),
-                general.map(|real| real.value.to_bits()),
-                "{token:?}"
-            );
-        }
-    }
-
-    #[test]
     fn only_decimal_numbers_parse() {
         for token in
             ["", ".", "-", "e1", ".e1", "1e", "1e+", "0x10", "nan", "inf", "-infinity", "1.2.3", "1\0"]
@@ -220,14 +206,16 @@ mod tests {
     }
 
     #[test]
-    fn parsing_in_pieces_gives_the_same_number() {
+    fn the_fast_path_the_standard_library_and_parsing_in_pieces_give_the_same_number() {
         let mut random = Random::new("real");
-        for _ in 0..50_000 {
-            let token: Vec<u8> =
-                (0..random.int(0..=22)).map(|_| *random.pick(b"0000112345678999..e-+")).collect();
-            let mut parser = NumberParser::default();
+        let bits = |real: Option<Real>| real.map(|real| real.value.to_bits());
+        for (alphabet, longest) in [("00123456789999.-", 17), ("0000112345678999..e-+", 22)].repeat(50_000) {
+            let length = random.index(longest + 1);
+            let token = random.string(length, alphabet).into_bytes();
+            let (parsed, mut parser) = (Real::parse(&token), NumberParser::default());
+            assert_eq!(bits(parsed), bits(Real::parse_any(&token)), "{}", token.escape_ascii());
             token.chunks(3).for_each(|piece| parser.feed(piece));
-            assert_eq!(parser.real(), Real::parse(&token), "{}", token.escape_ascii());
+            assert_eq!(parser.real(), parsed, "{}", token.escape_ascii());
         }
     }
 

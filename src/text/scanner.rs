@@ -66,7 +66,7 @@ pub(crate) struct Scanner<'a> {
     counted: usize,
     known: Position,
     /// The first bytes of the stream, for [`Scanner::is_utf16`].
-    opening: Vec<u8>,
+    first_bytes: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
@@ -80,14 +80,14 @@ impl<'a> Scanner<'a> {
             failure: None,
             counted: 0,
             known: Position::START,
-            opening: Vec::new(),
+            first_bytes: Vec::new(),
         }
     }
 
     /// Whether the stream is in UTF-16. It reads more of the stream only if it has already seen a NUL byte.
     pub(crate) fn is_utf16(&mut self) -> bool {
-        self.window(if self.opening.contains(&0) { UTF16_SAMPLE_SIZE } else { 0 });
-        is_utf16(&self.opening)
+        self.window(if self.first_bytes.contains(&0) { UTF16_SAMPLE_SIZE } else { 0 });
+        is_utf16(&self.first_bytes)
     }
 
     /// The buffered bytes that are not consumed yet: at least `wanted` of them, unless the stream ends first.
@@ -253,8 +253,8 @@ impl<'a> Scanner<'a> {
             match self.source.read(&mut self.buffer[self.filled..]) {
                 Ok(0) => self.ended = true,
                 Ok(count) => {
-                    let kept = count.min(UTF16_SAMPLE_SIZE - self.opening.len());
-                    self.opening.extend_from_slice(&self.buffer[self.filled..][..kept]);
+                    let kept = count.min(UTF16_SAMPLE_SIZE - self.first_bytes.len());
+                    self.first_bytes.extend_from_slice(&self.buffer[self.filled..][..kept]);
                     self.filled += count;
                 }
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
