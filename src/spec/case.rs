@@ -5,9 +5,9 @@ use std::fmt;
 use super::Spec;
 use super::expr::{Slot, Values};
 use super::model::{Kind, Level};
-use super::read::Listener;
+use super::read::{Listener, read_input};
 use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::text::{Scanner, quoted};
 
 /// How many names a displayed case shows, and how many elements of each.
 const SHOWN_NAMES: usize = 6;
@@ -111,21 +111,25 @@ impl fmt::Display for Case {
     }
 }
 
-/// Fills one [`Case`] after another, and passes each to `visit`.
-pub(super) struct CaseVisitor<F, E> {
+/// Reads `input` leniently and passes each case to `visit`. Returns the error with which `visit` stopped it.
+pub(super) fn visit_cases<E>(
+    spec: &Spec,
+    input: &mut Scanner,
+    visit: impl FnMut(&Case) -> Result<(), E>,
+) -> Result<Option<E>> {
+    let columns = vec![Column::default(); spec.model.variables.len()];
+    let case = Case { spec: spec.clone(), number: 0, columns };
+    let mut visitor = CaseVisitor { case, header: Vec::new(), visit, error: None };
+    let outcome = read_input::<_, false>(&spec.model, input, &mut visitor);
+    if visitor.error.is_some() { Ok(visitor.error) } else { outcome.map(|_| None) }
+}
+
+struct CaseVisitor<F, E> {
     case: Case,
     /// How many values of each column come before the cases.
     header: Vec<(usize, usize)>,
     visit: F,
-    /// The error with which `visit` stopped the reading.
-    pub(super) error: Option<E>,
-}
-
-impl<F, E> CaseVisitor<F, E> {
-    pub(super) fn new(spec: &Spec, visit: F) -> Self {
-        let columns = vec![Column::default(); spec.model.variables.len()];
-        Self { case: Case { spec: spec.clone(), number: 0, columns }, header: Vec::new(), visit, error: None }
-    }
+    error: Option<E>,
 }
 
 impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {

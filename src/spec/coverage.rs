@@ -16,20 +16,9 @@ pub(crate) struct Coverage {
     sums: Vec<bool>,
 }
 
-/// A value that a variable should take in some input.
-#[derive(Clone, Debug, PartialEq)]
-struct Target {
-    value: Expr,
-    side: Side,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Side {
-    Low,
-    High,
-    /// A word of a list.
-    Choice,
-}
+/// A value that a variable should take in some input, and the preset `min` or `max` for that end of
+/// the range. A word of a list has no such preset.
+type Target = (Expr, Option<&'static str>);
 
 /// The separate limits in a bound. For example, `min(2e5, n)` has two.
 fn limits(end: &Expr, function: Binary) -> Vec<Expr> {
@@ -42,13 +31,13 @@ fn limits(end: &Expr, function: Binary) -> Vec<Expr> {
 }
 
 fn targets(variable: &Variable) -> Vec<Target> {
-    let on = |side| move |value| Target { value, side };
+    let with = |end| move |value| (value, end);
     match &variable.kind {
-        Kind::Word(words) => (0..words.len() as i128).map(Expr::Number).map(on(Side::Choice)).collect(),
+        Kind::Word(words) => (0..words.len() as i128).map(Expr::Number).map(with(None)).collect(),
         _ if variable.low == variable.high => Vec::new(),
         _ => {
-            let lows = limits(&variable.low, Binary::Max).into_iter().map(on(Side::Low));
-            lows.chain(limits(&variable.high, Binary::Min).into_iter().map(on(Side::High))).collect()
+            let lows = limits(&variable.low, Binary::Max).into_iter().map(with(Some("min")));
+            lows.chain(limits(&variable.high, Binary::Min).into_iter().map(with(Some("max")))).collect()
         }
     }
 }
@@ -68,10 +57,8 @@ impl Coverage {
     /// are equal in both specs count.
     pub(crate) fn merge(&mut self, other: Self) {
         let (model, other_model) = (&self.spec.model, &other.spec.model);
-        for ((missing, theirs), variable) in
-            self.missing.iter_mut().zip(&other.missing).zip(&other_model.variables)
-        {
-            let shared = targets(variable);
+        for (slot, (missing, theirs)) in self.missing.iter_mut().zip(&other.missing).enumerate() {
+            let shared = targets(&other_model.variables[slot]);
             missing.retain(|target| theirs.contains(target) || !shared.contains(target));
         }
         self.variants.iter_mut().zip(other.variants).for_each(|(ours, theirs)| *ours |= theirs);
@@ -82,7 +69,7 @@ impl Coverage {
 
     #[inline(never)]
     fn reach(&mut self, slot: Slot, number: i64, values: &Values) {
-        self.missing[slot].retain(|target| values.bound(&target.value) != Some(number));
+        self.missing[slot].retain(|(target, _)| values.bound(target) != Some(number));
     }
 }
 
@@ -90,7 +77,7 @@ impl Listener for Coverage {
     #[inline(always)]
     fn number(&mut self, slot: Slot, number: i64, (low, high): (i64, i64), values: &Values) {
         let at_end = number == low || number == high;
-        if self.missing[slot].first().is_some_and(|target| at_end || target.side == Side::Choice) {
+        if self.missing[slot].first().is_some_and(|(_, end)| at_end || end.is_none()) {
             self.reach(slot, number, values);
         }
     }
@@ -133,7 +120,7 @@ impl Coverage {
         gaps
     }
 
-    fn gap(&self, slot: Slot, target: &Target) -> Option<Gap> {
+    fn gap(&self, slot: Slot, (target, end): &Target) -> Option<Gap> {
         let model = &self.spec.model;
         let variable = &model.variables[slot];
         let key = &variable.name;
@@ -142,11 +129,11 @@ impl Coverage {
             _ if variable.length.is_some() => format!("{key}[i]"),
             _ => key.clone(),
         };
-        let end = if target.side == Side::Low { "min" } else { "max" };
-        let Some(number) = target.value.constant().map(narrow) else {
-            let what = format!("{subject} = {}", plain(model, &target.value));
+        let Some(number) = target.constant().map(narrow) else {
+            let what = format!("{subject} = {}", plain(model, target));
             // For a size, `max` means the largest value in any input, not the current upper bound.
-            return Some(Gap { what, preset: (!self.spec.is_size(slot)).then(|| format!("{key}={end}")) });
+            let end = end.filter(|_| !self.spec.is_size(slot));
+            return Some(Gap { what, preset: end.map(|end| format!("{key}={end}")) });
         };
         let value = variable.show(number);
         // A preset applies to all elements together, so it cannot show that one element is impossible.
@@ -157,8 +144,8 @@ impl Coverage {
         {
             return None;
         }
-        let is_end = target.side != Side::Choice && [&variable.low, &variable.high].contains(&&target.value);
-        let preset = format!("{key}={}", if is_end { end } else { &value });
+        let end = end.filter(|_| [&variable.low, &variable.high].contains(&target));
+        let preset = format!("{key}={}", end.unwrap_or(&value));
         let is_sure = is_single || variable.forbids_repeats() || self.spec.may_satisfy(key, &value);
         Some(Gap { what: format!("{subject} = {value}"), preset: is_sure.then_some(preset) })
     }

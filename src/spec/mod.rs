@@ -122,9 +122,7 @@ impl Spec {
         input: &mut Reader,
         visit: impl FnMut(&Case) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut visitor = case::CaseVisitor::new(self, visit);
-        let outcome = read_input::<_, false>(&self.model, input.started(), &mut visitor);
-        visitor.error.map_or(outcome.map(drop).map_err(E::from), Err)
+        case::visit_cases(self, input.started(), visit)?.map_or(Ok(()), Err)
     }
 
     /// Checks an input strictly, in bounded memory, and counts its cases.

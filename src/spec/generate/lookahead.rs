@@ -178,7 +178,7 @@ impl<'m> Lookahead<'m> {
             Test::Exists(slot) => {
                 let (variable, allowed) = (&self.model.variables[*slot], self.allowed[*slot]);
                 let (low, high) = (self.interval(&variable.low, &name), self.interval(&variable.high, &name));
-                // As in `l: 1..n, r: l..n`.
+                // In `l: 1..n, r: l..n`, the range of `r` is never empty.
                 let follows = matches!(variable.low, Expr::Name(other) if self.model.variables[other].high == variable.high);
                 low.high > allowed.high || high.low < allowed.low || (low.high > high.low && !follows)
             }
@@ -228,11 +228,8 @@ impl<'m> Lookahead<'m> {
             if slot == chosen {
                 let common = self.ranges[slot].get().intersect(range);
                 if common.is_empty() {
-                    return self
-                        .required
-                        .list
-                        .iter()
-                        .find(|requirement| requirement.test == Test::Exists(slot));
+                    let is_own_range = |requirement: &&Requirement| requirement.test == Test::Exists(slot);
+                    return self.required.list.iter().find(is_own_range);
                 }
                 self.ranges[slot].set(common);
             }

@@ -19,9 +19,7 @@ use lookahead::Lookahead;
 use super::Spec;
 use super::expr::{Expr, Slot, Values};
 use super::model::rule::{Columns, RowsRequest};
-use super::model::{
-    Assert, Block, Field, Kind, Line, Loop, MAX_COUNT, MAX_STORED, MAX_SUMS, Model, Statement, Variable,
-};
+use super::model::{Assert, Block, Field, Kind, Line, Loop, MAX_COUNT, MAX_SUMS, Model, Statement, Variable};
 use super::presets::Presets;
 use super::sampler::{Sampler, SamplerVersion, width_for_size};
 use crate::error::{Error, Result};
@@ -80,6 +78,8 @@ struct Generator<'g> {
     character_samplers: Vec<Sampler>,
     /// The maximum width of each range under the `size` preset.
     widths: Vec<u64>,
+    /// The memory of the last array that had a rule. The next such array reuses it.
+    spare_array: Vec<i64>,
     /// The last number that was written.
     previous: i64,
     division: Division,
@@ -107,6 +107,7 @@ impl Spec {
             samplers: vec![Sampler::default(); model.variables.len()],
             character_samplers: vec![Sampler::default(); model.variables.len()],
             widths: Vec::new(),
+            spare_array: Vec::new(),
             previous: 0,
             division: Division::Even,
             fills_sums: false,
@@ -256,9 +257,6 @@ impl Generator<'_> {
             rows.slots.clone().for_each(|slot| self.restart_sampler(slot, true));
         }
         let count = self.count(&rows.count, MAX_COUNT, &rows.source)?;
-        if let Some(edges) = rows.edges() {
-            self.count(&edges.nodes, MAX_STORED, &rows.source)?;
-        }
         let mut columns = Vec::new();
         for rule in &rows.rules {
             let Self { version, presets, ref values, ref mut random, .. } = *self;
@@ -300,7 +298,8 @@ impl Generator<'_> {
             self.flush_if_full()?;
             for &(slot, given, range) in &fields {
                 let given = given.and_then(|given| given.get(row, slot, false));
-                self.plain_integer(slot, range, given.map(|numbers| numbers[0]));
+                let number = if let Some(numbers) = given { numbers[0] } else { self.sample(slot, range) };
+                self.write_integer(number);
             }
             self.end_line();
         }

@@ -103,11 +103,8 @@ impl<'m> Requirements<'m> {
     }
 
     fn rules(&mut self, rules: &[Box<dyn Rule>], source: &Range<usize>) {
-        for rule in rules {
-            rule.extra_volume().into_iter().for_each(|volume| self.add_volume(volume));
-            for condition in rule.conditions(self.presets) {
-                self.add(Test::IsTrue(condition), source);
-            }
+        for condition in rules.iter().flat_map(|rule| rule.conditions(self.presets)) {
+            self.add(Test::IsTrue(condition), source);
         }
     }
 
@@ -116,7 +113,13 @@ impl<'m> Requirements<'m> {
         if let Some(cases) = &rows.cases {
             self.add(Test::Exists(cases.count), &self.model.variables[cases.count].source);
         }
-        rows.edges().inspect(|edges| self.count(&edges.nodes, MAX_STORED, &rows.source));
+        if let Some(edges) = rows.edges() {
+            self.count(&edges.nodes, MAX_STORED, &rows.source);
+            // The nodes of a graph cost time and memory, even if it has few edges.
+            if !edges.is_tree {
+                self.add_volume(edges.nodes.clone());
+            }
+        }
         if !rows.rules.is_empty() {
             self.limit(&rows.count, MAX_STORED, &rows.source);
         }

@@ -46,13 +46,15 @@ impl Generator<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn plain_integer(&mut self, slot: Slot, range: (i64, i64), given: Option<i64>) {
-        self.previous = match given {
-            Some(number) => number,
-            None => self.samplers[slot].sample(self.random, range, self.previous),
-        };
-        push_integer(&mut self.buffer, self.previous);
+    pub(super) fn write_integer(&mut self, number: i64) {
+        self.previous = number;
+        push_integer(&mut self.buffer, number);
         self.buffer.push(b' ');
+    }
+
+    #[inline(always)]
+    pub(super) fn sample(&mut self, slot: Slot, range: (i64, i64)) -> i64 {
+        self.samplers[slot].sample(self.random, range, self.previous)
     }
 
     pub(super) fn variable(&mut self, slot: Slot, is_retry: bool) -> Attempt {
@@ -72,14 +74,24 @@ impl Generator<'_> {
             let range = self.sized_range(slot, 0)?;
             for _ in 0..length {
                 self.flush_if_full()?;
-                self.plain_integer(slot, range, None);
+                let number = self.sample(slot, range);
+                self.write_integer(number);
             }
             return Ok(());
         } else if variable.has_array_rule()
             || (self.lookahead.goals[slot].generator().is_some() && !variable.is_text())
         {
             let numbers = self.whole_array(slot, length as usize).ok_or_else(|| self.stuck(slot))?;
-            return numbers.into_iter().try_for_each(|number| self.write_element(slot, number));
+            if variable.is_simple_integer() {
+                for &number in &numbers {
+                    self.flush_if_full()?;
+                    self.write_integer(number);
+                }
+            } else {
+                numbers.iter().try_for_each(|&number| self.write_element(slot, number))?;
+            }
+            self.spare_array = numbers;
+            return Ok(());
         }
         let budgets = self.sum_budgets(&(slot..slot + 1), length, true);
         for position in 1..=length {
@@ -125,7 +137,7 @@ impl Generator<'_> {
     }
 
     /// Writes a value. For a string, `number` is the length, and the characters are chosen here.
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, slot: Slot, number: i64) -> Attempt {
         self.record(slot, number)?;
         let variable = &self.model.variables[slot];
@@ -166,8 +178,7 @@ impl Generator<'_> {
     pub(super) fn choose(&mut self, slot: Slot) -> Attempt<i64> {
         let variable = &self.model.variables[slot];
         if self.lookahead.is_free[slot] && variable.level != Level::File && variable.rules.is_empty() {
-            let range = self.sized_range(slot, 0)?;
-            return Ok(self.samplers[slot].sample(self.random, range, self.previous));
+            return Ok(self.sample(slot, self.sized_range(slot, 0)?));
         }
         self.choose_with_lookahead(slot)
     }
@@ -198,7 +209,7 @@ impl Generator<'_> {
                 (Goal::Any, _) if is_single && self.random.chance(1, 4) => {
                     *self.random.pick(&[low, high, high])
                 }
-                _ => self.samplers[slot].sample(self.random, (low, high), self.previous),
+                _ => self.sample(slot, (low, high)),
             };
             let number = variable.nearest_allowed(number, range).ok_or_else(|| self.stuck(slot))?;
             if !lookahead.restricts(slot) || lookahead.allows(slot, Interval::point(number), &self.values) {
@@ -223,9 +234,9 @@ impl Generator<'_> {
     fn whole_array(&mut self, slot: Slot, length: usize) -> Option<Vec<i64>> {
         let (variable, goal) = (&self.model.variables[slot], self.lookahead.goals[slot]);
         let different = variable.forbids_repeats();
-        let filter = variable.rules.iter().find(|rule| rule.is_per_value());
+        let value_rule = variable.rules.iter().find(|rule| rule.is_per_value());
         let span = if different { length as u64 - 1 } else { 0 };
-        let min_width = if filter.is_some() { u64::MAX } else { span };
+        let min_width = if value_rule.is_some() { u64::MAX } else { span };
         let (mut low, mut high) = self.sized_range(slot, min_width).ok()?;
         for &sum in &variable.sums {
             // An equal share for each element keeps the total within the limit, if the range allows it.
@@ -234,20 +245,22 @@ impl Generator<'_> {
             high = high.min(share.max(low.saturating_add_unsigned(span)));
         }
         // Sometimes only the smallest or only the largest possible values are used.
-        let is_open = filter.is_none() && matches!(goal, Goal::Any | Goal::Range(_));
-        match (goal, is_open.then(|| self.random.index(12))) {
-            _ if filter.is_some() => {}
+        let may_narrow = value_rule.is_none() && matches!(goal, Goal::Any | Goal::Range(_));
+        match (goal, may_narrow.then(|| self.random.index(12))) {
+            _ if value_rule.is_some() => {}
             (Goal::Min, _) | (_, Some(0)) => high = high.min(low.saturating_add_unsigned(span)),
             (Goal::Max, _) | (_, Some(1)) => low = low.max(high.saturating_sub_unsigned(span)),
             _ => {}
         }
         let (random, sampler, range) = (&mut *self.random, &mut self.samplers[slot], (low, high));
-        let mut array = ArrayDraft { random, sampler, length, range, different, numbers: Vec::new() };
-        match (filter, goal.generator()) {
+        let numbers = std::mem::take(&mut self.spare_array);
+        let mut array = ArrayDraft { random, sampler, length, range, different, numbers };
+        array.numbers.clear();
+        match (value_rule, goal.generator()) {
             (Some(rule), _) => rule.generate_array(&mut array)?,
             (_, Some(generate)) => array.numbers = generate(array.random, length, range),
             _ if different => array.numbers = different_numbers(array.random, length, range)?,
-            _ => array.numbers = (0..length).map(|_| array.sampler.sample(array.random, range, 0)).collect(),
+            _ => array.numbers.extend((0..length).map(|_| array.sampler.sample(array.random, range, 0))),
         }
         let order = array.random.index(16);
         if order < 2 && goal.is_any() {

@@ -7,8 +7,7 @@ use std::ops::Range;
 use super::read_tokens;
 use crate::error::Result;
 use crate::spec::Spec;
-use crate::spec::case::{Case, CaseVisitor};
-use crate::spec::read::read_input;
+use crate::spec::case::{Case, visit_cases};
 use crate::spec::token::Token;
 use crate::text::Scanner;
 
@@ -82,10 +81,7 @@ impl Document {
     pub(crate) fn describe_case(&self, index: usize) -> String {
         let describe = |input: &[u8], number: usize| {
             let stop = |case: &Case| if case.number() == number { Err(case.to_string()) } else { Ok(()) };
-            let mut visitor = CaseVisitor::new(&self.spec, stop);
-            read_input::<_, false>(&self.spec.model, &mut Scanner::new(input), &mut visitor)
-                .err()
-                .and(visitor.error)
+            visit_cases(&self.spec, &mut Scanner::new(input), stop).ok().flatten()
         };
         // A case alone may be invalid, because the spec may depend on the number of cases.
         describe(&self.with_cases(&[index]), 1)

@@ -223,11 +223,12 @@ impl Model {
 impl Variable {
     /// Whether it is an integer that needs nothing but a range check. Only these use the fast loops.
     pub(super) fn is_plain(&self) -> bool {
-        self.rules.is_empty()
-            && self.kind == Kind::Integer
-            && !self.stored
-            && self.index.is_none()
-            && self.sums.is_empty()
+        self.rules.is_empty() && self.is_simple_integer()
+    }
+
+    /// Whether it is an integer that needs nothing but a range check and its rules.
+    pub(super) fn is_simple_integer(&self) -> bool {
+        self.kind == Kind::Integer && !self.stored && self.index.is_none() && self.sums.is_empty()
     }
 
     pub(super) fn is_text(&self) -> bool {
@@ -263,15 +264,11 @@ impl Variable {
     }
 
     /// Appends the token that `number` represents. For a string it appends the length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn print(&self, number: i64, out: &mut Vec<u8>) {
         match &self.kind {
             Kind::Word(words) => out.extend_from_slice(words[number as usize].as_bytes()),
-            Kind::Real(decimals) => {
-                let (unit, size, width) = (10u64.pow(*decimals), number.unsigned_abs(), *decimals as usize);
-                let sign = if number < 0 { "-" } else { "" };
-                out.extend_from_slice(format!("{sign}{}.{:0width$}", size / unit, size % unit).as_bytes());
-            }
+            Kind::Real(decimals) => out.extend_from_slice(show_real(number, *decimals).as_bytes()),
             _ => push_integer(out, number),
         }
     }
@@ -324,6 +321,12 @@ impl Loop {
         let plain = line.slots().map(|slot| &model.variables[slot]).filter(is_plain);
         (plain.count() == line.fields.len()).then_some(line)
     }
+}
+
+fn show_real(number: i64, decimals: u32) -> String {
+    let (unit, size, width) = (10u64.pow(decimals), number.unsigned_abs(), decimals as usize);
+    let sign = if number < 0 { "-" } else { "" };
+    format!("{sign}{}.{:0width$}", size / unit, size % unit)
 }
 
 /// Parses a real with at most `decimals` decimals. Returns its number, and how many decimals it has.

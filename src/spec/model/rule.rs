@@ -53,7 +53,7 @@ pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
         false
     }
 
-    /// Whether the elements are labels of which each is used once. When the shrinker deletes such an
+    /// Whether the elements are labels that are each used once. When the shrinker deletes such an
     /// element, it decreases the larger ones.
     fn uses_labels_once(&self) -> bool {
         false
@@ -62,11 +62,6 @@ pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
     /// Conditions that earlier values must satisfy, so that the generator can satisfy the rule.
     fn conditions(&self, _presets: &Presets) -> Vec<Expr> {
         Vec::new()
-    }
-
-    /// A size that costs time and memory, although it is not the length of anything in the input.
-    fn extra_volume(&self) -> Option<Expr> {
-        None
     }
 
     /// The names and descriptions of the shapes that the preset `key` may choose for this rule.
@@ -191,8 +186,9 @@ impl EditedNumber {
 /// The rows of a loop as edges between numbered nodes.
 #[derive(Debug)]
 pub(crate) struct Edges {
-    /// The number of nodes. It is checked like any other count before the rule is used.
+    /// The number of nodes. The reader checks it like any other count before the rule is used.
     pub(crate) nodes: Expr,
     pub(crate) first_label: i64,
     pub(crate) ends: [Slot; 2],
+    pub(crate) is_tree: bool,
 }

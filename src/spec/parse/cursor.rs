@@ -10,18 +10,12 @@ pub(crate) struct Cursor<'a> {
     /// The current offset. Spaces and comments are always skipped, but line ends are not.
     pub(crate) at: usize,
     /// The offset where the last consumed token ends.
-    pub(super) taken: usize,
-}
-
-/// `digits` divided by ten to the power of `decimals`.
-pub(super) struct Decimal {
-    pub(super) digits: i128,
-    pub(super) decimals: u32,
+    pub(super) token_end: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let mut cursor = Self { text, at: 0, taken: 0 };
+        let mut cursor = Self { text, at: 0, token_end: 0 };
         cursor.advance(if text.starts_with('\u{feff}') { 3 } else { 0 });
         cursor
     }
@@ -31,8 +25,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.taken = self.at + length;
-        let mut rest = self.text[self.taken..].trim_start_matches([' ', '\t', '\r']);
+        self.token_end = self.at + length;
+        let mut rest = self.text[self.token_end..].trim_start_matches([' ', '\t', '\r']);
         if rest.starts_with('#') {
             rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
         }
@@ -82,8 +76,9 @@ impl<'a> Cursor<'a> {
         Ok(word)
     }
 
-    /// A number such as `200_000`, `2e5` or `0.25`, if one comes next.
-    pub(super) fn number(&mut self) -> Result<Option<Decimal>> {
+    /// A number such as `200_000`, `2e5` or `0.25`, if one comes next. Returns its value without the
+    /// decimal point, and its number of decimals.
+    pub(super) fn number(&mut self) -> Result<Option<(i128, u32)>> {
         let rest = self.rest();
         let digits_end = |from: usize| {
             let after = rest[from..].strip_prefix(|c: char| c.is_ascii_digit())?;
@@ -107,7 +102,7 @@ impl<'a> Cursor<'a> {
                 (digits, shift) = (digits / 10, shift + 1);
             }
             let digits = digits.checked_mul(10i128.checked_pow(shift.max(0) as u32)?)?;
-            (digits <= 10i128.pow(36)).then_some(Decimal { digits, decimals: shift.min(0).unsigned_abs() })
+            (digits <= 10i128.pow(36)).then_some((digits, shift.min(0).unsigned_abs()))
         };
         let number = exact().ok_or_else(|| self.error("this number exceeds the limit of 1e36"))?;
         self.advance(end);

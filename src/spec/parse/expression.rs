@@ -75,7 +75,7 @@ impl Parser<'_> {
             self.terms += if whole.is_some() { self.terms } else { 0 };
             let right = self.additive()?;
             let link = std::mem::replace(&mut left, right.clone()).join(operator, right);
-            whole = Some(whole.into_iter().fold(link, |link, whole| whole.join(Binary::And, link)));
+            whole = Some(if let Some(earlier) = whole { earlier.join(Binary::And, link) } else { link });
         }
         Ok(whole.unwrap_or(left))
     }
@@ -112,9 +112,9 @@ impl Parser<'_> {
         if self.terms > MAX_TERMS {
             return Err(self.cursor.error(format!("an expression may have at most {MAX_TERMS} terms")));
         }
-        if let Some(number) = self.cursor.number()? {
-            self.require(number.decimals == 0, start, "an expression may use only integers")?;
-            return Ok(Expr::Number(number.digits));
+        if let Some((digits, decimals)) = self.cursor.number()? {
+            self.require(decimals == 0, start, "an expression may use only integers")?;
+            return Ok(Expr::Number(digits));
         }
         if let Some(code) = self.cursor.character() {
             return Ok(Expr::Number(code.into()));
@@ -124,7 +124,7 @@ impl Parser<'_> {
             return self.cursor.expect(")").map(|()| inner);
         }
         let name = self.cursor.name().map_err(|_| self.cursor.expected("a number or a name"))?;
-        if self.cursor.at == self.cursor.taken && self.cursor.eat("(") {
+        if self.cursor.at == self.cursor.token_end && self.cursor.eat("(") {
             let call = self.call(name, start)?;
             return self.cursor.expect(")").map(|()| call);
         }

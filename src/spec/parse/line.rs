@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cursor::Decimal;
-use super::{Parser, RuleSyntax};
+use super::Parser;
 use crate::error::Result;
 use crate::spec::expr::{Expr, Slot};
 use crate::spec::interval::Interval;
@@ -16,7 +15,7 @@ const MAX_DECIMALS: i128 = 15;
 /// The kind of a value, and the bounds of its number.
 type Domain = (Kind, Expr, Expr);
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Result<Line> {
         let mut line = Line::default();
         loop {
@@ -48,13 +47,10 @@ impl Parser<'_> {
         let (outer, mut names, mut index) = (self.visible.len(), Vec::new(), None);
         while names.is_empty() || !self.cursor.eat(":") {
             if !names.is_empty() && self.cursor.word().is_empty() {
-                let statements = self.syntax.iter().flat_map(|syntax| match syntax {
-                    RuleSyntax::Statement(keywords, _) => *keywords,
-                    _ => &[],
-                });
-                let statements: String = statements.map(|keyword| format!("{keyword}, ")).collect();
+                let statements: String =
+                    self.statement_rules.iter().map(|rule| format!("{}, ", rule.0)).collect();
                 return Err(self.cursor.expected("`:` and a range").help(format!(
-                    "a line is like `n m: 1..100, s: [a-z]{{n}}`, or starts with cases, repeat, {statements}const, sum or assert",
+                    "a line looks like `n m: 1..100, s: [a-z]{{n}}`, or starts with cases, repeat, {statements}const, sum or assert",
                 )));
             }
             let (at, name) = (self.cursor.at, self.cursor.name()?);
@@ -83,33 +79,29 @@ impl Parser<'_> {
             let slot = self.declare(Variable { length, index, ..new(self, name, at) })?;
             line.fields.push(Field::Value(slot));
             for (&rule, keyword) in &keywords {
-                if let RuleSyntax::AfterRange(_, parse) = self.syntax[rule] {
-                    parse(self, keyword, slot)?;
-                }
+                (self.range_rules[rule].1)(self, keyword, slot)?;
             }
         }
         Ok(())
     }
 
     /// Parses the keywords after a range. They are ordered by the position of their rule in the registry.
-    fn rule_keywords(&mut self) -> Result<BTreeMap<usize, &'static str>> {
-        let mut known = Vec::new();
-        for (rule, syntax) in self.syntax.iter().enumerate() {
-            if let RuleSyntax::AfterRange(keywords, _) = syntax {
-                known.extend(keywords.iter().map(|&keyword| (keyword, rule, keywords.len() > 1)));
-            }
-        }
+    fn rule_keywords(&mut self) -> Result<BTreeMap<usize, &'a str>> {
         let mut found = BTreeMap::new();
         while let (at, word) = (self.cursor.at, self.cursor.word())
             && !word.is_empty()
         {
             self.require(word != "decimals", at, "`decimals` must come directly after a range of numbers")?;
-            let Some(&(keyword, rule, has_alternatives)) = known.iter().find(|known| known.0 == word) else {
-                let error = self.cursor.expected("a rule, a comma or the end of the line");
-                return Err(error.suggest(word, known.iter().map(|known| known.0).chain(["decimals"])));
+            let Some(rule) = self.range_rules.iter().position(|rule| rule.0.contains(&word)) else {
+                let known = self.range_rules.iter().flat_map(|rule| rule.0).chain(&["decimals"]);
+                return Err(self
+                    .cursor
+                    .expected("a rule, a comma or the end of the line")
+                    .suggest(word, known));
             };
-            if let Some(other) = found.insert(rule, keyword) {
-                self.require(!has_alternatives, at, &format!("`{keyword}` cannot follow `{other}`"))?;
+            let keywords = self.range_rules[rule].0;
+            if let Some(other) = found.insert(rule, word) {
+                self.require(keywords.len() == 1, at, &format!("`{word}` cannot follow `{other}`"))?;
             }
             self.cursor.name()?;
         }
@@ -188,7 +180,7 @@ impl Parser<'_> {
     fn bound(&mut self) -> Result<(Expr, u32)> {
         let start = self.cursor.at;
         let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        if let Some(Decimal { digits, decimals: decimals @ 1.. }) = self.cursor.number()? {
+        if let Some((digits, decimals @ 1..)) = self.cursor.number()? {
             return Ok((Expr::Number(sign * digits), decimals));
         }
         self.cursor.at = start;

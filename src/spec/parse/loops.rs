@@ -16,7 +16,7 @@ impl Parser<'_> {
 
     fn loop_body(&mut self, start: usize, count: Expr, level: Level) -> Result<Loop> {
         let (outer, first_slot) = (self.visible.len(), self.model.variables.len());
-        let source = start..self.cursor.taken;
+        let source = start..self.cursor.token_end;
         let message = format!("blocks may be nested at most {MAX_NESTING} deep");
         self.require(self.nesting < MAX_NESTING, start, &message)?;
         let outer_level = std::mem::replace(&mut self.level, level);

@@ -20,20 +20,20 @@ use crate::text::{MAX_TOKEN, show_size};
 
 const MAX_TEXT: usize = 64 << 10;
 const MAX_NAMES: usize = 256;
-const KEYWORDS: [&str; 12] =
-    ["const", "cases", "repeat", "sum", "assert", "one", "as", "until", "all", "and", "or", "not"];
+/// These words cannot be names. Do not add the keyword of a new rule, because old specs may use it as a name.
+const KEYWORDS: &str = "const cases repeat tree graph sum assert one as until all and or not";
 
 /// How a rule is written in a spec. Its function gets the keyword that was found.
 pub(super) enum RuleSyntax {
     /// One of these keywords follows a range. The function is called for each variable of the declaration.
-    AfterRange(&'static [&'static str], fn(&mut Parser, &'static str, Slot) -> Result<()>),
+    AfterRange(&'static [&'static str], ParseRule<()>),
     /// One of these keywords starts a statement at the given offset. The function parses the rest of it.
     /// It returns a new loop, or it adds a rule to [`Parser::loop_rules`].
-    Statement(&'static [&'static str], fn(&mut Parser, &'static str, usize) -> Result<Option<Loop>>),
-    /// These words cannot be names. A new rule must not reserve a word, because old specs may use it.
-    Reserved(&'static [&'static str]),
+    Statement(&'static [&'static str], ParseRule<Option<Loop>>),
 }
 
+/// It gets the keyword, and a slot or an offset: see [`RuleSyntax`].
+type ParseRule<T> = fn(&mut Parser, &str, usize) -> Result<T>;
 pub(super) type Registry = &'static [&'static [RuleSyntax]];
 
 #[derive(Default)]
@@ -42,7 +42,9 @@ pub(super) struct Parser<'a> {
     pub(super) model: Model,
     /// The rules of the innermost loop that is open.
     pub(super) loop_rules: Vec<Box<dyn Rule>>,
-    syntax: Vec<&'static RuleSyntax>,
+    /// The keywords that may follow a range, grouped by rule, and the keywords that start a statement.
+    range_rules: Vec<(&'static [&'static str], ParseRule<()>)>,
+    statement_rules: Vec<(&'static str, ParseRule<Option<Loop>>)>,
     /// The names in scope, outermost first.
     visible: Vec<Slot>,
     level: Level,
@@ -59,8 +61,15 @@ pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>, rules: Registr
         return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
     }
     let model = Model { text: text.to_owned(), overrides, ..Model::default() };
-    let syntax = rules.iter().copied().flatten().collect();
-    let mut parser = Parser { cursor: Cursor::new(text), model, syntax, ..Parser::default() };
+    let mut parser = Parser { cursor: Cursor::new(text), model, ..Parser::default() };
+    for syntax in rules.iter().copied().flatten() {
+        match *syntax {
+            RuleSyntax::AfterRange(words, parse) => parser.range_rules.push((words, parse)),
+            RuleSyntax::Statement(words, parse) => {
+                parser.statement_rules.extend(words.iter().map(|&word| (word, parse)))
+            }
+        }
+    }
     parser.model.body = parser.statements()?;
     parser.require(!parser.cursor.sees("}"), parser.cursor.at, "this `}` has no matching `{`")?;
     Ok(parser.model)
@@ -117,12 +126,7 @@ impl Parser<'_> {
 
     fn statement(&mut self, start: usize) -> Result<Option<Statement>> {
         let word = self.cursor.word();
-        let rule = self.syntax.iter().find_map(|syntax| match syntax {
-            RuleSyntax::Statement(words, parse) => {
-                Some((*words.iter().find(|known| **known == word)?, *parse))
-            }
-            _ => None,
-        });
+        let rule = self.statement_rules.iter().copied().find(|rule| rule.0 == word);
         let is_name = self.cursor.rest()[word.len()..].starts_with([':', '[']);
         let rows = match (if is_name { "" } else { word }, rule) {
             ("one", _) => return self.one_of().map(Some),
@@ -176,7 +180,7 @@ impl Parser<'_> {
     }
 
     fn assert(&mut self, start: usize) -> Result<Assert> {
-        Ok(Assert { condition: self.condition()?, source: start..self.cursor.taken, implied: false })
+        Ok(Assert { condition: self.condition()?, source: start..self.cursor.token_end, implied: false })
     }
 
     /// Adds an assert to the first line of the block after which it can be evaluated.
@@ -213,10 +217,10 @@ impl Parser<'_> {
         self.require(limit_is_first, at, "the limit of a sum must be read before the summed values")?;
         self.require(self.widest(&term).low >= 0, at, "the summed values must never be negative")?;
         self.require(number < MAX_SUMS, at, &format!("a spec may have at most {MAX_SUMS} sums"))?;
-        let message = "this is read only once in the block; put the sum after the `}`";
+        let message = "this value is read only once in the block; put the sum after the `}`";
         self.require(is_repeated || self.level == Level::File, at, message)?;
         self.model.variables[trigger].sums.push(number);
-        let source = start..self.cursor.taken;
+        let source = start..self.cursor.token_end;
         self.model.sums.push(Sum { term, limit, trigger, level: self.level, source });
         Ok(number)
     }
@@ -262,7 +266,7 @@ impl Parser<'_> {
             sums: Vec::new(),
             level: self.level,
             scope_end: Slot::MAX,
-            source: start..self.cursor.taken,
+            source: start..self.cursor.token_end,
         }
     }
 
@@ -278,11 +282,9 @@ impl Parser<'_> {
 
     fn check_unused(&self, name: &str, start: usize) -> Result<()> {
         let is_visible = self.visible.iter().any(|&slot| self.model.variables[slot].name == name);
-        let reserves =
-            |syntax: &&RuleSyntax| matches!(syntax, RuleSyntax::Reserved(words) if words.contains(&name));
         let reason = match is_visible || self.model.constants.contains_key(name) {
             true => "is already declared",
-            false if KEYWORDS.contains(&name) || self.syntax.iter().any(reserves) => "is a keyword",
+            false if KEYWORDS.split(' ').any(|keyword| keyword == name) => "is a keyword",
             false => return Ok(()),
         };
         Err(self.cursor.error_at(start, format!("`{name}` {reason}")).help("choose another name"))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{InputReader, Listener};
 use crate::error::Error;
 use crate::spec::expr::{Expr, MAX_STEPS, Slot, Values};
-use crate::spec::model::{Assert, Class, Kind, Model};
+use crate::spec::model::{Assert, Kind, Model};
 use crate::spec::notation::plain;
 use crate::text::{MAX_TOKEN, Position, counted, grouped, invisible_name, is_blank, parse_integer, quoted};
 
@@ -145,12 +145,6 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     }
 
     #[cold]
-    pub(super) fn bad_character(&mut self, slot: Slot, class: &Class, at: i64) -> Error {
-        let label = self.model.variables[slot].label(at);
-        self.unexpected(&format!("a character of {} in {label}", class.written))
-    }
-
-    #[cold]
     pub(super) fn failed_assert(&mut self, assert: &Assert) -> Error {
         if assert.implied {
             return self.invalid("expected a case, found the terminator followed by more input".into());
@@ -162,13 +156,13 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
 
     /// This is an error in the spec, not in the input.
     #[cold]
-    pub(super) fn incomputable(&mut self, source: &Range<usize>) -> Error {
+    pub(super) fn cannot_evaluate(&mut self, source: &Range<usize>) -> Error {
         let line = Position::START.after(&self.model.text.as_bytes()[..source.start]).line;
         let steps = grouped(MAX_STEPS.into());
         let quote = self.model.quote(source);
         let message = format!("`{quote}`, on line {line} of the spec, cannot be evaluated for this input");
         let causes = "a division by zero, an index outside its array, a number above 1e37";
-        let help = format!("look for {causes} or more than {steps} steps");
+        let help = format!("check the spec for {causes} or more than {steps} steps");
         Error::problem(message).at(self.scanner.position()).help(help)
     }
 }

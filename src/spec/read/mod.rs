@@ -125,7 +125,8 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
             }
         }
         for assert in &line.asserts {
-            if self.values.value(&assert.condition).ok_or_else(|| self.incomputable(&assert.source))? == 0 {
+            if self.values.value(&assert.condition).ok_or_else(|| self.cannot_evaluate(&assert.source))? == 0
+            {
                 return Err(self.failed_assert(assert));
             }
         }
@@ -189,7 +190,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     }
 
     fn count(&mut self, count: &Expr, source: &Range<usize>) -> Result<i64> {
-        let count = self.values.bound(count).ok_or_else(|| self.incomputable(source))?;
+        let count = self.values.bound(count).ok_or_else(|| self.cannot_evaluate(source))?;
         if !(0..=MAX_COUNT).contains(&count) {
             let (quote, most) = (self.model.quote(source), grouped(MAX_COUNT as u64));
             let message = format!("expected a count from 0 to {most} for `{quote}`, found {count}");
@@ -210,9 +211,10 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
 
     #[inline(always)]
     fn run_checks(&mut self, first: usize, position: i64) -> Result<()> {
-        let checked =
-            self.checks[first..].iter_mut().try_for_each(|check| check.next(&self.values, position));
-        checked.map_err(|message| self.invalid(message))
+        for at in first..self.checks.len() {
+            self.checks[at].next(&self.values, position).map_err(|message| self.invalid(message))?;
+        }
+        Ok(())
     }
 
     #[inline]

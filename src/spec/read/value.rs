@@ -10,7 +10,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     #[inline(always)]
     pub(super) fn range(&mut self, slot: Slot) -> Result<(i64, i64)> {
         let variable = &self.model.variables[slot];
-        variable.range(&self.values).ok_or_else(|| self.incomputable(&variable.source))
+        variable.range(&self.values).ok_or_else(|| self.cannot_evaluate(&variable.source))
     }
 
     #[inline]
@@ -96,7 +96,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
             return Ok(());
         }
         let (Some(term), Some(limit)) = (self.values.value(&sum.term), self.values.value(&sum.limit)) else {
-            return Err(self.incomputable(&sum.source));
+            return Err(self.cannot_evaluate(&sum.source));
         };
         self.totals[number] += term;
         let total = self.totals[number];
@@ -161,7 +161,8 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let next = self.scanner.window(length + 1).get(length).copied();
         if !absent && next.is_some_and(|next| !is_blank(next)) && length < MAX_TOKEN {
             self.scanner.advance(length);
-            return Err(self.bad_character(slot, class, at));
+            let label = self.model.variables[slot].label(at);
+            return Err(self.unexpected(&format!("a character of {} in {label}", class.written)));
         }
         let fits = (range.0..=range.1).contains(&(length as i64)) && length < MAX_TOKEN;
         if !absent && (!spaced || indented || length == 0 || !fits) {

@@ -12,10 +12,8 @@ use crate::spec::presets::Presets;
 use crate::spec::shapes::{GenerateEdges, GraphKind, GraphRequest, GraphShape, trees};
 use crate::text::grouped;
 
-pub(super) const SYNTAX: &[RuleSyntax] =
-    &[RuleSyntax::Statement(KEYWORDS, parse), RuleSyntax::Reserved(KEYWORDS)];
+pub(super) const SYNTAX: &[RuleSyntax] = &[RuleSyntax::Statement(&["tree", "graph"], parse)];
 
-const KEYWORDS: &[&str] = &["tree", "graph"];
 const PROPERTIES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
 
 /// A tree is a simple, connected graph with `nodes - 1` edges.
@@ -45,7 +43,7 @@ fn parse(parser: &mut Parser, keyword: &str, start: usize) -> Result<Option<Loop
         return Err(error.help("add `directed`, or use `tree`"));
     }
     let mut rows = parser.rows(start, count.clone())?;
-    let found = rows.only_line().and_then(|line| Some((line, find_edges(&parser.model, line, nodes)?)));
+    let found = rows.only_line().and_then(|line| Some((line, find_edges(&parser.model, line, nodes, tree)?)));
     let Some((line, edges)) = found else {
         let help = "for n nodes write `{ u v: 1..n }` or `{ u v: 0..n-1 }`; add `assert u < v` to order them";
         let error = parser.cursor.error_at(start, "an edge must be one line that starts with two nodes");
@@ -59,7 +57,7 @@ fn parse(parser: &mut Parser, keyword: &str, start: usize) -> Result<Option<Loop
 }
 
 /// Succeeds if the line starts with two integers whose range is exactly the labels of the nodes.
-fn find_edges(model: &Model, line: &Line, nodes: Expr) -> Option<Edges> {
+fn find_edges(model: &Model, line: &Line, nodes: Expr, is_tree: bool) -> Option<Edges> {
     let [Field::Value(from), Field::Value(to), ..] = line.fields[..] else { return None };
     let first_label = i64::try_from(model.variables[from].low.constant()?).ok()?;
     let (base, offset) = nodes.split_offset();
@@ -70,7 +68,7 @@ fn find_edges(model: &Model, line: &Line, nodes: Expr) -> Option<Edges> {
             && end.low.constant() == Some(first_label.into())
             && end.high.split_offset() == (base, offset.saturating_add(i128::from(first_label) - 1))
     };
-    (is_node(from) && is_node(to)).then_some(Edges { nodes, first_label, ends: [from, to] })
+    (is_node(from) && is_node(to)).then_some(Edges { nodes, first_label, ends: [from, to], is_tree })
 }
 
 impl Graph {
@@ -119,12 +117,13 @@ impl Rule for Graph {
 
     fn generate_rows(&self, request: RowsRequest) -> Option<Columns<'_>> {
         let RowsRequest { random, version, presets, values, count } = request;
-        // An assert on the ends usually forbids loops or orders the ends. The edges of an acyclic
-        // graph satisfy it in one direction or the other.
+        let nodes =
+            values.bound(&self.edges.nodes).filter(|nodes| (0..=MAX_STORED).contains(nodes))? as usize;
+        // An assert on the two nodes usually forbids self-loops or orders the nodes. Each edge of an
+        // acyclic graph satisfies such an assert, either as it is or reversed.
         let kind = GraphKind { acyclic: self.kind.acyclic || self.has_assert, ..self.kind };
         let tree =
             self.shape("tree", presets).or_else(|| kind.connected.then(|| trees::any(version, random)));
-        let nodes = values.bound(&self.edges.nodes)? as usize;
         let generate = self
             .shape("graph", presets)
             .map_or(GraphRequest::generate as GenerateEdges, |shape| shape.generate);
@@ -153,10 +152,6 @@ impl Rule for Graph {
         let shapes = ["tree", "graph"].into_iter().filter_map(|key| self.shape(key, presets));
         own.chain(shapes.flat_map(|shape| (shape.conditions)(nodes.clone(), edges.clone(), pairs.clone())))
             .collect()
-    }
-
-    fn extra_volume(&self) -> Option<Expr> {
-        (!self.kind.tree).then(|| self.edges.nodes.clone())
     }
 
     fn shapes(&self, key: &str) -> Vec<(&'static str, &'static str)> {

@@ -11,25 +11,16 @@ const KEYWORDS: &[&str] = &["increasing", "nondecreasing", "decreasing", "noninc
 pub(super) const SYNTAX: &[RuleSyntax] = &[RuleSyntax::AfterRange(KEYWORDS, |parser, keyword, slot| {
     let ascending = matches!(keyword, "increasing" | "nondecreasing");
     let strict = matches!(keyword, "increasing" | "decreasing");
-    parser.add_array_rule(slot, keyword, Box::new(Order { slot, keyword, ascending, strict }))
+    let order = Order { slot, keyword: keyword.to_owned(), ascending, strict };
+    parser.add_array_rule(slot, keyword, Box::new(order))
 })];
 
 #[derive(Debug)]
 struct Order {
     slot: Slot,
-    keyword: &'static str,
+    keyword: String,
     ascending: bool,
     strict: bool,
-}
-
-impl Order {
-    /// The range of the numbers that may follow `previous`.
-    fn after(&self, previous: i64) -> Option<(i64, i64)> {
-        match self.ascending {
-            true => Some((previous.checked_add(self.strict.into())?, i64::MAX)),
-            false => Some((i64::MIN, previous.checked_sub(self.strict.into())?)),
-        }
-    }
 }
 
 impl Rule for Order {
@@ -38,16 +29,13 @@ impl Rule for Order {
         Ok(Box::new(move |values: &Values, position| {
             let number = values.get(self.slot);
             let previous = std::mem::replace(&mut last, number);
-            if position == 1
-                || self.after(previous).is_some_and(|(low, high)| low <= number && number <= high)
-            {
+            let follows = if self.ascending { previous < number } else { previous > number };
+            if follows || position == 1 || (previous == number && !self.strict) {
                 return Ok(());
             }
             let (name, found, previous) = (&variable.name, variable.show(number), variable.show(previous));
-            Err(format!(
-                "expected {name} to be {}, found {name}[{position}] = {found} after {previous}",
-                self.keyword
-            ))
+            let order = &self.keyword;
+            Err(format!("expected {name} to be {order}, found {name}[{position}] = {found} after {previous}"))
         }))
     }
 
@@ -76,7 +64,10 @@ impl Rule for Order {
 
     fn repair(&self) -> Option<Repair<'_>> {
         Some(Box::new(|edited, _, _| match edited.previous {
-            Some(previous) => edited.restrict(self.after(previous)?),
+            Some(previous) if self.ascending => {
+                edited.restrict((previous.checked_add(self.strict.into())?, i64::MAX))
+            }
+            Some(previous) => edited.restrict((i64::MIN, previous.checked_sub(self.strict.into())?)),
             None => Some(()),
         }))
     }

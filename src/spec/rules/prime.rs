@@ -10,14 +10,10 @@ use crate::spec::primality::is_prime;
 const MAX_GAP: usize = 1600;
 
 pub(super) const SYNTAX: &[RuleSyntax] = &[RuleSyntax::AfterRange(&["prime"], |parser, _, slot| {
-    let variable = &parser.model.variables[slot];
-    parser.require(
-        variable.kind == Kind::Integer,
-        variable.source.start,
-        "only an integer can be `prime`",
-    )?;
-    parser.model.variables[slot].rules.push(Box::new(Prime(slot)));
-    Ok(())
+    let variable = &mut parser.model.variables[slot];
+    variable.rules.push(Box::new(Prime(slot)));
+    let (is_integer, start) = (variable.kind == Kind::Integer, variable.source.start);
+    parser.require(is_integer, start, "only an integer can be `prime`")
 })];
 
 #[derive(Debug)]

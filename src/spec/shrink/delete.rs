@@ -10,7 +10,7 @@ use crate::spec::model::Loop;
 use crate::spec::model::rule::Edges;
 use crate::spec::token::Token;
 
-/// With at most this many items, every pair is tried. Deleting a pair keeps a parity or a balance.
+/// With at most this many items, every pair is tried. That helps if a failure depends on a parity.
 const MAX_ITEMS_FOR_PAIRS: usize = 12;
 
 /// A sequence from which items can be deleted.
@@ -209,15 +209,15 @@ impl Shrinker<'_> {
         while at < self.best.len() && visited < self.breadth {
             if let Some(has_edges) = Counted::at(&self.best, at).map(|counted| counted.edges.is_some()) {
                 visited += 1;
-                // Contracting an edge keeps a tree a tree. For the edge of a leaf, it deletes the leaf.
+                // A tree is still a tree after an edge is contracted. At a leaf, that deletes the leaf.
                 if has_edges {
                     let begin = |input: &Input| Counted::at(input, at)?.edges.map(|(.., begin)| begin);
                     let edges = |input: &Input| begin(input).map_or(0, |begin| input.rows(begin).len());
-                    self.sweep(edges, |input, piece| Counted::at(input, at)?.contract(piece))?;
+                    self.try_pieces(edges, |input, piece| Counted::at(input, at)?.contract(piece))?;
                 }
                 let size = |input: &Input| Counted::at(input, at).map_or(0, |counted| counted.size);
                 for replacement in [Some(&std::convert::identity as Replacement), None] {
-                    self.sweep(size, |input, piece| {
+                    self.try_pieces(size, |input, piece| {
                         Counted::at(input, at)?.delete(&Vec::from_iter(piece), replacement)
                     })?;
                 }
@@ -241,7 +241,7 @@ impl Shrinker<'_> {
             let equal = (0..second).rfind(|&first| item(first) == item(second));
             let others = 0..if items.len() <= MAX_ITEMS_FOR_PAIRS { second } else { 0 };
             for first in equal.into_iter().chain(others) {
-                if self.offer(counted.delete(&[first, second], None))? {
+                if self.try_input(counted.delete(&[first, second], None))? {
                     return Ok(true);
                 }
             }
@@ -252,7 +252,7 @@ impl Shrinker<'_> {
                 // No token before these two is deleted, so the first one keeps its position.
                 let mut edited = counted.delete(&[second], None);
                 edited.iter_mut().for_each(|tokens| tokens[items[second - 1].start].set(combined));
-                if self.offer(edited)? {
+                if self.try_input(edited)? {
                     return Ok(true);
                 }
             }

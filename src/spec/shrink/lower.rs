@@ -7,10 +7,10 @@ use crate::spec::expr::narrow;
 use crate::spec::model::{Kind, Loop};
 use crate::spec::token::Token;
 
-/// This many of the simplest values are tried one by one, because failure is rarely monotonic in a value.
+/// This many of the simplest values are tried one by one, because a binary search may miss a failing one.
 const SMALL_VALUES: i64 = 8;
-/// When at most this many values remain, all small combinations are tried, because no change of a
-/// single value leads from one multiple of a period to another.
+/// When at most this many values remain, all small combinations are tried. Some failures, such as
+/// "`n` is a multiple of `m`", disappear whenever only one value changes.
 const FEW_VALUES: usize = 4;
 const MAX_COMBINATIONS: i64 = 256;
 
@@ -54,34 +54,34 @@ impl Shrinker<'_> {
         widest.map_or(0, |range| narrow(range.high.min(range.low.max(0))))
     }
 
-    fn offer_values(&mut self, positions: &[usize], value: impl Fn(usize, i64) -> i64) -> Step<bool> {
-        self.offer(Some(with_values(&self.best, positions, value)))
+    fn try_values(&mut self, positions: &[usize], value: impl Fn(usize, i64) -> i64) -> Step<bool> {
+        self.try_input(Some(with_values(&self.best, positions, value)))
     }
 
     fn lower_many(&mut self, positions: &[usize]) -> Step {
-        self.sweep(
+        self.try_pieces(
             |_| positions.len(),
             |tokens, piece| Some(with_values(tokens, &positions[piece], |_, _| 0)),
         )?;
         // Try the smallest numbers that keep the order, then the differences, and then the low bits.
         let distinct = Vec::from_iter(BTreeSet::from_iter(positions.iter().map(|&at| self.value(at))));
         let floor = self.simplest(positions[0]);
-        self.offer_values(positions, |_, value| {
+        self.try_values(positions, |_, value| {
             floor.saturating_add(distinct.partition_point(|&other| other < value) as i64)
         })?;
         let excess =
             positions.iter().map(|&at| self.value(at).saturating_sub(self.simplest(at))).min().unwrap_or(0);
         for bit in (0..excess.max(0).checked_ilog2().map_or(0, |top| top + 1)).rev() {
-            self.offer_values(positions, |_, value| value.saturating_sub(1 << bit))?;
+            self.try_values(positions, |_, value| value.saturating_sub(1 << bit))?;
         }
-        while self.offer_values(positions, |_, value| value / 2)? {}
+        while self.try_values(positions, |_, value| value / 2)? {}
         let bits = positions.iter().fold(0, |bits, &at| bits | self.value(at).max(0));
         for bit in (0..63).rev().filter(|bit| bits >> bit & 1 == 1) {
-            self.offer_values(positions, |_, value| if value > 0 { value & !(1 << bit) } else { value })?;
+            self.try_values(positions, |_, value| if value > 0 { value & !(1 << bit) } else { value })?;
         }
         let mut sorted: Vec<i64> = positions.iter().map(|&at| self.value(at)).collect();
         sorted.sort_unstable();
-        self.offer_values(positions, |index, _| sorted[index])?;
+        self.try_values(positions, |index, _| sorted[index])?;
         let mut equal = BTreeMap::<_, Vec<usize>>::new();
         positions.iter().for_each(|&at| equal.entry(self.value(at)).or_default().push(at));
         for group in equal.values().filter(|group| group.len() > 1).take(self.breadth) {
@@ -98,26 +98,26 @@ impl Shrinker<'_> {
         let (simplest, mut failing) = (self.simplest(positions[0]), self.value(positions[0]));
         let step = if failing < simplest { -1 } else { 1 };
         if failing < 0 {
-            self.offer_values(positions, |_, value| value.saturating_neg())?;
+            self.try_values(positions, |_, value| value.saturating_neg())?;
             if self.value(positions[0]) != failing {
                 return Ok(());
             }
         }
         let mut passing = simplest;
         for small in (0..SMALL_VALUES).map(|distance| simplest.saturating_add(distance * step)) {
-            if small == failing || self.offer_values(positions, |_, _| small)? {
+            if small == failing || self.try_values(positions, |_, _| small)? {
                 return Ok(());
             }
             passing = small;
         }
         while failing.abs_diff(passing) > 1 {
             let middle = passing.midpoint(failing);
-            *(if self.offer_values(positions, |_, _| middle)? { &mut failing } else { &mut passing }) =
-                middle;
+            let fails = self.try_values(positions, |_, _| middle)?;
+            (passing, failing) = if fails { (passing, middle) } else { (middle, failing) };
         }
         // Try steps that keep a remainder or the low bits.
         for bit in (1..failing.abs_diff(simplest).checked_ilog2().map_or(0, |top| top + 1).min(62)).rev() {
-            self.offer_values(positions, |_, value| value.saturating_sub(step << bit))?;
+            self.try_values(positions, |_, value| value.saturating_sub(step << bit))?;
         }
         Ok(())
     }
@@ -130,7 +130,7 @@ impl Shrinker<'_> {
         let mut combinations: Vec<Vec<i64>> = (0..base.pow(count)).map(digits).collect();
         combinations.sort_by_key(|digits| digits.iter().sum::<i64>());
         for digits in combinations {
-            if self.offer_values(positions, |index, _| floors[index].saturating_add(digits[index]))? {
+            if self.try_values(positions, |index, _| floors[index].saturating_add(digits[index]))? {
                 break;
             }
         }
@@ -138,11 +138,9 @@ impl Shrinker<'_> {
     }
 
     fn lower_characters(&mut self) -> Step {
-        let strings: Vec<usize> =
-            (0..self.best.len()).filter(|&at| matches!(self.best[at], Token::Text(..))).collect();
         let mut characters = Vec::new();
-        for &at in &strings {
-            if let Token::Text(slot, bytes) = &self.best[at]
+        for (at, token) in self.best.iter().enumerate() {
+            if let Token::Text(slot, bytes) = token
                 && let Kind::Text(class) = &self.model.variables[*slot].kind
             {
                 // A string cannot start or end with a space.
@@ -151,7 +149,7 @@ impl Shrinker<'_> {
             }
         }
         for rank in 0..3 {
-            self.sweep(
+            self.try_pieces(
                 |_| characters.len(),
                 |tokens, piece| {
                     let mut edited = tokens.to_vec();
@@ -172,7 +170,7 @@ impl Shrinker<'_> {
         let (mut at, mut visited) = (0, 0);
         while at < self.best.len() && visited < self.breadth {
             if let Some(elements) = self.best.array(at) {
-                self.offer_edit(|tokens| tokens[elements].sort_by_key(Token::number))?;
+                self.try_edit(|tokens| tokens[elements].sort_by_key(Token::number))?;
                 visited += 1;
             } else if let Token::BeginLoop(id) = self.best[at] {
                 self.sort_rows(at, &self.model.loops[id])?;
@@ -193,9 +191,9 @@ impl Shrinker<'_> {
                 let next = edges.first_label + labels.len() as i64;
                 labels.entry(self.value(at)).or_insert(next);
             }
-            self.offer_values(&positions, |_, label| labels.get(&label).copied().unwrap_or(label))?;
+            self.try_values(&positions, |_, label| labels.get(&label).copied().unwrap_or(label))?;
             let values: Vec<i64> = positions.iter().map(|&at| self.value(at)).collect();
-            self.offer_values(&positions, |index, own| {
+            self.try_values(&positions, |index, own| {
                 if index % 2 == 0 { own.min(values[index ^ 1]) } else { own.max(values[index ^ 1]) }
             })?;
         }
@@ -203,7 +201,7 @@ impl Shrinker<'_> {
         let mut sorted: Vec<Vec<Token>> = rows.iter().map(|row| self.best[row.clone()].to_vec()).collect();
         sorted.sort_by_cached_key(|row| row.iter().filter_map(Token::number).collect::<Vec<_>>());
         let sorted = sorted.concat();
-        self.offer_edit(|tokens| tokens[begin + 1..][..sorted.len()].clone_from_slice(&sorted)).map(drop)
+        self.try_edit(|tokens| tokens[begin + 1..][..sorted.len()].clone_from_slice(&sorted)).map(drop)
     }
 }
 

@@ -41,7 +41,7 @@ struct Shrinker<'a> {
 /// An input is simpler if it has fewer tokens and characters, then smaller values, then smaller values earlier.
 type Weight = (usize, u128, Vec<u128>);
 
-fn weigh(tokens: &[Token]) -> Weight {
+fn weight_of(tokens: &[Token]) -> Weight {
     let mut sizes = Vec::new();
     for token in tokens {
         match token {
@@ -65,7 +65,7 @@ impl Spec {
         mut still_fails: impl FnMut(&[u8]) -> Result<bool>,
     ) -> Result<bool> {
         let (best, model, still_fails) = (Input::read(self, input)?, &*self.model, &mut still_fails);
-        let (weight, tried) = (weigh(&best), HashSet::new());
+        let (weight, tried) = (weight_of(&best), HashSet::new());
         let mut shrinker =
             Shrinker { spec: self, model, best, weight, tried, breadth: 0, deadline, still_fails };
         match shrinker.reach_fixed_point() {
@@ -92,12 +92,12 @@ impl Shrinker<'_> {
     }
 
     /// Makes the edited input the best one so far, if it is simpler and still fails.
-    fn offer(&mut self, edited: Option<Vec<Token>>) -> Step<bool> {
+    fn try_input(&mut self, edited: Option<Vec<Token>>) -> Step<bool> {
         if Instant::now() >= self.deadline {
             return Err(Stop::Deadline);
         }
         let Some(candidate) = edited.and_then(|edited| self.best.edited(edited)) else { return Ok(false) };
-        let weight = weigh(&candidate);
+        let weight = weight_of(&candidate);
         if weight >= self.weight {
             return Ok(false);
         }
@@ -112,15 +112,15 @@ impl Shrinker<'_> {
         Ok(fails)
     }
 
-    fn offer_edit(&mut self, edit: impl FnOnce(&mut [Token])) -> Step<bool> {
+    fn try_edit(&mut self, edit: impl FnOnce(&mut [Token])) -> Step<bool> {
         let mut edited = self.best.to_vec();
         edit(&mut edited);
-        self.offer(Some(edited))
+        self.try_input(Some(edited))
     }
 
     /// Tries `edit` on smaller and smaller pieces of `0..size`. It starts from the end, so that the
     /// remaining pieces keep their positions when one is deleted.
-    fn sweep(
+    fn try_pieces(
         &mut self,
         size: impl Fn(&Input) -> usize,
         edit: impl Fn(&Input, Range<usize>) -> Option<Vec<Token>>,
@@ -130,7 +130,7 @@ impl Shrinker<'_> {
             let mut end = size(&self.best);
             while end > 0 {
                 let start = end.saturating_sub(piece);
-                let is_accepted = self.offer(edit(&self.best, start..end))?;
+                let is_accepted = self.try_input(edit(&self.best, start..end))?;
                 end = if is_accepted { start.min(size(&self.best)) } else { start };
             }
             piece = if piece == 1 { 0 } else { piece.min(size(&self.best)).div_ceil(2) };

@@ -37,12 +37,10 @@ fn the_cpp_validator_gives_our_verdicts() {
     let texts: Vec<_> = ALL.into_iter().chain([ARITHMETIC]).enumerate().collect();
     let compare = |&(number, text): &(usize, &str)| {
         let (ours, program) = (spec(text), folder.path().join(number.to_string()));
-        std::fs::write(program.with_extension("cpp"), ours.to_cpp(42, 43)).unwrap();
+        let source = program.with_extension("cpp");
+        std::fs::write(&source, ours.to_cpp(42, 43)).unwrap();
         let mut compiler = Command::new("g++");
-        compiler
-            .args(["-std=c++14", "-Wall", "-Werror", "-o"])
-            .arg(&program)
-            .arg(program.with_extension("cpp"));
+        compiler.args(["-std=c++14", "-Wall", "-Werror", "-o"]).args([&program, &source]);
         assert!(compiler.status().unwrap().success(), "{text}");
 
         let mut random = Random::new(text);

@@ -125,9 +125,8 @@ fn sampler_version_one_generates_the_released_bytes_for_every_rule_and_shape() {
 fn generated_bytes_are_frozen() {
     let digest = |text| {
         let inputs = ["", "size=10", "size=40", "size=0..60"].into_iter().zip(0..);
-        Digest::of_parts(inputs.map(|(presets, seed)| generate(&spec(text), presets, seed).unwrap()))
-            .to_string()[..8]
-            .to_owned()
+        let inputs = inputs.map(|(presets, seed)| generate(&spec(text), presets, seed).unwrap());
+        Digest::of_parts(inputs).to_string()[..8].to_owned()
     };
     assert_eq!(
         ALL.map(digest).join(" "),

@@ -176,10 +176,8 @@ fn coverage_distinguishes_dependent_bounds_from_absolute_ones() {
         let spec = spec(text);
         let mut coverage = Coverage::new(&spec);
         inputs.iter().for_each(|input| drop(spec.validate(input.as_bytes(), Some(&mut coverage))));
-        (
-            Coverage::new(&spec).missing().len(),
-            coverage.missing().into_iter().map(|gap| gap.what).collect::<Vec<_>>().join("; "),
-        )
+        let missing: Vec<String> = coverage.missing().into_iter().map(|gap| gap.what).collect();
+        (Coverage::new(&spec).missing().len(), missing.join("; "))
     };
     let (total, missing) = gaps(QUERIES, &["2 1\n0 5\n2 1 1\n", "1 1\n1000000000\ninvalid"]);
     assert_eq!(total, 16);
@@ -202,9 +200,6 @@ fn constraints_read_like_a_statement() {
         spec(STONES).constraints("zh"),
         "- 共有 $1$ 至 $10^{4}$ 组数据\n- $1 \\le n \\le 10$\n- $1 \\le \\mathit{piles}_{i} \\le 100$\n"
     );
-    assert!(
-        spec(GRAPH)
-            .constraints("en")
-            .contains("\\min(2 \\cdot 10^{5}, \\lfloor n \\cdot (n - 1) / 2 \\rfloor)")
-    );
+    let max_edges = "\\min(2 \\cdot 10^{5}, \\lfloor n \\cdot (n - 1) / 2 \\rfloor)";
+    assert!(spec(GRAPH).constraints("en").contains(max_edges));
 }

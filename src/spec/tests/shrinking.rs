@@ -2,17 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::{generate, spec};
+use super::{PAIRS, generate, spec};
 
 const STONES: &str = "cases 1..50 until \"0\" {\n n: 1..10\n piles[n]: 1..100\n}";
 
 /// The numbers on each line.
 fn lines(input: &[u8]) -> Vec<Vec<i64>> {
-    str::from_utf8(input)
-        .unwrap()
-        .lines()
-        .map(|line| line.split(' ').filter_map(|word| word.parse().ok()).collect())
-        .collect()
+    let numbers = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect();
+    str::from_utf8(input).unwrap().lines().map(numbers).collect()
 }
 
 fn piles(input: &[u8]) -> Vec<Vec<i64>> {
@@ -37,25 +34,22 @@ fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) ->
     }
 }
 
+#[track_caller]
+fn one_case_shrinks_to(minimum: &str, fails: impl Fn(&[i64]) -> bool) {
+    shrinks_to(STONES, "", minimum, |input| piles(input).iter().any(|piles| fails(piles)));
+}
+
 #[test]
 fn piles_are_deleted_and_equal_ones_are_lowered_together() {
-    shrinks_to(STONES, "", "2 / 50 50 / 0", |input| {
-        piles(input)
-            .iter()
-            .any(|piles| piles.iter().any(|&a| a >= 50 && piles.iter().filter(|&&b| b == a).count() == 2))
-    });
-    shrinks_to(STONES, "", "3 / 1 2 3 / 0", |input| {
-        piles(input)
-            .iter()
-            .any(|piles| piles.len() % 2 == 1 && piles.iter().fold(0, |all, pile| all ^ pile) == 0)
-    });
+    let appears_twice = |piles: &[i64], pile| piles.iter().filter(|&&other| other == pile).count() == 2;
+    one_case_shrinks_to("2 / 50 50 / 0", |piles| piles.iter().any(|&a| a >= 50 && appears_twice(piles, a)));
+    let xor = |piles: &[i64]| piles.iter().fold(0, |all, pile| all ^ pile);
+    one_case_shrinks_to("3 / 1 2 3 / 0", |piles| piles.len() % 2 == 1 && xor(piles) == 0);
 }
 
 #[test]
 fn a_bug_that_needs_the_most_piles_keeps_them() {
-    shrinks_to(STONES, "", "10 / 1 1 1 1 1 1 1 1 1 1 / 0", |input| {
-        piles(input).iter().any(|piles| piles.len() == 10)
-    });
+    one_case_shrinks_to("10 / 1 1 1 1 1 1 1 1 1 1 / 0", |piles| piles.len() == 10);
 }
 
 #[test]
@@ -67,7 +61,7 @@ fn a_bug_with_state_from_an_earlier_case_keeps_two_cases() {
 
 #[test]
 fn a_multiple_of_a_period_becomes_the_first_one() {
-    shrinks_to("C: 1..100\ncases C { n m: 1..1000 }", "", "1 / 3 2", |input| {
+    shrinks_to(PAIRS, "", "1 / 3 2", |input| {
         lines(input)[1..].iter().any(|pair| pair[1] > 1 && pair[0] % (pair[1] + 1) == 0)
     });
 }
