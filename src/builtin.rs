@@ -107,7 +107,7 @@ impl<G: Game> Builtin for Entry<G> {
         G::read(case).map(|game| game.explain())
     }
 
-    fn prove(&self, deep: bool) -> Result<u64, String> {
-        G::prove(deep)
+    fn test_formula(&self, deep: bool) -> Result<u64, String> {
+        G::test_formula(deep)
     }
 }

@@ -55,11 +55,11 @@ impl Error {
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::tool(message).blame(Fault::Invalid)
+        Self::tool(message).with_fault(Fault::Invalid)
     }
 
     pub(crate) fn problem(message: impl Into<String>) -> Self {
-        Self::tool(message).blame(Fault::Problem)
+        Self::tool(message).with_fault(Fault::Problem)
     }
 
     /// For `map_err`: "cannot `action` `path`: cause".
@@ -67,7 +67,7 @@ impl Error {
         move |cause| Self::tool(format!("cannot {action} {}: {cause}", path.display()))
     }
 
-    pub(crate) fn blame(mut self, fault: Fault) -> Self {
+    pub(crate) fn with_fault(mut self, fault: Fault) -> Self {
         self.0.fault = fault;
         self
     }

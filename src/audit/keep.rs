@@ -17,7 +17,7 @@ use crate::problem::{Problem, SETTINGS_FILE};
 use crate::text::{decode, encoding_of, shell_word};
 
 /// The folder that tests can be added to. Call this before a long search, so that it fails early.
-pub(crate) fn home(problem: &Problem) -> Result<&Path> {
+pub(crate) fn problem_folder(problem: &Problem) -> Result<&Path> {
     let address = shell_word(&problem.address);
     match problem.folder.on_disk() {
         Some(folder) if folder.join(SETTINGS_FILE).is_file() => Ok(folder),
@@ -46,7 +46,7 @@ impl Kept {
 
 /// Adds `test` under this name, unless the problem has it already.
 pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
-    let (problem, folder) = (jury.problem, home(jury.problem)?);
+    let (problem, folder) = (jury.problem, problem_folder(jury.problem)?);
     let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
     let places = groups_for(jury, test).into_iter();
     let mut places: Vec<_> =

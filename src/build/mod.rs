@@ -49,7 +49,7 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
             let fault = if error.fault() == Fault::Invalid { Fault::Problem } else { error.fault() };
             let repeat = repeat_command(problem, definition, seed, next);
             error
-                .blame(fault)
+                .with_fault(fault)
                 .note(format!("while {stage} {}{}", definition.name, origin(definition)))
                 .note(format!("to repeat it: {repeat}"))
         }
@@ -114,7 +114,7 @@ fn check_reference(steps: &Steps, definition: &TestDefinition, test: &Test, solv
 /// A stored answer without the encoding and line ends that an editor or a shell gave it. They would
 /// make the checker reject every contestant.
 fn plain_text(answer: &Blob) -> Result<Blob> {
-    Ok(answer.made_plain()?.unwrap_or_else(|| answer.clone()))
+    Ok(answer.normalized()?.unwrap_or_else(|| answer.clone()))
 }
 
 fn origin(definition: &TestDefinition) -> String {

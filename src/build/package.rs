@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::BuiltTest;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Draft, is_underfoot};
+use crate::files::{Blob, Draft, contains_current_dir};
 use crate::problem::SETTINGS_FILE;
 use crate::problem::manifest::{MANIFEST_FILE, Manifest};
 
@@ -80,7 +80,7 @@ fn check_destination(folder: &Path) -> Result<()> {
         "it is a file"
     } else if whole.join(SETTINGS_FILE).exists() {
         "it is a problem folder"
-    } else if is_underfoot(&whole) {
+    } else if contains_current_dir(&whole) {
         "it is the current directory, or contains it"
     } else {
         return Ok(());

@@ -27,7 +27,7 @@ impl<'a> Steps<'a> {
         let generate = || self.jury.generate(recipe, seed, group);
         let GeneratorKind::Program(source) = &recipe.generator else {
             // An impossible request is the user's mistake in `gen`, but here it is an error in the problem.
-            return generate().map_err(|error| error.blame(Fault::Problem));
+            return generate().map_err(|error| error.with_fault(Fault::Problem));
         };
         let generator = self.jury.program("generator", source)?.digest();
         self.key.with(generator).with_list(recipe.seeded_arguments(seed)).data_or(generate)

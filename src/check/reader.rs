@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
 
     /// Whether the current line has no more tokens.
     pub fn at_line_end(&mut self) -> bool {
-        !self.started().line_goes_on()
+        !self.started().line_has_token()
     }
 
     /// Returns at most 4 MiB of the next token without consuming it. The result is empty at the end of the

@@ -30,7 +30,7 @@ pub(super) fn lines(pair: &mut Pair) -> Result<(), Ruling> {
     fn line(scanner: &mut Scanner) -> (Key, u64) {
         let (mut text, number) = (KeyBuilder::default(), scanner.position().line);
         text.push_token(scanner);
-        while scanner.line_goes_on() {
+        while scanner.line_has_token() {
             text.push(b" ");
             text.push_token(scanner);
         }
@@ -67,7 +67,7 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
     let mut items = Multisets::default();
     loop {
         pair.skip_common(|byte| byte == b'\n');
-        if pair.answer.line_goes_on() {
+        if pair.answer.line_has_token() {
             if pair.output.skip_blanks().is_none() {
                 let expected = quoted(pair.answer.peek_token());
                 return Err(pair.places().mismatch(WrongAnswer, &expected, END_OF_FILE));
@@ -76,10 +76,10 @@ pub(super) fn sets_per_line(pair: &mut Pair) -> Result<(), Ruling> {
             return expect_end(pair, WrongAnswer);
         }
         let lines = pair.places().lines();
-        while pair.answer.line_goes_on() {
+        while pair.answer.line_has_token() {
             items.expected.push((token(pair.answer), lines.answer));
         }
-        while items.has_room() && pair.output.line_goes_on() {
+        while items.has_room() && pair.output.line_has_token() {
             items.found.push((token(pair.output), lines.output));
         }
         items.compare(lines)?;

@@ -106,7 +106,7 @@ fn check(arguments: &Arguments) -> Result<Ruling> {
 
 /// Otherwise the encoding of the jury's answer would make the checker reject the contestant.
 fn in_plain_encoding(answer: Blob) -> Result<Blob> {
-    Ok(if answer.has_odd_encoding()? { answer.made_plain()?.unwrap_or(answer) } else { answer })
+    Ok(if answer.has_bom_or_utf16()? { answer.normalized()?.unwrap_or(answer) } else { answer })
 }
 
 /// The stored test that is this very file, or else one with the same content.

@@ -33,7 +33,7 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
         None => template_for(&folder)?,
     };
     let draft = Draft::beside(&folder)?;
-    if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::is_underfoot(&folder) {
+    if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::contains_current_dir(&folder) {
         return Err(Error::tool(format!("{} already exists", folder.display()))
             .help("choose another name; `cairn new` never overwrites files"));
     }

@@ -63,6 +63,6 @@ impl Output for OutputFile<'_> {
 
 /// The index of the group that `--group` names.
 pub(super) fn group(problem: &Problem, name: Option<&str>) -> Result<Option<usize>> {
-    name.map(|name| problem::find_group(&problem.groups, name).map_err(|error| error.blame(Fault::Tool)))
+    name.map(|name| problem::find_group(&problem.groups, name).map_err(|error| error.with_fault(Fault::Tool)))
         .transpose()
 }

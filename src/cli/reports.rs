@@ -108,7 +108,7 @@ pub(super) fn merge(Arguments { mut reports, mut forms }: Arguments) -> Result<E
             let error = Error::tool(format!("this is not a complete report: {cause}"));
             error.in_file(problem::shown(file)).help("use the output of `cairn judge --json`")
         };
-        let text = crate::text::decode(&problem::content(file)?.whole()?);
+        let text = crate::text::decode(&problem::content(file)?.load()?);
         Ok((problem::shown(file), serde_json::from_str(&text).map_err(invalid)?))
     };
     let report = Report::merge(reports.iter().map(read).collect::<Result<_>>()?)?;

@@ -59,7 +59,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let runner = arguments.runner.runner(arguments.input.iter().cloned().collect())?;
     let source = Source { language: arguments.language.clone(), ..Source::file(&arguments.source)? };
     let input = arguments.input.as_deref().map(problem::content).transpose()?;
-    if input.as_ref().map(|input| input.has_odd_encoding()).transpose()? == Some(true) {
+    if input.as_ref().map(|input| input.has_bom_or_utf16()).transpose()? == Some(true) {
         terminal::warn(
             "the input is UTF-16 or starts with a byte-order mark, and is passed to the program unchanged",
         );

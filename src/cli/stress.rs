@@ -61,7 +61,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
-    arguments.keep.then(|| keep::home(&problem)).transpose()?;
+    arguments.keep.then(|| keep::problem_folder(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
     arguments.check_save(&source)?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);

@@ -144,7 +144,7 @@ fn fix(jury: &Jury, file: &Path, group: Option<usize>) -> Result<(Option<usize>,
     let original = problem::content(file)?;
     let (input, cases, fixed) = match jury.validate(&original, group) {
         Err(error) if error.fault() == Fault::Invalid => {
-            let tidy = tidy_lines(&decode(&original.whole()?));
+            let tidy = tidy_lines(&decode(&original.load()?));
             let corrected = match jury.problem.spec_of(group) {
                 Some(spec) => spec.document(tidy.as_bytes())?.to_bytes(),
                 None => tidy.into_bytes(),

@@ -19,8 +19,9 @@ pub(crate) struct Unpacked {
 
 impl Unpacked {
     pub(super) fn zip(path: &Path) -> Result<Self> {
-        let as_invalid =
-            |error: Error| if error.fault() == Fault::Problem { error.blame(Fault::Invalid) } else { error };
+        let as_invalid = |error: Error| {
+            if error.fault() == Fault::Problem { error.with_fault(Fault::Invalid) } else { error }
+        };
         Self::folder(unpack(path).map_err(as_invalid)?)
     }
 

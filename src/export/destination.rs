@@ -9,7 +9,9 @@ use super::formats::XML_FILE;
 use super::{FileMap, Format};
 use crate::cache::Key;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Digest, Draft, Folder, cache_folder, is_litter, is_underfoot, write_atomically};
+use crate::files::{
+    Blob, Digest, Draft, Folder, cache_folder, contains_current_dir, is_junk, write_atomically,
+};
 use crate::text::show_size;
 
 pub(crate) struct Destination<'a> {
@@ -77,7 +79,7 @@ impl<'a> Destination<'a> {
     /// cache, because judges reject a package with an extra file. If the list is lost, the next export
     /// asks for another folder.
     fn write_folder(&self, files: &FileMap) -> Result<()> {
-        if is_underfoot(self.path) {
+        if contains_current_dir(self.path) {
             return Err(self.error("it is the current directory, or contains it"));
         }
         let draft = Draft::beside(self.path)?;
@@ -92,7 +94,7 @@ impl<'a> Destination<'a> {
         }
         for name in draft.old_entries()? {
             let path = self.path.join(&name);
-            if name.iter().any(|part| is_litter(&part.to_string_lossy())) {
+            if name.iter().any(|part| is_junk(&part.to_string_lossy())) {
                 draft.keep(&name)?;
             } else if path.is_symlink()
                 || !path.is_file()

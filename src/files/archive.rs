@@ -10,7 +10,7 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use super::folder::{MAX_DEPTH, inner_name};
-use super::{Blob, Draft, Folder, cache_folder, is_litter};
+use super::{Blob, Draft, Folder, cache_folder, is_junk};
 use crate::error::{Error, Fault, Result};
 use crate::text::{decode, grouped, show_size};
 
@@ -115,7 +115,7 @@ fn entries(archive: &mut Archive) -> Result<BTreeMap<String, Entry>> {
 
 /// DOMjudge keeps its time limit in a hidden file.
 fn is_wanted(name: &str) -> bool {
-    name.split('/').all(|part| part == ".timelimit" || !is_litter(part))
+    name.split('/').all(|part| part == ".timelimit" || !is_junk(part))
 }
 
 fn check_limits(count: usize, size: u64) -> Result<()> {

@@ -89,7 +89,7 @@ impl Blob {
 
     /// Like [`Blob::bytes`], for a large text file that a program may have written and that cannot be
     /// streamed.
-    pub(crate) fn whole(&self) -> Result<Cow<'_, [u8]>> {
+    pub(crate) fn load(&self) -> Result<Cow<'_, [u8]>> {
         self.bytes_within(MAX_IN_MEMORY)
     }
 
@@ -105,7 +105,7 @@ impl Blob {
     }
 
     /// Whether it is in UTF-16 or has a byte-order mark, which few programs can read.
-    pub(crate) fn has_odd_encoding(&self) -> Result<bool> {
+    pub(crate) fn has_bom_or_utf16(&self) -> Result<bool> {
         let mut start = Vec::new();
         self.open()?.take(UTF16_SAMPLE_SIZE as u64).read_to_end(&mut start)?;
         Ok(is_utf16(&start) || start.starts_with(BYTE_ORDER_MARK))
@@ -113,8 +113,8 @@ impl Blob {
 
     /// Converts test data from Windows: it decodes UTF-16, removes a byte-order mark and replaces CRLF with
     /// LF. Returns `None` if the data needs no change or is binary.
-    pub(crate) fn made_plain(&self) -> Result<Option<Self>> {
-        if !self.has_odd_encoding()? && !first_line_ends_in_crlf(self)? {
+    pub(crate) fn normalized(&self) -> Result<Option<Self>> {
+        if !self.has_bom_or_utf16()? && !first_line_ends_in_crlf(self)? {
             return Ok(None);
         }
         let bytes = self.bytes()?;

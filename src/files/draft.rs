@@ -19,7 +19,7 @@ pub(crate) struct Draft {
 }
 
 /// Whether the current directory is in `folder`. Replacing it would leave the shell in a deleted directory.
-pub(crate) fn is_underfoot(folder: &Path) -> bool {
+pub(crate) fn contains_current_dir(folder: &Path) -> bool {
     let real = |path: &Path| path.canonicalize().ok();
     real(Path::new(".")).zip(real(folder)).is_some_and(|(here, folder)| here.starts_with(folder))
 }

@@ -34,7 +34,7 @@ pub(crate) enum Folder {
 }
 
 /// Whether this is a hidden file, or a file that a file manager, an editor or an archiver left behind.
-pub(crate) fn is_litter(name: &str) -> bool {
+pub(crate) fn is_junk(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
         || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
@@ -79,7 +79,7 @@ impl Folder {
     pub(crate) fn only_subfolder(&self) -> Result<Option<(String, Self)>> {
         let Some(path) = self.path() else { return Ok(None) };
         let entries = fs::read_dir(path).map_err(Error::io("read", path))?.flatten();
-        let mut entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+        let mut entries = entries.filter(|entry| !is_junk(&entry.file_name().to_string_lossy()));
         let (Some(only), None) = (entries.next(), entries.next()) else { return Ok(None) };
         let (name, path) = (only.file_name(), only.path());
         let inner = match self {
@@ -152,7 +152,7 @@ fn walk(root: &Path, start: &str, deep: bool, names: &mut Vec<String>) -> Result
     for entry in fs::read_dir(&folder).map_err(Error::io("read", &folder))? {
         let entry = entry.map_err(Error::io("read", &folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if is_litter(&name) {
+        if is_junk(&name) {
             continue;
         }
         if !entry.path().is_dir() {

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 pub(crate) use archive::{unpack, unpacked_folder};
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
-pub(crate) use draft::{Draft, is_underfoot};
-pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_litter};
+pub(crate) use draft::{Draft, contains_current_dir};
+pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk};
 
 use crate::error::{Error, Result};
 

@@ -44,7 +44,7 @@ impl Game for BraveGame {
         }
     }
 
-    fn prove(_deep: bool) -> Result<u64, String> {
+    fn test_formula(_deep: bool) -> Result<u64, String> {
         const LIMIT: usize = 1000;
         let mut compared = 0;
         for most in 1..=LIMIT {

@@ -22,7 +22,7 @@ pub(crate) trait Game: Sized {
 
     /// Tests the formula against the brute-force solver. Returns the number of positions that were compared,
     /// or the first position on which they disagree. A `deep` test may take many seconds.
-    fn prove(deep: bool) -> Result<u64, String>;
+    fn test_formula(deep: bool) -> Result<u64, String>;
 }
 
 /// A copy of a problem may have wider limits in its spec. But the formulas are true only for positive
@@ -61,9 +61,9 @@ mod tests {
     #[test]
     fn each_formula_agrees_with_brute_force() {
         // These two are tested on every valid input.
-        assert_eq!(brave_game::BraveGame::prove(false), Ok(1_000_000));
-        assert_eq!(public_sale::PublicSale::prove(false), Ok(1099 * 1099));
-        assert!(spring_nim::SpringNim::prove(false).unwrap() > 4000);
-        assert_eq!(stone_game::StoneGame::prove(false), Ok(60_087));
+        assert_eq!(brave_game::BraveGame::test_formula(false), Ok(1_000_000));
+        assert_eq!(public_sale::PublicSale::test_formula(false), Ok(1099 * 1099));
+        assert!(spring_nim::SpringNim::test_formula(false).unwrap() > 4000);
+        assert_eq!(stone_game::StoneGame::test_formula(false), Ok(60_087));
     }
 }

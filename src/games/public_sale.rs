@@ -64,7 +64,7 @@ impl Game for PublicSale {
         }
     }
 
-    fn prove(_deep: bool) -> Result<u64, String> {
+    fn test_formula(_deep: bool) -> Result<u64, String> {
         const LIMIT: usize = 1099;
         let mut compared = 0;
         for largest in 1..=LIMIT {

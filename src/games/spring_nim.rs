@@ -48,7 +48,7 @@ impl Game for SpringNim {
         )
     }
 
-    fn prove(deep: bool) -> Result<u64, String> {
+    fn test_formula(deep: bool) -> Result<u64, String> {
         let mut lost = HashMap::new();
         small_positions(6, if deep { 48 } else { 26 }).try_fold(0, |count, piles| {
             let agree = searched_moves(&piles, &mut lost) == winning_moves(&piles);

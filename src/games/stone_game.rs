@@ -66,7 +66,7 @@ impl Game for StoneGame {
         format!("the first player wins: {steps}")
     }
 
-    fn prove(deep: bool) -> Result<u64, String> {
+    fn test_formula(deep: bool) -> Result<u64, String> {
         let mut search = BruteForce::default();
         small_positions(MOST_PILES, if deep { 60 } else { 36 }).try_fold(0, |count, piles| {
             let agree = search.is_lost(Piles::of(&piles)) == is_lost(&piles);

@@ -160,7 +160,7 @@ impl Jury<'_> {
     pub(crate) fn solve_leniently(&self, input: &Blob) -> Result<Blob> {
         match (&self.problem.reference, self.problem.spec_of(None)) {
             (Some(Reference::Program(_)), Some(spec)) if spec.validate(input.open()?, None).is_err() => {
-                self.solve(&Blob::new(spec.document(&input.whole()?)?.to_bytes()))
+                self.solve(&Blob::new(spec.document(&input.load()?)?.to_bytes()))
             }
             _ => self.solve(input),
         }

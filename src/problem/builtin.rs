@@ -44,7 +44,7 @@ pub(crate) trait Builtin: Sync {
     fn explain(&self, case: &Case) -> Result<String>;
 
     /// Tests the solver against a brute force. Returns the number of cases, or one on which they differ.
-    fn prove(&self, deep: bool) -> Result<u64, String>;
+    fn test_formula(&self, deep: bool) -> Result<u64, String>;
 
     /// The spec of its input, which is all that its checker needs from its folder.
     fn spec(&self) -> Result<Spec> {

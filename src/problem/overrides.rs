@@ -30,8 +30,8 @@ impl Overrides {
             problem.validators.clear();
         }
         if let Some(text) = &self.checker {
-            let named =
-                named_checker(text, registry).map_err(|error| error.blame(Fault::Tool).in_file("--checker"));
+            let named = named_checker(text, registry)
+                .map_err(|error| error.with_fault(Fault::Tool).in_file("--checker"));
             problem.set_checker(named?)?;
             if problem.checker_takes_test_flags() {
                 problem.tests.iter_mut().for_each(|test| test.options.checker_flags.clear());

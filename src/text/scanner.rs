@@ -145,7 +145,7 @@ impl<'a> Scanner<'a> {
 
     /// Skips blanks within the line, and returns whether the line has another token.
     #[inline(always)]
-    pub(crate) fn line_goes_on(&mut self) -> bool {
+    pub(crate) fn line_has_token(&mut self) -> bool {
         !matches!(self.skip_while(|byte| byte != b'\n' && is_blank(byte)), None | Some(b'\n'))
     }
 

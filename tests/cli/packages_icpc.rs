@@ -30,7 +30,7 @@ fn the_default_validator_gets_each_groups_own_flags() {
     desk.write("40", "40.01\n").write("2", "2.01\n").write("other.in", "5\n");
     desk.cairn(&["check", "p", "p/data/secret/loose/a.in", "40"]).exits(0);
     desk.cairn(&["check", "p", "p/data/secret/exact/a.in", "2"]).exits(1);
-    desk.cairn(&["check", "p", "other.in", "2", "2"]).exits(3).says("differ by test");
+    desk.cairn(&["check", "p", "other.in", "2", "2"]).exits(3).says("each test has its own checker flags");
 }
 
 #[test]

@@ -102,7 +102,8 @@ impl<'a> Series<'a> {
         let seed = recipe.seed(self.seed, (1 << 32) + number as u64);
         let group = test.and_then(|test| test.group);
         let input = self.jury.generate(recipe, seed, group);
-        let input = if is_program(recipe) { input } else { input.map_err(|it| it.blame(Fault::Problem)) };
+        let input =
+            if is_program(recipe) { input } else { input.map_err(|it| it.with_fault(Fault::Problem)) };
         // The options of the last test usually allow the most.
         let options =
             test.or(self.jury.problem.tests.last()).map(|it| it.options.clone()).unwrap_or_default();

@@ -75,7 +75,7 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
         let again = audit.jury.generate(recipe, recipe.seed(seed, index), test.group).map_err(|error| {
             let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
             let fault = if is_program { error.fault() } else { Fault::Problem };
-            error.blame(fault).note(format!("while generating {} with --seed {seed}", test.name))
+            error.with_fault(fault).note(format!("while generating {} with --seed {seed}", test.name))
         })?;
         Ok(again.digest()? != built)
     };

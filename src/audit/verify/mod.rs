@@ -109,7 +109,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
     }
     if let Some(builtin) = problem.builtin_solver() {
         doing("formula");
-        checks.push(formula(builtin.prove(options.deep)).named("formula"));
+        checks.push(formula(builtin.test_formula(options.deep)).named("formula"));
     }
     let ready = checks.iter().all(|check| check.status != CheckStatus::Failed);
     let (problem, title) = (problem.name.clone(), problem.title.clone());

@@ -319,7 +319,7 @@ fn read_shared(
         program.flags.extend(flags.into_iter().map(str::to_owned));
         if interactive { Decider::Interactor(program) } else { Decider::Checker(program) }
     } else {
-        let flags = KattisFlags::parse(&flags).map_err(|error| error.blame(Fault::Invalid))?;
+        let flags = KattisFlags::parse(&flags).map_err(|error| error.with_fault(Fault::Invalid))?;
         Decider::Comparison(Comparison::Kattis(flags))
     };
     Ok(UploadedProblem {

@@ -19,10 +19,11 @@ pub(super) const FORMAT: Format =
 
 fn read(package: &Package) -> Result<Problem> {
     let damaged = |error: Error| {
-        let error = error.blame(Fault::Problem).note(format!("the package {} is damaged", package.address));
+        let error =
+            error.with_fault(Fault::Problem).note(format!("the package {} is damaged", package.address));
         error.help("build it again, or get a complete copy")
     };
-    let manifest = serde_json::from_str::<Manifest>(&decode(&package.file(MANIFEST_FILE)?.whole()?));
+    let manifest = serde_json::from_str::<Manifest>(&decode(&package.file(MANIFEST_FILE)?.load()?));
     let manifest = manifest.map_err(|cause| {
         damaged(Error::problem(cause.to_string()).in_file(package.folder.shown(MANIFEST_FILE)))
     })?;

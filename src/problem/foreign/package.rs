@@ -89,7 +89,7 @@ impl<'a> Package<'a> {
     /// strict validator could fail on them. Any other file is not changed.
     pub(super) fn data(&self, path: &str) -> Result<Blob> {
         let content = self.file(path)?;
-        let Some(plain) = content.made_plain()? else { return Ok(content) };
+        let Some(plain) = content.normalized()? else { return Ok(content) };
         self.converted.set(self.converted.get() + plain.size());
         if self.converted.get() > MEMORY_BUDGET {
             let path = unpacked_folder().join("converted").join(plain.digest()?.to_string());

@@ -84,7 +84,7 @@ impl Yaml {
 
     pub(super) fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let placed =
-            |error: Error| error.blame(Fault::Problem).in_file(format!("{}: {}", self.file, self.key));
+            |error: Error| error.with_fault(Fault::Problem).in_file(format!("{}: {}", self.file, self.key));
         self.text()?.map(|text| parse(&text).map_err(placed)).transpose()
     }
 

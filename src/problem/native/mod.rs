@@ -26,7 +26,7 @@ use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 pub(super) fn read(name: &str, address: &str, folder: Folder, registry: Registry) -> Result<Problem> {
     let in_file = |name: &str| {
         let shown = folder.shown(name);
-        move |error: Error| error.blame(Fault::Problem).in_file(shown)
+        move |error: Error| error.with_fault(Fault::Problem).in_file(shown)
     };
     let text = stored(&folder, SETTINGS_FILE)?.text()?;
     let settings = Settings::parse(&text).map_err(in_file(SETTINGS_FILE))?;

@@ -171,7 +171,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
             if STRICT {
                 return Err(self.missing_line_end());
             }
-            self.scanner.line_goes_on();
+            self.scanner.line_has_token();
             self.scanner.eat(b'\n');
         }
         self.mid_line = false;

@@ -151,7 +151,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     fn text(&mut self, slot: Slot, class: &Class, range: (i64, i64), at: i64) -> Result<(i64, usize)> {
         let line_ends = |reader: &mut Self| match STRICT {
             true => matches!(reader.scanner.peek(), None | Some(b'\n' | b'\r')),
-            false => range.1 == 0 || !reader.scanner.line_goes_on(),
+            false => range.1 == 0 || !reader.scanner.line_has_token(),
         };
         let absent = range.0 <= 0 && range.1 >= 0 && line_ends(self);
         let spaced = absent || self.separator();

@@ -126,7 +126,7 @@ impl Reader<'_> {
         let (package, stated) = (self.package, self.settings.get("limits"));
         let time_in = |file: &str, text: &str| {
             parse_time(text.trim())
-                .map_err(|error| error.blame(Fault::Problem).in_file(package.folder.shown(file)))
+                .map_err(|error| error.with_fault(Fault::Problem).in_file(package.folder.shown(file)))
         };
         let time = match (stated.get("time_limit").parsed(parse_time)?, self.ini.get("timelimit")) {
             (Some(time), _) => Some(time),
@@ -235,7 +235,8 @@ impl Reader<'_> {
         }
         problem.checker = Some(self.package.checker(|| {
             let Some(path) = self.output_validator()? else {
-                let in_package = |error: Error| error.blame(Fault::Problem).in_file(self.package.address);
+                let in_package =
+                    |error: Error| error.with_fault(Fault::Problem).in_file(self.package.address);
                 let standard = Standard::parse(&["kattis"])?.with_flags(&flags).map_err(in_package)?;
                 for case in cases.iter() {
                     standard.with_flags(&case.test.options.checker_flags).map_err(in_package)?;

@@ -178,7 +178,7 @@ fn tests(
             stored_test(package, &name, &input, stored)?
         } else {
             let recipe = Arc::new(recipe(package, xml, test).map_err(|error| {
-                let error = error.blame(Fault::Problem).note(format!("{input} is missing"));
+                let error = error.with_fault(Fault::Problem).note(format!("{input} is missing"));
                 error.help("download the linux package from Polygon, which has every test")
             })?);
             TestDefinition::new(&name, TestInput::Generated { recipe, index: 0 }, None)
