@@ -77,9 +77,9 @@ pub(crate) fn run(bench: &Bench) {
         File::options().append(true).open(bench.path(name)).unwrap().write_all(b"1\n").unwrap();
     }
     for (work, _, (ours, code, theirs)) in &rows[..5] {
-        let refusal = if work.contains("reals") { 2 } else { 1 };
-        bench.expecting(refusal, ours);
-        bench.expecting(if *code == 42 { 43 } else { refusal }, theirs);
+        let rejected = if work.contains("reals") { 2 } else { 1 };
+        bench.expecting(rejected, ours);
+        bench.expecting(if *code == 42 { 43 } else { rejected }, theirs);
     }
 
     write_outputs(bench, 10 * NUMBERS);

@@ -13,10 +13,10 @@ pub(crate) fn run(bench: &Bench) {
         ("Tests in a package, built", 1000, |bench, size| {
             bench.sale("grown", size, 10);
             bench.write(
-                "fresh.sh",
+                "rebuild.sh",
                 format!("exec {} build grown --out $(mktemp -d)\n", env!("CARGO_BIN_EXE_cairn")),
             );
-            (0, "sh fresh.sh".to_owned())
+            (0, "sh rebuild.sh".to_owned())
         }),
         ("Cases in a file, judged", 100_000, |bench, size| {
             bench.sale("grown", 1, size);

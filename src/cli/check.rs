@@ -86,14 +86,14 @@ fn check(arguments: &Arguments) -> Result<Ruling> {
     let jury = Jury::new(&problem, &runner)?;
     let input = problem::content(&arguments.input)?;
     let own = own_test(&problem, &arguments.input, &input)?;
-    let answer = match (&arguments.answer, own.and_then(|plan| plan.answer.as_ref())) {
+    let answer = match (&arguments.answer, own.and_then(|test| test.answer.as_ref())) {
         (Some(file), _) => in_plain_encoding(problem::content(file)?)?,
         (None, Some(stored)) if problem.trust_answers => stored.clone(),
         (None, _) => {
             jury.solve_leniently(&input).map_err(|error| error.in_file(problem::shown(&arguments.input)))?
         }
     };
-    if own.is_none() && problem.tests.iter().any(|plan| !plan.options.checker_flags.is_empty()) {
+    if own.is_none() && problem.tests.iter().any(|test| !test.options.checker_flags.is_empty()) {
         return Err(Error::tool(
             "each test has its own checker flags, and this input is not one of the tests",
         )
@@ -112,15 +112,15 @@ fn in_plain_encoding(answer: Blob) -> Result<Blob> {
 /// The stored test that is this very file, or else one with the same content.
 fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a TestDefinition>> {
     let (real, mut same_content) = (path.canonicalize().ok(), None);
-    for plan in &problem.tests {
-        let TestInput::Stored { file, content } = &plan.input else { continue };
+    for test in &problem.tests {
+        let TestInput::Stored { file, content } = &test.input else { continue };
         if real.is_some()
             && problem.folder.path().and_then(|folder| folder.join(file).canonicalize().ok()) == real
         {
-            return Ok(Some(plan));
+            return Ok(Some(test));
         }
         if same_content.is_none() && content.size() == input.size() && content.digest()? == input.digest()? {
-            same_content = Some(plan);
+            same_content = Some(test);
         }
     }
     Ok(same_content)
