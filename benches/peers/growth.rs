@@ -41,12 +41,12 @@ pub(crate) fn run(bench: &Bench) {
         }),
     ];
     println!(
-        "| Work | Size | CPU time | At ten times the size | Growth | Memory | Then |\n|---|---|---|---|---|---|---|"
+        "| Work | Size | CPU time | CPU time at ten times the size | Growth | Memory | Memory at ten times the size |\n|---|---|---|---|---|---|---|"
     );
     for (name, size, work) in works {
         let [small, large] = [size, 10 * size].map(|size| {
             let (code, line) = work(bench, size);
-            bench.race(3, [(code, &line)])[0]
+            bench.race(5, [(code, &line)])[0]
         });
         let times = format!(
             "{} | {} | {:.1}",

@@ -152,18 +152,11 @@ fn compiling(bench: &Bench) {
         )
     });
     bench.write("each.sh", "set -e\nfor f in $1/*.cpp; do g++ -O2 -std=gnu++20 -w $f -o compiled; done\n");
-    let theirs = bench.run("bash each.sh one").wall;
-    row(
-        "Judge one `bits/stdc++.h` source (wall)",
-        "`g++` alone",
-        theirs,
-        bench.run("cairn judge small one").wall,
-    );
-    row("The same source again (wall)", "`g++` alone", theirs, bench.run("cairn judge small one").wall);
-    row(
-        &format!("Judge a class of {CLASS} such (wall)"),
-        "a `g++` loop",
-        bench.run("bash each.sh class").wall,
-        bench.run("cairn judge small class").wall,
-    );
+    let lines = ["bash each.sh one", "rm -rf cache", "cairn judge small one", "cairn judge small one"];
+    let [theirs, _, ours, ours_again] = bench.race(7, lines.map(|line| (0, line)));
+    row("Judge one `bits/stdc++.h` source (wall)", "`g++` alone", theirs.wall, ours.wall);
+    row("The same source again (wall)", "`g++` alone", theirs.wall, ours_again.wall);
+    let lines = ["bash each.sh class", "rm -rf cache", "cairn judge small class"];
+    let [theirs, _, ours] = bench.race(3, lines.map(|line| (0, line)));
+    row(&format!("Judge a class of {CLASS} such sources (wall)"), "a `g++` loop", theirs.wall, ours.wall);
 }
