@@ -75,8 +75,8 @@ impl Runner {
         }
         let staged = stage(source, language, &self.include_path)?;
         let key = build_key(entry, &staged)?;
-        let product = match load(key) {
-            _ if language.compile.is_empty() => Ok(vec![]),
+        let known = if language.compile.is_empty() { Some(Ok(vec![])) } else { load(key) };
+        let product = match known {
             Some(product) => product,
             None => self.build(entry, &staged, key).map_err(|error| error.in_file(&source.name))?,
         };

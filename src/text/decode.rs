@@ -19,15 +19,19 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 /// A byte-order mark decides the encoding. Without one, valid UTF-8 stays UTF-8, and other encodings are
 /// detected, with a preference for GBK, the default of Chinese Windows.
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
+    if let Some(known) =
+        Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(|| utf16_without_mark(bytes))
+    {
+        return known;
+    }
     // The sample starts at the first run of non-ASCII bytes that is not valid UTF-8.
     let start =
         bytes[..Encoding::utf8_valid_up_to(bytes)].iter().rposition(u8::is_ascii).map_or(0, |at| at + 1);
     let end = bytes.len().min(start + SAMPLE_SIZE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], end == bytes.len());
-    // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
-    let known = Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(|| utf16_without_mark(bytes));
-    known.unwrap_or_else(|| detector.guess(Some(b"cn"), Utf8Detection::Allow))
+    detector.guess(Some(b"cn"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
