@@ -72,6 +72,16 @@ impl Error {
         self
     }
 
+    /// Changes the fault to `new` only if it is `old`.
+    pub(crate) fn replace_fault(self, old: Fault, new: Fault) -> Self {
+        if self.0.fault == old { self.with_fault(new) } else { self }
+    }
+
+    /// Names the file that is being checked, if the error is in that file.
+    pub(crate) fn in_file_if_invalid(self, file: impl Display) -> Self {
+        if self.0.fault == Fault::Invalid { self.in_file(file) } else { self }
+    }
+
     /// Sets the file that has the error, unless a file is already set.
     pub(crate) fn in_file(mut self, file: impl Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
@@ -151,6 +161,11 @@ impl Error {
             (None, None) => String::new(),
         };
         printable(format!("{place}{}", self.0.message).as_bytes())
+    }
+
+    /// The headline, and then the advice if there is any.
+    pub(crate) fn headline_with_help(&self) -> String {
+        self.headline() + &self.remedy().map(|help| format!("; {help}")).unwrap_or_default()
     }
 }
 

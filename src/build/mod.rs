@@ -46,10 +46,9 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
     // Every error names the test and the stage, and says how to repeat it.
     let during = |stage: &'static str, next: Option<&'static str>| {
         move |error: Error| {
-            let fault = if error.fault() == Fault::Invalid { Fault::Problem } else { error.fault() };
             let repeat = repeat_command(problem, definition, seed, next);
             error
-                .with_fault(fault)
+                .replace_fault(Fault::Invalid, Fault::Problem)
                 .note(format!("while {stage} {}{}", definition.name, origin(definition)))
                 .note(format!("to repeat it: {repeat}"))
         }
@@ -62,7 +61,7 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
         }
     };
     let name_file = |error: Error| {
-        let error = if error.fault() == Fault::Invalid { error.in_file(&file) } else { error };
+        let error = error.in_file_if_invalid(&file);
         if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
             error.help("fix the package, or use its tests as they are with --skip-validators")
         } else {

@@ -44,11 +44,7 @@ pub(super) struct Arguments {
 pub(super) const JURY_FAILURE: Exit = Exit::Testlib(3);
 
 pub(super) fn run(arguments: Arguments) -> Exit {
-    let ruling = check(&arguments).unwrap_or_else(|error| {
-        Ruling::jury_failure(
-            error.headline() + &error.remedy().map_or(String::new(), |remedy| format!("; {remedy}")),
-        )
-    });
+    let ruling = check(&arguments).unwrap_or_else(|error| Ruling::jury_failure(error.headline_with_help()));
     if arguments.json {
         let (verdict, share) = crate::jury::verdict_of(&ruling);
         let report =

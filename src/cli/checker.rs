@@ -168,10 +168,8 @@ fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -
         Ok(reply)
     });
     // A failure has the same reply in every protocol.
-    let reply = delivered.unwrap_or_else(|error| {
-        let remedy = error.remedy().map_or(String::new(), |remedy| format!("; {remedy}"));
-        Protocol::Testlib.reply(&Ruling::jury_failure(error.headline() + &remedy))
-    });
+    let reply = delivered
+        .unwrap_or_else(|error| Protocol::Testlib.reply(&Ruling::jury_failure(error.headline_with_help())));
     let _ = io::stderr().write_all(reply.stderr.as_bytes());
     ExitCode::from(reply.exit_code)
 }

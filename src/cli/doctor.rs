@@ -25,7 +25,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         terminal::show_json(&json!({
             "languages": installations.iter().map(as_json).collect::<Vec<_>>(),
             "confinement": confinement.as_ref().ok(),
-            "warning": runner.confinement_warning().or(confinement.as_ref().err().map(with_help)),
+            "warning": runner.confinement_warning().or(confinement.as_ref().err().map(Error::headline_with_help)),
             "settings": settings.to_string_lossy(),
             "cache": cache_folder().to_string_lossy(),
         }))?;
@@ -35,7 +35,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let confinement = match confinement.map(|level| level.warning()) {
         Ok(None) => format!("{}: Landlock, a system call filter and limits", Paint::Good.on("full")),
         Ok(Some(warning)) => Paint::Caution.on(warning).to_string(),
-        Err(error) => Paint::Bad.on(with_help(&error)).to_string(),
+        Err(error) => Paint::Bad.on(error.headline_with_help()).to_string(),
     };
     let missing = if settings.is_file() { "" } else { " (does not exist, so the defaults apply)" };
     rows.extend([
@@ -52,16 +52,12 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Well)
 }
 
-fn with_help(error: &Error) -> String {
-    format!("{}{}", error.headline(), error.remedy().map(|help| format!("; {help}")).unwrap_or_default())
-}
-
 /// A language, and its compiler or interpreter on this machine.
 type Installation<'a> = (&'a Language, Result<&'a Toolchain>);
 
 fn describe((language, toolchain): &Installation) -> String {
     let Toolchain { tool, version, .. } = match toolchain {
-        Err(error) => return Paint::Caution.on(with_help(error)).to_string(),
+        Err(error) => return Paint::Caution.on(error.headline_with_help()).to_string(),
         Ok(found) if found.tool.is_empty() => return "needs no compiler".to_owned(),
         Ok(found) => found,
     };
@@ -83,6 +79,6 @@ fn as_json((language, toolchain): &Installation) -> serde_json::Value {
         "version": found.map(|found| &found.version),
         "flags": language.flags,
         "time_factor": language.time_factor,
-        "message": toolchain.as_ref().err().map(with_help),
+        "message": toolchain.as_ref().err().map(Error::headline_with_help),
     })
 }

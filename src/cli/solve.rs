@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{Mode, RunnerFlags};
 use super::{Exit, problem, terminal};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, kind_of};
 
@@ -58,9 +58,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     } else {
         answer(&jury, &input, arguments.json)
     };
-    solved.map_err(|error| {
-        if error.fault() == Fault::Invalid { error.in_file(problem::shown(&arguments.file)) } else { error }
-    })?;
+    solved.map_err(|error| error.in_file_if_invalid(problem::shown(&arguments.file)))?;
     Ok(Exit::Well)
 }
 

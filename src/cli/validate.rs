@@ -109,7 +109,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             }
             Err(error) => {
                 exit = exit.max(error.fault().into());
-                let error = if error.fault() == Fault::Invalid { error.in_file(&path) } else { error };
+                let error = error.in_file_if_invalid(&path);
                 if !arguments.json {
                     terminal::show_error(&error);
                 }

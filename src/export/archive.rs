@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::FileMap;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Fault, Result};
 use crate::files::{Blob, Folder, unpack};
 
 /// The files of a finished package.
@@ -19,10 +19,7 @@ pub(crate) struct Unpacked {
 
 impl Unpacked {
     pub(super) fn zip(path: &Path) -> Result<Self> {
-        let as_invalid = |error: Error| {
-            if error.fault() == Fault::Problem { error.with_fault(Fault::Invalid) } else { error }
-        };
-        Self::folder(unpack(path).map_err(as_invalid)?)
+        Self::folder(unpack(path).map_err(|error| error.replace_fault(Fault::Problem, Fault::Invalid))?)
     }
 
     pub(super) fn folder(folder: Folder) -> Result<Self> {

@@ -84,8 +84,7 @@ fn check_problem(
     {
         return Err(Error::invalid(format!("the problem in the package is {found}, not {expected}")));
     }
-    let as_invalid =
-        |error: Error| if error.fault() == Fault::Tool { error } else { error.with_fault(Fault::Invalid) };
+    let as_invalid = |error: Error| error.replace_fault(Fault::Problem, Fault::Invalid);
     theirs.prepare().map_err(as_invalid)?;
     let juries = Juries { decider: &uploaded.decider, ours: jury, theirs, cached: Mutex::default() };
     let (jobs, submissions) = (parallel::default_jobs(), &jury.problem.submissions);

@@ -16,7 +16,7 @@ use crate::error::{Fault, Result};
 use crate::jury::{Attempt, Jury, Test};
 use crate::parallel;
 use crate::problem::Scoring;
-use crate::run::{Compiled, End, Program, Source};
+use crate::run::{Compiled, Program, Source};
 use crate::text::printable_lines;
 use crate::verdict::Verdict;
 
@@ -168,14 +168,13 @@ impl Run<'_> {
     fn measured(&self, test: &Test) -> Result<Attempt> {
         let first = self.jury.attempt(self.program, test)?;
         let limit = self.program.time_limit(self.jury.problem.limits.time);
-        let clearly_too_slow = |attempt: &Attempt| {
-            attempt.outcome.end == End::CpuLimit && attempt.outcome.cpu >= limit.mul_f64(1.1)
-        };
-        if !first.is_near(limit) || clearly_too_slow(&first) && self.far_too_slow.load(Ordering::Relaxed) {
+        if !first.is_near(limit)
+            || first.is_clearly_too_slow(limit) && self.far_too_slow.load(Ordering::Relaxed)
+        {
             return Ok(first);
         }
         let second = self.jury.attempt_alone(self.program, test)?;
-        self.far_too_slow.fetch_or(clearly_too_slow(&second), Ordering::Relaxed);
+        self.far_too_slow.fetch_or(second.is_clearly_too_slow(limit), Ordering::Relaxed);
         Ok(if second.outcome.cpu < first.outcome.cpu { second } else { first })
     }
 }

@@ -98,6 +98,11 @@ impl Attempt {
     pub(crate) fn is_near(&self, time_limit: Duration) -> bool {
         self.outcome.cpu * 10 >= time_limit * 9
     }
+
+    /// Whether it exceeded the CPU time limit by so much that another run would exceed it too.
+    pub(crate) fn is_clearly_too_slow(&self, time_limit: Duration) -> bool {
+        self.outcome.end == End::CpuLimit && self.outcome.cpu >= time_limit.mul_f64(1.1)
+    }
 }
 
 /// The last few lines that a program printed, as printable text.

@@ -189,6 +189,17 @@ impl Problem {
         })
     }
 
+    /// The reference solution as an accepted submission, if it is a program outside the submissions.
+    pub(crate) fn unlisted_reference(&self) -> Option<Submission> {
+        let Some(Reference::Program(source)) = &self.reference else { return None };
+        self.submissions.iter().all(|submission| submission.source.name != source.name).then(|| Submission {
+            name: source.name.clone(),
+            source: source.clone(),
+            expected: vec![Verdict::Accepted],
+            score: None,
+        })
+    }
+
     /// The built-in problem that can explain this problem's answers.
     pub(crate) fn builtin_solver(&self) -> Option<&'static dyn Builtin> {
         match self.reference {

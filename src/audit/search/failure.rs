@@ -44,7 +44,7 @@ impl<'a> ProgramFails<'a> {
     /// Whether the run exceeded the time limit by so little that the next run may pass.
     fn is_borderline(&self, attempt: &Attempt, limits: Limits) -> bool {
         attempt.outcome.end == End::CpuLimit
-            && attempt.outcome.cpu < self.program.time_limit(limits.time).mul_f64(1.1)
+            && !attempt.is_clearly_too_slow(self.program.time_limit(limits.time))
     }
 
     /// Runs the program again for about 300 ms in total, but at least 2 and at most 30 times.

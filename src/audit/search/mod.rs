@@ -186,8 +186,7 @@ impl<'a, S: InputSource> Search<'a, S> {
     fn solve(&self, number: usize, candidate: Candidate) -> Result<Option<(Test, usize)>> {
         let Candidate { name, input, group, options, is_invented, command } = candidate;
         let during = |stage: &str, error: Error| {
-            let error =
-                if error.fault() == Fault::Invalid { error.with_fault(Fault::Problem) } else { error };
+            let error = error.replace_fault(Fault::Invalid, Fault::Problem);
             let error = error.note(format!("while {stage} input {} ({name})", number + 1));
             command.iter().fold(error, |error, command| error.note(format!("to see it, run: {command}")))
         };

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Audit, Check, Finding};
 use crate::error::{Error, Fault, Result};
 use crate::judge::{Explained, Judged, Options, Report, TestResult, judge_all};
-use crate::problem::{DEFAULT_SEED, Problem, Reference, Submission};
+use crate::problem::{DEFAULT_SEED, Problem, Submission};
 use crate::text::{counted, shell_word};
 use crate::verdict::Verdict;
 
@@ -55,15 +55,9 @@ pub(super) fn judge(
 
 /// A reference solution that is outside submissions/ must be accepted too.
 fn with_reference(problem: &Problem) -> Vec<Submission> {
-    let mut submissions = problem.submissions.clone();
-    if let Some(Reference::Program(source)) = &problem.reference
-        && submissions.iter().all(|submission| submission.source.name != source.name)
-    {
-        // This name is a value in the JSON report.
-        let (name, source) = ("the reference".to_owned(), source.clone());
-        submissions.insert(0, Submission { name, source, expected: vec![Verdict::Accepted], score: None });
-    }
-    submissions
+    // This name is a value in the JSON report.
+    let reference = problem.unlisted_reference().map(|it| Submission { name: "the reference".into(), ..it });
+    reference.into_iter().chain(problem.submissions.iter().cloned()).collect()
 }
 
 impl Submissions {

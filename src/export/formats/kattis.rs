@@ -15,7 +15,7 @@ use crate::export::upload::{Decider, Upload, UploadedProblem, required};
 use crate::export::yaml::yaml;
 use crate::export::{Export, rounded_limits, short_name};
 use crate::files::Digest;
-use crate::problem::{Problem, Reference, Scoring, Submission};
+use crate::problem::{Problem, Scoring, Submission};
 use crate::statement::one_line;
 use crate::verdict::Verdict;
 
@@ -236,16 +236,7 @@ fn add_validators(export: &mut Export) {
 fn add_submissions(export: &mut Export, has_rejected: bool) {
     use Verdict::*;
     let mut submissions = export.problem.submissions.clone();
-    if let Some(Reference::Program(source)) = export.problem.reference.clone()
-        && submissions.iter().all(|submission| submission.source.name != source.name)
-    {
-        submissions.push(Submission {
-            name: source.name.clone(),
-            source,
-            expected: vec![Accepted],
-            score: None,
-        });
-    }
+    submissions.extend(export.problem.unlisted_reference());
     let folders: [(&str, &[Verdict]); 5] = [
         ("accepted", &[Accepted]),
         ("wrong_answer", &[WrongAnswer, PresentationError]),
