@@ -14,8 +14,8 @@ use crate::problem::settings::{
     spanned, to_toml, unless_empty,
 };
 use crate::problem::{
-    DEFAULT_LIMITS, DEFAULT_SEED, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring,
-    TestDefinition, TestInput, TestOptions, submission_folder,
+    DEFAULT_LIMITS, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring, TestDefinition,
+    TestInput, TestOptions, submission_folder,
 };
 use crate::run::Runner;
 use crate::text::shell_word;
@@ -186,9 +186,10 @@ impl Writer<'_> {
         };
         let data: Vec<(Blob, Blob)> = match tests.iter().map(stored).collect() {
             Some(data) => data,
-            None => {
-                tests_of(jury, DEFAULT_SEED, &|| ())?.into_iter().map(|it| (it.input, it.answer)).collect()
-            }
+            None => tests_of(jury, &self.problem.seed, &|| ())?
+                .into_iter()
+                .map(|it| (it.input, it.answer))
+                .collect(),
         };
         let is_plain = |test: &TestDefinition| test.group.is_none() && test.options == TestOptions::default();
         let use_samples_folder =

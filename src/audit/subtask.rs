@@ -43,5 +43,6 @@ fn differs(jury: &Jury, group: usize, later: usize) -> bool {
         jury.validate_with(&input, Some(group), &options).is_err_and(|error| error.fault() == Fault::Invalid)
     };
     let mut tests = problem.tests.iter().rev().filter(|test| test.group == Some(later));
-    bounds(group) != bounds(later) || tests.any(|test| jury.input_of(test).is_ok_and(rejects))
+    bounds(group) != bounds(later)
+        || tests.any(|test| jury.input_of(test, &jury.problem.seed).is_ok_and(rejects))
 }

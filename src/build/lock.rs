@@ -1,4 +1,4 @@
-//! `tests.lock`: the SHA-256 of each input and answer with the default seed, in the format of `sha256sum`.
+//! `tests.lock`: the SHA-256 of each input and answer with the problem's own seed, in the format of `sha256sum`.
 
 use std::collections::BTreeMap;
 

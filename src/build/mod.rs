@@ -15,7 +15,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::parallel;
-use crate::problem::{DEFAULT_SEED, Problem, TestDefinition, TestInput};
+use crate::problem::{Problem, TestDefinition, TestInput};
 use crate::text::shell_word;
 
 /// A test, and what is known about it from building it.
@@ -125,8 +125,10 @@ fn origin(definition: &TestDefinition) -> String {
 
 /// The command that prints a test's input.
 pub(crate) fn input_command(problem: &Problem, test: &str, seed: &str) -> String {
-    let seed = if seed == DEFAULT_SEED { String::new() } else { format!(" --seed={}", shell_word(seed)) };
-    format!("{} --test {}{seed}", problem.command("gen"), shell_word(test))
+    problem.command_with(
+        "gen",
+        ["--test".to_owned(), test.to_owned()].into_iter().chain(problem.seed_flag(seed)),
+    )
 }
 
 fn repeat_command(problem: &Problem, definition: &TestDefinition, seed: &str, next: Option<&str>) -> String {

@@ -14,13 +14,14 @@ use crate::files::write_atomically;
 use crate::jury::Jury;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
-use crate::problem::{Builtin, DEFAULT_SEED, Problem};
+use crate::problem::{Builtin, Problem};
+use crate::run::Runner;
 use crate::text::{Paint, counted, grouped, printable, show_size};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn build                               the problem in this folder, or else all built-in problems
-  cairn build public-sale --seed final      tests that nobody else has
+  cairn build public-sale --seed final      other tests from the same recipes
   cairn build my-problem --update-lock      record the tests' hashes
   cairn build my-problem --locked           fail if they have changed")]
 pub(super) struct Arguments {
@@ -51,6 +52,7 @@ pub(super) struct Arguments {
 struct Summary {
     problem: String,
     path: String,
+    seed: String,
     tests: usize,
     cases: Option<usize>,
     won: Option<usize>,
@@ -61,12 +63,16 @@ struct Summary {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    if (arguments.locked || arguments.update_lock) && arguments.seed.seed != DEFAULT_SEED {
-        return Err(Error::tool(format!("{LOCK_FILE} records only the tests of the default seed"))
-            .help("remove --seed"));
-    }
     let problems = arguments.mode.as_package_flags().open_all(&arguments.problems)?;
+    let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
     for (index, one) in problems.iter().enumerate() {
+        if (arguments.locked || arguments.update_lock) && arguments.seed.of(one) != one.seed {
+            return Err(Error::tool(format!("{LOCK_FILE} records only the tests of the problem's own seed"))
+                .help("remove --seed; to lock the tests of another seed, set `seed` in problem.toml"));
+        }
+        for (other, runner) in problems.iter().zip(&runners) {
+            other.check_outputs(runner, &[("--out", &arguments.out.join(&one.name))])?;
+        }
         if problems[..index].iter().any(|other| other.name == one.name && other.address != one.address) {
             return Err(Error::tool(format!("two problems are called {}", one.name))
                 .help("build them with different --out folders"));
@@ -74,8 +80,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let width = problems.iter().map(|problem| problem.name.chars().count()).max().unwrap_or(0);
     let mut summaries = Vec::new();
-    for problem in &problems {
-        let summary = build(problem, &arguments)?;
+    for (problem, runner) in problems.iter().zip(&runners) {
+        let summary = build(problem, runner, &arguments)?;
         if !arguments.json {
             terminal::show(&summary.line(width))?;
         }
@@ -87,9 +93,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Well)
 }
 
-fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
-    let runner = arguments.runner.runner_for(problem)?;
-    let (jury, seed) = (Jury::new(problem, &runner)?, &arguments.seed.seed);
+fn build(problem: &Problem, runner: &Runner, arguments: &Arguments) -> Result<Summary> {
+    let (jury, seed) = (Jury::new(problem, runner)?, arguments.seed.of(problem));
     let bar = terminal::progress(&problem.name, problem.tests.len());
     let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
@@ -119,6 +124,7 @@ fn build(problem: &Problem, arguments: &Arguments) -> Result<Summary> {
     Ok(Summary {
         problem: problem.name.clone(),
         path: path.display().to_string(),
+        seed: seed.to_owned(),
         tests: tests.len(),
         cases,
         won: count("won"),

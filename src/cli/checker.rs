@@ -3,7 +3,6 @@
 //! It does not use clap, because clap exits with 2 for wrong arguments, and 2 means a presentation error.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
@@ -12,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use super::problem::stream;
 use crate::check::{CheckRequest, Files, Protocol, Reply, Ruling, Standard};
 use crate::error::{Error, Result};
-use crate::files::write_atomically;
+use crate::files::{check_outputs, write_atomically};
 
 /// Runs a checker. Call it as the only statement of `main`.
 ///
@@ -196,14 +195,8 @@ fn run_check(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Res
     let (input, output) = (stream(&request.input)?, stream(&request.output)?);
     let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), stream)?;
     let reply = request.reply(&catch_panic(|| check(Files::new(input, output, answer))));
-    for (written, _) in &reply.files {
-        let Ok(target) = fs::canonicalize(written) else { continue };
-        if target.is_file()
-            && paths.iter().flatten().any(|path| fs::canonicalize(path).is_ok_and(|path| path == target))
-        {
-            return Err(Error::tool(format!("the report would overwrite {}", written.display())));
-        }
-    }
+    let written: Vec<_> = reply.files.iter().map(|(path, _)| ("the report", path.as_path())).collect();
+    check_outputs(&written, paths.into_iter().flatten())?;
     Ok(reply)
 }
 

@@ -84,7 +84,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     for (problem, runner) in problems.iter().zip(&runners) {
         let jury = Jury::new(problem, runner)?;
         let bar = terminal::progress(&problem.name, problem.tests.len());
-        let tests = tests_of(&jury, &arguments.seed.seed, &|| bar.inc(1))?;
+        let tests = tests_of(&jury, arguments.seed.of(problem), &|| bar.inc(1))?;
         let mut summary =
             ExportSummary { problem: problem.name.clone(), tests: tests.len(), ..Default::default() };
         if !arguments.check_only {

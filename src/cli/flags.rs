@@ -12,21 +12,26 @@ use crate::builtin::REGISTRY;
 use crate::cache;
 use crate::check::Protocol;
 use crate::error::{Error, Result};
-use crate::problem::{self, DEFAULT_SEED, Overrides, Problem};
+use crate::problem::{self, Overrides, Problem};
 use crate::run::{Options, Runner};
 use crate::units::{parse_memory_limit, parse_time_limit};
 
 #[derive(Args)]
 pub(super) struct Seed {
-    /// A number or any text; the same seed gives the same tests
-    #[arg(long, value_name = "S", default_value = DEFAULT_SEED, allow_hyphen_values = true)]
-    pub(super) seed: String,
+    /// A number or any text; the same seed gives the same tests [default: `seed` in problem.toml, or cairn]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<String>,
 }
 
 impl Seed {
+    /// The seed to use for this problem.
+    pub(super) fn of<'a>(&'a self, problem: &'a Problem) -> &'a str {
+        self.seed.as_deref().unwrap_or(&problem.seed)
+    }
+
     /// The same flag, for a command that is shown to the user.
-    pub(super) fn word(&self) -> Option<String> {
-        (self.seed != DEFAULT_SEED).then(|| format!("--seed={}", self.seed))
+    pub(super) fn word(&self, problem: &Problem) -> Option<String> {
+        problem.seed_flag(self.of(problem))
     }
 }
 

@@ -51,7 +51,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         return Ok(Exit::Well);
     }
     let runner = arguments.runner.runner_for(&problem)?;
-    let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
+    let (jury, seed) = (Jury::new(&problem, &runner)?, arguments.seed.of(&problem));
     terminal::stream(|out| match &arguments.test {
         Some(name) => {
             let test = find_test(&problem, name)?;

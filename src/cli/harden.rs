@@ -49,7 +49,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::problem_folder(&problem)).transpose()?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
-    let (jury, seed) = (Jury::new(&problem, &runner)?, &arguments.seed.seed);
+    let (jury, seed) = (Jury::new(&problem, &runner)?, arguments.seed.of(&problem));
     let bar = terminal::progress("building the tests", problem.tests.len());
     let tests = tests_of(&jury, seed, &|| bar.inc(1))?;
     drop(bar);

@@ -7,14 +7,15 @@ use std::sync::{Mutex, PoisonError};
 use clap::Args;
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
+use super::problem::is_program;
 use super::reports::Forms;
 use super::{Exit, terminal};
 use crate::build::{input_command, tests_of};
 use crate::error::{Error, Result};
-use crate::files::{Blob, Folder};
+use crate::files::{Blob, Folder, check_outputs};
 use crate::judge::{Explained, Judged, Options, Report, Shard, judge_all};
 use crate::jury::{Jury, Test};
-use crate::problem::Problem;
+use crate::problem::{Problem, source_files};
 use crate::report::terminal::{Matrix, fact, single, tally};
 use crate::run::{Runner, Source};
 use crate::text::{counted, printable};
@@ -51,17 +52,18 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(!shows_peaks);
-    let misplaced = arguments
-        .forms
-        .take_operands(|file| file.is_file() && runner.is_known_source(&file.to_string_lossy()))?;
+    let misplaced = arguments.forms.take_operands(|file| is_program(&runner, file))?;
     arguments.submissions.extend(misplaced);
     let mut sources = find_sources(&arguments.submissions, &runner)?;
+    let outputs = arguments.forms.files();
+    check_outputs(&outputs, sources.iter().flat_map(|source| source_files(&runner, source)))?;
+    problem.check_outputs(&runner, &outputs)?;
     let is_class = sources.len() > 1 || arguments.submissions.iter().any(|path| path.is_dir());
     if let Some(Shard { number, of }) = arguments.shard {
         sources = sources.into_iter().skip(number - 1).step_by(of).collect();
     }
 
-    let (jury, seed, forms) = (Jury::new(&problem, &runner)?, &arguments.seed.seed, &arguments.forms);
+    let (jury, seed, forms) = (Jury::new(&problem, &runner)?, arguments.seed.of(&problem), &arguments.forms);
     let bar = terminal::progress("building the tests", problem.tests.len());
     let tests = std::thread::scope(|scope| {
         // Compiling takes the longest, so a single submission starts to compile immediately.
@@ -165,11 +167,9 @@ fn source_even_if_unreadable(path: &Path) -> Source {
 impl Arguments {
     /// A command that treats the submission as this call did.
     fn on_submission(&self, problem: &Problem, command: &str, judged: &Judged) -> String {
-        // `stress` generates its own inputs, so the seed of the tests does not matter.
-        let seed = self.seed.word().filter(|_| command == "judge");
         let words = [judged.path.clone()]
             .into_iter()
-            .chain(seed)
+            .chain(self.seed.word(problem))
             .chain(self.package.words())
             .chain(self.runner.words());
         printable(problem.command_with(command, words).as_bytes())
@@ -177,7 +177,7 @@ impl Arguments {
 
     fn next_steps(&self, problem: &Problem, judged: &Judged) -> String {
         let Some(test) = judged.decisive_test() else { return String::new() };
-        let input = input_command(problem, &test.name, &self.seed.seed);
+        let input = input_command(problem, &test.name, self.seed.of(problem));
         let mut steps = format!("\n{}", fact("full test", &printable(input.as_bytes())));
         if judged.verdict != Verdict::JudgeError
             && problem.reference.is_some()

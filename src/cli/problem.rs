@@ -8,6 +8,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::checker::Output;
 use crate::problem::{self, Problem};
+use crate::run::{Runner, Source};
 
 /// Opens a problem with its own settings.
 pub(super) fn open(address: &str) -> Result<Problem> {
@@ -16,6 +17,13 @@ pub(super) fn open(address: &str) -> Result<Problem> {
 
 pub(super) fn is_stdin(file: &Path) -> bool {
     file == Path::new("-")
+}
+
+/// Whether this file exists and is a source or an executable.
+pub(super) fn is_program(runner: &Runner, file: &Path) -> bool {
+    Source::file(file).is_ok_and(|source| {
+        runner.is_known_source(&source.name) || problem::is_source(&source.name) || source.is_executable()
+    })
 }
 
 /// A FILE argument as a message names it.

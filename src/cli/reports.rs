@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
-use crate::files::write_atomically;
+use crate::files::{Blob, OutputPath, check_outputs, write_atomically};
 use crate::judge::Report;
 use crate::report::terminal::{Matrix, tally};
 use crate::report::{csv, html, junit};
+use crate::text::decode;
 use crate::verdict::Verdict;
 
 #[derive(Args)]
@@ -42,6 +43,13 @@ impl Forms {
                 .help("write the others to files, as in --html page.html")),
             _ => Ok(operands),
         }
+    }
+
+    /// The reports that go to files.
+    pub(super) fn files(&self) -> Vec<OutputPath<'_>> {
+        let all = [("--csv", &self.csv), ("--junit", &self.junit), ("--html", &self.html)];
+        let named = all.into_iter().filter_map(|(flag, file)| Some((flag, file.as_deref()?)));
+        named.filter(|(_, file)| !problem::is_stdin(file)).collect()
     }
 
     fn on_stdout(&self) -> usize {
@@ -101,14 +109,24 @@ pub(super) struct Arguments {
     forms: Forms,
 }
 
+/// No report that `merge` writes to a file starts with a brace.
+fn is_json(file: &Path) -> bool {
+    let starts_with_brace =
+        |content: Blob| Ok::<_, Error>(decode(&content.load()?).trim_start().starts_with('{'));
+    file.extension().is_some_and(|it| it == "json")
+        || Blob::file(file).and_then(starts_with_brace).unwrap_or(false)
+}
+
 pub(super) fn merge(Arguments { mut reports, mut forms }: Arguments) -> Result<Exit> {
-    reports.extend(forms.take_operands(|file| file.extension().is_some_and(|it| it == "json"))?);
+    reports.extend(forms.take_operands(is_json)?);
+    let on_disk = |file: &PathBuf| if problem::is_stdin(file) { "/dev/stdin".into() } else { file.clone() };
+    check_outputs(&forms.files(), reports.iter().map(on_disk))?;
     let read = |file: &PathBuf| {
         let invalid = |cause| {
             let error = Error::tool(format!("this is not a complete report: {cause}"));
             error.in_file(problem::shown(file)).help("use the output of `cairn judge --json`")
         };
-        let text = crate::text::decode(&problem::content(file)?.load()?);
+        let text = decode(&problem::content(file)?.load()?);
         Ok((problem::shown(file), serde_json::from_str(&text).map_err(invalid)?))
     };
     let report = Report::merge(reports.iter().map(read).collect::<Result<_>>()?)?;

@@ -7,18 +7,19 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
+use super::problem::is_program;
 use super::{Exit, terminal};
 use crate::audit::keep;
 use crate::audit::search::FULL_SIZE;
 use crate::audit::stress::{Counterexample, Options, Progress, stress};
 use crate::build::LOCK_FILE;
 use crate::error::Result;
-use crate::files::{Blob, write_atomically};
+use crate::files::{Blob, check_outputs, write_atomically};
 use crate::jury::Jury;
-use crate::problem::Problem;
+use crate::problem::{Problem, source_files};
 use crate::report;
 use crate::report::terminal::fact;
-use crate::run::{Compiled, Source};
+use crate::run::{Compiled, Runner, Source};
 use crate::text::{Paint, printable, printable_lines};
 use crate::units::parse_time;
 use crate::verdict::Verdict;
@@ -63,8 +64,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
     arguments.keep.then(|| keep::problem_folder(&problem)).transpose()?;
     let source = Source::file(&arguments.submission)?;
-    arguments.check_save(&source)?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
+    arguments.check_save(&problem, &runner, &source)?;
     let jury = Jury::new(&problem, &runner)?;
     let compiled = std::thread::scope(|scope| {
         // The jury stores any error from this, and returns it again when the search starts.
@@ -78,7 +79,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 
     let Arguments { time, start, size, .. } = arguments;
     let (bar, began) = (terminal::progress("seconds searched", time.as_secs() as usize), Instant::now());
-    let options = Options { seed: &arguments.seed.seed, time, start: start as usize, size };
+    let options = Options { seed: arguments.seed.of(&problem), time, start: start as usize, size };
     let stressed = stress(&jury, &source, &program, &options, &|progress| match progress {
         Progress::Searching => bar.set_position(began.elapsed().as_secs()),
         Progress::Shrinking => bar.set_message("shrinking the failing input"),
@@ -107,11 +108,13 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    /// `--save sol.cpp` is an easy mistake to make, and it would overwrite the submission.
-    fn check_save(&self, source: &Source) -> Result<()> {
-        let target = self.save.as_ref().and_then(|file| file.canonicalize().ok());
-        if target.is_some() && target == self.submission.canonicalize().ok() {
-            let error = crate::Error::tool(format!("--save would overwrite the submission {}", source.name));
+    fn check_save(&self, problem: &Problem, runner: &Runner, source: &Source) -> Result<()> {
+        let Some(file) = &self.save else { return Ok(()) };
+        check_outputs(&[("--save", file)], source_files(runner, source))?;
+        problem.check_outputs(runner, &[("--save", file)])?;
+        // `--save a.cpp b.cpp` is an easy mistake to make.
+        if is_program(runner, file) {
+            let error = crate::Error::tool(format!("--save would overwrite the program {}", file.display()));
             return Err(error.help("name another file for the input, for example --save small.in"));
         }
         Ok(())
@@ -133,7 +136,7 @@ impl Arguments {
     fn repeat_command(&self, problem: &Problem, found: &Counterexample) -> String {
         let mut words =
             vec![self.submission.to_string_lossy().into_owned(), format!("--start={}", found.number)];
-        words.extend(self.seed.word());
+        words.extend(self.seed.word(problem));
         words.extend((self.size != FULL_SIZE).then(|| format!("--size={}", self.size)));
         words
             .extend((self.time > Duration::from_secs(10)).then(|| format!("--time={}", self.time.as_secs())));

@@ -82,7 +82,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
                 fix(&jury, &folder.join(file), test.group)
             }
             _ => jury
-                .input_of(test)
+                .input_of(test, &problem.seed)
                 .and_then(|input| jury.validate_with(&input, test.group, &test.options))
                 .map(|cases| (cases, false)),
         };

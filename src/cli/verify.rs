@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{PackageFlags, RunnerFlags};
+use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::reports::deliver;
 use super::{Exit, problem, terminal};
 use crate::audit::verify::{Options, Verification, verify};
@@ -13,6 +13,7 @@ use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
 use crate::judge::Explained;
 use crate::jury::Jury;
+use crate::problem::is_settings_file;
 use crate::report::verify::{html, text};
 
 #[derive(Args)]
@@ -26,6 +27,8 @@ pub(super) struct Arguments {
     /// The name of a built-in problem, or the path of a problem
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
+    #[command(flatten)]
+    seed: Seed,
     /// Test a built-in problem's formula against brute force on many more positions
     #[arg(long)]
     deep: bool,
@@ -45,7 +48,9 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     // In `--html my-problem`, the argument is the problem and not the file for the page.
     if let Some(file) = &mut arguments.html
         && (file.is_dir()
-            || file.extension().is_some_and(|ending| ending == "zip" || ending == "toml")
+            || file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it == "toml")
+            || file.is_file()
+                && file.file_name().is_some_and(|name| is_settings_file(&name.to_string_lossy()))
             || REGISTRY.find(&file.to_string_lossy()).is_ok())
     {
         arguments.problems.insert(0, std::mem::replace(file, "-".into()).display().to_string());
@@ -57,12 +62,19 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let explained = if arguments.html.is_some() { Explained::All } else { Explained::None };
     let mut verifications = Vec::new();
-    for problem in &arguments.package.open_all(&arguments.problems)? {
-        let runner = arguments.runner.runner_for(problem)?;
+    let problems = arguments.package.open_all(&arguments.problems)?;
+    let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
+    if let Some(file) = arguments.html.as_deref().filter(|_| !page_on_stdout) {
+        problems
+            .iter()
+            .zip(&runners)
+            .try_for_each(|(it, runner)| it.check_outputs(runner, &[("--html", file)]))?;
+    }
+    for (problem, runner) in problems.iter().zip(&runners) {
+        let options = Options { seed: arguments.seed.of(problem), deep: arguments.deep, explained };
         let spinner = terminal::spinner(&problem.name);
         let doing = |what: &str| spinner.set_message(what.to_owned());
-        let verification =
-            verify(&Jury::new(problem, &runner)?, Options { deep: arguments.deep, explained }, &doing)?;
+        let verification = verify(&Jury::new(problem, runner)?, options, &doing)?;
         drop(spinner);
         if !arguments.json && !page_on_stdout {
             let gap = if verifications.is_empty() { "" } else { "\n" };

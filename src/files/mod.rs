@@ -5,6 +5,7 @@ mod blob;
 mod digest;
 mod draft;
 mod folder;
+mod overwrite;
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -15,6 +16,7 @@ pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, contains_current_dir};
 pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk};
+pub(crate) use overwrite::{OutputPath, check_outputs, real_path};
 
 use crate::error::{Error, Result};
 

@@ -38,6 +38,7 @@ impl Jury<'_> {
             checker,
             interactor,
             tests: _, // Only their recipes matter, below.
+            seed: _,  // A command may use another seed, so the caller adds it.
             name: _,
             address: _,
             title: _,

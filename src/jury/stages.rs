@@ -8,8 +8,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::problem::checker::{Host, Output, Task};
 use crate::problem::{
-    Builtin, DEFAULT_SEED, GeneratorKind, JuryProgram, Recipe, Reference, TestDefinition, TestInput,
-    TestOptions,
+    Builtin, GeneratorKind, JuryProgram, Recipe, Reference, TestDefinition, TestInput, TestOptions,
 };
 use crate::random::Random;
 use crate::request::Request;
@@ -66,12 +65,12 @@ impl Jury<'_> {
         }
     }
 
-    /// The input of one of the problem's tests, with the default seed.
-    pub(crate) fn input_of(&self, test: &TestDefinition) -> Result<Blob> {
+    /// The input of one of the problem's tests.
+    pub(crate) fn input_of(&self, test: &TestDefinition, seed: &str) -> Result<Blob> {
         match &test.input {
             TestInput::Stored { content, .. } => Ok(content.clone()),
             TestInput::Generated { recipe, index } => {
-                self.generate(recipe, recipe.seed(DEFAULT_SEED, *index), test.group)
+                self.generate(recipe, recipe.seed(seed, *index), test.group)
             }
         }
     }

@@ -8,6 +8,7 @@ pub(crate) mod manifest;
 mod native;
 mod open;
 mod overrides;
+mod own_files;
 mod program;
 mod recipe;
 pub(crate) mod settings;
@@ -21,12 +22,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use checker::Checker;
+pub(crate) use foreign::is_settings_file;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
 pub(crate) use native::submission_folder;
 pub(crate) use open::{builtin_named, open, open_builtin};
 pub(crate) use overrides::Overrides;
+pub(crate) use own_files::source_files;
 pub(crate) use program::is_source;
-pub(crate) use recipe::{DEFAULT_SEED, GeneratorKind, Recipe};
+pub(crate) use recipe::{GeneratorKind, Recipe};
 
 use crate::check::Standard;
 use crate::error::{Error, Result};
@@ -42,6 +45,8 @@ pub(crate) const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
 /// The points of a problem that has no groups.
 pub(crate) const FULL_SCORE: f64 = 100.0;
+/// The seed of a problem that sets none.
+const DEFAULT_SEED: &str = "cairn";
 pub(crate) const MAX_TESTS: usize = 100_000;
 
 #[derive(Clone)]
@@ -70,6 +75,8 @@ pub(crate) struct Problem {
     /// It is absent only if there is an interactor, which then decides the verdict.
     pub(crate) checker: Option<Arc<dyn Checker>>,
     pub(crate) interactor: Option<JuryProgram>,
+    /// The seed of its tests, unless a command is given another with `--seed`.
+    pub(crate) seed: String,
     /// The samples come first.
     pub(crate) tests: Vec<TestDefinition>,
     /// A group requires only earlier ones.
@@ -169,6 +176,7 @@ impl Problem {
             trust_answers: true,
             checker: None,
             interactor: None,
+            seed: DEFAULT_SEED.to_owned(),
             tests: Vec::new(),
             groups: Vec::new(),
             submissions: Vec::new(),
@@ -252,6 +260,11 @@ impl Problem {
     /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
     pub(crate) fn command(&self, name: &str) -> String {
         format!("cairn {name} {}", shell_word(&self.address))
+    }
+
+    /// The flag that makes a command use this seed, unless it is the problem's own seed.
+    pub(crate) fn seed_flag(&self, seed: &str) -> Option<String> {
+        (seed != self.seed).then(|| format!("--seed={seed}"))
     }
 
     /// [`Problem::command`] with more arguments, each quoted for a shell.

@@ -6,8 +6,6 @@ use crate::files::{Digest, Folder};
 use crate::run::Source;
 use crate::text::shell_word;
 
-pub(crate) const DEFAULT_SEED: &str = "cairn";
-
 #[derive(Clone)]
 pub(crate) struct Recipe {
     /// The words as written, the generator's name first.

@@ -5,7 +5,7 @@ use askama::Template;
 use super::html::ResultTable;
 use super::terminal::Matrix;
 use crate::audit::verify::{Check, CheckStatus, Finding, Severity, Verification};
-use crate::text::{Paint, counted, printable, printable_lines};
+use crate::text::{Paint, counted, printable, printable_lines, shell_word};
 
 /// The word for a status, its colour in a terminal, and its CSS class.
 fn look(status: CheckStatus) -> (&'static str, Paint, &'static str) {
@@ -30,7 +30,7 @@ fn lines(check: &Check) -> Vec<&str> {
     all.filter(|line| !line.is_empty()).map(String::as_str).collect()
 }
 
-/// `ready`, or `not ready: 2 errors, 1 warning, 1 check skipped`.
+/// `ready`, or `not ready: 2 errors, 1 warning, 1 check skipped (seed winter)`.
 fn conclusion(verification: &Verification) -> String {
     let count = |wanted| verification.findings().filter(|finding| finding.severity == wanted).count();
     let skipped = verification.checks.iter().filter(|check| !check.skipped.is_empty()).count();
@@ -42,7 +42,9 @@ fn conclusion(verification: &Verification) -> String {
     let counts = counts.iter().filter(|(count, ..)| *count > 0);
     let counts: Vec<_> = counts.map(|(count, noun, more)| counted(*count, noun) + more).collect();
     let state = if verification.ready { "ready" } else { "not ready" };
-    if counts.is_empty() { state.to_owned() } else { format!("{state}: {}", counts.join(", ")) }
+    let text = if counts.is_empty() { state.to_owned() } else { format!("{state}: {}", counts.join(", ")) };
+    let seed = printable(shell_word(&verification.seed).as_bytes());
+    if verification.has_generated_tests { format!("{text} (seed {seed})") } else { text }
 }
 
 pub(crate) fn text(verification: &Verification) -> String {

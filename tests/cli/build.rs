@@ -114,7 +114,9 @@ fn a_rebuild_removes_its_own_stale_tests_and_nothing_else() {
         .exits(2)
         .says("02-b.in already exists");
     assert_eq!(desk.read("build/sale/secret/02-b.in"), "mine");
-    desk.cairn(&["build", "sale", "--out", "."]).exits(2).says("it is a problem folder");
+    desk.cairn(&["build", "sale", "--out", "."]).exits(2).says("--out would overwrite sale");
+    desk.write("other/sale/problem.toml", "");
+    desk.cairn(&["build", "sale", "--out", "other"]).exits(2).says("it is a problem folder");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_correct_problem_is_ready_until_its_tests_differ_from_the_lock() {
         .exits(0)
         .says("WWWW")
         .says("the time limit is 1 s")
-        .says("p is ready\n");
+        .says("p is ready (seed cairn)\n");
     problem.with("high.in", "9 8\n").finds(1, &["error lock-differs", "error bound-not-reached"]);
 }
 

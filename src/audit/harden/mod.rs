@@ -130,7 +130,7 @@ pub(crate) fn harden(
     step_done: &(dyn Fn(usize) + Sync),
 ) -> Result<Hardened> {
     let (runner, jobs) = (MutantRunner::new(jury, tests, options)?, parallel::default_jobs());
-    let (solutions, skipped) = solutions(jury, tests)?;
+    let (solutions, skipped) = solutions(jury, tests, options.seed)?;
     // The solutions take turns, so that they share a short time limit.
     let turns = (0..MAX_MUTANTS).flat_map(|turn| (0..solutions.len()).map(move |index| (index, turn)));
     let mutants: Vec<_> =

@@ -11,7 +11,6 @@ use crate::jury::{Jury, Test};
 use crate::parallel;
 use crate::problem::Reference;
 use crate::run::{Program, Source};
-use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 pub(super) struct Solution {
@@ -21,10 +20,16 @@ pub(super) struct Solution {
     pub(super) mutations: Vec<Mutation>,
     /// Its CPU time on each test.
     pub(super) times: Vec<Duration>,
+    /// The command that runs it on the same tests and random inputs.
+    stress_command: String,
 }
 
 /// The reference solution and the accepted submissions: those that can be mutated, and the others.
-pub(super) fn solutions(jury: &Jury, tests: &[Test]) -> Result<(Vec<Solution>, Vec<SkippedSolution>)> {
+pub(super) fn solutions(
+    jury: &Jury,
+    tests: &[Test],
+    seed: &str,
+) -> Result<(Vec<Solution>, Vec<SkippedSolution>)> {
     let accepted = jury.problem.submissions.iter().filter(|submission| submission.is_accepted());
     let mut sources: Vec<&Source> = accepted.map(|submission| &submission.source).collect();
     if let Some(Reference::Program(reference)) = &jury.problem.reference
@@ -45,15 +50,19 @@ pub(super) fn solutions(jury: &Jury, tests: &[Test]) -> Result<(Vec<Solution>, V
         return Err(Error::tool(format!("{} has no accepted solution that can be mutated", jury.problem.name))
             .help("put a C, C++, Python or Rust solution in submissions/accepted/; `cairn doctor` lists the installed languages"));
     }
-    let measure = |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, source, language);
+    let measure =
+        |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, seed, source, language);
     Ok((parallel::try_map(parallel::default_jobs(), &usable, measure)?, skipped))
 }
 
 impl Solution {
-    fn new(jury: &Jury, tests: &[Test], source: &Source, language: Syntax) -> Result<Self> {
+    fn new(jury: &Jury, tests: &[Test], seed: &str, source: &Source, language: Syntax) -> Result<Self> {
         let (program, text) = (jury.program("accepted solution", source)?, source.content.text()?);
         let mutations = mutations(&text, language);
-        let solution = Self { source: source.clone(), text, program, mutations, times: Vec::new() };
+        let words = [source.name.clone()].into_iter().chain(jury.problem.seed_flag(seed));
+        let stress_command = jury.problem.command_with("stress", words);
+        let solution =
+            Self { source: source.clone(), text, program, mutations, times: Vec::new(), stress_command };
         let times = tests.iter().map(|test| solution.must_pass(jury, test)).collect::<Result<_>>()?;
         Ok(Self { times, ..solution })
     }
@@ -74,7 +83,7 @@ impl Solution {
         let (path, verdict) = (&self.source.name, attempt.verdict.words());
         let failed =
             Error::problem(format!("the accepted solution {path} fails on {}: {verdict}", test.name));
-        let help = format!("to see why, run: {} {}", jury.problem.command("stress"), shell_word(path));
+        let help = format!("to see why, run: {}", self.stress_command);
         Err(with_input(failed.note(attempt.message), &test.input).help(help))
     }
 }

@@ -10,7 +10,7 @@ use super::{Candidate, InputSource};
 use crate::build::input_command;
 use crate::error::{Error, Fault, Result};
 use crate::jury::Jury;
-use crate::problem::{Builtin, DEFAULT_SEED, GeneratorKind, Recipe, TestDefinition, TestInput};
+use crate::problem::{Builtin, GeneratorKind, Recipe, TestDefinition, TestInput};
 use crate::random::Random;
 use crate::spec::Spec;
 
@@ -113,11 +113,11 @@ impl<'a> Series<'a> {
     fn own_test(&self, test: &TestDefinition) -> Candidate {
         Candidate {
             name: format!("the test {}", test.name),
-            input: self.jury.input_of(test),
+            input: self.jury.input_of(test, self.seed),
             group: test.group,
             options: test.options.clone(),
             is_invented: false,
-            command: Some(input_command(self.jury.problem, &test.name, DEFAULT_SEED)),
+            command: Some(input_command(self.jury.problem, &test.name, self.seed)),
         }
     }
 }

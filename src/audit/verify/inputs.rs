@@ -9,11 +9,11 @@ use crate::error::{Fault, Result};
 use crate::jury::Test;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
-use crate::problem::{DEFAULT_SEED, GeneratorKind, Recipe, TestInput};
+use crate::problem::{GeneratorKind, Recipe, TestInput};
 use crate::text::counted;
 
 /// A recipe with few possible inputs may give the same one for two seeds.
-const OTHER_SEEDS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
+const OTHER_SEEDS: usize = 6;
 
 struct Generated<'a> {
     recipe: &'a Recipe,
@@ -79,16 +79,16 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
         })?;
         Ok(again.digest()? != built)
     };
-    if differs(DEFAULT_SEED)? {
+    if differs(audit.seed)? {
         return Ok(Behaviour::Unrepeatable);
     }
-    let seeds = match recipe.generator {
-        _ if is_given_seed(recipe) => &OTHER_SEEDS[..],
-        GeneratorKind::Program(_) => &[],
-        _ => &OTHER_SEEDS[..1],
+    let tries = match recipe.generator {
+        _ if is_given_seed(recipe) => OTHER_SEEDS,
+        GeneratorKind::Program(_) => 0,
+        _ => 1,
     };
-    for seed in seeds {
-        if differs(seed)? {
+    for seed in (1..).map(|number: u32| number.to_string()).filter(|seed| seed != audit.seed).take(tries) {
+        if differs(&seed)? {
             return Ok(Behaviour::FollowsSeed);
         }
     }
@@ -133,9 +133,12 @@ pub(super) fn duplicates(audit: &Audit) -> Result<Check> {
 pub(super) fn lock(audit: &Audit) -> Result<Check> {
     let problem = audit.jury.problem;
     let update = format!("`{} --update-lock`", problem.command("build"));
-    Ok(match lock_differences(problem, &Manifest::new(problem, DEFAULT_SEED, &audit.built)?)? {
+    Ok(match lock_differences(problem, &Manifest::new(problem, audit.seed, &audit.built)?)? {
         None if problem.recipes().next().is_none() => Check::skipped(format!("there is no {LOCK_FILE}")),
         None => Check::skipped(format!("there is no {LOCK_FILE}; run {update} to write it")),
+        Some(_) if audit.seed != problem.seed && problem.recipes().next().is_some() => {
+            Check::skipped(format!("{LOCK_FILE} records only the tests of the problem's own seed"))
+        }
         Some(differences) if differences.is_empty() => Check::new(format!("the tests match {LOCK_FILE}")),
         Some(differences) => {
             let finding = Finding::error("lock-differs", format!("the tests do not match {LOCK_FILE}"))

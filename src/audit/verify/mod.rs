@@ -23,11 +23,12 @@ use crate::build::{BuiltTest, make_tests};
 use crate::error::{Fault, Result};
 use crate::judge::{Explained, Report};
 use crate::jury::{Jury, Test};
-use crate::problem::DEFAULT_SEED;
-use crate::text::{counted, grouped};
+use crate::run::Source;
+use crate::text::{counted, grouped, shell_word};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Options {
+pub(crate) struct Options<'a> {
+    pub(crate) seed: &'a str,
     /// Test a built-in problem's formula against brute force on many more positions.
     pub(crate) deep: bool,
     pub(crate) explained: Explained,
@@ -38,6 +39,11 @@ pub(crate) struct Options {
 pub(crate) struct Verification {
     pub(crate) problem: String,
     pub(crate) title: String,
+    /// The seed of the tests that were examined.
+    pub(crate) seed: String,
+    /// Whether the seed has any effect.
+    #[serde(skip)]
+    pub(crate) has_generated_tests: bool,
     /// No finding is an error.
     pub(crate) ready: bool,
     pub(crate) checks: Vec<Check>,
@@ -55,9 +61,18 @@ impl Verification {
 /// What the checks work on.
 struct Audit<'a> {
     jury: &'a Jury<'a>,
+    seed: &'a str,
     built: Vec<BuiltTest>,
     tests: Vec<Test>,
     built_at: Instant,
+}
+
+impl Audit<'_> {
+    /// A command that runs a submission on the tests that were examined.
+    fn command(&self, name: &str, source: &Source) -> String {
+        let problem = self.jury.problem;
+        problem.command_with(name, [source.name.clone()].into_iter().chain(problem.seed_flag(self.seed)))
+    }
 }
 
 type TestCheck = fn(&Audit) -> Result<Check>;
@@ -78,14 +93,21 @@ const SUBMISSION_CHECKS: [&str; 3] = ["submissions", "catches", "time"];
 /// Runs all checks, and reports the current step to `doing`. An error in the problem becomes a
 /// finding. Only a failure of Cairn itself is returned as an error.
 pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync)) -> Result<Verification> {
-    let problem = jury.problem;
+    let (problem, seed) = (jury.problem, options.seed);
+    let has_generated_tests = problem.recipes().next().is_some();
     let (mut checks, mut timing, mut judging) = (Vec::new(), None, None);
     doing("tests");
-    match make_tests(jury, DEFAULT_SEED, &|| ()) {
+    match make_tests(jury, seed, &|| ()) {
         Ok(built) => {
             let tests = built.iter().map(|built| built.test.clone()).collect();
-            let audit = Audit { jury, built, tests, built_at: Instant::now() };
-            let check = Check::new(format!("built {}", counted(audit.tests.len(), "test")));
+            let audit = Audit { jury, seed, built, tests, built_at: Instant::now() };
+            let mut check = Check::new(format!("built {}", counted(audit.tests.len(), "test")));
+            if has_generated_tests && seed != problem.seed {
+                let own = shell_word(&problem.seed);
+                check.notes.push(format!(
+                    "without --seed, `build` and `export` use other tests, with the seed {own}"
+                ));
+            }
             checks.push(check.with(groups::findings(problem)).named("tests"));
             for (name, check) in TEST_CHECKS {
                 doing(name);
@@ -113,7 +135,16 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
     }
     let ready = checks.iter().all(|check| check.status != CheckStatus::Failed);
     let (problem, title) = (problem.name.clone(), problem.title.clone());
-    Ok(Verification { problem, title, ready, checks, timing, judging })
+    Ok(Verification {
+        problem,
+        title,
+        seed: seed.to_owned(),
+        has_generated_tests,
+        ready,
+        checks,
+        timing,
+        judging,
+    })
 }
 
 /// If one of the problem's own programs fails during a check, that check has failed.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::{Audit, Check, Finding};
 use crate::error::{Error, Fault, Result};
 use crate::judge::{Explained, Judged, Options, Report, TestResult, judge_all};
-use crate::problem::{DEFAULT_SEED, Problem, Submission};
-use crate::text::{counted, shell_word};
+use crate::problem::{Problem, Submission};
+use crate::text::counted;
 use crate::verdict::Verdict;
 
 /// Two time-outs are enough to show that more than one test catches a slow submission.
@@ -33,7 +33,7 @@ pub(super) fn judge(
     let results = judge_all(jury, &audit.tests, &sources, options, &|_, _| {
         doing(&format!("submissions, {} of {}", done.fetch_add(1, Ordering::Relaxed) + 1, sources.len()));
     });
-    let report = Report::new(jury.problem, DEFAULT_SEED, &audit.tests)?;
+    let report = Report::new(jury.problem, audit.seed, &audit.tests)?;
     let mut run = Submissions { submissions: Vec::new(), skipped: Vec::new(), report };
     for (submission, judged) in all.into_iter().zip(results) {
         if judged.fault != Some(Fault::Tool) {
@@ -66,8 +66,8 @@ impl Submissions {
     }
 
     pub(super) fn verdicts(&self, audit: &Audit) -> Check {
-        let (problem, all) = (audit.jury.problem, self.submissions.len());
-        let findings: Vec<_> = self.each().filter_map(|(it, judged)| mismatch(problem, it, judged)).collect();
+        let all = self.submissions.len();
+        let findings: Vec<_> = self.each().filter_map(|(it, judged)| mismatch(audit, it, judged)).collect();
         let passed = format!("{} of {}", all - findings.len(), counted(all, "submission"));
         let mut check = match all {
             0 if self.skipped.is_empty() => Check::skipped("the problem has no submissions"),
@@ -106,9 +106,9 @@ impl Submissions {
     }
 }
 
-fn mismatch(problem: &Problem, submission: &Submission, judged: &Judged) -> Option<Finding> {
+fn mismatch(audit: &Audit, submission: &Submission, judged: &Judged) -> Option<Finding> {
     let (name, verdict) = (&submission.name, judged.verdict);
-    let command = |name| format!("`{} {}`", problem.command(name), shell_word(&submission.source.name));
+    let command = |name| format!("`{}`", audit.command(name, &submission.source));
     let how = match (judged.decisive_test(), &judged.message) {
         (Some(test), _) => format!(" on {}: {}", test.name, test.message),
         (_, Some(message)) => format!(":\n{}", message.lines().take(6).collect::<Vec<_>>().join("\n")),

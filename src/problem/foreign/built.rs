@@ -92,6 +92,7 @@ fn verified_problem(package: &Package, manifest: &Manifest) -> Result<Problem> {
     let mut problem = package.problem(limits);
     problem.limits.output = manifest.output_limit_bytes.unwrap_or(limits.output);
     problem.title.clone_from(&manifest.title);
+    problem.seed.clone_from(&manifest.seed);
     for group in &manifest.groups {
         let requires =
             group.requires.iter().map(|name| find_group(&problem.groups, name)).collect::<Result<_>>()?;

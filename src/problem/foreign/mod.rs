@@ -39,7 +39,7 @@ impl Format {
 }
 
 /// Whether a file of this name shows that its folder is one problem, in any format.
-pub(super) fn is_settings_file(file: &str) -> bool {
+pub(crate) fn is_settings_file(file: &str) -> bool {
     file == SETTINGS_FILE || FORMATS.iter().any(|format| (format.is_settings_file)(file))
 }
 

@@ -13,8 +13,8 @@ pub(crate) use submissions::submission_folder;
 use super::program::{self, stored};
 use super::settings::{ProtocolKey, Settings, missing};
 use super::{
-    Checker, DEFAULT_LIMITS, JuryProgram, Problem, Reference, Registry, SETTINGS_FILE, SPEC_FILE, Statement,
-    checker,
+    Checker, DEFAULT_LIMITS, DEFAULT_SEED, JuryProgram, Problem, Reference, Registry, SETTINGS_FILE,
+    SPEC_FILE, Statement, checker,
 };
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
@@ -72,6 +72,7 @@ impl Reader<'_> {
             trust_answers: settings.trust_answers.unwrap_or(false),
             checker,
             interactor,
+            seed: settings.seed.as_ref().map_or(DEFAULT_SEED, |seed| &seed.0).to_owned(),
             tests: self.tests(&groups)?,
             groups,
             submissions: self.submissions(&mut warnings)?,

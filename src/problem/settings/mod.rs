@@ -30,6 +30,7 @@ pub(crate) struct Settings {
     pub(crate) time_limit: Option<Spanned<Amount>>,
     pub(crate) memory_limit: Option<Spanned<Amount>>,
     pub(crate) output_limit: Option<Spanned<Amount>>,
+    pub(crate) seed: Option<Amount>,
     pub(crate) reference: Option<Spanned<String>>,
     #[serde(rename = "answers_stand")]
     pub(crate) trust_answers: Option<bool>,
