@@ -101,7 +101,7 @@ fn the_printed_command_repeats_the_failure() {
     assert_eq!((&again["runs"], &again["failure"]["input"]), (&1.into(), &"37\n".into()));
     desk.cairn(&["stress", "p", "wrong.c", "--save=./wrong.c"])
         .exits(2)
-        .says("would overwrite the submission");
+        .says("would overwrite wrong.c");
 }
 
 #[test]
