@@ -173,7 +173,7 @@ impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.headline())?;
         out.write_str(self.0.excerpt.as_deref().unwrap_or_default())?;
-        let notes = self.0.notes.iter().map(|note| ("note", note));
+        let notes = self.0.notes.iter().filter(|note| !note.trim().is_empty()).map(|note| ("note", note));
         for (label, text) in notes.chain(self.0.help.iter().map(|help| ("help", help))) {
             let text = printable_lines(text.trim_end().as_bytes()).replace('\n', "\n        ");
             write!(out, "\n  {label}: {text}")?;

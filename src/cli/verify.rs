@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     problems: Vec<String>,
     #[command(flatten)]
     seed: Seed,
-    /// Test a built-in problem's formula against brute force on many more positions
+    /// Give slow submissions the whole time limit on every test, and test a built-in formula on more positions
     #[arg(long)]
     deep: bool,
     /// Print JSON

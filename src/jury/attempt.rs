@@ -10,6 +10,9 @@ use crate::run::{End, Limits, Outcome, Program, Speaker};
 use crate::text::{printable_lines, show_size, show_time};
 use crate::verdict::Verdict;
 
+/// The message of a rejection for which the checker or the interactor printed nothing.
+const NO_REASON: &str = "no reason was given";
+
 /// A test that is ready for judging.
 #[derive(Clone)]
 pub(crate) struct Test {
@@ -56,11 +59,13 @@ pub(crate) fn verdict_of(ruling: &Ruling) -> (Verdict, f64) {
 impl Attempt {
     pub(super) fn from_ruling(ruling: Ruling, outcome: Outcome) -> Self {
         let (verdict, share) = verdict_of(&ruling);
+        let reason = if ruling.message().is_empty() { NO_REASON } else { ruling.message() };
         let message = match ruling.status() {
             Status::Partial(share) => {
-                format!("{}% of the points: {}", (share * 1e4).round() / 100.0, ruling.message())
+                format!("{}% of the points: {reason}", (share * 1e4).round() / 100.0)
             }
-            _ => ruling.message().to_owned(),
+            Status::Accepted => ruling.message().to_owned(),
+            _ => reason.to_owned(),
         };
         Self { verdict, share, message, ruling: Some(ruling), outcome, transcript: None }
     }

@@ -99,9 +99,7 @@ fn the_printed_command_repeats_the_failure() {
     let again = Ran::of(desk.command("sh").args(["-c", &format!("\"$0\"{command} --json"), CAIRN]), "");
     let again = again.exits(1).json();
     assert_eq!((&again["runs"], &again["failure"]["input"]), (&1.into(), &"37\n".into()));
-    desk.cairn(&["stress", "p", "wrong.c", "--save=./wrong.c"])
-        .exits(2)
-        .says("would overwrite wrong.c");
+    desk.cairn(&["stress", "p", "wrong.c", "--save=./wrong.c"]).exits(2).says("would overwrite wrong.c");
 }
 
 #[test]

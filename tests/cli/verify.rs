@@ -299,6 +299,58 @@ fn a_submission_that_times_out_is_not_run_on_every_test() {
 }
 
 #[test]
+fn a_slow_submission_must_not_answer_wrongly_even_after_many_time_outs() {
+    let tests: String = (2..5).map(|a| generated(&format!("spec a={a}"))).collect();
+    let (file, slow) = ("submissions/time_limit_exceeded/slow.py", program!("slow_then_wrong.py"));
+    let problem = fixture!("time_limit = '500ms'", &tests).with(file, slow);
+    problem
+        .finds(1, &["error also-answers-wrongly"])
+        .says("slow.py gets TLE as expected, but it also gets WA on secret/05-made");
+    // Now it times out only once, so judging itself sees the wrong answer.
+    let problem = problem.with(file, &slow.replace("(1, 2, 9)", "(1,)"));
+    problem.finds(1, &["error also-answers-wrongly"]);
+    let allowed = "[submissions.'time_limit_exceeded/slow.py']\nverdicts = ['TLE', 'WA']";
+    let settings = problem.0.read("p/problem.toml") + allowed;
+    problem.with("problem.toml", &settings).finds(0, &[]);
+}
+
+#[test]
+fn deep_finds_a_wrong_answer_that_takes_most_of_the_time_limit() {
+    let late = "import time\nwhile time.process_time() < 0.4: pass\nprint(";
+    let problem = fixture!("time_limit = '1s'", &generated("spec a=4")).with(
+        "submissions/time_limit_exceeded/slow.py",
+        &program!("slow_then_wrong.py").replace("print(", late),
+    );
+    let verify = |flags: &[&str]| {
+        Ran::of(problem.0.command(CAIRN).args(["verify", "p"]).args(flags).env("CAIRN_JOBS", "1"), "")
+    };
+    verify(&[]).exits(0).says("slow.py was stopped after 200 ms on 1 test; with --deep");
+    verify(&["--deep"]).exits(1).says("error[also-answers-wrongly]");
+}
+
+#[test]
+fn a_submission_that_crashes_and_answers_wrongly_is_a_warning() {
+    fixture!("", "")
+        .with("submissions/run_time_error/zero.py", "print(1 // (int(input()[0]) - 1))\n")
+        .finds(0, &["warning also-answers-wrongly"]);
+}
+
+#[test]
+fn no_line_ends_in_a_bare_colon_if_the_checker_prints_nothing() {
+    let problem = fixture!("checker = 'c.py'", "")
+        .with("c.py", "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())\n")
+        .with("submissions/accepted/zero.py", program!("zero.py"));
+    let zero = "p/submissions/accepted/zero.py";
+    for command in
+        [&["verify", "p"][..], &["judge", "p", zero, "--csv"], &["harden", "p"], &["stress", "p", zero]]
+    {
+        let ran = problem.0.cairn(command).says("no reason was given");
+        let mut lines = ran.stdout.lines().chain(ran.stderr.lines());
+        assert_eq!(lines.find(|line| line.trim_end().ends_with(':') && !line.ends_with("the input:")), None);
+    }
+}
+
+#[test]
 fn the_page_escapes_names_and_gives_each_problem_its_own_ids() {
     let problem = fixture!("", "").with("submissions/accepted/<b>.py", program!("prints_script_tag.py"));
     let page = problem.0.cairn(&["verify", "--html", "p", "p"]).exits(1).stdout;

@@ -10,7 +10,7 @@ pub(crate) enum Severity {
     Error,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Finding {
     /// A fixed name that is listed in docs/verify.md.
     pub(crate) name: &'static str,
@@ -38,6 +38,11 @@ impl Finding {
 
     pub(super) fn broken(name: &'static str, message: impl Into<String>) -> Self {
         Self { breaks_problem: true, ..Self::error(name, message) }
+    }
+
+    /// The checker or the interactor failed on a submission.
+    pub(super) fn judge_error(message: String) -> Self {
+        Self::broken("judge-error", message).remedy("fix the checker or the interactor")
     }
 
     pub(super) fn remedy(self, remedy: impl Into<String>) -> Self {

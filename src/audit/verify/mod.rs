@@ -7,6 +7,7 @@ mod damage;
 mod findings;
 mod groups;
 mod inputs;
+mod mixed;
 mod submissions;
 mod timing;
 mod tolerance;
@@ -29,7 +30,8 @@ use crate::text::{counted, grouped, shell_word};
 #[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
     pub(crate) seed: &'a str,
-    /// Test a built-in problem's formula against brute force on many more positions.
+    /// Give slow submissions the whole time limit on every test, and test a built-in problem's formula on
+    /// many more positions.
     pub(crate) deep: bool,
     pub(crate) explained: Explained,
 }
@@ -62,6 +64,7 @@ impl Verification {
 struct Audit<'a> {
     jury: &'a Jury<'a>,
     seed: &'a str,
+    deep: bool,
     built: Vec<BuiltTest>,
     tests: Vec<Test>,
     built_at: Instant,
@@ -100,7 +103,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
     match make_tests(jury, seed, &|| ()) {
         Ok(built) => {
             let tests = built.iter().map(|built| built.test.clone()).collect();
-            let audit = Audit { jury, seed, built, tests, built_at: Instant::now() };
+            let audit = Audit { jury, seed, deep: options.deep, built, tests, built_at: Instant::now() };
             let mut check = Check::new(format!("built {}", counted(audit.tests.len(), "test")));
             if has_generated_tests && seed != problem.seed {
                 let own = shell_word(&problem.seed);
@@ -119,7 +122,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
                 timing = margins;
                 check
             });
-            let judged = [submissions.verdicts(&audit), submissions.catches(&audit), or_broken(time)?];
+            let judged = [submissions.verdicts(), submissions.catches(&audit), or_broken(time)?];
             checks.extend(judged.into_iter().zip(SUBMISSION_CHECKS).map(|(check, name)| check.named(name)));
             judging = Some(submissions.report).filter(|report| !report.submissions.is_empty());
         }

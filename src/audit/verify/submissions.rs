@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Audit, Check, Finding};
+use super::{Audit, Check, Finding, mixed};
 use crate::error::{Error, Fault, Result};
 use crate::judge::{Explained, Judged, Options, Report, TestResult, judge_all};
 use crate::problem::{Problem, Submission};
@@ -18,6 +18,9 @@ pub(super) struct Submissions {
     /// The names of the submissions that this machine cannot run.
     skipped: Vec<String>,
     pub(super) report: Report,
+    /// The findings about the submissions, at most one for each.
+    findings: Vec<Finding>,
+    notes: Vec<String>,
 }
 
 pub(super) fn judge(
@@ -27,16 +30,21 @@ pub(super) fn judge(
 ) -> Result<Submissions> {
     let (jury, all) = (audit.jury, with_reference(audit.jury.problem));
     let sources: Vec<_> = all.iter().map(|submission| submission.source.clone()).collect();
-    let options = Options { all_tests: true, most_time_outs: Some(MAX_TIME_OUTS), explained };
+    let options =
+        Options { all_tests: true, most_time_outs: (!audit.deep).then_some(MAX_TIME_OUTS), explained };
     let done = AtomicUsize::new(0);
     doing("submissions");
     let results = judge_all(jury, &audit.tests, &sources, options, &|_, _| {
         doing(&format!("submissions, {} of {}", done.fetch_add(1, Ordering::Relaxed) + 1, sources.len()));
     });
     let report = Report::new(jury.problem, audit.seed, &audit.tests)?;
-    let mut run = Submissions { submissions: Vec::new(), skipped: Vec::new(), report };
+    let (submissions, skipped, findings, notes) = Default::default();
+    let mut run = Submissions { submissions, skipped, report, findings, notes };
     for (submission, judged) in all.into_iter().zip(results) {
         if judged.fault != Some(Fault::Tool) {
+            let answers = mixed::check(audit, &submission, &judged)?;
+            run.findings.extend(mismatch(audit, &submission, &judged).or(answers.finding));
+            run.notes.extend(answers.note);
             run.report.submissions.push(Judged { path: submission.name.clone(), ..judged });
             run.submissions.push(submission);
         } else if jury.runner.has_tools_for(&submission.source.name) {
@@ -65,10 +73,9 @@ impl Submissions {
         self.submissions.iter().zip(&self.report.submissions)
     }
 
-    pub(super) fn verdicts(&self, audit: &Audit) -> Check {
+    pub(super) fn verdicts(&self) -> Check {
         let all = self.submissions.len();
-        let findings: Vec<_> = self.each().filter_map(|(it, judged)| mismatch(audit, it, judged)).collect();
-        let passed = format!("{} of {}", all - findings.len(), counted(all, "submission"));
+        let passed = format!("{} of {}", all - self.findings.len(), counted(all, "submission"));
         let mut check = match all {
             0 if self.skipped.is_empty() => Check::skipped("the problem has no submissions"),
             0 => Check::default(),
@@ -78,7 +85,7 @@ impl Submissions {
             let names = self.skipped.join(", ");
             check.skipped.push(format!("the language of {names} is not installed; see `cairn doctor`"));
         }
-        check.with(findings)
+        Check { notes: self.notes.clone(), ..check }.with(self.findings.clone())
     }
 
     pub(super) fn catches(&self, audit: &Audit) -> Check {
@@ -111,12 +118,13 @@ fn mismatch(audit: &Audit, submission: &Submission, judged: &Judged) -> Option<F
     let command = |name| format!("`{}`", audit.command(name, &submission.source));
     let how = match (judged.decisive_test(), &judged.message) {
         (Some(test), _) => format!(" on {}: {}", test.name, test.message),
-        (_, Some(message)) => format!(":\n{}", message.lines().take(6).collect::<Vec<_>>().join("\n")),
+        (_, Some(message)) if !message.is_empty() => {
+            format!(":\n{}", message.lines().take(6).collect::<Vec<_>>().join("\n"))
+        }
         _ => String::new(),
     };
     if verdict == Verdict::JudgeError {
-        let message = format!("{name} cannot be judged{how}");
-        return Some(Finding::broken("judge-error", message).remedy("fix the checker or the interactor"));
+        return Some(Finding::judge_error(format!("{name} cannot be judged{how}")));
     }
     if submission.expected.contains(&verdict) {
         let score = submission.score.filter(|score| (score - judged.score).abs() > 1e-6)?;
