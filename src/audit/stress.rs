@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::search::{Budget, FailedRun, InputSource, Match, ProgramFails, Search, Series, with_input};
+use super::search::{
+    Budget, FULL_SIZE, FailedRun, InputSource, Match, ProgramFails, Search, Series, with_input,
+};
+use crate::build::{IgnoredSeed, ignored_seeds};
 use crate::error::{Error, Result};
 use crate::judge::{Depth, TestResult, explain};
 use crate::jury::{Jury, REFERENCE, Test};
@@ -29,6 +32,8 @@ pub(crate) struct Options<'a> {
 pub(crate) struct Stressed {
     pub(crate) runs: usize,
     pub(crate) cases: usize,
+    /// How many different inputs those runs had.
+    pub(crate) distinct_inputs: usize,
     /// Recipes that Cairn invented, and that the generator or the validator rejected.
     #[serde(rename = "refused")]
     pub(crate) skipped: usize,
@@ -37,6 +42,8 @@ pub(crate) struct Stressed {
     pub(crate) search_ms: u64,
     /// The problem cannot generate more inputs.
     pub(crate) exhausted: bool,
+    /// Generators that ignore their seed. They are looked for only if no failure was found.
+    pub(crate) warnings: Vec<String>,
     pub(crate) failure: Option<Counterexample>,
 }
 
@@ -95,13 +102,21 @@ pub(crate) fn stress(
     let mut stressed = Stressed {
         runs: searched.runs,
         cases: searched.cases,
+        distinct_inputs: searched.inputs.len(),
         skipped: searched.skipped,
         unconfirmed_timeouts: objective.discarded.len(),
         search_ms: (searched.ended - began).as_millis() as u64,
         exhausted: searched.next >= search.source.len(),
+        warnings: Vec::new(),
         failure: None,
     };
-    let Some(mut found) = searched.found else { return Ok(stressed) };
+    let Some(mut found) = searched.found else {
+        // Below the full size, no generator program was used.
+        if options.size == FULL_SIZE {
+            stressed.warnings = ignored_seeds(jury, options.seed).iter().map(IgnoredSeed::warning).collect();
+        }
+        return Ok(stressed);
+    };
 
     progress(Progress::Shrinking);
     let deadline = Instant::now() + (options.time / 2).max(MIN_SHRINKING_TIME);

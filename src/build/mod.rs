@@ -4,11 +4,13 @@ mod bundle;
 mod lock;
 mod manifest;
 mod package;
+mod repeats;
 mod steps;
 
 pub(crate) use bundle::Bundle;
 pub(crate) use lock::{LOCK_FILE, lock_differences, lock_text};
 pub(crate) use package::write_package;
+pub(crate) use repeats::{IgnoredSeed, duplicate_tests, ignored_seeds, repeat_warnings};
 use steps::Steps;
 
 use crate::error::{Error, Fault, Result};

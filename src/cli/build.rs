@@ -8,7 +8,9 @@ use serde_json::json;
 
 use super::flags::{Mode, RunnerFlags, Seed};
 use super::{Exit, terminal};
-use crate::build::{BuiltTest, LOCK_FILE, lock_differences, lock_text, make_tests, write_package};
+use crate::build::{
+    BuiltTest, LOCK_FILE, lock_differences, lock_text, make_tests, repeat_warnings, write_package,
+};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::jury::Jury;
@@ -98,6 +100,9 @@ fn build(problem: &Problem, runner: &Runner, arguments: &Arguments) -> Result<Su
     let bar = terminal::progress(&problem.name, problem.tests.len());
     let tests = make_tests(&jury, seed, &|| bar.inc(1))?;
     drop(bar);
+    for warning in repeat_warnings(&jury, seed, &tests)? {
+        terminal::warn(&format!("{}: {warning}", problem.name));
+    }
     let mut manifest = Manifest::new(problem, seed, &tests)?;
     let programs = manifest.add_programs(&jury)?;
     if arguments.locked {

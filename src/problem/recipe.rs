@@ -75,6 +75,12 @@ impl Recipe {
         &self.words[1 + usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))..]
     }
 
+    /// Whether the generator is a program that receives the seed as an argument.
+    pub(crate) fn gives_seed_to_program(&self) -> bool {
+        matches!(self.generator, GeneratorKind::Program(_))
+            && self.arguments().iter().any(|word| word.contains("{seed}"))
+    }
+
     /// The same generator with more arguments.
     pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Self {
         Self { words: self.words.iter().cloned().chain(more).collect(), generator: self.generator.clone() }

@@ -40,6 +40,12 @@ pub(crate) fn terminal(path: &str, stressed: &Stressed) -> Result<String> {
             format!("{path}: {} after {effort}, {rate} runs per second\n", Paint::Good.on("no failure found"))
         }
     };
+    if stressed.failure.is_none() && stressed.distinct_inputs <= runs / 2 {
+        let distinct = counted(stressed.distinct_inputs, "distinct input");
+        text +=
+            &fact("note", &format!("these runs had only {distinct}; the generators repeat the same inputs"));
+    }
+    text.extend(stressed.warnings.iter().map(|warning| fact("warning", &printable(warning.as_bytes()))));
     if stressed.exhausted {
         let remedy = "to generate new inputs, add an input.spec or put {seed} in a recipe";
         text += &fact("note", &format!("only the problem's own tests were run; {remedy}"));

@@ -1,4 +1,4 @@
-//! `seed` in problem.toml is the default for `--seed` in every command.
+//! `seed` in problem.toml is the default for `--seed` in every command, and a generator must use it.
 
 use crate::support::{Desk, have};
 
@@ -85,4 +85,47 @@ fn a_printed_command_repeats_the_failure() {
     let stressed =
         desk.cairn(&["stress", "p", "bad.py", "--seed=cairn", "--time", "1min", "--json"]).exits(1);
     assert_eq!(stressed.json()["failure"]["input"], unlucky);
+}
+
+/// The problem `p` has no spec, and these `[[tests]]` entries.
+fn with_recipes(recipes: &[(&str, u32)]) -> Option<Desk> {
+    let desk = have(&["python3"]).then(Desk::new)?;
+    let entry =
+        |(recipe, count): &_| format!("[[tests]]\nname = 't'\ngenerator = '{recipe}'\ncount = {count}\n");
+    let tests: String = recipes.iter().map(entry).collect();
+    desk.write("p/problem.toml", format!("format = 1\ntitle = 'Echo'\nreference = 'echo.py'\n{tests}"));
+    desk.write("p/echo.py", "print(input())\n").write("p/five.py", "print(5)\n");
+    desk.write("p/last.py", "import sys\nprint(sys.argv[-1])\n");
+    Some(desk)
+}
+
+#[test]
+fn build_and_stress_name_a_generator_that_ignores_its_seed() {
+    // The first recipe of last.py is constant, but its other recipe is not.
+    let recipes = [("five.py {seed}", 1), ("last.py {seed} 7", 1), ("last.py {seed}", 1)];
+    let Some(desk) = with_recipes(&recipes) else { return };
+    for command in [&["build", "p"][..], &["stress", "p", "p/echo.py", "--time=1ms"]] {
+        let ran = desk.cairn(command).exits(0).says("five.py receives {seed}, but prints the same input");
+        assert!(!(ran.stdout + &ran.stderr).contains("last.py"));
+    }
+}
+
+#[test]
+fn build_names_a_recipe_that_gives_duplicate_tests() {
+    let Some(desk) = with_recipes(&[("last.py {seed} 7", 3), ("last.py {seed}", 3)]) else { return };
+    let warning = "warning: p: `last.py {seed} 7` gives 2 duplicate tests: \
+                   secret/02-t has the same input as secret/01-t\n";
+    assert_eq!(desk.cairn(&["build", "p"]).exits(0).stderr, warning);
+}
+
+#[test]
+fn stress_counts_the_distinct_inputs() {
+    let Some(desk) = with_recipes(&[("five.py", 1), ("last.py 5", 1), ("last.py 6", 1), ("last.py 1 6", 1)])
+    else {
+        return;
+    };
+    let stress = ["stress", "p", "p/echo.py", "--time=5min"];
+    desk.cairn(&stress).exits(0).says("these runs had only 2 distinct inputs");
+    let report = desk.cairn(&[&stress[..], &["--json"]].concat()).json();
+    assert_eq!([&report["runs"], &report["distinct_inputs"]], [4, 2]);
 }

@@ -7,6 +7,7 @@ mod failure;
 mod series;
 mod shrink;
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -17,7 +18,7 @@ pub(crate) use failure::{FailedRun, ProgramFails, run_alone, run_within};
 pub(crate) use series::{FULL_SIZE, Series};
 
 use crate::error::{Error, Fault, Result};
-use crate::files::Blob;
+use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test};
 use crate::parallel;
 use crate::problem::TestOptions;
@@ -91,6 +92,8 @@ pub(crate) struct Searched<E> {
     /// The valid inputs that were tried, and their cases.
     pub(crate) runs: usize,
     pub(crate) cases: usize,
+    /// The digests of those inputs. A generator may give the same input many times.
+    pub(crate) inputs: HashSet<Digest>,
     /// The invented inputs that were skipped.
     pub(crate) skipped: usize,
     /// When the search ended, without the time that it took to confirm the match.
@@ -100,7 +103,7 @@ pub(crate) struct Searched<E> {
 enum Step<E> {
     Late,
     Skipped,
-    Ran { cases: usize, matched: Option<Box<(Test, E)>> },
+    Ran { input: Digest, cases: usize, matched: Option<Box<(Test, E)>> },
 }
 
 pub(crate) struct Search<'a, S> {
@@ -124,8 +127,15 @@ impl<'a, S: InputSource> Search<'a, S> {
         budget: Budget,
     ) -> Result<Searched<O::Evidence>> {
         let (next, end) = (budget.numbers.start, budget.numbers.end.min(self.source.len()));
-        let mut searched =
-            Searched { found: None, next, runs: 0, cases: 0, skipped: 0, ended: Instant::now() };
+        let mut searched = Searched {
+            found: None,
+            next,
+            runs: 0,
+            cases: 0,
+            inputs: HashSet::new(),
+            skipped: 0,
+            ended: Instant::now(),
+        };
         while searched.next < end {
             let numbers: Vec<usize> = (searched.next..end).take(BATCH).collect();
             let step = |&number: &usize| -> Result<_> {
@@ -133,8 +143,9 @@ impl<'a, S: InputSource> Search<'a, S> {
                     return Ok(Step::Late);
                 }
                 let Some((test, cases)) = self.test(number)? else { return Ok(Step::Skipped) };
+                let input = test.input.digest()?;
                 let matched = objective.evaluate(&test)?.map(|evidence| Box::new((test, evidence)));
-                Ok(Step::Ran { cases, matched })
+                Ok(Step::Ran { input, cases, matched })
             };
             let stops = |step: &_| !matches!(step, Ok(Step::Skipped | Step::Ran { matched: None, .. }));
             let steps = parallel::map_until(budget.jobs, &numbers, step, stops);
@@ -143,7 +154,8 @@ impl<'a, S: InputSource> Search<'a, S> {
                 match step? {
                     Step::Late => return Ok(searched),
                     Step::Skipped => searched.skipped += 1,
-                    Step::Ran { cases, matched } => {
+                    Step::Ran { input, cases, matched } => {
+                        searched.inputs.insert(input);
                         searched.runs += 1;
                         searched.cases += cases;
                         if let Some((test, evidence)) = matched.map(|matched| *matched)

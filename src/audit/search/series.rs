@@ -47,7 +47,7 @@ impl<'a> Series<'a> {
         let own_tests = if max_size == FULL_SIZE { &problem.tests[..] } else { &[] };
         let varying = |test: &'a TestDefinition| match &test.input {
             TestInput::Generated { recipe, index: 0 } => {
-                (!is_program(recipe) || recipe.text().contains("{seed}")).then_some((&**recipe, test))
+                (!is_program(recipe) || recipe.gives_seed_to_program()).then_some((&**recipe, test))
             }
             _ => None,
         };

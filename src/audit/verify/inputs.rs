@@ -1,19 +1,16 @@
 //! Checks that the tests can be generated again, that no two are the same, and that they match the lock.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::{Audit, Check, Finding};
-use crate::build::{LOCK_FILE, lock_differences};
+use crate::build::{IgnoredSeed, LOCK_FILE, duplicate_tests, ignored_seeds, lock_differences};
 use crate::error::{Fault, Result};
 use crate::jury::Test;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
 use crate::problem::{GeneratorKind, Recipe, TestInput};
 use crate::text::counted;
-
-/// A recipe with few possible inputs may give the same one for two seeds.
-const OTHER_SEEDS: usize = 6;
 
 struct Generated<'a> {
     recipe: &'a Recipe,
@@ -55,18 +52,14 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
         counted(generated.len(), "generated test"),
         count(Behaviour::FollowsSeed)
     );
-    Ok(Check::new(summary).with(by_generator.iter().filter_map(|(name, uses)| generator_finding(name, uses))))
+    let ignored = ignored_seeds(audit.jury, audit.seed);
+    let findings = by_generator.iter().filter_map(|(name, uses)| generator_finding(name, uses, &ignored));
+    Ok(Check::new(summary).with(findings))
 }
 
 fn may_read_clock(recipe: &Recipe) -> bool {
     let GeneratorKind::Program(source) = &recipe.generator else { return false };
     source.content.text().is_ok_and(|text| text.to_lowercase().contains("time"))
-}
-
-/// Whether the generator is a program that receives the seed as an argument.
-fn is_given_seed(recipe: &Recipe) -> bool {
-    matches!(recipe.generator, GeneratorKind::Program(_))
-        && recipe.arguments().iter().any(|word| word.contains("{seed}"))
 }
 
 fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> Result<Behaviour> {
@@ -82,21 +75,16 @@ fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> R
     if differs(audit.seed)? {
         return Ok(Behaviour::Unrepeatable);
     }
-    let tries = match recipe.generator {
-        _ if is_given_seed(recipe) => OTHER_SEEDS,
-        GeneratorKind::Program(_) => 0,
-        _ => 1,
-    };
-    for seed in (1..).map(|number: u32| number.to_string()).filter(|seed| seed != audit.seed).take(tries) {
-        if differs(&seed)? {
-            return Ok(Behaviour::FollowsSeed);
-        }
-    }
-    Ok(Behaviour::Fixed)
+    let is_seeded = recipe.gives_seed_to_program() || !matches!(recipe.generator, GeneratorKind::Program(_));
+    let follows_seed = is_seeded && differs(if audit.seed == "1" { "2" } else { "1" })?;
+    Ok(if follows_seed { Behaviour::FollowsSeed } else { Behaviour::Fixed })
 }
 
-/// One recipe may fix every value, so a generator ignores the seed only if all of its recipes do.
-fn generator_finding(generator: &str, uses: &[(&Generated, Behaviour)]) -> Option<Finding> {
+fn generator_finding(
+    generator: &str,
+    uses: &[(&Generated, Behaviour)],
+    ignored: &[IgnoredSeed],
+) -> Option<Finding> {
     let unrepeatable = uses.iter().filter(|(_, behaviour)| *behaviour == Behaviour::Unrepeatable);
     let unrepeatable: Vec<String> = unrepeatable.map(|(one, _)| one.test.name.clone()).collect();
     if !unrepeatable.is_empty() {
@@ -105,23 +93,15 @@ fn generator_finding(generator: &str, uses: &[(&Generated, Behaviour)]) -> Optio
             .remedy("pass it {seed} and use only that for randomness, not the clock, memory addresses or the order of a hash table")
             .listing(&unrepeatable);
     }
-    let ignores_seed = uses.iter().any(|(one, _)| is_given_seed(one.recipe))
-        && uses.iter().all(|(_, behaviour)| *behaviour == Behaviour::Fixed);
-    let message = format!("{generator} receives {{seed}}, but prints the same input for six other seeds");
-    let remedy = "seed its random numbers with that argument, or remove {seed} if the tests are constant";
-    ignores_seed.then(|| Finding::warning("generator-ignores-seed", message).remedy(remedy))
+    let ignored = ignored.iter().find(|ignored| ignored.generator == generator)?;
+    Some(Finding::warning("generator-ignores-seed", ignored.message()).remedy(IgnoredSeed::REMEDY))
 }
 
-/// Two groups may contain the same test, because each group is scored separately.
 pub(super) fn duplicates(audit: &Audit) -> Result<Check> {
-    let (mut seen, mut copies, mut notes) = (HashMap::new(), Vec::new(), Vec::new());
-    for (definition, test) in audit.jury.problem.tests.iter().zip(&audit.tests) {
-        // An interactor may keep its secret in the answer file.
-        let secret = (!audit.jury.kind.has_output()).then(|| test.answer.digest()).transpose()?;
-        if let Some(earlier) = seen.insert((test.group, test.input.digest()?, secret), definition) {
-            let list = if earlier.sample == definition.sample { &mut copies } else { &mut notes };
-            list.push(format!("{} is the same as {}", definition.name, earlier.name));
-        }
+    let (mut copies, mut notes) = (Vec::new(), Vec::new());
+    for (copy, earlier) in duplicate_tests(audit.jury, &audit.built)? {
+        let list = if earlier.sample == copy.sample { &mut copies } else { &mut notes };
+        list.push(format!("{} is the same as {}", copy.name, earlier.name));
     }
     let finding = Finding::error("duplicate-tests", "some tests have the same input")
         .remedy("remove the copies, lower `count`, or give the generator {seed} and wider ranges")
