@@ -8,6 +8,7 @@ mod reader;
 mod ruling;
 mod sequence;
 mod standard;
+mod tolerance;
 mod unordered;
 mod values;
 
@@ -21,6 +22,7 @@ pub(crate) use ruling::Lines;
 pub use ruling::{Ruling, Status};
 pub(crate) use sequence::Layout;
 pub(crate) use standard::{KattisFlags, Standard};
+pub(crate) use tolerance::LargeTolerance;
 pub(crate) use values::Values;
 
 /// The three files of one check.

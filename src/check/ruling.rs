@@ -83,7 +83,7 @@ impl Ruling {
         self
     }
 
-    pub(super) fn because(self, cause: &str) -> Self {
+    pub(crate) fn because(self, cause: &str) -> Self {
         Self { message: format!("{}; {cause}", self.message), ..self }
     }
 

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use super::problem::stream;
-use crate::check::{CheckRequest, Files, Protocol, Reply, Ruling, Standard};
+use crate::check::{CheckRequest, Files, LargeTolerance, Protocol, Reply, Ruling, Standard};
 use crate::error::{Error, Result};
 use crate::files::{check_outputs, write_atomically};
 
@@ -107,7 +107,11 @@ pub fn standard_checker_main() -> ExitCode {
         let request = options.protocol.unwrap_or(own_protocol).request(arguments)?;
         words.extend(options.modes.iter().chain(&request.flags).map(String::as_str));
         let standard = Standard::parse(&words)?;
-        run_check(&request, |files| standard.check(files))
+        // Judges read the verdict from the start of stderr, so the warning goes into the message.
+        run_check(&request, |files| match LargeTolerance::of(&standard) {
+            Some(large) => standard.check(files).because(&format!("warning: {}", large.warning())),
+            None => standard.check(files),
+        })
     })
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::flags::{Mode, RunnerFlags};
 use super::{Exit, problem, terminal};
-use crate::check::Standard;
+use crate::check::{LargeTolerance, Standard};
 use crate::diff::{Difference, Options, compare, pair_files};
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -82,8 +82,12 @@ struct Compared {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let parse = |name: &str| Standard::parse(&name.split_whitespace().collect::<Vec<_>>());
     let problem = arguments.problem.as_deref().map(|address| arguments.mode.open(address)).transpose()?;
+    let named = arguments.checker.as_deref().map(parse).transpose()?;
+    if let Some(large) = named.as_ref().and_then(LargeTolerance::of) {
+        terminal::warn(&large.warning());
+    }
     let options = Options {
-        checker: arguments.checker.as_deref().map(parse).transpose()?.or(problem.as_ref().map(checker_of)),
+        checker: named.or(problem.as_ref().map(checker_of)),
         labeller: None,
         context: arguments.context.into(),
         limit: arguments.limit.into(),

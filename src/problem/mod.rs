@@ -31,7 +31,7 @@ pub(crate) use own_files::source_files;
 pub(crate) use program::is_source;
 pub(crate) use recipe::{GeneratorKind, Recipe};
 
-use crate::check::Standard;
+use crate::check::{LargeTolerance, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::{Limits, Source};
@@ -228,6 +228,14 @@ impl Problem {
     /// The standard checker that treats the same outputs as equal as this problem, or is closest to it.
     pub(crate) fn comparison(&self) -> Option<Standard> {
         self.checker.as_ref()?.comparison()
+    }
+
+    /// A tolerance of 1 or more, in the checker, in the flags of a program, or in the flags of a test.
+    pub(crate) fn large_tolerance(&self) -> Option<LargeTolerance> {
+        let programs = self.checker_program().into_iter().chain(&self.interactor).map(|it| &it.flags);
+        let mut flags = programs.chain(self.tests.iter().map(|test| &test.options.checker_flags));
+        let own = self.comparison().as_ref().and_then(LargeTolerance::of);
+        own.or_else(|| flags.find_map(|flags| LargeTolerance::in_flags(flags)))
     }
 
     pub(crate) fn checker_program(&self) -> Option<&JuryProgram> {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, foreign, native};
+use crate::check::LargeTolerance;
 use crate::error::{Error, Result};
 use crate::files::{Folder, unpack};
 
@@ -10,6 +11,7 @@ use crate::files::{Folder, unpack};
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
     let mut problem = read(address, registry, overrides)?;
     overrides.apply(&mut problem, registry)?;
+    problem.warnings.extend(problem.large_tolerance().map(LargeTolerance::warning));
     Ok(problem)
 }
 

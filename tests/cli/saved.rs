@@ -124,3 +124,37 @@ fn a_limit_in_another_judges_units_is_rejected() {
         }
     }
 }
+
+#[test]
+fn a_tolerance_of_one_or_more_gets_a_warning_wherever_it_is_given() {
+    for (tolerance, meant) in [("1e6", Some("1e-6")), ("4", Some("1e-4")), ("1e-6", None), ("0.5", None)] {
+        let desk = Desk::new();
+        let (float, flags) = (format!("float {tolerance}"), format!("float_relative_tolerance {tolerance}"));
+        let native = |checker: &str, more: &str| {
+            let test = "[[tests]]\nname = 'a'\nfile = '../t/1.in'\nanswer = '../t/1.ans'";
+            format!("format = 1\ntitle = 'T'\nchecker = '{checker}'\n{test}\n{more}\n")
+        };
+        desk.write("t/1.in", "1\n").write("t/1.ans", "0.5\n").write("own/problem.toml", native(&float, ""));
+        let own_flags = format!("checker_flags = ['float_absolute_tolerance', '{tolerance}']");
+        desk.write("per-test/problem.toml", native("kattis", &own_flags));
+        desk.write(
+            "icpc/problem.yaml",
+            format!("name: T\nvalidator_flags: float_absolute_tolerance 1e-9 {flags}\n"),
+        );
+        desk.write("icpc/data/secret/1.in", "1\n").write("icpc/data/secret/1.ans", "0.5\n");
+        let runs = [
+            desk.cairn(&["build", "own"]),
+            desk.cairn(&["build", "per-test"]),
+            desk.cairn(&["build", "icpc"]),
+            desk.cairn(&["check", "t", "t/1.in", "t/1.ans", "--checker", &float]),
+            desk.cairn(&["diff", "t/1.ans", "t/1.ans", "--checker", &float]),
+            Ran::of(desk.command(STD).args(["float", tolerance, "t/1.in", "t/1.ans", "t/1.ans"]), ""),
+        ];
+        for ran in runs.map(|ran| ran.exits(0)) {
+            let suggested = ran.stderr.split_once("did you mean ").map(|(_, rest)| &rest[..4]);
+            assert_eq!(suggested, meant, "{ran:?}");
+        }
+        let report = desk.cairn(&["verify", "own"]).stdout;
+        assert_eq!(report.contains("error[tolerance-too-large]"), meant.is_some(), "{report}");
+    }
+}

@@ -1,4 +1,5 @@
-//! Checks that the checker's tolerance does not apply to integers, and that the answers have enough decimals.
+//! Checks that the checker's tolerance is small and does not apply to integers, and that the answers have
+//! enough decimals.
 
 use std::ops::Range;
 
@@ -21,7 +22,18 @@ struct Numbers<'a> {
 
 pub(super) fn findings(audit: &Audit) -> Result<Vec<Finding>> {
     let numbers = numbers(&audit.tests)?;
-    Ok(inexact_integer(audit, &numbers)?.into_iter().chain(too_few_decimals(audit, &numbers)).collect())
+    let findings = [too_large(audit), inexact_integer(audit, &numbers)?, too_few_decimals(audit, &numbers)];
+    Ok(findings.into_iter().flatten().collect())
+}
+
+fn too_large(audit: &Audit) -> Option<Finding> {
+    let problem = audit.jury.problem;
+    let large = problem.large_tolerance()?;
+    // What a program does with its flags is not known.
+    let is_certain = large.is_relative && problem.checker_program().is_none();
+    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let remedy = format!("use a smaller tolerance; {}", large.suggestion());
+    Some(Finding::new(severity, "tolerance-too-large", large.to_string()).remedy(remedy))
 }
 
 fn numbers(tests: &[Test]) -> Result<Numbers<'_>> {
