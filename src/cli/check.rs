@@ -67,9 +67,9 @@ fn check(arguments: &Arguments) -> Result<Ruling> {
     let only_mode = arguments.package == arguments.package.mode.as_package_flags();
     if let Some(builtin) = builtin_named(&arguments.problem, REGISTRY).filter(|_| only_mode) {
         let answer =
-            arguments.answer.as_deref().map_or(Ok(Box::new(std::io::empty()) as _), problem::stream)?;
+            arguments.answer.as_deref().map_or(Ok(Box::new(std::io::empty()) as _), problem::jury_stream)?;
         let files =
-            Files::new(problem::stream(&arguments.input)?, problem::stream(&arguments.output)?, answer);
+            Files::new(problem::jury_stream(&arguments.input)?, problem::stream(&arguments.output)?, answer);
         return check_builtin(
             builtin,
             arguments.package.mode.mode.as_deref(),
@@ -80,8 +80,12 @@ fn check(arguments: &Arguments) -> Result<Ruling> {
     let problem = arguments.package.open(&arguments.problem)?;
     let runner = arguments.runner.runner_for(&problem)?;
     let jury = Jury::new(&problem, &runner)?;
-    let input = problem::content(&arguments.input)?;
-    let own = own_test(&problem, &arguments.input, &input)?;
+    let saved = problem::content(&arguments.input)?;
+    let input = saved.normalized()?.unwrap_or_else(|| saved.clone());
+    let own = match own_test(&problem, &arguments.input, &saved)? {
+        None => own_test(&problem, &arguments.input, &input)?,
+        own => own,
+    };
     let answer = match (&arguments.answer, own.and_then(|test| test.answer.as_ref())) {
         (Some(file), _) => in_plain_encoding(problem::content(file)?)?,
         (None, Some(stored)) if problem.trust_answers => stored.clone(),

@@ -132,7 +132,7 @@ fn files(arguments: &Arguments, problem: Option<&Problem>, options: &Options) ->
         Some((problem, input)) => {
             let test = Test {
                 name: name(input),
-                input: problem::content(input)?,
+                input: problem::input(input)?,
                 answer,
                 group: None,
                 options: Default::default(),

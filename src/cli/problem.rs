@@ -9,6 +9,10 @@ use crate::files::Blob;
 use crate::problem::checker::Output;
 use crate::problem::{self, Problem};
 use crate::run::{Runner, Source};
+use crate::text::{UTF16_SAMPLE_SIZE, decode, is_utf16};
+
+/// The most bytes that are read from a stream into memory.
+const MAX_PIPED: u64 = 2 << 30;
 
 /// Opens a problem with its own settings.
 pub(super) fn open(address: &str) -> Result<Problem> {
@@ -43,7 +47,6 @@ pub(super) fn stream(file: &Path) -> Result<Box<dyn Read>> {
 
 /// A FILE argument, to be read more than once. A pipe is read into memory.
 pub(super) fn content(file: &Path) -> Result<Blob> {
-    const MAX_PIPED: u64 = 2 << 30;
     if !is_stdin(file) && file.is_file() {
         return Blob::file(file);
     }
@@ -54,6 +57,27 @@ pub(super) fn content(file: &Path) -> Result<Blob> {
         }
         _ => Ok(Blob::new(bytes)),
     }
+}
+
+/// A FILE argument that is an input, without the encoding and line ends that an editor or a shell gave it.
+pub(super) fn input(file: &Path) -> Result<Blob> {
+    let content = content(file)?;
+    Ok(content.normalized()?.unwrap_or(content))
+}
+
+/// A file of the jury, to be read once. Only a file in UTF-16 is loaded into memory, to convert it.
+pub(super) fn jury_stream(file: &Path) -> Result<Box<dyn Read>> {
+    let (mut rest, mut bytes) = (stream(file)?, Vec::new());
+    let mut read =
+        |limit, bytes: &mut _| rest.by_ref().take(limit).read_to_end(bytes).map_err(Error::io("read", file));
+    read(UTF16_SAMPLE_SIZE as u64, &mut bytes)?;
+    if is_utf16(&bytes) {
+        if read(MAX_PIPED, &mut bytes)? as u64 == MAX_PIPED {
+            return Err(Error::tool(format!("{} is larger than 2 GiB", shown(file))).help("save it as UTF-8"));
+        }
+        bytes = decode(&bytes).into_bytes();
+    }
+    Ok(Box::new(io::Cursor::new(bytes).chain(rest)))
 }
 
 /// A FILE argument that is a contestant's output.

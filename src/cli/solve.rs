@@ -52,7 +52,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let runner = arguments.runner.runner_for(&problem)?;
     let jury = Jury::new(&problem, &runner)?;
-    let input = problem::content(&arguments.file)?;
+    let input = problem::input(&arguments.file)?;
     let solved = if arguments.explain {
         explain(&jury, &input, arguments.json)
     } else {

@@ -50,6 +50,39 @@ fn plain_tests_and_a_manifest_in_any_form_are_the_same_tests() {
 }
 
 #[test]
+fn solve_check_and_diff_read_an_input_in_any_form() {
+    let desk = Desk::new();
+    // It is longer than the part of a file that is examined for its encoding.
+    let (input, answer) = ("4 2\n".repeat(600) + "3 2\n", "1\n".repeat(600) + "none\n");
+    desk.write("right", &answer).write("wrong", "1\n".repeat(601));
+    for form in WINDOWS_FORMS {
+        desk.write("in", form(&input));
+        assert_eq!(desk.cairn(&["solve", "hdu2149", "in"]).exits(0).stdout, answer);
+        desk.cairn_fed(&["solve", "hdu2149", "--explain"], form(&input)).exits(0).says("case 601 ");
+        desk.cairn_fed(&["check", "hdu2149", "-", "right"], form(&input)).exits(0);
+        desk.cairn(&["check", "hdu2149", "in", "wrong"]).exits(1).says("case 601 ");
+        desk.cairn(&["check", "hdu2149", "in", "right", "--checker=tokens"]).exits(0);
+        desk.cairn(&["diff", "right", "wrong", "--problem=hdu2149", "--input=in"]).exits(1).says("case 601 ");
+    }
+}
+
+#[test]
+fn a_reference_program_gets_a_plain_input_even_without_a_spec() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "p/problem.toml",
+        "format = 1\ntitle = 'T'\nreference = 'r.py'\n[[tests]]\nname = 'a'\nfile = 'a.in'\n",
+    );
+    desk.write("p/a.in", "1\n").write("p/r.py", "import sys\nprint(len(sys.stdin.buffer.read()))\n");
+    for form in WINDOWS_FORMS {
+        assert_eq!(desk.cairn_fed(&["solve", "p"], form("1 2\n")).exits(0).stdout, "4\n");
+    }
+}
+
+#[test]
 fn utf16_in_an_answer_is_never_the_contestants_fault_and_is_named_in_an_output() {
     let desk = Desk::new();
     desk.write("in", "4 2\n").write("plain", "1\n").write("wide", redirected("1\n"));
@@ -59,6 +92,7 @@ fn utf16_in_an_answer_is_never_the_contestants_fault_and_is_named_in_an_output()
         check("plain", "wide").exits(0);
         assert_ne!(check("wide", "plain").says("the output is UTF-16").code, Some(0));
     }
+    desk.cairn(&["check", "hdu2149", "in", "plain", "wide"]).exits(0);
     Ran::of(desk.command(STD).args(["tokens", "in", "plain", "wide"]), "").exits(3).says("answer is UTF-16");
 }
 
