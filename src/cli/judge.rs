@@ -1,24 +1,25 @@
 //! `cairn judge`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 
+use super::class::find_sources;
 use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::problem::is_program;
 use super::reports::Forms;
 use super::{Exit, terminal};
 use crate::build::{input_command, tests_of};
-use crate::error::{Error, Result};
-use crate::files::{Blob, Folder, check_outputs};
+use crate::error::Result;
+use crate::files::check_outputs;
 use crate::judge::{Explained, Judged, Options, Report, Shard, judge_all};
 use crate::jury::{Jury, Test};
 use crate::problem::{Problem, source_files};
 use crate::report::terminal::{Matrix, fact, single, tally};
-use crate::run::{Runner, Source};
-use crate::text::{counted, printable};
+use crate::run::Source;
+use crate::text::printable;
 use crate::verdict::Verdict;
 
 #[derive(Args)]
@@ -127,41 +128,6 @@ fn judge_with_progress(
             *next += 1;
         }
     }))
-}
-
-fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            sources.push(Source::file(path)?);
-            continue;
-        }
-        let (known, others): (Vec<_>, Vec<_>) =
-            Folder::Disk(path.clone()).list("")?.into_iter().partition(|name| runner.is_known_source(name));
-        if known.is_empty() {
-            return Err(Error::tool(format!("{} contains no source files", path.display()))
-                .help("`cairn doctor` shows the languages"));
-        }
-        if let Some(first) = others.first() {
-            terminal::warn(&format!(
-                "skipped {} in an unknown language, such as {}",
-                counted(others.len(), "file"),
-                path.join(first).display()
-            ));
-        }
-        sources.extend(known.iter().map(|name| source_even_if_unreadable(&path.join(name))));
-    }
-    if sources.is_empty() {
-        return Err(Error::tool("there is no submission to judge")
-            .help("name a source file or a folder, as in: cairn judge public-sale sol.cpp"));
-    }
-    Ok(sources)
-}
-
-/// A file in a class that cannot be read gets its own judge error when it is judged.
-fn source_even_if_unreadable(path: &Path) -> Source {
-    Source::file(path)
-        .unwrap_or_else(|_| Source::in_memory(path.display().to_string(), Blob::unreadable(path)))
 }
 
 impl Arguments {

@@ -4,6 +4,7 @@
 mod build;
 mod check;
 mod checker;
+mod class;
 mod completions;
 mod diff;
 mod doctor;

@@ -120,6 +120,18 @@ impl Folder {
         self.names("", false)
     }
 
+    /// The folders directly in this folder on disk, without junk, in natural order.
+    pub(crate) fn top_folders(&self) -> Result<Vec<String>> {
+        let Some(path) = self.path() else { return Ok(Vec::new()) };
+        let entries = fs::read_dir(path).map_err(Error::io("read", path))?.flatten();
+        let folders = entries.filter(|entry| entry.path().is_dir());
+        let mut names: Vec<_> =
+            folders.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.retain(|name| !is_junk(name));
+        names.sort_by(|a, b| natural_order(a, b));
+        Ok(names)
+    }
+
     /// The files at any depth under `inner` (`""` for all), without junk files, in natural order. Their names
     /// start with `inner`.
     pub(crate) fn list(&self, inner: &str) -> Result<Vec<String>> {

@@ -355,3 +355,23 @@ fn the_launchers_memory_is_not_the_programs() {
     let report = desk.cairn(&["judge", "tests", "empty.c", "--json"]).exits(0).json();
     assert!(report["submissions"][0]["tests"][0]["memory_kib"].as_u64().unwrap() < 4096, "{report}");
 }
+
+#[test]
+fn a_folder_without_a_source_is_named_and_does_not_stop_the_class() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("t/1.in", "1\n").write("t/1.ans", "1\n");
+    desk.write("class/ann/a.py", "print(1)\n").write("class/bob/a.cpp.txt", "");
+    desk.write(&format!("class/deep/{}a.py", "a/".repeat(20)), "print(1)\n");
+    std::fs::create_dir(desk.path("class/eve")).unwrap();
+    for folders in [&["class"][..], &["class/bob", "class/ann", "class/deep", "class/eve"]] {
+        let ran = desk.cairn(&[&["judge", "t", "--json"], folders].concat()).exits(0);
+        let ran = ran.says("class/bob contains no source files").says("class/eve contains no source files");
+        let report = ran.says("levels of folders").json();
+        let paths: Vec<_> = report["submissions"].as_array().unwrap().iter().map(|it| &it["path"]).collect();
+        assert_eq!(paths, ["class/ann/a.py"]);
+    }
+    desk.cairn(&["judge", "t", "class/bob"]).exits(2).says("class/bob contains no source files");
+}

@@ -1,0 +1,68 @@
+//! Finds the submissions that the arguments of `judge` name. One student's folder never stops the others.
+
+use std::path::{Path, PathBuf};
+
+use super::terminal;
+use crate::error::{Error, Result};
+use crate::files::{Blob, Folder};
+use crate::run::{Runner, Source};
+use crate::text::{counted, natural_order};
+
+pub(super) fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
+    let (mut sources, mut skipped) = (Vec::new(), Vec::new());
+    for path in paths {
+        if !path.is_dir() {
+            sources.push(Source::file(path)?);
+            continue;
+        }
+        let (known, others): (Vec<_>, Vec<_>) =
+            files_of(path, runner, &mut skipped).into_iter().partition(|file| is_known(runner, file));
+        if let Some(first) = others.first() {
+            let count = counted(others.len(), "file");
+            terminal::warn(&format!("skipped {count} in an unknown language, such as {}", first.display()));
+        }
+        sources.extend(known.iter().map(|file| source_even_if_unreadable(file)));
+    }
+    if sources.is_empty() {
+        let none = Error::tool("there is no submission to judge")
+            .help("name a source file or a folder, as in: cairn judge public-sale sol.cpp");
+        return Err(skipped.pop().unwrap_or(none));
+    }
+    skipped.iter().for_each(|error| terminal::warn(&format!("{}, so it was not judged", error.message())));
+    Ok(sources)
+}
+
+fn is_known(runner: &Runner, file: &Path) -> bool {
+    runner.is_known_source(&file.to_string_lossy())
+}
+
+/// The files at any depth, in natural order. `skipped` gets the reason why this folder, or a folder directly
+/// in it, gives no source.
+fn files_of(path: &Path, runner: &Runner, skipped: &mut Vec<Error>) -> Vec<PathBuf> {
+    let folder = Folder::Disk(path.to_owned());
+    let listed = folder.top_files().and_then(|names| Ok((names, folder.top_folders()?)));
+    let Ok((mut names, students)) = listed.map_err(|error| skipped.push(error)) else { return Vec::new() };
+    let has_source = |names: &[String]| names.iter().any(|name| is_known(runner, Path::new(name)));
+    let no_source = |path: &Path| {
+        Error::tool(format!("{} contains no source files", path.display()))
+            .help("`cairn doctor` shows the languages")
+    };
+    for student in students {
+        match folder.list(&student) {
+            Ok(own) => {
+                skipped.extend((!has_source(&own)).then(|| no_source(&path.join(student))));
+                names.extend(own);
+            }
+            Err(error) => skipped.push(error),
+        }
+    }
+    skipped.extend((!has_source(&names)).then(|| no_source(path)));
+    names.sort_by(|a, b| natural_order(a, b));
+    names.iter().map(|name| path.join(name)).collect()
+}
+
+/// A file in a class that cannot be read gets its own judge error when it is judged.
+fn source_even_if_unreadable(path: &Path) -> Source {
+    Source::file(path)
+        .unwrap_or_else(|_| Source::in_memory(path.display().to_string(), Blob::unreadable(path)))
+}
