@@ -3,7 +3,7 @@
 use super::{Jury, REFERENCE};
 use crate::cache::Key;
 use crate::error::Result;
-use crate::problem::{GeneratorKind, Group, JuryProgram, Problem, Reference};
+use crate::problem::{GeneratorKind, Group, JuryProgram, Problem, Reference, TestDefinition, TestInput};
 
 /// A result that is cached. Each depends on a part of the problem, so that, for example, a new
 /// checker does not make Cairn solve every test again.
@@ -17,7 +17,7 @@ pub(crate) enum Stage {
     Check,
     /// The verdict of any solution on any input.
     Judge,
-    /// The inputs that the problem's recipes give.
+    /// The inputs that the problem's recipes give, and their options.
     Generate,
 }
 
@@ -100,6 +100,13 @@ impl Jury<'_> {
             if let GeneratorKind::Program(source) = &recipe.generator {
                 key = key.with(self.program("generator", source)?.digest());
             }
+        }
+        if stage == Generate {
+            // A new input is judged with the options of its recipe, or else with those of the last test.
+            let is_recipe =
+                |test: &&TestDefinition| matches!(test.input, TestInput::Generated { index: 0, .. });
+            let tests = self.problem.tests.iter().filter(is_recipe).chain(self.problem.tests.last());
+            key = key.with_list(tests.map(|test| serde_json::to_vec(&test.options).unwrap_or_default()));
         }
         Ok(key)
     }

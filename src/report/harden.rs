@@ -2,17 +2,20 @@
 
 use super::stress::input_lines;
 use super::terminal::fact;
-use crate::audit::harden::{Gap, Hardened, MutantCounts};
+use crate::audit::harden::{Doubt, Gap, Hardened, MutantCounts};
 use crate::audit::keep::Kept;
 use crate::error::Result;
 use crate::text::{Paint, counted, printable};
 
 /// The number of mutants that are shown for one missing test.
 const SHOWN_MUTANTS: usize = 3;
+const NO_DIFFERENCE: &str = "survived, no difference found";
+const ERRATIC: &str = "survived, and failed on a random input, but not on every run";
+const PENDING: &str = "survived, but the time ran out before all the random inputs were tried";
 
 /// `kept` says where each missing test was saved, if `--keep` was given.
 pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
-    let mut text = String::new();
+    let mut text = survivors(hardened);
     for (index, found) in hardened.gaps.iter().enumerate() {
         text += &gap(index + 1, found, kept.get(index))?;
     }
@@ -24,6 +27,12 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
     let (all, open) = (sum(|counts| counts.mutants), sum(|counts| counts.untried + counts.pending));
     let tried = counted(all - open, "mutant");
     text += "\n";
+    if !hardened.survivors.is_empty() {
+        let count = Paint::Caution.on(counted(hardened.survivors.len(), "surviving mutant"));
+        text += &format!(
+            "{count} may be correct or wrong; read the list above, and add a test for each wrong one\n"
+        );
+    }
     if open > 0 {
         let unfinished = Paint::Caution.on("unfinished");
         text += &format!("{unfinished}: the time ran out with {open} of {} left", counted(all, "mutant"));
@@ -47,6 +56,31 @@ pub(crate) fn terminal(hardened: &Hardened, kept: &[Kept]) -> Result<String> {
             }
         }
     })
+}
+
+/// Every survivor for which no missing test was found, grouped by what is known about it.
+fn survivors(hardened: &Hardened) -> String {
+    let no_difference = match hardened.distinct_inputs {
+        Some(count @ 1..) => format!("{NO_DIFFERENCE} on {}", counted(count, "distinct random input")),
+        _ => {
+            "survived, and no random input was tried; add an input.spec or put {seed} in a recipe".to_owned()
+        }
+    };
+    let mut text = String::new();
+    for (doubt, heading) in
+        [(Doubt::NotSeparated, &*no_difference), (Doubt::Erratic, ERRATIC), (Doubt::Pending, PENDING)]
+    {
+        let mut listed = String::new();
+        for survivor in hardened.survivors.iter().filter(|survivor| survivor.result == doubt) {
+            let (path, change) = (printable(survivor.path.as_bytes()), &survivor.change);
+            let place = format!("{path}:{}: with {}", change.line, change.kind.words());
+            listed += &fact("mutant", &format!("{place}\n- {}\n+ {}", change.before, change.after));
+        }
+        if !listed.is_empty() {
+            text += &format!("{}\n{listed}\n", Paint::Caution.on(heading));
+        }
+    }
+    text
 }
 
 fn gap(number: usize, gap: &Gap, kept: Option<&Kept>) -> Result<String> {
@@ -74,9 +108,9 @@ fn results(counts: &MutantCounts) -> String {
         (counts.caught, "killed by a test"),
         (counts.too_slow, "killed on a test for running much longer or printing much more than the solution"),
         (counts.gaps, "survived, a test is missing"),
-        (counts.not_separated, "survived, no difference found on random inputs (most likely still correct)"),
-        (counts.erratic, "survived, and failed on a random input, but not on every run"),
-        (counts.pending, "survived, but the time ran out before all the random inputs were tried"),
+        (counts.not_separated, NO_DIFFERENCE),
+        (counts.erratic, ERRATIC),
+        (counts.pending, PENDING),
         (counts.same_program, "compiled to the same code as the solution or another mutant"),
         (counts.not_compiled, "did not compile"),
         (counts.untried, "did not run, because the time ran out"),

@@ -93,6 +93,95 @@ fn cached_results_are_not_used_after_the_checker_protocol_changes() {
 }
 
 #[test]
+fn no_cached_result_is_used_after_a_change_that_can_affect_it() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = weak_problem("next.py", "from step import STEP\nprint(int(input()) + STEP)\n");
+    let keys = "checker = 'check.py'\nvalidator = 'v.py'\ntime_limit = '2s'\nmemory_limit = '200m'\n";
+    desk.write("p/problem.toml", keys.to_owned() + &desk.read("p/problem.toml"));
+    desk.write("p/check.py", program!("at_least_checker.py"))
+        .write("p/v.py", "pass\n")
+        .write("p/step.py", "STEP = 1\n");
+    let cached = |flags: &[&str]| {
+        let report = harden(&desk, &[&["--inputs=1", LONG_TIME, "--json"], flags].concat()).json();
+        report["cached"].as_u64().unwrap()
+    };
+    assert_eq!(cached(&[]), 0);
+    assert!(cached(&[]) > 0);
+    for flag in ["--checker-protocol=hustoj", "--checker=tokens", "--time-limit=3s", "--skip-validators"] {
+        assert_eq!(cached(&[flag]), 0, "{flag}");
+    }
+    for (file, old, new) in [
+        ("problem.toml", "check.py", "check.py flag"),
+        ("problem.toml", "200m", "300m"),
+        ("problem.toml", "name = \"n\"", "name = \"n\"\nchecker_flags = ['flag']"),
+        ("check.py", ">=", "=="),
+        ("v.py", "pass", "input()"),
+        ("step.py", "1", "2"),
+        ("input.spec", "1..9", "1..10"),
+    ] {
+        let file = format!("p/{file}");
+        desk.write(&file, desk.read(&file).replace(old, new));
+        assert_eq!(cached(&[]), 0, "{file}: {new}");
+    }
+}
+
+#[test]
+fn survivors_run_again_after_the_flags_of_a_recipe_change() {
+    if !have(&["python3"]) {
+        return;
+    }
+    // Without its flag, the checker accepts any output for n = 2 to 8.
+    let checker = "import sys\nn, out, ans = (open(name).read() for name in sys.argv[1:4])\n\
+                   sys.exit(out != ans and (int(n) in (1, 9) or 'strict' in sys.argv))\n";
+    let desk = weak_problem("half.py", program!("above_1.py"));
+    desk.write("p/check.py", checker);
+    desk.write("p/problem.toml", "checker = 'check.py'\n".to_owned() + &desk.read("p/problem.toml"));
+    harden(&desk, &["--inputs=24", LONG_TIME]).exits(0);
+    desk.write("p/problem.toml", desk.read("p/problem.toml") + "checker_flags = ['strict']\n");
+    harden(&desk, &["--inputs=24", LONG_TIME]).exits(1);
+}
+
+#[test]
+fn a_copy_of_a_solution_does_not_hide_its_gaps_in_the_cache() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = weak_problem("half.py", program!("above_1.py"));
+    desk.write("p/submissions/accepted/half.py", program!("above_1.py"));
+    let report = || harden(&desk, &["--inputs=24", LONG_TIME, "--json"]).exits(1).json()["solutions"].take();
+    assert_eq!(report(), report());
+}
+
+#[test]
+fn survivors_are_listed_and_are_not_called_correct() {
+    if !have(&["python3"]) {
+        return;
+    }
+    // Some mutants are wrong only for n = 500 or 501, which no input has.
+    let desk = weak_problem("big.py", "print(int(input()) > 500)\n");
+    desk.write("p/input.spec", "n: 1..2\n")
+        .write("p/problem.toml", desk.read("p/problem.toml").replace("n=9", "n=2"));
+    harden(&desk, &["--inputs=30", LONG_TIME])
+        .exits(0)
+        .says("survived, no difference found on 2 distinct random inputs\n")
+        .says("big.py:1: with a comparison off by one")
+        .says("+ print(int(input()) >= 500)\n")
+        .says("may be correct or wrong");
+    let report = harden(&desk, &["--inputs=30", LONG_TIME, "--json"]).json();
+    let survivors = report["survivors"].as_array().unwrap();
+    assert_eq!(survivors.len() as u64, total(&report, "not_separated"));
+    assert_eq!(survivors[0]["result"], "not_separated");
+    assert_eq!(report["distinct_inputs"], 2);
+
+    fs::remove_file(desk.path("p/input.spec")).unwrap();
+    let stored = "format = 1\ntitle = 'T'\nreference = 'big.py'\n[[tests]]\nname = 'a'\nfile = 'a.in'\n";
+    desk.write("p/problem.toml", stored).write("p/a.in", "1\n");
+    harden(&desk, &[LONG_TIME]).exits(0).says("no random input was tried");
+}
+
+#[test]
 fn every_run_advances_however_short_and_the_tests_come_first() {
     if !have(&["python3"]) {
         return;

@@ -47,6 +47,11 @@ impl MutantCache {
         Ok(self.judging.with(original.digest()).with(mutant.content.digest()?))
     }
 
+    /// The key for a fact about the random inputs.
+    pub(super) fn inputs_key(&self) -> Key {
+        self.judging.with(&self.inputs)
+    }
+
     pub(super) fn load(&self, key: Key) -> MutantState {
         match key.load_value() {
             Some(Entry::Finished { result, test }) if test.iter().all(|test| self.tests.contains(test)) => {

@@ -1,12 +1,14 @@
 //! Mutation testing: measures a problem's tests with mutants of its accepted solutions.
 //!
-//! Most mutants that survive the tests are correct programs. So a survivor shows a gap (a missing
-//! test) only if there is an input on which it fails every time and the solution passes.
+//! A mutant that survives the tests may be a correct program. So a survivor shows a gap (a missing
+//! test) only if there is an input on which it fails every time and the solution passes. The other
+//! survivors are only listed, because it is not known whether they are correct.
 
 mod cache;
 mod mutants;
 mod solution;
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -44,6 +46,28 @@ pub(crate) struct Hardened {
     /// The number of runs on random inputs that the pending mutants still need.
     pub(crate) runs_left: usize,
     pub(crate) gaps: Vec<Gap>,
+    /// The mutants that pass the tests, and for which no missing test was found.
+    pub(crate) survivors: Vec<Undecided>,
+    /// The number of different valid random inputs. It is known once a survivor has passed them all.
+    pub(crate) distinct_inputs: Option<usize>,
+}
+
+/// A surviving mutant that may be correct or wrong.
+#[derive(Serialize)]
+pub(crate) struct Undecided {
+    pub(crate) path: String,
+    #[serde(flatten)]
+    pub(crate) change: Change,
+    pub(crate) result: Doubt,
+}
+
+/// Why a survivor is undecided. The names are those of its count in [`MutantCounts`].
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Doubt {
+    NotSeparated,
+    Erratic,
+    Pending,
 }
 
 /// An accepted solution that cannot be mutated on this machine.
@@ -93,7 +117,7 @@ enum MutantResult {
     Killed,
     /// It was stopped on a test, after it ran much longer or printed much more than the solution.
     TooSlow,
-    /// It passed the tests and every random input, so it is most likely a correct program.
+    /// It passed the tests and every random input. It may still be wrong on another input.
     NoDifference,
     /// It failed on a random input, but not on every run. Undefined behaviour can cause that.
     Flaky,
@@ -110,6 +134,17 @@ enum MutantState {
     Finished(MutantResult),
     /// It survived the tests, and fails this missing test.
     Gap(Box<(Test, Survivor)>),
+}
+
+impl MutantState {
+    fn doubt(&self) -> Option<Doubt> {
+        match self {
+            Self::Finished(MutantResult::NoDifference) => Some(Doubt::NotSeparated),
+            Self::Finished(MutantResult::Flaky) => Some(Doubt::Erratic),
+            Self::Pending(_) => Some(Doubt::Pending),
+            _ => None,
+        }
+    }
 }
 
 /// How far a survivor has got through the random inputs.
@@ -135,10 +170,15 @@ pub(crate) fn harden(
     let turns = (0..MAX_MUTANTS).flat_map(|turn| (0..solutions.len()).map(move |index| (index, turn)));
     let mutants: Vec<_> =
         turns.filter_map(|(index, turn)| Some((index, solutions[index].mutations.get(turn)?))).collect();
-    let mut states = parallel::try_map(jobs, &mutants, |&(index, mutation)| {
+    let known = parallel::try_map(jobs, &mutants, |&(index, mutation)| {
         runner.cached_state(&solutions[index], mutation)
     })?;
-    let cached = states.iter().filter(|state| matches!(state, MutantState::Finished(_))).count();
+    let cached = known.iter().filter(|(_, state)| matches!(state, MutantState::Finished(_))).count();
+    // Identical mutants share one entry of the cache, so only the first of them may run and write it.
+    let mut keys = HashSet::new();
+    let same = || MutantState::Finished(MutantResult::SameProgram);
+    let mut states: Vec<_> =
+        known.into_iter().map(|(key, state)| if keys.insert(key) { state } else { same() }).collect();
     let announce = |&solution: &usize| {
         let own = mutants.iter().zip(&states).filter(|((index, _), _)| *index == solution);
         let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).take(ANNOUNCED);
@@ -173,9 +213,13 @@ pub(crate) fn harden(
     }
 
     let mut counts: Vec<_> = solutions.iter().map(MutantCounts::new).collect();
-    let (mut gaps, mut runs_left) = (Vec::new(), 0);
-    for (&(index, _), state) in mutants.iter().zip(states) {
+    let (mut gaps, mut survivors, mut runs_left) = (Vec::new(), Vec::new(), 0);
+    for (&(index, mutation), state) in mutants.iter().zip(states) {
         *counts[index].count_of(&state) += 1;
+        let Solution { source, text, .. } = &solutions[index];
+        let undecided =
+            |result| Undecided { path: source.name.clone(), change: mutation.describe(text), result };
+        survivors.extend(state.doubt().map(undecided));
         match state {
             MutantState::Gap(gap) => add_gap(&mut gaps, *gap)?,
             MutantState::Pending(progress) => runs_left += runner.inputs.saturating_sub(progress.next),
@@ -183,7 +227,10 @@ pub(crate) fn harden(
         }
     }
     gaps.sort_by_key(|gap| gap.test.input.size());
-    Ok(Hardened { solutions: counts, skipped, cached, runs_left, gaps })
+    survivors.sort_by(|a, b| (&a.path, a.change.line).cmp(&(&b.path, b.change.line)));
+    let has_passed_all = survivors.iter().any(|survivor| survivor.result == Doubt::NotSeparated);
+    let distinct_inputs = has_passed_all.then(|| runner.distinct_inputs()).transpose()?;
+    Ok(Hardened { solutions: counts, skipped, cached, runs_left, gaps, survivors, distinct_inputs })
 }
 
 impl MutantCounts {

@@ -13,9 +13,11 @@ use crate::audit::mutate::Mutation;
 use crate::audit::search::{
     Budget, FULL_SIZE, FailedRun, InputSource, Match, Objective, ProgramFails, Search, Series, run_within,
 };
+use crate::cache::Key;
 use crate::error::Result;
 use crate::files::Digest;
 use crate::jury::{Jury, Test};
+use crate::parallel;
 use crate::run::{Compiled, Limits};
 use crate::verdict::Verdict;
 
@@ -40,7 +42,8 @@ pub(super) struct MutantRunner<'a> {
     pub(super) cancelled: AtomicBool,
     /// How many mutants each test has killed.
     kills: Vec<AtomicUsize>,
-    compiled: Mutex<HashSet<Digest>>,
+    /// The digest of the solution and of the code, for each mutant that was run.
+    compiled: Mutex<HashSet<[Digest; 2]>>,
     /// The missing tests found so far, each with its number in the series. One often kills several mutants.
     missing_tests: Mutex<Vec<(usize, Test)>>,
 }
@@ -77,12 +80,32 @@ impl<'a> MutantRunner<'a> {
         is_allowed
     }
 
-    /// What earlier runs found out about a mutant.
-    pub(super) fn cached_state(&self, solution: &Solution, mutation: &Mutation) -> Result<MutantState> {
-        Ok(match self.cache.load(self.cache.key(&solution.program, &solution.mutated(mutation))?) {
+    /// A mutant's key in the cache, and what earlier runs found out about it.
+    pub(super) fn cached_state(
+        &self,
+        solution: &Solution,
+        mutation: &Mutation,
+    ) -> Result<(Key, MutantState)> {
+        let key = self.cache.key(&solution.program, &solution.mutated(mutation))?;
+        let state = match self.cache.load(key) {
             MutantState::Pending(progress) => self.survivor_state(progress),
             state => state,
-        })
+        };
+        Ok((key, state))
+    }
+
+    /// How many of the random inputs are valid and differ from each other.
+    pub(super) fn distinct_inputs(&self) -> Result<usize> {
+        let key = self.cache.inputs_key();
+        if let Some(known) = key.load_value() {
+            return Ok(known);
+        }
+        let digest =
+            |&number: &usize| self.search.test(number)?.map(|(test, _)| test.input.digest()).transpose();
+        let digests = parallel::try_map(parallel::default_jobs(), &Vec::from_iter(0..self.inputs), digest)?;
+        let count = digests.into_iter().flatten().collect::<HashSet<_>>().len();
+        key.store_value(&count);
+        Ok(count)
     }
 
     fn survivor_state(&self, progress: SearchProgress) -> MutantState {
@@ -110,9 +133,11 @@ impl<'a> MutantRunner<'a> {
         let Compiled::Ready(program) = self.jury.compile(&mutant)? else {
             return finish(MutantResult::NotCompiled, None);
         };
-        // Of several mutants that compile to the same code, only the first is run.
+        // Of a solution's mutants that compile to the same code, only the first is run. A mutant of another
+        // solution does not count, because this result is cached and that solution may be removed.
+        let code = [solution.program.digest(), program.code()];
         if program.code() == solution.program.code()
-            || !self.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(program.code())
+            || !self.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(code)
         {
             return finish(MutantResult::SameProgram, None);
         }
