@@ -22,12 +22,7 @@ pub(crate) struct Key {
 impl Key {
     /// `section` is the subfolder of the cache, such as `programs`.
     pub(crate) fn new(section: &'static str) -> Self {
-        Self::unversioned(section).with(env!("CARGO_PKG_VERSION"))
-    }
-
-    /// For an entry that other versions of Cairn can use too.
-    pub(crate) fn unversioned(section: &'static str) -> Self {
-        Self { section, digest: Digest::of_parts([section]) }
+        Self { section, digest: Digest::of_parts([section]) }.with(env!("CARGO_PKG_VERSION"))
     }
 
     /// Adds one more thing that the result depends on.

@@ -49,7 +49,7 @@ struct File {
     bool all_spaces = false;
 
     File(const std::string &path, const char *name, bool is_jurys) : name(name), is_jurys(is_jurys) {
-        std::FILE *file = fopen(path.c_str(), "rb");
+        std::FILE *file = path == "-" ? stdin : fopen(path.c_str(), "rb");
         if (!file) quit(JURY_FAILURE, "cannot open " + this->name);
         static char block[1 << 16];
         while (size_t count = std::fread(block, 1, sizeof block, file)) text.append(block, count);

@@ -12,7 +12,7 @@ use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::{Exit, terminal};
 use crate::build::tests_of;
 use crate::error::Result;
-use crate::export::{self, CheckReport, Destination, FORMATS, Format, Options};
+use crate::export::{self, CheckReport, Destination, Expectations, FORMATS, Format, Options};
 use crate::jury::Jury;
 use crate::text::{Paint, counted, printable, printable_lines};
 
@@ -39,7 +39,10 @@ pub(super) struct Arguments {
     /// Include Cairn's checker even if the judge's own comparison could replace it
     #[arg(long)]
     ship_checker: bool,
-    /// Also judge the problem's submissions with the package, and compare the verdicts with Cairn's
+    /// Do not run the problem's submissions to see whether they get their expected results
+    #[arg(long, conflicts_with_all = ["check", "check_only"])]
+    skip_submissions: bool,
+    /// Also judge the submissions with the package, and fail if a verdict is not Cairn's or is not expected
     #[arg(long)]
     check: bool,
     /// Check the package that is already at PATH, and write nothing
@@ -71,6 +74,10 @@ struct ExportSummary {
     notes: Vec<String>,
     steps: Vec<String>,
     check: Option<CheckReport>,
+    #[serde(flatten)]
+    expectations: Expectations,
+    #[serde(skip)]
+    unjudged: Vec<usize>,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
@@ -79,17 +86,24 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problems = addresses.map(|address| arguments.package.open(address)).collect::<Result<Vec<_>>>()?;
     format.check_bundle(&problems)?;
     let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
+    if !arguments.check_only {
+        let outputs = [("--out", &*arguments.out)];
+        problems.iter().zip(&runners).try_for_each(|(it, runner)| it.check_outputs(runner, &outputs))?;
+    }
     let options = Options { language: arguments.language.clone(), ship_checker: arguments.ship_checker };
     let (mut built, mut packages, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
     for (problem, runner) in problems.iter().zip(&runners) {
         let jury = Jury::new(problem, runner)?;
         let bar = terminal::progress(&problem.name, problem.tests.len());
-        let tests = tests_of(&jury, arguments.seed.of(problem), &|| bar.inc(1))?;
+        let mut tests = tests_of(&jury, arguments.seed.of(problem), &|| bar.inc(1))?;
+        let answers = export::replace_rejected_answers(&jury, &mut tests)?;
         let mut summary =
             ExportSummary { problem: problem.name.clone(), tests: tests.len(), ..Default::default() };
         if !arguments.check_only {
             let package = export::export(format, &jury, &tests, &options)?;
-            (summary.notes, summary.steps) = (package.notes.clone(), package.steps.clone());
+            summary.notes = [&answers.notes[..], &package.notes].concat();
+            summary.steps = [&answers.steps[..], &package.steps].concat();
+            summary.unjudged.clone_from(&package.unjudged);
             packages.push(package);
         }
         summaries.push(summary);
@@ -97,32 +111,56 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let mut steps = Vec::new();
     if !arguments.check_only {
-        steps = destination.write(format, &format.bundle(&problems, &packages)?)?;
+        steps.extend(destination.write(format, &format.bundle(&problems, &packages)?)?);
+        steps.extend(format.upload_steps(problems.len()));
     }
-    if arguments.check || arguments.check_only {
-        let package = destination.unpack()?;
-        for (index, ((jury, tests), summary)) in built.iter().zip(&mut summaries).enumerate() {
+    let package = (arguments.check || arguments.check_only).then(|| destination.unpack()).transpose()?;
+    for (index, ((jury, tests), summary)) in built.iter().zip(&mut summaries).enumerate() {
+        if let Some(package) = &package {
             let label = format!("checking {}", summary.problem);
-            let (bar, position) =
-                (terminal::progress(&label, jury.problem.submissions.len()), (&*problems, index));
-            summary.check = Some(export::check(format, &package, position, jury, tests, &|| bar.inc(1))?);
+            let bar = terminal::progress(&label, jury.problem.submissions.len());
+            summary.check =
+                Some(export::check(format, package, (&problems, index), jury, tests, &|| bar.inc(1))?);
+        }
+        if !arguments.skip_submissions {
+            let (seed, spinner) = (arguments.seed.of(jury.problem), terminal::spinner(&summary.problem));
+            let unjudged = summary.check.as_ref().map_or(&summary.unjudged, |check| &check.unjudged);
+            let doing = |what: &str| spinner.set_message(what.to_owned());
+            summary.expectations = export::expectations(jury, seed, tests, unjudged, &doing)?;
         }
     }
+    report(&arguments, steps, &summaries)
+}
+
+fn report(arguments: &Arguments, steps: Vec<String>, summaries: &[ExportSummary]) -> Result<Exit> {
     let is_same = summaries.iter().flat_map(|it| &it.check).all(|report| report.differences.is_empty());
-    let path = arguments.out.display().to_string();
+    let unexpected: usize = summaries.iter().map(|it| it.expectations.unexpected.len()).sum();
+    let fails_expectations = unexpected > 0 && (arguments.check || arguments.check_only);
+    let (format, path) = (arguments.format.name, arguments.out.display().to_string());
     if arguments.json {
-        let report = json!({"format": format.name, "path": path, "steps": steps, "problems": summaries});
-        terminal::show_json(&report)?;
+        terminal::show_json(&json!({"format": format, "path": path, "steps": steps, "problems": summaries}))?;
     } else {
         let mut report: String = summaries.iter().map(ExportSummary::lines).collect();
         if !arguments.check_only {
-            let warning = "Do not upload it, because it does not judge in the same way as Cairn.\n";
-            let advice = if is_same { remaining_steps(steps, &summaries) } else { warning.to_owned() };
+            let advice = if !is_same {
+                "Do not upload it, because it does not judge in the same way as Cairn.\n".to_owned()
+            } else if fails_expectations {
+                "Do not upload it until every submission gets its expected result.\n".to_owned()
+            } else {
+                remaining_steps(steps, summaries)
+            };
             report += &format!("\nWrote {}. {advice}", printable(path.as_bytes()));
         }
         terminal::show(&report)?;
     }
-    Ok(Exit::well_if(is_same))
+    match unexpected {
+        0 => {}
+        1 => terminal::warn(&format!("1 submission does not get its expected result on the tests in {path}")),
+        _ => terminal::warn(&format!(
+            "{unexpected} submissions do not get their expected results on the tests in {path}"
+        )),
+    }
+    Ok(Exit::well_if(is_same && !fails_expectations))
 }
 
 /// The steps for the whole package, and then each different step of its problems.
@@ -150,10 +188,15 @@ impl ExportSummary {
             text += &format!("  {} {message}\n", paint.on(label));
         };
         self.notes.iter().for_each(|note| line(Paint::Caution, "note:", note));
+        let Expectations { unexpected, untried } = &self.expectations;
+        untried.iter().for_each(|reason| line(Paint::Caution, "skipped:", reason));
+        for finding in unexpected {
+            line(Paint::Bad, "unexpected:", &format!("{}\nto fix: {}", finding.message, finding.remedy));
+        }
         if let Some(report) = &self.check {
             report.skipped.iter().for_each(|reason| line(Paint::Caution, "skipped:", reason));
             report.differences.iter().for_each(|difference| line(Paint::Bad, "differs:", difference));
-            if report.differences.is_empty() {
+            if report.differences.is_empty() && unexpected.is_empty() {
                 let count = counted(report.submissions.len(), "submission");
                 line(Paint::Good, "checked:", &format!("the same tests, and the same verdicts for {count}"));
             }

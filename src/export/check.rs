@@ -2,20 +2,22 @@
 //! called as the judge calls it, must give each submission the same verdict as Cairn.
 
 use std::collections::HashMap;
+use std::io::{self, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
 use super::archive::Unpacked;
+use super::call::Call;
 use super::upload::{Decider, UploadedProblem};
 use super::{Format, rounded_limits};
-use crate::check::OUTPUT;
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test, verdict_of};
 use crate::parallel;
-use crate::problem::{JuryProgram, Problem, Submission, TestOptions};
-use crate::run::{Compiled, End};
+use crate::problem::{JuryProgram, Problem, Submission};
+use crate::run::{Compiled, End, Job, Outcome, Program};
+use crate::text::show_size;
 use crate::verdict::Verdict;
 
 #[derive(Default, Serialize)]
@@ -25,6 +27,9 @@ pub(crate) struct CheckReport {
     pub(crate) differences: Vec<String>,
     /// The submissions that could not be run on this machine, each with the reason.
     pub(crate) skipped: Vec<String>,
+    /// The indices of the samples that are not among the package's tests.
+    #[serde(skip)]
+    pub(crate) unjudged: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -69,13 +74,15 @@ fn check_problem(
         let stated = format!("{} ms and {} MiB", stated.0, stated.1);
         return Err(Error::invalid(format!("the package allows {stated}, not {time} ms and {memory} MiB")));
     }
-    let tests = match_tests(uploaded, jury.problem, tests)?;
+    let matched = match_tests(uploaded, jury.problem, tests)?;
+    let unjudged = (0..matched.len()).filter(|&index| matched[index].is_none()).collect();
+    let tests: Vec<Test> = matched.into_iter().flatten().collect();
     let mut problem = jury.problem.clone();
     (problem.kind, problem.reference, problem.checker, problem.interactor) = (None, None, None, None);
     problem.validators.clone_from(&uploaded.validators);
     match &uploaded.decider {
         Decider::Comparison(_) => {}
-        Decider::Checker(it) | Decider::StderrChecker(it) => problem.checker = Some(Arc::new(it.clone())),
+        Decider::Checker(it) => problem.checker = Some(Arc::new(it.clone())),
         Decider::Interactor(it) => problem.interactor = Some(it.clone()),
     }
     let theirs = Jury::new(&problem, jury.runner)?;
@@ -86,16 +93,19 @@ fn check_problem(
     }
     let as_invalid = |error: Error| error.replace_fault(Fault::Problem, Fault::Invalid);
     theirs.prepare().map_err(as_invalid)?;
-    let juries = Juries { decider: &uploaded.decider, ours: jury, theirs, cached: Mutex::default() };
-    let (jobs, submissions) = (parallel::default_jobs(), &jury.problem.submissions);
+    let juries = Juries { uploaded, ours: jury, theirs, cached: Mutex::default() };
+    let (jobs, mut submissions) = (parallel::default_jobs(), jury.problem.submissions.clone());
+    // Only a solution can test an interactor.
+    submissions.extend(jury.problem.unlisted_reference().filter(|_| !jury.kind.has_output()));
     parallel::try_map(jobs, &tests, |test| {
         let validated = juries.theirs.validate_by_programs(&test.input, None, &[]);
         validated.map_err(|error| as_invalid(error).in_file(&test.name))?;
         if jury.kind.has_output() { juries.compare_answers(test) } else { Ok(()) }
     })?;
+    tests.first().map_or(Ok(()), |test| juries.try_long_output(test))?;
 
-    let mut report = CheckReport::default();
-    let results = parallel::try_map(jobs, submissions, |it| juries.judge(it, &tests).inspect(|_| tick()))?;
+    let mut report = CheckReport { unjudged, ..CheckReport::default() };
+    let results = parallel::try_map(jobs, &submissions, |it| juries.judge(it, &tests).inspect(|_| tick()))?;
     for (Submission { name, .. }, result) in submissions.iter().zip(results) {
         match result {
             Err(reason) => report.skipped.push(format!("{name}: {reason}")),
@@ -117,12 +127,9 @@ fn difference(subject: &str, ours: &Decision, theirs: &Decision) -> Option<Strin
 
 /// The package's tests, with the problem's order and names. Only a sample may be missing, because some
 /// judges show the samples without judging them.
-fn match_tests(uploaded: &UploadedProblem, problem: &Problem, tests: &[Test]) -> Result<Vec<Test>> {
+fn match_tests(uploaded: &UploadedProblem, problem: &Problem, tests: &[Test]) -> Result<Vec<Option<Test>>> {
     // XML converts CRLF to LF.
-    let digest = |content: &Blob| {
-        let bytes = Vec::from_iter(content.bytes()?.iter().copied().filter(|&byte| byte != b'\r'));
-        Ok::<_, Error>(Digest::of(&bytes))
-    };
+    let digest = |content: &Blob| Ok::<_, Error>(Digest::of_stream(WithoutCr(content.open()?))?);
     let mut unmatched = HashMap::<_, Vec<_>>::new();
     for test in uploaded.tests.iter().rev() {
         unmatched.entry((digest(&test.input)?, digest(&test.answer)?)).or_default().push(test);
@@ -146,13 +153,30 @@ fn match_tests(uploaded: &UploadedProblem, problem: &Problem, tests: &[Test]) ->
             "the package's test {extra} differs from every test of the problem, in its input or its answer"
         ),
         (None, Some(missing)) => format!("the package does not contain the test {missing}"),
-        (None, None) => return Ok(found.into_iter().flatten().collect()),
+        (None, None) => return Ok(found),
     };
     Err(Error::invalid(message).help("if the package was exported with --seed, use the same seed"))
 }
 
+struct WithoutCr<R>(R);
+
+impl<R: Read> Read for WithoutCr<R> {
+    fn read(&mut self, block: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (count, mut kept) = (self.0.read(block)?, 0);
+            for at in 0..count {
+                block[kept] = block[at];
+                kept += usize::from(block[at] != b'\r');
+            }
+            if kept > 0 || count == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
 struct Juries<'a> {
-    decider: &'a Decider,
+    uploaded: &'a UploadedProblem,
     ours: &'a Jury<'a>,
     /// It runs the package's programs instead of the problem's.
     theirs: Jury<'a>,
@@ -173,6 +197,31 @@ impl Juries<'_> {
         Ok(())
     }
 
+    /// A checker must stay within its own output limit on every output that a solution may print.
+    fn try_long_output(&self, test: &Test) -> Result<()> {
+        let (Decider::Checker(checker), Call::LimitedFeedback { feedback_limit, output_limit }) =
+            (&self.uploaded.decider, self.uploaded.call)
+        else {
+            return Ok(());
+        };
+        const MAX_SIZE: u64 = 256 << 20;
+        let size = output_limit.min(feedback_limit.saturating_add(1 << 20));
+        if size <= feedback_limit || size > MAX_SIZE {
+            return Ok(());
+        }
+        let output = Blob::new(vec![b' '; size as usize]);
+        let end = |call| self.run_checker(call, checker, test, &output).map(|outcome| outcome.end);
+        // At the limit a program is killed, or its write fails and it ends without a verdict.
+        let limited = end(self.uploaded.call)?;
+        if matches!(limited, End::Exited(42 | 43)) || limited == end(Call::Usual)? {
+            return Ok(());
+        }
+        let (size, limit) = (show_size(size), show_size(feedback_limit));
+        Err(Error::invalid(format!(
+            "on an output of {size}, the checker writes more than the {limit} that `validation_output` allows"
+        )))
+    }
+
     /// Cairn's verdict and the package's, or the reason why the submission cannot be run. Both check the
     /// output of the same run, so the load of the machine cannot make them differ.
     fn judge(&self, submission: &Submission, tests: &[Test]) -> Result<Result<[Decision; 2], String>> {
@@ -185,13 +234,10 @@ impl Juries<'_> {
         for test in tests {
             let attempt = self.ours.attempt(&program, test)?;
             let ours = decision(attempt.verdict, test, &attempt.message);
-            let theirs = if !self.ours.kind.has_output() {
-                let attempt = self.theirs.attempt(&program, &without_options(test))?;
-                decision(attempt.verdict, test, &attempt.message)
-            } else if attempt.ruling.is_some() {
-                self.decide(test, &attempt.outcome.stdout)?
-            } else {
-                ours.clone()
+            let theirs = match &self.uploaded.decider {
+                _ if attempt.ruling.is_none() => ours.clone(),
+                Decider::Interactor(interactor) => self.interact(interactor, &program, test)?,
+                _ => self.decide(test, &attempt.outcome.stdout)?,
             };
             for (first, new) in first_failures.iter_mut().zip([ours, theirs]) {
                 *first = first.take().or((new.0 != Verdict::Accepted).then_some(new));
@@ -212,41 +258,33 @@ impl Juries<'_> {
         if let Some(found) = cached().get(&key) {
             return Ok(found.clone());
         }
-        let found = match self.decider {
+        let found = match &self.uploaded.decider {
             Decider::Comparison(it) if it.accepts(output, &test.answer)? => {
                 decision(Verdict::Accepted, test, "")
             }
-            Decider::Comparison(_) => decision(Verdict::WrongAnswer, test, "by the judge's own comparison"),
-            Decider::StderrChecker(checker) => self.decide_by_stderr(checker, test, output)?,
-            _ => {
-                let ruling = self.theirs.check_test(&without_options(test), output)?;
-                decision(verdict_of(&ruling).0, test, ruling.message())
+            Decider::Checker(checker) => {
+                self.read(checker, test, &self.run_checker(self.uploaded.call, checker, test, output)?)?
             }
+            _ => decision(Verdict::WrongAnswer, test, "by the judge's own comparison"),
         };
         cached().insert(key, found.clone());
         Ok(found)
     }
 
-    fn decide_by_stderr(&self, checker: &JuryProgram, test: &Test, output: &Blob) -> Result<Decision> {
-        let (mut job, _) = checker.job(&test.input, &test.answer, &TestOptions::default());
-        job.files.push((OUTPUT.to_owned(), output.clone()));
-        let outcome = self.ours.runner.run(&self.theirs.program("checker", &checker.source)?, &job)?;
-        let stderr = String::from_utf8_lossy(&outcome.stderr);
-        let points =
-            stderr.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        let verdict = match outcome.end {
-            End::Exited(_) if stderr.starts_with("ok ") || matches!(points, Some(1.0 | 100.0f64)) => {
-                Verdict::Accepted
-            }
-            End::Exited(_) => Verdict::WrongAnswer,
-            _ => Verdict::JudgeError,
-        };
-        let first_line: String = stderr.lines().next().unwrap_or_default().chars().take(200).collect();
-        Ok(decision(verdict, test, &format!("its stderr starts with {first_line:?}")))
+    fn run_checker(&self, call: Call, checker: &JuryProgram, test: &Test, output: &Blob) -> Result<Outcome> {
+        let job = call.job(checker, test, Some(output));
+        self.ours.runner.run(&self.theirs.program("checker", &checker.source)?, &job)
     }
-}
 
-/// The package's programs already have the arguments of the tests.
-fn without_options(test: &Test) -> Test {
-    Test { options: TestOptions::default(), ..test.clone() }
+    fn interact(&self, interactor: &JuryProgram, solution: &Program, test: &Test) -> Result<Decision> {
+        let program = self.theirs.program("interactor", &interactor.source)?;
+        let jobs = (Job::new(self.ours.problem.limits), self.uploaded.call.job(interactor, test, None));
+        let interaction = self.ours.runner.run_interaction((solution, &jobs.0), (&program, &jobs.1))?;
+        self.read(interactor, test, &interaction.interactor)
+    }
+
+    fn read(&self, program: &JuryProgram, test: &Test, outcome: &Outcome) -> Result<Decision> {
+        let ruling = self.uploaded.call.ruling(program, outcome)?;
+        Ok(decision(verdict_of(&ruling).0, test, ruling.message()))
+    }
 }

@@ -1,17 +1,15 @@
 //! Where a package is written: a zip, an XML file or a folder.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::archive::{Unpacked, zipped};
+use super::Format;
+use super::archive::Unpacked;
+use super::content::{Bundle, write_zip};
+use super::file_list::FileList;
 use super::formats::XML_FILE;
-use super::{FileMap, Format};
-use crate::cache::Key;
 use crate::error::{Error, Result};
-use crate::files::{
-    Blob, Digest, Draft, Folder, cache_folder, contains_current_dir, is_junk, write_atomically,
-};
+use crate::files::{Blob, Draft, Folder, contains_current_dir, is_junk, write_atomically_with};
 use crate::text::show_size;
 
 pub(crate) struct Destination<'a> {
@@ -50,65 +48,59 @@ impl<'a> Destination<'a> {
             .help("choose another --out")
     }
 
-    /// Writes the complete package, or changes nothing. Returns the steps to upload it.
-    pub(crate) fn write(&self, format: &Format, files: &FileMap) -> Result<Vec<String>> {
+    /// Writes the complete package, or changes nothing. Returns a step if its name must be changed.
+    pub(crate) fn write(&self, format: &Format, files: &Bundle) -> Result<Option<String>> {
+        let failed = || Error::io("write", self.path);
         match self.container {
             Container::Folder => self.write_folder(files)?,
-            Container::Xml => write_atomically(self.path, &files[XML_FILE].bytes()?)?,
-            Container::Zip => {
-                let zip = zipped(files)?;
-                if zip.size() > format.max_zip_size {
-                    let (size, limit) = (show_size(zip.size()), show_size(format.max_zip_size));
-                    let message = format!("the zip would have {size}, but {} allows {limit}", format.judge);
-                    return Err(Error::tool(message).help("use fewer or smaller tests"));
-                }
-                write_atomically(self.path, &zip.bytes()?)?;
+            Container::Xml => {
+                write_atomically_with(self.path, |out| files[XML_FILE].write_to(out).map_err(failed()))?
             }
+            Container::Zip => write_atomically_with(self.path, |out| {
+                let size = write_zip(files, out).map_err(failed())?;
+                if size <= format.max_zip_size {
+                    return Ok(());
+                }
+                let (size, limit) = (show_size(size), show_size(format.max_zip_size));
+                let message = format!("the zip would have {size}, but {} allows {limit}", format.judge);
+                Err(Error::tool(message).help("use fewer or smaller tests"))
+            })?,
         }
         let name =
             if self.container == Container::Folder { self.path.file_name() } else { self.path.file_stem() };
         let is_allowed = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
         let is_id = name.is_some_and(|name| name.as_encoded_bytes().iter().all(is_allowed));
-        let rename = (!is_id && files.contains_key("problem.yaml")).then_some(
-            "rename the package to use only a-z and 0-9, because its name becomes the problem's id",
-        );
-        Ok(rename.into_iter().chain([format.upload]).map(str::to_owned).collect())
+        let rename = "rename the package to use only a-z and 0-9, because its name becomes the problem's id";
+        Ok((!is_id && files.contains_key("problem.yaml")).then(|| rename.to_owned()))
     }
 
-    /// Replaces a folder only if an export wrote every file in it. The list of those files is in the
-    /// cache, because judges reject a package with an extra file. If the list is lost, the next export
-    /// asks for another folder.
-    fn write_folder(&self, files: &FileMap) -> Result<()> {
+    /// Replaces a folder only if an export wrote every file in it, and none was edited.
+    fn write_folder(&self, files: &Bundle) -> Result<()> {
         if contains_current_dir(self.path) {
             return Err(self.error("it is the current directory, or contains it"));
         }
         let draft = Draft::beside(self.path)?;
-        let entry = |name: &Path, content: &Blob| {
-            Ok::<_, Error>(format!("{} {}", content.digest()?, name.display()).replace('\\', "/"))
-        };
-        let target = draft.target().as_os_str().as_encoded_bytes();
-        let key = Key::unversioned("exports").with(target);
-        let mut exported = key.load_value().unwrap_or_else(|| list_of_first_release(target));
+        let (old, mut new) = (FileList::of(draft.target())?, FileList::default());
         for (name, content) in files {
-            exported.insert(entry(Path::new(name), content)?);
+            let name = Path::new(name);
+            new.add(name, &draft.write_with(name, |out| content.write_to(out))?)?;
         }
+        let known = old.union(&new);
         for name in draft.old_entries()? {
             let path = self.path.join(&name);
             if name.iter().any(|part| is_junk(&part.to_string_lossy())) {
                 draft.keep(&name)?;
-            } else if path.is_symlink()
-                || !path.is_file()
-                || !exported.contains(&entry(&name, &Blob::file(&path)?)?)
-            {
+            } else if path.is_symlink() || !path.is_file() || !known.contains(&name, &Blob::file(&path)?)? {
                 let reason =
                     format!("it contains {}, which is not known to come from an export", name.display());
                 return Err(self.error(&reason).help("choose another --out, or remove that folder yourself"));
             }
         }
-        files.iter().try_for_each(|(name, content)| draft.write(Path::new(name), content))?;
-        // The list is stored first, so that it is complete even if the process is killed.
-        key.store_value(&exported);
-        draft.commit()
+        // Until the folder is replaced, the list names both sets of files, in case the process is killed.
+        let folder = draft.target().to_owned();
+        known.store(&folder)?;
+        draft.commit()?;
+        new.store(&folder)
     }
 
     pub(crate) fn unpack(&self) -> Result<Unpacked> {
@@ -121,10 +113,4 @@ impl<'a> Destination<'a> {
             Container::Folder => Unpacked::folder(Folder::Disk(self.path.to_owned())),
         }
     }
-}
-
-/// The first release stored the list of exported files as plain text, under another name.
-fn list_of_first_release(target: &[u8]) -> BTreeSet<String> {
-    let path = cache_folder().join("exports").join(Digest::of(target).to_string());
-    fs::read_to_string(path).unwrap_or_default().lines().map(str::to_owned).collect()
 }

@@ -1,11 +1,16 @@
 //! Packages for other judges. A format has two functions. One writes the files of a problem. The
 //! other reads those files as the judge would, so that `--check` can test the package.
 
+mod answers;
 mod archive;
+mod call;
 mod check;
 mod comparison;
+mod content;
 mod destination;
+mod expected;
 mod features;
+mod file_list;
 mod formats;
 mod programs;
 mod scoring;
@@ -14,8 +19,10 @@ mod yaml;
 
 use std::collections::BTreeMap;
 
+pub(crate) use answers::replace_rejected_answers;
 pub(crate) use check::{CheckReport, check};
 pub(crate) use destination::Destination;
+pub(crate) use expected::{Expectations, expectations};
 pub(crate) use formats::{FORMATS, Format};
 
 use crate::error::{Error, Result};
@@ -43,6 +50,8 @@ pub(crate) struct Exported {
     pub(crate) notes: Vec<String>,
     /// What the user still has to do on the site.
     pub(crate) steps: Vec<String>,
+    /// The indices of the samples that the judge shows but does not run.
+    pub(crate) unjudged: Vec<usize>,
 }
 
 pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Options) -> Result<Exported> {

@@ -1,6 +1,7 @@
 //! Checkers, interactors and validators as single source files that follow a judge's protocol.
 
 use super::Export;
+use super::call::Call;
 use super::comparison::Comparison;
 use crate::check::Protocol;
 use crate::error::Result;
@@ -16,9 +17,12 @@ macro_rules! portable {
 /// The most bytes of answers that are embedded in a checker, for a judge that does not pass the answer.
 const MAX_EMBEDDED: u64 = 4 << 20;
 
+/// The role of Cairn's own checkers. They print their verdicts as testlib does, and can read stdin.
+const PORTABLE: &str = "portable";
+
 pub(super) struct ExportedProgram {
     /// `checker`, `interactor` or `validator`.
-    role: &'static str,
+    pub(super) role: &'static str,
     pub(super) extension: String,
     pub(super) text: String,
     /// The arguments that the judge must pass. Only an unchanged Kattis program has any.
@@ -41,6 +45,7 @@ pub(super) struct Conventions {
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
     pub(super) interactor: Protocol,
+    pub(super) call: Call,
     /// The extensions of the sources that it compiles. An empty list allows any.
     pub(super) languages: &'static [&'static str],
     /// Whether it reads testlib's `points` in the same way as Cairn.
@@ -51,8 +56,16 @@ pub(super) struct Conventions {
 
 impl Conventions {
     pub(super) fn new(comparison: Comparison, protocol: Protocol) -> Self {
-        let languages = &["cpp"];
-        Self { comparison, protocol, interactor: protocol, languages, partial_scores: false, headers: &[] }
+        let (languages, call) = (&["cpp"], Call::Usual);
+        Self {
+            comparison,
+            protocol,
+            interactor: protocol,
+            call,
+            languages,
+            partial_scores: false,
+            headers: &[],
+        }
     }
 }
 
@@ -102,7 +115,7 @@ impl Export<'_> {
         judge: Conventions,
         needs_answer: bool,
     ) -> Result<ExportedProgram> {
-        let adapter = self.adapter("checker", judge.protocol, settings, needs_answer)?;
+        let adapter = self.adapter(PORTABLE, judge, settings, needs_answer)?;
         let text = [&adapter, portable!("checker.hpp"), source].join("\n");
         Ok(ExportedProgram { role: "checker", extension: "cpp".to_owned(), text, flags: Vec::new() })
     }
@@ -131,7 +144,19 @@ impl Export<'_> {
             return Err(error.help("hydro and luogu keep the points of a testlib checker"));
         }
         let passes_flags = matches!(judge.comparison, Comparison::Kattis(_)) && role != "validator";
+        let in_python = |function: &str| {
+            let arguments = serde_json::json!([role, text, flags]);
+            format!("{}\n\n{function}(*{arguments})\n", portable!("adapters/foreign.py"))
+        };
+        let reads_stderr = judge.call == Call::VerdictOnStderr;
         let text = match (*protocol, extension.as_str(), judge.protocol) {
+            (Protocol::Testlib, "py", _) if reads_stderr => in_python("for_hydro"),
+            (Protocol::Testlib, "cpp", _) if reads_stderr => self.in_cpp(role, judge, flags, &text)?,
+            (Protocol::Testlib, ..) if reads_stderr && !mentions(&["testlib", "\"ok", "'ok"]) => {
+                let reason = format!("the judge reads the verdict from stderr, and {subject} prints none");
+                let help = "print `ok ` first on stderr to accept an output, or write it in C++ or Python";
+                return Err(self.error(reason).help(help));
+            }
             (own, _, wanted) if own == wanted && (flags.is_empty() || passes_flags) => {
                 return Ok(ExportedProgram { role, extension, text, flags: flags.clone() });
             }
@@ -140,14 +165,8 @@ impl Export<'_> {
                     format!("the judge does not provide the answer, and Cairn cannot pass it to {subject}");
                 return Err(self.error(reason).help("open its files with testlib or fopen()"));
             }
-            (Protocol::Testlib, "cpp", wanted) => {
-                [&self.adapter(role, wanted, flags, true)?, portable!("adapters/foreign.hpp"), &text]
-                    .join("\n")
-            }
-            (Protocol::Testlib, "py", Protocol::Kattis) => {
-                let arguments = serde_json::json!([role, text, flags]);
-                format!("{}\n\nadapt(*{arguments})\n", portable!("adapters/kattis.py"))
-            }
+            (Protocol::Testlib, "cpp", _) => self.in_cpp(role, judge, flags, &text)?,
+            (Protocol::Testlib, "py", Protocol::Kattis) => in_python("for_kattis"),
             (own, _, wanted) if own == wanted => {
                 return Err(self.error(format!("the judge cannot pass arguments to {subject}")));
             }
@@ -160,11 +179,15 @@ impl Export<'_> {
         Ok(ExportedProgram { role, extension, text, flags: Vec::new() })
     }
 
+    fn in_cpp(&mut self, role: &str, judge: Conventions, flags: &[String], source: &str) -> Result<String> {
+        Ok([&self.adapter(role, judge, flags, true)?, portable!("adapters/foreign.hpp"), source].join("\n"))
+    }
+
     /// The C++ code that is placed before a program. It has the settings, and implements the protocol.
     fn adapter(
         &mut self,
         role: &str,
-        protocol: Protocol,
+        judge: Conventions,
         settings: &[String],
         needs_answer: bool,
     ) -> Result<String> {
@@ -172,21 +195,21 @@ impl Export<'_> {
             settings.iter().map(|word| format!("std::string({})", cpp_string(word.as_bytes()))).collect();
         let mut text = format!(
             "// Written by `cairn export`. It needs nothing but a C++14 compiler.\n\
+             #define CAIRN_{}\n\
              #include <cstdio>\n#include <cstdlib>\n#include <string>\n#include <vector>\n\n\
              namespace cairn {{ static const std::vector<std::string> SETTINGS = {{{}}}; }}\n\n",
+            role.to_ascii_uppercase(),
             settings.join(", ")
         );
-        if protocol == Protocol::Qduoj {
+        if judge.protocol == Protocol::Qduoj {
             text += &self.embedded_answers(needs_answer)?;
         }
-        text += match (protocol, role) {
+        text += match (judge.protocol, role) {
             (Protocol::Kattis, "validator") => portable!("adapters/kattis_input.hpp"),
-            (Protocol::Kattis, "interactor") => {
-                concat!("#define CAIRN_INTERACTOR\n", portable!("adapters/kattis.hpp"))
-            }
             (Protocol::Kattis, _) => portable!("adapters/kattis.hpp"),
             (Protocol::Hustoj, _) => portable!("adapters/hustoj.hpp"),
             (Protocol::Qduoj, _) => portable!("adapters/qduoj.hpp"),
+            _ if judge.call == Call::VerdictOnStderr && role != PORTABLE => portable!("adapters/hydro.hpp"),
             _ => portable!("adapters/testlib.hpp"),
         };
         Ok(text)

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::FileMap;
+use super::call::Call;
 use super::comparison::Comparison;
 use crate::check::Protocol;
 use crate::error::{Error, Result};
@@ -16,12 +17,13 @@ pub(super) struct UploadedProblem {
     /// Each time limit (in milliseconds) and memory limit (in MiB) that the package states.
     pub(super) limits: Vec<(u64, u64)>,
     pub(super) decider: Decider,
+    pub(super) call: Call,
     pub(super) validators: Vec<JuryProgram>,
 }
 
 impl UploadedProblem {
     pub(super) fn new(tests: Vec<UploadedTest>, limits: &[(u64, u64)], decider: Decider) -> Self {
-        Self { tests, limits: limits.to_vec(), decider, validators: Vec::new() }
+        Self { tests, limits: limits.to_vec(), decider, call: Call::Usual, validators: Vec::new() }
     }
 }
 
@@ -35,8 +37,6 @@ pub(super) struct UploadedTest {
 pub(super) enum Decider {
     Comparison(Comparison),
     Checker(JuryProgram),
-    /// A testlib checker whose verdict is read from the start of its stderr. Its exit code is ignored.
-    StderrChecker(JuryProgram),
     Interactor(JuryProgram),
 }
 

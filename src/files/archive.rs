@@ -10,7 +10,7 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use super::folder::{MAX_DEPTH, inner_name};
-use super::{Blob, Draft, Folder, cache_folder, is_junk};
+use super::{Blob, Draft, Folder, cache_folder, is_junk, private_temporary_folder};
 use crate::error::{Error, Fault, Result};
 use crate::text::{decode, grouped, show_size};
 
@@ -62,10 +62,7 @@ pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
             Err(_) => {}
         }
     }
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let temporary = builder.prefix("cairn-").tempdir().map_err(Error::io("write", &std::env::temp_dir()))?;
+    let temporary = private_temporary_folder()?;
     extract(&mut archive, &entries, temporary.path()).map_err(in_zip)?;
     Ok(unpacked(temporary.path().to_owned(), Some(Arc::new(temporary))))
 }

@@ -77,6 +77,16 @@ impl Draft {
         self.place(name, |path| io::copy(&mut content, &mut File::create_new(path)?).map(drop))
     }
 
+    /// Like [`Draft::write`], for streamed content. Returns the file, which exists until the draft ends.
+    pub(crate) fn write_with(
+        &self,
+        name: &Path,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> Result<Blob> {
+        self.place(name, |path| write(&mut File::create_new(path)?))?;
+        Blob::file(self.path.join(name))
+    }
+
     /// Keeps an entry of the old folder, as a hard link if possible and otherwise as a copy.
     pub(crate) fn keep(&self, name: &Path) -> Result<()> {
         let old = self.target.join(name);

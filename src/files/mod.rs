@@ -40,6 +40,14 @@ pub(crate) fn cache_folder() -> PathBuf {
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
+/// A folder that other users cannot read, and that is deleted when the result is dropped.
+pub(crate) fn private_temporary_folder() -> Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("cairn-").tempdir().map_err(Error::io("write", &std::env::temp_dir()))
+}
+
 /// Replaces `path` with `bytes`. A reader sees the old file or the new one, even after a crash.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_with(path, |out| out.write_all(bytes).map_err(Error::io("write", path)))

@@ -17,7 +17,7 @@ pub(crate) fn export(desk: &Desk, problem: &str, format: &str, out: &str, more: 
 
 /// Writes a problem with stored tests, which needs no compiler. `settings` are placed before its tests,
 /// and `last` is added to the keys of the second test.
-fn halves(desk: &Desk, settings: &str, last: &str) {
+pub(crate) fn halves(desk: &Desk, settings: &str, last: &str) {
     let test =
         |name| format!("[[tests]]\nname = \"{name}\"\nfile = \"{name}.in\"\nanswer = \"{name}.ans\"\n");
     desk.write(
@@ -32,13 +32,13 @@ fn halves(desk: &Desk, settings: &str, last: &str) {
 }
 
 /// Adds a submission that prints its result with this `printf` format.
-fn add_submission(desk: &Desk, name: &str, format: &str) {
+pub(crate) fn add_submission(desk: &Desk, name: &str, format: &str) {
     let source = include_str!("../fixtures/export/print_half.c").replace("FORMAT", format);
     desk.write(&format!("halves/submissions/{name}.c"), source);
 }
 
 /// Public Sale with two tests and three of its submissions.
-fn small_sale(desk: &Desk) {
+pub(crate) fn small_sale(desk: &Desk) {
     let tests = "[[tests]]\nname = \"tiny\"\ngenerator = \"builtin:public-sale tiny\"\n[[tests]]\nname = \"any\"\ngenerator = \"spec\"\n";
     let settings = "format = 1\ntitle = \"Sale\"\nreference = \"builtin:public-sale\"\nchecker = \"builtin:public-sale\"\n";
     desk.write("sale/problem.toml", [settings, tests].concat());
@@ -53,7 +53,7 @@ fn small_sale(desk: &Desk) {
     }
 }
 
-fn unzip(desk: &Desk, name: &str) -> BTreeMap<String, String> {
+pub(crate) fn unzip(desk: &Desk, name: &str) -> BTreeMap<String, String> {
     let mut archive = zip::ZipArchive::new(File::open(desk.path(name)).unwrap()).unwrap();
     let entry = |index| {
         let (mut entry, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
@@ -65,7 +65,7 @@ fn unzip(desk: &Desk, name: &str) -> BTreeMap<String, String> {
     (0..count).map(entry).collect()
 }
 
-fn replace(desk: &Desk, name: &str, from: &str, to: &str) {
+pub(crate) fn replace(desk: &Desk, name: &str, from: &str, to: &str) {
     let text = desk.read(name);
     assert!(text.contains(from), "no {from:?} in {name}:\n{text}");
     desk.write(name, text.replace(from, to));
@@ -124,7 +124,7 @@ fn a_folder_is_replaced_only_if_an_export_wrote_it() {
     desk.write("mine/01.in", "user's data");
     export(&desk, "halves", "plain", "mine", &[]).exits(2).says("not known to come from an export");
     export(&desk, "halves", "plain", "halves", &[]).exits(2);
-    export(&desk, "halves", "plain", ".", &[]).exits(2).says("it is the current directory");
+    export(&desk, "brave-game", "plain", ".", &[]).exits(2).says("it is the current directory");
     export(&desk, "halves", "plain", "mine/01.in", &[]).exits(2).says("it is a file");
     export(&desk, "halves", "plain", "out.xml", &[]).exits(2).says("not an XML file");
     assert_eq!(desk.read("mine/01.in"), "user's data");

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::export::{FORMATS, export, export_ambiguous_strings};
+use crate::export_judges::{INTERACTOR, with_program};
 use crate::support::{Desk, Ran, have, peer, repository};
 
 const GAMES: [&str; 4] = ["stone-game", "brave-game", "public-sale", "spring-nim"];
@@ -180,7 +181,7 @@ fn hydros_parser_reads_the_hydro_exports() {
     let cases = sale["subtasks"][0]["cases"].as_array().unwrap();
     assert_eq!(
         json!([sale["checker"], cases.len(), cases[0]["time"], cases[0]["memory"]]),
-        json!(["checker.cpp", inputs, 1000, 256])
+        json!(["checker.cc.cc17o2", inputs, 1000, 256])
     );
     let duel = read("nimduel").exits(0).json();
     let subtasks: Value = duel["subtasks"]
@@ -189,10 +190,30 @@ fn hydros_parser_reads_the_hydro_exports() {
         .iter()
         .map(|one| json!([one["score"], one["type"], one["if"]]))
         .collect();
-    assert_eq!(subtasks, json!([[30, "min", []], [70, "min", [1]], [0, "min", []]]));
-    assert_eq!(duel["interactor"], "interactor.cpp");
-    fs::remove_file(desk.path("out/publicsale/testdata/checker.cpp")).unwrap();
+    assert_eq!(subtasks, json!([[30, "min", []], [70, "min", [1]], [0, "sum", []]]));
+    assert_eq!(duel["interactor"], "interactor.cc.cc20o2");
+    fs::remove_file(desk.path("out/publicsale/testdata/checker.cc.cc17o2")).unwrap();
     read("publicsale").exits(1);
+}
+
+#[test]
+#[ignore = "needs Hydro's settings"]
+fn hydros_own_commands_compile_the_programs_with_optimisation() {
+    let (Some(hydro), Some(settings)) = (peer("hydro"), peer("hydro-site/setting.yaml")) else { return };
+    if !have(&["node", "g++"]) {
+        return;
+    }
+    let desk = with_program("interactor", "talk.cpp strict", INTERACTOR);
+    desk.write("build.cjs", include_str!("../fixtures/export_peers/build_hydro.cjs"));
+    export(&desk, "halves", "hydro", "out", &["public-sale", "--skip-submissions"]).exits(0);
+    let script = desk.path("build.cjs");
+    for (problem, role) in [("halves", "interactor"), ("publicsale", "checker")] {
+        let folder = format!("out/{problem}/testdata");
+        let config: Value = serde_saphyr::from_str(&desk.read(&format!("{folder}/config.yaml"))).unwrap();
+        let [script, home, settings] = [&script, &hydro, &settings].map(|path| path.to_str().unwrap());
+        let arguments = [script, home, settings, config[role].as_str().unwrap()];
+        run(&desk, &hydro.join("node_modules/.bin/tsx"), &folder, &arguments).exits(0).says("-O2");
+    }
 }
 
 #[test]

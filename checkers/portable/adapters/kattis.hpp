@@ -4,28 +4,42 @@
 
 namespace cairn {
 
-// A checker needs the output as a file, and some sandboxes do not allow opening /dev/stdin.
-static char output_copy[8192];
+// An interactor's log, or a copy of the contestant's output.
+static char scratch_file[8192];
 
-inline std::vector<std::string> testlib_arguments(int argc, char **argv) {
-    if (argc < 4) std::exit(3);
-    std::snprintf(output_copy, sizeof output_copy, "%s/contestant.out", argv[3]);
-    if (!std::freopen((std::string(argv[3]) + "/judgemessage.txt").c_str(), "w", stderr)) std::exit(3);
-#ifdef CAIRN_INTERACTOR
-    std::signal(SIGPIPE, SIG_IGN);
-#else
-    std::FILE *copy = std::fopen(output_copy, "wb");
+// A name by which a checker can open the contestant's output. A copy in the feedback folder counts towards
+// the limit `validation_output`, so it is made only if stdin is a pipe or the sandbox hides its file.
+inline std::string output_file() {
+#ifdef __linux__
+    // The name uses a new descriptor, because a checker may reopen stdin as another file.
+    if (std::FILE *kept = std::ftell(stdin) == 0 ? std::fopen("/proc/self/fd/0", "rb") : nullptr)
+        return "/proc/self/fd/" + std::to_string(fileno(kept));
+#endif
+    std::FILE *copy = std::fopen(scratch_file, "wb");
     if (!copy) std::exit(3);
     static char block[1 << 16];
     while (size_t count = std::fread(block, 1, sizeof block, stdin))
         if (std::fwrite(block, 1, count, copy) != count) std::exit(3);
     if (std::ferror(stdin) || std::fclose(copy) != 0) std::exit(3);
+    return scratch_file;
+}
+
+inline std::vector<std::string> testlib_arguments(int argc, char **argv) {
+    if (argc < 4) std::exit(3);
+    std::snprintf(scratch_file, sizeof scratch_file, "%s/contestant.out", argv[3]);
+    if (!std::freopen((std::string(argv[3]) + "/judgemessage.txt").c_str(), "w", stderr)) std::exit(3);
+#if defined(CAIRN_INTERACTOR)
+    std::signal(SIGPIPE, SIG_IGN);
+    return {argv[1], scratch_file, argv[2]};
+#elif defined(CAIRN_PORTABLE)
+    return {argv[1], "-", argv[2]};
+#else
+    return {argv[1], output_file(), argv[2]};
 #endif
-    return {argv[1], output_copy, argv[2]};
 }
 
 inline int exit_code(int testlib_code) {
-    std::remove(output_copy);
+    std::remove(scratch_file);
     switch (testlib_code) {
         case 0: return 42;
         case 1: case 2: case 4: case 7: case 8: return 43;

@@ -40,9 +40,14 @@ inline int exit_code(int testlib_code) {
 
 }  // namespace cairn
 
+// testlib calls isatty() when it quits, and the real one calls ioctl, which the sandbox forbids.
+int cairn_isatty(int) __asm__("isatty");
+int cairn_isatty(int) { return 0; }
+
 inline std::FILE *cairn_fopen(const char *path, const char *mode) {
     if (std::string(path) != cairn::ANSWER_NAME) return std::fopen(path, mode);
-    if (cairn::embedded->size == 0) return std::fopen("/dev/null", mode);
+    // Reading /dev/null would call ioctl, which the sandbox forbids.
+    if (cairn::embedded->size == 0) return fmemopen(nullptr, 1, "w+");
     return fmemopen(const_cast<char *>(cairn::embedded->text), cairn::embedded->size, "r");
 }
 namespace std { using ::cairn_fopen; }

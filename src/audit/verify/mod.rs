@@ -116,7 +116,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
                 doing(name);
                 checks.push(or_broken(check(&audit))?.named(name));
             }
-            let submissions = submissions::judge(&audit, options.explained, doing)?;
+            let submissions = submissions::judge(&audit, true, options.explained, doing)?;
             doing("time");
             let time = timing::check(&audit, &submissions).map(|(check, margins)| {
                 timing = margins;
@@ -148,6 +148,20 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         timing,
         judging,
     })
+}
+
+/// Only the check that each submission gets its expected result, on tests that were built with `seed`.
+/// A submission is run only until its verdict and its score are known.
+pub(crate) fn verify_submissions(
+    jury: &Jury,
+    seed: &str,
+    tests: Vec<Test>,
+    doing: &(dyn Fn(&str) + Sync),
+) -> Result<Check> {
+    jury.prepare()?;
+    let built = tests.iter().map(|test| BuiltTest { test: test.clone(), cases: None }).collect();
+    let audit = Audit { jury, seed, deep: false, built, tests, built_at: Instant::now() };
+    Ok(submissions::judge(&audit, false, Explained::None, doing)?.verdicts())
 }
 
 /// If one of the problem's own programs fails during a check, that check has failed.

@@ -25,13 +25,13 @@ pub(super) struct Submissions {
 
 pub(super) fn judge(
     audit: &Audit,
+    all_tests: bool,
     explained: Explained,
     doing: &(dyn Fn(&str) + Sync),
 ) -> Result<Submissions> {
     let (jury, all) = (audit.jury, with_reference(audit.jury.problem));
     let sources: Vec<_> = all.iter().map(|submission| submission.source.clone()).collect();
-    let options =
-        Options { all_tests: true, most_time_outs: (!audit.deep).then_some(MAX_TIME_OUTS), explained };
+    let options = Options { all_tests, most_time_outs: (!audit.deep).then_some(MAX_TIME_OUTS), explained };
     let done = AtomicUsize::new(0);
     doing("submissions");
     let results = judge_all(jury, &audit.tests, &sources, options, &|_, _| {

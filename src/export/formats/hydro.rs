@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::{Format, Layout};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
+use crate::export::call::Call;
 use crate::export::comparison::Comparison;
 use crate::export::features::Feature::{Dependencies, Groups, Limits, Statement};
-use crate::export::programs::Conventions;
+use crate::export::programs::{Conventions, ExportedProgram};
 use crate::export::upload::{Decider, Upload, UploadedProblem, required};
 use crate::export::{Export, rounded_limits, short_name};
-use crate::problem::Scoring;
+use crate::problem::{JuryProgram, Scoring};
 use crate::statement::markdown::fenced;
 use crate::text::show_size;
 
@@ -59,18 +60,13 @@ fn write(export: &mut Export) -> Result<()> {
 
 /// Adds the checker or the interactor, and returns the settings that select it.
 fn add_program(export: &mut Export) -> Result<Value> {
-    let protocol = match export.problem.checker_program().map(|checker| (checker.protocol, &checker.source)) {
-        // Hydro reads a testlib checker's verdict from stderr. One that only exits needs another type.
-        Some((Protocol::Testlib, source)) => {
-            let text = source.content.text()?;
-            let prints_verdict = ["testlib", "\"ok", "'ok"].iter().any(|word| text.contains(word));
-            if prints_verdict { Protocol::Testlib } else { Protocol::Hustoj }
-        }
-        Some((protocol @ (Protocol::Kattis | Protocol::Hustoj | Protocol::Qduoj), _)) => protocol,
+    let protocol = match export.problem.checker_program().map(|checker| checker.protocol) {
+        Some(protocol @ (Protocol::Kattis | Protocol::Hustoj | Protocol::Qduoj)) => protocol,
         _ => Protocol::Testlib,
     };
     let conventions = Conventions {
         interactor: Protocol::Testlib,
+        call: if protocol == Protocol::Testlib { Call::VerdictOnStderr } else { Call::Usual },
         languages: &[],
         partial_scores: protocol == Protocol::Testlib,
         ..Conventions::new(Comparison::TrimmedLines, protocol)
@@ -78,29 +74,45 @@ fn add_program(export: &mut Export) -> Result<Value> {
     let Some(program) = export.deciding_program(conventions)? else {
         return Ok(json!({"type": "default", "checker_type": "default"}));
     };
-    export.add_text(format!("testdata/{}", program.name()), program.text.clone());
+    let name = name_with_language(export, &program);
+    export.add_text(format!("testdata/{name}"), program.text.clone());
     Ok(match program.is_interactor() {
-        true => json!({"type": "interactive", "interactor": program.name()}),
-        false => json!({"type": "default", "checker_type": protocol.to_string(), "checker": program.name()}),
+        true => json!({"type": "interactive", "interactor": name}),
+        false => json!({"type": "default", "checker_type": protocol.to_string(), "checker": name}),
     })
+}
+
+/// The end of a program's name is the id of its language. A plain `.cpp` means C++14 without optimisation,
+/// and a plain `.py` means the site's `python`, which may be Python 2.
+fn name_with_language(export: &Export, program: &ExportedProgram) -> String {
+    let is_own = program.is_interactor() || export.problem.checker_program().is_some();
+    let language = match program.extension.as_str() {
+        "cpp" if is_own => "cc.cc20o2",
+        "cpp" => "cc.cc17o2",
+        "py" => "py.py3",
+        other => other,
+    };
+    format!("{}.{language}", program.role)
 }
 
 fn subtasks(export: &mut Export) -> Result<Vec<Value>> {
     let mut groups = export.scored_groups()?;
     // Hydro treats a score of 0 as missing, and gives such a subtask the rest of the 100 points.
     if groups.iter().map(|group| group.points).sum::<u64>() < 100 {
-        let has_secret = |tests: &[(usize, u64)]| tests.iter().any(|&(test, _)| !export.is_sample(test));
-        if let Some(group) = groups.iter().find(|group| group.points == 0 && has_secret(&group.tests)) {
+        let only_samples = |tests: &[(usize, u64)]| tests.iter().all(|&(test, _)| export.is_sample(test));
+        if let Some(samples) = groups.pop_if(|group| group.points == 0 && only_samples(&group.tests)) {
+            export.package.unjudged.extend(samples.tests.iter().map(|&(test, _)| test));
+            export.note("the samples are shown but not judged, or they would get the rest of the 100 points");
+        }
+        if let Some(group) = groups.iter().find(|group| group.points == 0) {
             let reason =
                 format!("`{}` has no points, so it would get the rest of the 100 points", group.name);
             return Err(export.error(reason).help("make the points of the groups add up to 100"));
         }
-        if groups.pop_if(|group| group.points == 0).is_some() {
-            export.note("the samples are shown but not judged, or they would get the rest of the 100 points");
-        }
     }
     let subtasks = (1..).zip(&groups).map(|(id, group)| {
-        let summed = group.scoring == Scoring::Sum;
+        // Hydro stops running a `min` subtask when its score is 0, so it would skip one without points.
+        let summed = group.scoring == Scoring::Sum || group.points == 0;
         let cases = Value::from_iter(group.tests.iter().map(|&(test, points)| {
             let (number, score) = (export.number(test), summed.then_some(points));
             json!({"input": format!("{number}.in"), "output": format!("{number}.out"), "score": score})
@@ -117,23 +129,57 @@ fn read(upload: &Upload) -> Result<UploadedProblem> {
     let settings = upload.yaml("testdata/config.yaml")?;
     let path = |table: &Value, key| required(table, key, Value::as_str).map(|it| format!("testdata/{it}"));
     let mut tests = Vec::new();
-    for subtask in required(&settings, "subtasks", Value::as_array)? {
+    let subtasks = required(&settings, "subtasks", Value::as_array)?;
+    check_scores(subtasks)?;
+    for subtask in subtasks {
         for case in required(subtask, "cases", Value::as_array)? {
             tests.push(upload.test(&path(case, "input")?, &path(case, "output")?)?);
         }
     }
-    let program = |key, protocol| upload.program(&path(&settings, key)?, protocol, "c++17");
-    let decider = match settings["checker_type"].as_str().unwrap_or("default") {
-        _ if settings["type"] == "interactive" => {
-            Decider::Interactor(program("interactor", Protocol::Testlib)?)
-        }
+    let program = |key, protocol| read_program(upload, &path(&settings, key)?, protocol);
+    let (kind, is_interactive) =
+        (settings["checker_type"].as_str().unwrap_or("default"), settings["type"] == "interactive");
+    let decider = match kind {
+        _ if is_interactive => Decider::Interactor(program("interactor", Protocol::Testlib)?),
         "default" => Decider::Comparison(Comparison::TrimmedLines),
-        "testlib" => Decider::StderrChecker(program("checker", Protocol::Testlib)?),
         other => {
             let unknown = |_| Error::invalid(format!("the package has the unknown checker type `{other}`"));
             Decider::Checker(program("checker", other.parse().map_err(unknown)?)?)
         }
     };
     let limit = |key, unit| required(&settings, key, |it| it.as_str()?.strip_suffix(unit)?.parse().ok());
-    Ok(UploadedProblem::new(tests, &[(limit("time", "ms")?, limit("memory", "m")?)], decider))
+    let call = if is_interactive || kind == "testlib" { Call::VerdictOnStderr } else { Call::Usual };
+    let limits = [(limit("time", "ms")?, limit("memory", "m")?)];
+    Ok(UploadedProblem { call, ..UploadedProblem::new(tests, &limits, decider) })
+}
+
+/// Fails if Hydro would give points to a subtask that has none, or would not run it.
+fn check_scores(subtasks: &[Value]) -> Result<()> {
+    let score = |subtask: &Value| subtask["score"].as_f64().unwrap_or(0.0);
+    let total: f64 = subtasks.iter().map(score).sum();
+    for (number, subtask) in (1..).zip(subtasks).filter(|(_, subtask)| score(subtask) == 0.0) {
+        let fault = match subtask["type"].as_str() {
+            _ if total < 100.0 => "gives it the rest of the 100 points",
+            Some("sum") => continue,
+            _ => "never runs it unless its type is `sum`",
+        };
+        return Err(Error::invalid(format!("subtask {number} has no points, so Hydro {fault}")));
+    }
+    Ok(())
+}
+
+/// A program with the compiler flags that Hydro's default settings give to its language.
+fn read_program(upload: &Upload, name: &str, protocol: Protocol) -> Result<JuryProgram> {
+    let (language, standard, is_optimised) = match name.split_once('.').unwrap_or_default().1 {
+        "c" => ("c", "c99".to_owned(), false),
+        "cc" | "cpp" => ("cpp", "c++14".to_owned(), false),
+        id => match id.strip_prefix("cc.cc") {
+            Some(year) => ("cpp", format!("c++{}", year.trim_end_matches("o2")), year.ends_with("o2")),
+            None => return upload.program(name, protocol, "c++14"),
+        },
+    };
+    let mut program = upload.program(name, protocol, &standard)?;
+    program.source.language = Some(language.to_owned());
+    program.source.flags = vec![format!("-std={standard}"), if is_optimised { "-O2" } else { "-O0" }.into()];
+    Ok(program)
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{Format, Layout};
 use crate::check::{KattisFlags, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
+use crate::export::call::Call;
 use crate::export::comparison::Comparison;
 use crate::export::features::Feature::{Dependencies, Groups, Limits, OutputLimit, Statement, Submissions};
 use crate::export::programs::{Conventions, ExportedProgram};
@@ -30,7 +31,12 @@ pub(super) const ICPC: Format = Format {
 pub(super) const DOMJUDGE: Format = Format {
     aliases: &["kattis"],
     judge: "DOMjudge",
-    upload: "under \"Import / export\", upload the problem's zip; for a bundle, upload problems.yaml first and then each zip in it",
+    upload: "under \"Import / export\", upload the problem's zip",
+    // After problems.yaml, the import page would create a second problem with the same id.
+    upload_bundle: &[
+        "under \"Import / export\", upload only problems.yaml, which creates the problems",
+        "edit each problem, and upload its zip on that page without renaming it; with the API, send the zip with problem=ID",
+    ],
     kinds: &["batch", "interactive"],
     features: &[Limits, OutputLimit, Statement, Submissions],
     layout: Layout::Zips,
@@ -40,6 +46,8 @@ pub(super) const DOMJUDGE: Format = Format {
 
 const INI_FILE: &str = "domjudge-problem.ini";
 const ARGUMENTS: &str = "output_validator_args";
+/// The usual value of the limit `validation_output`, in MiB.
+const FEEDBACK_LIMIT: u64 = 8;
 const DIALECT: &str = "gnu++20";
 
 fn problem_list(problems: &[Problem]) -> Result<(&'static str, String)> {
@@ -65,12 +73,20 @@ fn write_icpc(export: &mut Export) -> Result<()> {
         flags.extend(["case_sensitive", "space_change_sensitive"].map(str::to_owned));
         export.add_yaml("data/valid_output/test_group.yaml", json!({ARGUMENTS: flags}))?;
     }
-    let mut types = vec![if has_groups { "scoring" } else { "pass-fail" }];
-    types.extend(program.filter(ExportedProgram::is_interactor).map(|_| "interactive"));
+    // DOMjudge reads `type` only as a string, so it is a list only if the format requires that.
+    let types = match (has_groups, program.is_some_and(|program| program.is_interactor())) {
+        (false, false) => json!("pass-fail"),
+        (false, true) => json!("interactive"),
+        (true, false) => json!("scoring"),
+        (true, true) => {
+            export.note("DOMjudge cannot import this package, because its `type` is a list; use --format domjudge there");
+            json!(["scoring", "interactive"])
+        }
+    };
     let statements = export.add_statement_files("statement/problem", "tex")?;
     let (mut settings, (time, _)) = (shared_settings(export), rounded_limits(problem));
     settings["problem_format_version"] = "2025-09".into();
-    settings["type"] = types.into();
+    settings["type"] = types;
     settings["name"] =
         statements.into_iter().map(|statement| (statement.language, statement.title)).collect();
     settings["limits"]["time_limit"] = (time as f64 / 1e3).into();
@@ -154,8 +170,12 @@ fn shared_settings(export: &Export) -> Value {
     // The UUID depends only on the names, so that the judge recognizes a new export of the same problem.
     let hex = Digest::of_parts([&problem.name, &problem.title]).to_string();
     let uuid = format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..32]);
+    let output = export.output_limit().div_ceil(1 << 20);
+    // An adapted program may have to put a copy of the output, or its log, in the feedback folder.
+    let mut programs = problem.checker_program().into_iter().chain(&problem.interactor);
+    let feedback = programs.any(|it| it.protocol != Protocol::Kattis).then_some(output + FEEDBACK_LIMIT);
     let limits =
-        json!({"memory": rounded_limits(problem).1, "output": export.output_limit().div_ceil(1 << 20)});
+        json!({"memory": rounded_limits(problem).1, "output": output, "validation_output": feedback});
     json!({"uuid": uuid, "source": problem.source.as_deref().map(one_line), "limits": limits})
 }
 
@@ -281,6 +301,10 @@ fn read_icpc(upload: &Upload) -> Result<UploadedProblem> {
         }
     }
     let flags = arguments.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str).collect();
+    if settings["type"].as_array().is_some_and(|list| list.iter().filter(|it| *it != "pass-fail").count() < 2)
+    {
+        return Err(Error::invalid("`type` in problem.yaml is a list, but DOMjudge reads only a string"));
+    }
     let interactive = settings["type"].to_string().contains("interactive");
     read_shared(upload, &settings, time, upload.under("output_validator/").next(), interactive, flags)
 }
@@ -313,7 +337,11 @@ fn read_shared(
         let flags = KattisFlags::parse(&flags).map_err(|error| error.with_fault(Fault::Invalid))?;
         Decider::Comparison(Comparison::Kattis(flags))
     };
+    let bytes = |key| settings["limits"][key].as_u64().unwrap_or(FEEDBACK_LIMIT).saturating_mul(1 << 20);
+    let limited =
+        Call::LimitedFeedback { feedback_limit: bytes("validation_output"), output_limit: bytes("output") };
     Ok(UploadedProblem {
+        call: if interactive { Call::Usual } else { limited },
         tests: upload.paired_tests("data/", ".ans")?,
         limits: vec![(
             (seconds * 1e3).round() as u64,

@@ -11,10 +11,11 @@ mod qduoj;
 
 use std::path::Path;
 
-use super::archive::{Unpacked, zipped};
+use super::archive::Unpacked;
+use super::content::{Bundle, Content, Join};
 use super::features::Feature;
 use super::upload::{Upload, UploadedProblem};
-use super::{Export, Exported, FileMap, short_name};
+use super::{Export, Exported, short_name};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::Problem;
@@ -33,6 +34,13 @@ pub(crate) const FORMATS: &[&Format] = &[
 /// The name of the only file in a package that is one XML document.
 pub(super) const XML_FILE: &str = "problems.xml";
 
+/// It is shown instead of an empty text, which some judges reject.
+const PLACEHOLDER: &str = "—";
+
+fn or_placeholder(text: &str) -> &str {
+    if text.trim().is_empty() { PLACEHOLDER } else { text }
+}
+
 type Writer = fn(&mut Export) -> Result<()>;
 type Reader = fn(&Upload) -> Result<UploadedProblem>;
 /// Returns the name and the content of a file that lists the problems.
@@ -47,7 +55,9 @@ pub(crate) struct Format {
     /// The judge's name in messages.
     pub(super) judge: &'static str,
     /// How to upload the package to the judge.
-    pub(super) upload: &'static str,
+    upload: &'static str,
+    /// The steps that replace `upload` for a package with several problems, if there are any.
+    upload_bundle: &'static [&'static str],
     /// The names of the kinds of problem that it supports. Any other kind is rejected.
     pub(super) kinds: &'static [&'static str],
     /// The features that `write` deals with. The user is told that the others are omitted.
@@ -72,7 +82,7 @@ enum Layout {
     /// The folders 1, 2 and so on.
     NumberedFolders,
     /// One XML document. `join` writes it, and `extract` reads the problem with an index from it.
-    Xml { join: fn(&[Exported]) -> Result<Blob>, extract: fn(&Blob, usize) -> Result<FileMap> },
+    Xml { join: Join, extract: fn(&Blob, usize) -> Result<Unpacked> },
 }
 
 impl Format {
@@ -84,6 +94,7 @@ impl Format {
             description,
             judge: "the judge",
             upload: "upload the tests",
+            upload_bundle: &[],
             kinds: &["batch"],
             features: &[],
             max_zip_size: u64::MAX,
@@ -96,6 +107,13 @@ impl Format {
 
     pub(super) fn is_xml(&self) -> bool {
         matches!(self.layout, Layout::Xml { .. })
+    }
+
+    /// How to upload a package with this number of problems.
+    pub(crate) fn upload_steps(&self, problems: usize) -> impl Iterator<Item = String> {
+        let is_special = problems > 1 && !self.upload_bundle.is_empty();
+        let steps = if is_special { self.upload_bundle } else { std::slice::from_ref(&self.upload) };
+        steps.iter().map(|&step| step.to_owned())
     }
 
     /// Fails if these problems cannot be in one package.
@@ -125,22 +143,27 @@ impl Format {
         }
     }
 
-    pub(crate) fn bundle(&self, problems: &[Problem], packages: &[Exported]) -> Result<FileMap> {
+    pub(crate) fn bundle(&self, problems: &[Problem], packages: &[Exported]) -> Result<Bundle> {
         if let Layout::Xml { join, .. } = self.layout {
-            return Ok([(XML_FILE.to_owned(), join(packages)?)].into());
+            let items = packages.iter().map(|package| package.files.clone()).collect();
+            return Ok([(XML_FILE.to_owned(), Content::Xml(join, items))].into());
         }
-        let mut bundle = FileMap::new();
+        let mut bundle = Bundle::new();
         for (index, Exported { files, .. }) in packages.iter().enumerate() {
+            let under = |prefix: &str| -> Bundle {
+                files
+                    .iter()
+                    .map(|(name, file)| (format!("{prefix}{name}"), Content::Stored(file.clone())))
+                    .collect()
+            };
             match self.location(problems, index) {
-                zip if zip.ends_with(".zip") => drop(bundle.insert(zip, zipped(files)?)),
-                prefix => {
-                    bundle.extend(files.iter().map(|(name, file)| (prefix.clone() + name, file.clone())))
-                }
+                zip if zip.ends_with(".zip") => drop(bundle.insert(zip, Content::Zip(under("")))),
+                prefix => bundle.extend(under(&prefix)),
             }
         }
         if let Some(list) = self.problem_list.filter(|_| problems.len() > 1) {
             let (name, text) = list(problems)?;
-            bundle.insert(name.to_owned(), Blob::new(text.into_bytes()));
+            bundle.insert(name.to_owned(), Content::Stored(Blob::new(text.into_bytes())));
         }
         Ok(bundle)
     }
@@ -155,7 +178,10 @@ impl Format {
         let bundle = Upload(package.files.clone());
         let inner;
         let files = match (&self.layout, self.location(problems, index)) {
-            (Layout::Xml { extract, .. }, _) => extract(bundle.file(XML_FILE)?, index)?,
+            (Layout::Xml { extract, .. }, _) => {
+                inner = extract(bundle.file(XML_FILE)?, index)?;
+                inner.files.clone()
+            }
             (_, zip) if zip.ends_with(".zip") => {
                 inner = Unpacked::zip(bundle.file(&zip)?.path().unwrap_or(Path::new(&zip)))?;
                 inner.files.clone()

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Format, Layout};
+use super::{Format, Layout, PLACEHOLDER, or_placeholder};
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::export::comparison::Comparison;
@@ -23,10 +23,19 @@ pub(super) const FORMAT: Format = Format {
     ..Format::new("qduoj", "QDUOJ", write, read)
 };
 
+/// The judge imports a problem that breaks the rules of its editor, but then the problem cannot be saved or
+/// made visible. The editor limits the memory, and needs a tag, a sample and a text in these sections.
+const REQUIRED_SECTIONS: [&str; 3] = ["description", "input_description", "output_description"];
+const MAX_MEMORY: u64 = 1024;
+const MAX_TIME: u64 = 60_000;
+const TAG: &str = "imported";
+
 fn write(export: &mut Export) -> Result<()> {
     let (time, memory) = rounded_limits(export.problem);
-    if time > 60_000 || memory > 10_240 {
-        return Err(export.error("the judge allows at most 60 s and 10 GiB"));
+    if time > MAX_TIME || memory > MAX_MEMORY {
+        return Err(export
+            .error("the judge allows at most 60 s and 1 GiB")
+            .help("lower the limits with --time-limit or --memory-limit"));
     }
     let checker = export.deciding_program(Conventions::new(Comparison::TrimmedFile, Protocol::Qduoj))?;
     if checker.is_some() {
@@ -51,6 +60,10 @@ fn write(export: &mut Export) -> Result<()> {
             false => samples.push(json!({"input": input, "output": output})),
         }
     }
+    if samples.is_empty() {
+        export.note(format!("the judge requires a sample, so it shows one that is only \"{PLACEHOLDER}\""));
+        samples.push(json!({"input": PLACEHOLDER, "output": PLACEHOLDER}));
+    }
     let field = |markdown: &str| json!({"format": "html", "value": html::fragment(markdown)});
     let mut shorten = |what: &str, text: &str, limit: usize| {
         if text.chars().count() > limit {
@@ -62,9 +75,9 @@ fn write(export: &mut Export) -> Result<()> {
         "display_id": shorten("id", &short_name(problem), 24),
         "title": shorten("title", &statement.title, 128),
         "source": shorten("source", problem.source.as_deref().unwrap_or_default(), 200),
-        "description": field(&sections.description),
-        "input_description": field(&sections.input),
-        "output_description": field(&sections.output),
+        "description": field(or_placeholder(&sections.description)),
+        "input_description": field(or_placeholder(&sections.input)),
+        "output_description": field(or_placeholder(&sections.output)),
         "hint": field(&sections.hint),
         "time_limit": time,
         "memory_limit": memory,
@@ -74,7 +87,7 @@ fn write(export: &mut Export) -> Result<()> {
         "spj": checker.map(|checker| json!({"language": "C++", "code": checker.text})),
         "template": {},
         "answers": [],
-        "tags": [],
+        "tags": [TAG],
     });
     export.add_text("problem.json", format!("{settings:#}\n"));
     export.note("the judge treats what a program prints on stderr as part of its output");
@@ -85,9 +98,10 @@ fn write(export: &mut Export) -> Result<()> {
 fn scored_tests(export: &mut Export) -> Result<Option<Vec<(usize, u64)>>> {
     let groups = &export.problem.groups;
     if !groups.is_empty() && groups.iter().all(|it| it.scoring == Scoring::Sum && it.requires.is_empty()) {
-        let mut tests: Vec<_> = export.scored_groups()?.into_iter().flat_map(|group| group.tests).collect();
-        tests.retain(|&(test, points)| points > 0 || !export.is_sample(test));
-        if tests.iter().all(|&(_, points)| points > 0) {
+        let all = export.scored_groups()?.into_iter().flat_map(|group| group.tests);
+        let (tests, without_points): (Vec<_>, Vec<_>) = all.partition(|&(_, points)| points > 0);
+        if without_points.iter().all(|&(test, _)| export.is_sample(test)) {
+            export.package.unjudged.extend(without_points.iter().map(|&(test, _)| test));
             export.note("the samples are shown but not judged, because every test must have points");
             return Ok(Some(tests));
         }
@@ -109,9 +123,30 @@ fn read(upload: &Upload) -> Result<UploadedProblem> {
         Value::Null => Decider::Comparison(Comparison::TrimmedFile),
         checker => {
             let code = Blob::new(required(checker, "code", Value::as_str)?.as_bytes().to_vec());
-            Decider::Checker(upload::program("spj.cpp", code, Protocol::Qduoj, "c++20"))
+            let mut program = upload::program("spj.cpp", code, Protocol::Qduoj, "c++20");
+            let sandbox = Blob::new(&include_bytes!("qduoj_sandbox.cpp")[..]);
+            program.source.extra.push(("sandbox.cpp".to_owned(), sandbox));
+            Decider::Checker(program)
         }
     };
     let limit = |key| required(&settings, key, Value::as_u64);
-    Ok(UploadedProblem::new(tests, &[(limit("time_limit")?, limit("memory_limit")?)], decider))
+    let limits = (limit("time_limit")?, limit("memory_limit")?);
+    check_editable(&settings, limits)?;
+    Ok(UploadedProblem::new(tests, &[limits], decider))
+}
+
+fn check_editable(settings: &Value, (time, memory): (u64, u64)) -> Result<()> {
+    let is_blank = |key: &&str| settings[key]["value"].as_str().is_none_or(|text| text.trim().is_empty());
+    let is_empty = |key: &&str| settings[key].as_array().is_none_or(Vec::is_empty);
+    let empty = REQUIRED_SECTIONS
+        .into_iter()
+        .filter(is_blank)
+        .chain(["samples", "tags"].into_iter().filter(is_empty));
+    let mut faults = Vec::from_iter(empty.map(|key| format!("`{key}` is empty")));
+    faults.extend((time > MAX_TIME).then(|| format!("`time_limit` exceeds {MAX_TIME}")));
+    faults.extend((memory > MAX_MEMORY).then(|| format!("`memory_limit` exceeds {MAX_MEMORY}")));
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("QDUOJ cannot edit the problem or make it visible: {}", faults.join(", "))))
 }
