@@ -85,6 +85,9 @@ impl Writer<'_> {
             trust_answers: Some(true),
             checker,
             checker_protocol: protocol(problem.checker_program()),
+            checker_dialect: (problem.interactor.as_ref().or(problem.checker_program()))
+                .map(|program| program.dialect)
+                .filter(|dialect| !dialect.is_standard()),
             interactor: self.programs("interactor", problem.interactor.as_slice())?.pop(),
             interactor_protocol: protocol(problem.interactor.as_ref()),
             validator: unless_empty(self.programs("validator", &problem.validators)?),

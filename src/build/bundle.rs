@@ -18,7 +18,10 @@ impl Bundle {
         let companions = runner.companions(source)?;
         let depth = companions.iter().map(|(name, _)| name.matches("../").count()).max().unwrap_or(0);
         let folder = format!("{folder}{}", "/src".repeat(depth));
-        let main = format!("{folder}/{}", Path::new(&source.name).file_name().unwrap_or_default().display());
+        let mut main =
+            format!("{folder}/{}", Path::new(&source.name).file_name().unwrap_or_default().display());
+        // In the new place, only its name can give its language.
+        main.extend(source.language.as_ref().map(|extension| format!(".{extension}")));
         let placed = companions
             .into_iter()
             .filter_map(|(name, content)| Some((inner_name(&format!("{folder}/{name}"))?, content)));

@@ -57,12 +57,13 @@ impl Manifest {
     /// Adds the files that are needed to judge with the package alone, and returns the content of those files.
     pub(crate) fn add_programs(&mut self, jury: &Jury) -> Result<Vec<Blob>> {
         let (problem, mut files) = (jury.problem, Vec::new());
-        let mut add = |folder, JuryProgram { source, protocol, flags }: &JuryProgram| {
+        let mut add = |folder, JuryProgram { source, protocol, dialect, flags }: &JuryProgram| {
             let bundle = Bundle::new(jury.runner, source, folder)?;
             files.extend(bundle.files);
             Ok::<_, crate::Error>(ProgramEntry {
                 path: bundle.path,
                 protocol: protocol.to_string(),
+                dialect: *dialect,
                 flags: flags.clone(),
             })
         };

@@ -1,10 +1,12 @@
 //! Decides whether an output is correct: rulings, readers, standard checkers and checker protocols.
 
 mod call;
+mod dialect;
 mod exact;
 mod pair;
 mod protocol;
 mod reader;
+mod reply;
 mod ruling;
 mod sequence;
 mod standard;
@@ -14,10 +16,11 @@ mod values;
 
 use std::io::Read;
 
-pub(crate) use call::{ANSWER, INPUT, OUTPUT};
-pub(crate) use protocol::{CheckRequest, Protocol, Reply};
+pub(crate) use dialect::Dialect;
+pub(crate) use protocol::{ANSWER, CheckRequest, INPUT, OUTPUT, Protocol, Reply};
 pub use reader::Reader;
 pub(crate) use reader::Role;
+pub(crate) use reply::CheckerReply;
 pub(crate) use ruling::Lines;
 pub use ruling::{Ruling, Status};
 pub(crate) use sequence::Layout;

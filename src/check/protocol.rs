@@ -18,7 +18,13 @@ pub(crate) enum Protocol {
     Qduoj,
     Cms,
     Lemon,
+    Syzoj,
 }
+
+/// The names of the three files in the checker's working folder.
+pub(crate) const INPUT: &str = "input";
+pub(crate) const OUTPUT: &str = "output";
+pub(crate) const ANSWER: &str = "answer";
 
 pub(super) const KATTIS_MESSAGE: &str = "judgemessage.txt";
 pub(super) const KATTIS_MULTIPLIER: &str = "score_multiplier.txt";
@@ -56,19 +62,32 @@ pub(crate) struct Reply {
 
 impl Protocol {
     /// Each protocol with its name and its arguments, in the order of the variants.
-    pub(crate) const ALL: [(Self, &str, &str); 6] = [
+    pub(crate) const ALL: [(Self, &str, &str); 7] = [
         (Self::Testlib, "testlib", "INPUT OUTPUT ANSWER [REPORT [-appes]]"),
         (Self::Kattis, "kattis", "INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT"),
         (Self::Hustoj, "hustoj", "INPUT ANSWER OUTPUT"),
         (Self::Qduoj, "qduoj", "INPUT OUTPUT"),
         (Self::Cms, "cms", "INPUT ANSWER OUTPUT"),
         (Self::Lemon, "lemon", "INPUT OUTPUT ANSWER FULL_SCORE SCORE_FILE MESSAGE_FILE"),
+        (Self::Syzoj, "syzoj", "(none: it reads the files input, user_out and answer)"),
     ];
+
+    /// The name of the contestant's output in the checker's working folder.
+    pub(crate) fn output_file(self) -> &'static str {
+        if self == Self::Syzoj { "user_out" } else { OUTPUT }
+    }
+
+    /// Whether the checker prints the score on stdout.
+    pub(super) fn prints_score(self) -> bool {
+        matches!(self, Self::Cms | Self::Syzoj)
+    }
 
     /// Parses a checker's arguments, from which the options have been removed.
     pub(crate) fn request(self, arguments: &[OsString]) -> Result<CheckRequest> {
         let (stdin, mut flags) = (OsString::from("-"), Vec::new());
+        let fixed = [INPUT, self.output_file(), ANSWER].map(OsString::from);
         let (input, output, answer, feedback) = match (self, arguments) {
+            (Self::Syzoj, []) => (&fixed[0], &fixed[1], Some(&fixed[2]), Feedback::None),
             (Self::Testlib, [input, output, answer])
             | (Self::Hustoj | Self::Cms, [input, answer, output]) => {
                 (input, output, Some(answer), Feedback::None)
@@ -111,13 +130,16 @@ impl Protocol {
             (_, JuryFailure) => 3,
             (Self::Kattis, _) if fraction(ruling) > 0.0 => 42,
             (Self::Kattis, _) => 43,
-            (Self::Cms | Self::Lemon, _) | (_, Accepted) => 0,
+            (Self::Cms | Self::Lemon | Self::Syzoj, _) | (_, Accepted) => 0,
             (Self::Testlib, Partial(_)) => 7,
             (Self::Testlib | Self::Hustoj, PresentationError) => 2,
             _ => 1,
         };
-        let scored = self == Self::Cms && exit_code == 0;
-        let stdout = if scored { format!("{:?}\n", fraction(ruling)) } else { String::new() };
+        let stdout = match (self, exit_code) {
+            (Self::Cms, 0) => format!("{:?}\n", fraction(ruling)),
+            (Self::Syzoj, 0) => format!("{}\n", (fraction(ruling) * 1e8).round() / 1e6),
+            _ => String::new(),
+        };
         Reply { exit_code, stdout, stderr: format!("{ruling}\n"), files: Vec::new() }
     }
 }

@@ -32,6 +32,10 @@ pub struct Ruling {
     pub(crate) case: Option<usize>,
     /// The lines of the output and of the answer where they differ, if the checker knows them.
     pub(crate) lines: Option<Lines>,
+    /// The checker's points as it gave them, if they do not decide the status.
+    pub(crate) points: Option<f64>,
+    /// The fraction of the test's points that an accepted output earns, if the checker gave a score.
+    pub(crate) share: Option<f64>,
 }
 
 /// Line numbers, counted from 1.
@@ -51,7 +55,8 @@ impl Ruling {
             }
             other => other,
         };
-        Self { status, message: printable(message.as_ref().as_bytes()), case: None, lines: None }
+        let message = printable(message.as_ref().as_bytes());
+        Self { status, message, case: None, lines: None, points: None, share: None }
     }
 
     /// The output is correct.
@@ -83,8 +88,13 @@ impl Ruling {
         self
     }
 
+    pub(crate) fn with_score(self, points: Option<f64>, share: Option<f64>) -> Self {
+        Self { points, share, ..self }
+    }
+
     pub(crate) fn because(self, cause: &str) -> Self {
-        Self { message: format!("{}; {cause}", self.message), ..self }
+        let separator = if self.message.is_empty() { "" } else { "; " };
+        Self { message: format!("{}{separator}{}", self.message, printable(cause.as_bytes())), ..self }
     }
 
     pub(crate) fn at_lines(mut self, lines: Lines) -> Self {
@@ -112,6 +122,11 @@ impl fmt::Display for Ruling {
             Status::PresentationError => write!(out, "wrong output format"),
             Status::JuryFailure => write!(out, "FAIL"),
         }?;
+        match (self.points, self.share) {
+            (Some(points), _) => write!(out, " (score {points})")?,
+            (_, Some(share)) => write!(out, " ({share} of the full score)")?,
+            _ => {}
+        }
         write!(out, " {}", self.message)
     }
 }

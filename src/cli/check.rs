@@ -13,6 +13,7 @@ use crate::check::{Files, Protocol, Ruling};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
+use crate::problem::checker::Output;
 use crate::problem::{Builtin, Problem, TestDefinition, TestInput, builtin_named};
 
 #[derive(Args)]
@@ -47,8 +48,11 @@ pub(super) fn run(arguments: Arguments) -> Exit {
     let ruling = check(&arguments).unwrap_or_else(|error| Ruling::jury_failure(error.headline_with_help()));
     if arguments.json {
         let (verdict, share) = crate::jury::verdict_of(&ruling);
-        let report =
+        let mut report =
             json!({ "verdict": verdict, "share": share, "message": ruling.message(), "case": ruling.case });
+        if let Some(points) = ruling.points {
+            report["points"] = points.into();
+        }
         if terminal::show_json(&report).is_err() {
             return JURY_FAILURE;
         }
@@ -100,8 +104,13 @@ fn check(arguments: &Arguments) -> Result<Ruling> {
         .help("give the checker and its flags with --checker"));
     }
     let options = own.map(|own| own.options.clone()).unwrap_or_default();
-    let test = Test { name: String::new(), input, answer, group: None, options };
-    jury.check_test(&test, &problem::OutputFile(&arguments.output))
+    let name = own.map(|own| own.name.clone()).unwrap_or_default();
+    let test = Test { name, input, answer, group: None, options };
+    if problem.checker_program().is_none() {
+        return jury.check_test(&test, &problem::OutputFile(&arguments.output));
+    }
+    let output = problem::OutputFile(&arguments.output).content()?;
+    jury.confirmed_ruling(&test, &output, jury.check_test(&test, &output)?)
 }
 
 /// Otherwise the encoding of the jury's answer would make the checker reject the contestant.

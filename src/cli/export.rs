@@ -83,7 +83,9 @@ struct ExportSummary {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let (format, addresses) = (arguments.format, arguments.problems.iter());
     let destination = Destination::new(&arguments.out, format)?;
-    let problems = addresses.map(|address| arguments.package.open(address)).collect::<Result<Vec<_>>>()?;
+    let open =
+        |address: &String| super::problem::with_plain_groups(arguments.package.open(address)?, "export");
+    let problems = addresses.map(open).collect::<Result<Vec<_>>>()?;
     format.check_bundle(&problems)?;
     let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
     if !arguments.check_only {

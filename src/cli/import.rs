@@ -33,7 +33,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = arguments.package.open(&arguments.path)?;
+    let problem = super::problem::with_plain_groups(arguments.package.open(&arguments.path)?, "import")?;
     if problem.folder.file(SETTINGS_FILE)?.is_some() {
         return Err(Error::tool(format!("{} is already in Cairn's own format", arguments.path))
             .help("use it as it is, or copy it with `cairn new NAME --from PROBLEM`"));

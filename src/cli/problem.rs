@@ -98,3 +98,12 @@ pub(super) fn group(problem: &Problem, name: Option<&str>) -> Result<Option<usiz
     name.map(|name| problem::find_group(&problem.groups, name).map_err(|error| error.with_fault(Fault::Tool)))
         .transpose()
 }
+
+/// The problem as a command can write it in another format. It warns if the scores change.
+pub(super) fn with_plain_groups(mut problem: Problem, command: &str) -> Result<Problem> {
+    if let Some(warning) = problem.use_plain_groups(command)? {
+        super::terminal::warn(&warning);
+        problem.warnings.push(warning);
+    }
+    Ok(problem)
+}

@@ -3,7 +3,7 @@
 use super::Export;
 use super::call::Call;
 use super::comparison::Comparison;
-use crate::check::Protocol;
+use crate::check::{Dialect, Protocol};
 use crate::error::Result;
 use crate::problem::JuryProgram;
 use crate::text::{cpp_string, show_size};
@@ -127,7 +127,7 @@ impl Export<'_> {
         program: &JuryProgram,
         judge: Conventions,
     ) -> Result<ExportedProgram> {
-        let JuryProgram { source, protocol, flags } = program;
+        let JuryProgram { source, protocol, dialect, flags } = program;
         let (extension, text) = self.runner.single_file(source, judge.headers)?;
         let subject = format!("the {role} {}", source.name);
         if !judge.languages.is_empty() && !judge.languages.contains(&extension.as_str()) {
@@ -137,8 +137,12 @@ impl Export<'_> {
         let original = source.content.text()?;
         let mentions = |words: &[&str]| words.iter().any(|word| original.contains(word));
         let has_partial = mentions(&["quitp", "_pc(", "\"points", "score.txt", "score_multiplier.txt"]);
-        let keeps_partial =
-            judge.partial_scores && self.tests.iter().all(|it| it.options.checker_points.is_none());
+        let gives_shares = match dialect {
+            Dialect::Standard => self.tests.iter().all(|it| it.options.checker_points.is_none()),
+            Dialect::Points => false,
+            Dialect::Hydro => true,
+        };
+        let keeps_partial = judge.partial_scores && gives_shares;
         if role != "validator" && has_partial && !keeps_partial {
             let error = self.error(format!("{subject} gives partial scores, which would be lost"));
             return Err(error.help("hydro and luogu keep the points of a testlib checker"));

@@ -78,7 +78,7 @@ impl Upload {
 pub(super) fn program(name: &str, content: Blob, protocol: Protocol, standard: &str) -> JuryProgram {
     let mut source = Source::in_memory(name, content);
     source.flags.extend(name.ends_with(".cpp").then(|| format!("-std={standard}")));
-    JuryProgram { source, protocol, flags: Vec::new() }
+    JuryProgram::new(source, protocol, Vec::new())
 }
 
 /// A setting that the judge requires.

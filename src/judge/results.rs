@@ -8,6 +8,7 @@ use super::Failure;
 use crate::error::{Error, Fault, Result};
 use crate::jury::{Attempt, Test};
 use crate::problem::Problem;
+use crate::problem::grading::Objective;
 use crate::run::Source;
 use crate::text::natural_order;
 use crate::verdict::Verdict;
@@ -19,8 +20,11 @@ pub(crate) struct Report {
     pub(crate) seed: String,
     pub(crate) time_limit_ms: u64,
     pub(crate) memory_limit_bytes: u64,
-    #[serde(serialize_with = "plain_number")]
-    pub(crate) full_score: f64,
+    /// `None` if the package does not state one.
+    #[serde(serialize_with = "optional_number")]
+    pub(crate) full_score: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) lower_is_better: bool,
     /// What the kernel could not confine, if anything.
     pub(crate) confinement_warning: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -59,6 +63,9 @@ pub(crate) struct TestResult {
     /// The fraction of the test's points that it earned, from 0 to 1.
     #[serde(serialize_with = "plain_number")]
     pub(crate) share: f64,
+    /// The checker's points as it gave them, if they do not decide the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    pub(crate) points: Option<f64>,
     pub(crate) cpu_ms: u64,
     pub(crate) wall_ms: u64,
     pub(crate) memory_kib: u64,
@@ -72,8 +79,9 @@ pub(crate) struct GroupScore {
     pub(crate) name: String,
     #[serde(serialize_with = "plain_number")]
     pub(crate) score: f64,
-    #[serde(serialize_with = "plain_number")]
-    pub(crate) points: f64,
+    /// Its full score, unless the package does not state one.
+    #[serde(serialize_with = "optional_number")]
+    pub(crate) points: Option<f64>,
     /// `None` when a group that it requires was not passed.
     pub(crate) verdict: Option<Verdict>,
 }
@@ -85,22 +93,38 @@ pub(crate) struct Shard {
     pub(crate) of: usize,
 }
 
+/// To six decimal places, so that three thirds add up to one.
+pub(super) fn rounded(points: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
+    if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
+}
+
 /// `100`, not `100.0`, for programs that treat the two differently.
 fn plain_number<S: serde::Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
-    if number.fract() == 0.0 { out.serialize_i64(*number as i64) } else { out.serialize_f64(*number) }
+    let integer = *number as i64;
+    if integer as f64 == *number { out.serialize_i64(integer) } else { out.serialize_f64(*number) }
+}
+
+fn optional_number<S: serde::Serializer>(number: &Option<f64>, out: S) -> Result<S::Ok, S::Error> {
+    match number {
+        Some(number) => plain_number(number, out),
+        None => out.serialize_none(),
+    }
 }
 
 impl Report {
     /// A report with no submissions yet.
     pub(crate) fn new(problem: &Problem, seed: &str, tests: &[Test]) -> Result<Self> {
         let digests = tests.iter().flat_map(|test| [test.input.digest(), test.answer.digest()]);
+        let grading = problem.grading.as_ref().filter(|grading| grading.objective != Objective::PassFail);
         Ok(Self {
             problem: problem.name.clone(),
             title: problem.title.clone(),
             seed: seed.to_owned(),
             time_limit_ms: problem.limits.time.as_millis() as u64,
             memory_limit_bytes: problem.limits.memory,
-            full_score: problem.full_score(),
+            full_score: grading.map_or(Some(problem.full_score()), |it| it.root.full_score.map(rounded)),
+            lower_is_better: grading.is_some_and(|grading| grading.objective == Objective::LowestScore),
             confinement_warning: None,
             shard: None,
             tests_sha256: crate::files::Digest::of_parts(digests.collect::<Result<Vec<_>>>()?).to_string(),
@@ -186,6 +210,7 @@ impl TestResult {
             name: test.name.clone(),
             verdict: attempt.verdict,
             share: attempt.share,
+            points: attempt.points(),
             cpu_ms: attempt.outcome.cpu.as_millis() as u64,
             wall_ms: attempt.outcome.wall.as_millis() as u64,
             memory_kib: attempt.outcome.memory >> 10,

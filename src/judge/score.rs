@@ -1,12 +1,38 @@
-//! Computes scores from the fraction of the points that each test earned.
+//! Runs a submission through a problem's plain groups, and computes their scores.
 
+use super::results::rounded;
+use super::run::{Ran, Run, Scored};
 use super::{GroupScore, TestResult};
+use crate::error::Result;
+use crate::jury::Test;
 use crate::problem::{FULL_SCORE, Group, Problem, Scoring};
 use crate::verdict::Verdict;
 
+pub(super) fn judge(run: &Run, tests: &[Test]) -> Result<Scored> {
+    let (problem, mut all) = (run.jury.problem, Vec::new());
+    let mut scores: Vec<GroupScore> = Vec::new();
+    // Tests outside all groups, such as samples, come first. They count for the verdict only.
+    for group in [None].into_iter().chain((0..problem.groups.len()).map(Some)) {
+        let members: Vec<_> = tests.iter().enumerate().filter(|(_, test)| test.group == group).collect();
+        let rules = group.map(|group| &problem.groups[group]);
+        let unlocked = rules.is_none_or(|rules| {
+            rules.requires.iter().all(|&required| scores[required].verdict == Some(Verdict::Accepted))
+        });
+        let may_stop = rules.is_none_or(|rules| rules.scoring == Scoring::All);
+        // After a partial score a later test may still lower the group's.
+        let is_last =
+            |ran: &Ran| may_stop && ran.result.share == 0.0 && ran.result.verdict != Verdict::Accepted;
+        let ran = if unlocked || run.wants_all_tests() { run.tests(&members, &is_last)? } else { Vec::new() };
+        let results = ran.iter().map(|ran| (ran.index, &ran.result));
+        scores.extend(rules.map(|rules| of_group(problem, rules, unlocked, results)));
+        all.extend(ran);
+    }
+    Ok(Scored { verdict: None, score: total(&scores, &all), groups: scores, ran: all })
+}
+
 /// `results` come with their tests' indices. A group earns nothing unless it is `unlocked`, which
 /// means that the groups it requires were passed.
-pub(super) fn of_group<'a>(
+fn of_group<'a>(
     problem: &Problem,
     group: &Group,
     unlocked: bool,
@@ -26,14 +52,14 @@ pub(super) fn of_group<'a>(
     GroupScore {
         name: group.name.clone(),
         score: rounded(group.points * share),
-        points: group.points,
+        points: Some(group.points),
         verdict: unlocked.then(|| failure.unwrap_or(Verdict::Accepted)),
     }
 }
 
-pub(super) fn total(groups: &[GroupScore], results: &[TestResult]) -> f64 {
+fn total(groups: &[GroupScore], ran: &[Ran]) -> f64 {
     rounded(if groups.is_empty() {
-        FULL_SCORE * lowest_share(results.iter())
+        FULL_SCORE * lowest_share(ran.iter().map(|ran| &ran.result))
     } else {
         groups.iter().map(|group| group.score).sum()
     })
@@ -41,9 +67,4 @@ pub(super) fn total(groups: &[GroupScore], results: &[TestResult]) -> f64 {
 
 fn lowest_share<'a>(results: impl Iterator<Item = &'a TestResult>) -> f64 {
     results.map(|result| result.share).fold(1.0, f64::min)
-}
-
-/// To six decimal places, so that three thirds add up to one.
-fn rounded(points: f64) -> f64 {
-    (points * 1e6).round() / 1e6
 }

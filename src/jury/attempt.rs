@@ -48,7 +48,7 @@ pub(crate) struct Attempt {
 /// The verdict for a ruling, and the fraction of the test's points that it earns.
 pub(crate) fn verdict_of(ruling: &Ruling) -> (Verdict, f64) {
     match ruling.status() {
-        Status::Accepted => (Verdict::Accepted, 1.0),
+        Status::Accepted => (Verdict::Accepted, ruling.share.unwrap_or(1.0)),
         Status::Partial(share) => (Verdict::WrongAnswer, share),
         Status::WrongAnswer => (Verdict::WrongAnswer, 0.0),
         Status::PresentationError => (Verdict::PresentationError, 0.0),
@@ -68,6 +68,11 @@ impl Attempt {
             _ => reason.to_owned(),
         };
         Self { verdict, share, message, ruling: Some(ruling), outcome, transcript: None }
+    }
+
+    /// The checker's points as it gave them, if they do not decide the verdict.
+    pub(crate) fn points(&self) -> Option<f64> {
+        self.ruling.as_ref()?.points
     }
 
     /// For a program that did not exit with code 0.

@@ -37,8 +37,9 @@ impl Jury<'_> {
             reference,
             checker,
             interactor,
-            tests: _, // Only their recipes matter, below.
-            seed: _,  // A command may use another seed, so the caller adds it.
+            grading: _, // It combines the results of tests, and is never cached.
+            tests: _,   // Only their recipes matter, below.
+            seed: _,    // A command may use another seed, so the caller adds it.
             name: _,
             address: _,
             title: _,
@@ -50,11 +51,14 @@ impl Jury<'_> {
             warnings: _,
         } = self.problem;
         let with_program =
-            |key: Key, role, JuryProgram { source, protocol, flags }: &JuryProgram| -> Result<Key> {
+            |key: Key, role, JuryProgram { source, protocol, dialect, flags }: &JuryProgram| -> Result<Key> {
+                // The program may read these files while it runs.
+                let files = source.extra.iter().map(|(_, content)| content.digest());
                 Ok(key
+                    .with_list(files.collect::<Result<Vec<_>>>()?)
                     .with(role)
                     .with(self.program(role, source)?.digest())
-                    .with(protocol.to_string())
+                    .with(format!("{protocol} {dialect:?}"))
                     .with_list(flags))
             };
         let mut key = key.with(format!("{stage:?}")).with(self.kind.name());

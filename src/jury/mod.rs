@@ -3,8 +3,10 @@
 //! Callers do not need to know whether a step runs inside Cairn or is a separate program. When such
 //! a program fails, that is an error in the problem, and the message names the program.
 
+mod answers;
 mod attempt;
 mod fingerprint;
+mod grader;
 mod kinds;
 mod stages;
 
@@ -12,6 +14,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
+use answers::AnswerChecks;
 use attempt::last_lines;
 pub(crate) use attempt::{Attempt, Test, verdict_of};
 pub(crate) use fingerprint::Stage;
@@ -33,12 +36,13 @@ pub(crate) struct Jury<'a> {
     /// Work that keeps a core busy locks this for reading. A run that must be alone locks it for writing.
     cores: RwLock<()>,
     runs: AtomicUsize,
+    answer_checks: AnswerChecks,
 }
 
 impl<'a> Jury<'a> {
     pub(crate) fn new(problem: &'a Problem, runner: &'a Runner) -> Result<Self> {
-        let (programs, cores, runs) = Default::default();
-        Ok(Self { problem, kind: kind_of(problem)?, runner, programs, cores, runs })
+        let (programs, cores, runs, answer_checks) = Default::default();
+        Ok(Self { problem, kind: kind_of(problem)?, runner, programs, cores, runs, answer_checks })
     }
 
     /// How many times the problem's own programs have been run.
@@ -84,6 +88,7 @@ impl<'a> Jury<'a> {
         let mut sources: Vec<_> = problem.validators.iter().map(|it| ("validator", &it.source)).collect();
         sources.extend(self.kind.programs(problem));
         sources.extend(problem.checker_program().map(|checker| ("checker", &checker.source)));
+        sources.extend(problem.grader().map(|grader| ("grader", grader)));
         if let Some(Reference::Program(source)) = &problem.reference {
             sources.push((REFERENCE, source));
         }

@@ -24,7 +24,7 @@ impl Jury<'_> {
     }
 
     /// What one of the problem's programs prints. It must exit with code 0.
-    fn output_of(&self, role: &str, source: &Source, job: &Job) -> Result<Blob> {
+    pub(super) fn output_of(&self, role: &str, source: &Source, job: &Job) -> Result<Blob> {
         match self.run(role, source, job)? {
             (0, outcome) => Ok(outcome.stdout),
             (_, outcome) => Err(program_failure(role, source, job, &outcome)),
@@ -102,7 +102,7 @@ impl Jury<'_> {
         group: Option<usize>,
         test_flags: &[String],
     ) -> Result<()> {
-        for JuryProgram { source, protocol, flags } in &self.problem.validators {
+        for JuryProgram { source, protocol, flags, .. } in &self.problem.validators {
             let arguments = [flags, test_flags].concat();
             let mut job = Job { arguments, stdin: Some(input.clone()), ..Job::new(Limits::JURY) };
             if let (Protocol::Testlib, Some(group)) = (protocol, group) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::{ANSWER, INPUT, Protocol, Ruling};
+use crate::check::{ANSWER, CheckerReply, Dialect, INPUT, Protocol, Ruling};
 use crate::error::Result;
 use crate::files::{Blob, Folder};
 use crate::run::{Job, Limits, Outcome, Source};
@@ -14,6 +14,7 @@ use crate::text::shell_word;
 pub(crate) struct JuryProgram {
     pub(crate) source: Source,
     pub(crate) protocol: Protocol,
+    pub(crate) dialect: Dialect,
     /// They are passed after the protocol's own arguments.
     pub(crate) flags: Vec<String>,
 }
@@ -33,6 +34,15 @@ pub(crate) struct TestOptions {
 }
 
 impl JuryProgram {
+    pub(crate) fn new(source: Source, protocol: Protocol, flags: Vec<String>) -> Self {
+        Self { source, protocol, dialect: Dialect::Standard, flags }
+    }
+
+    /// Whether its main file contains one of these words.
+    pub(crate) fn mentions(&self, words: &[&str]) -> bool {
+        self.source.content.text().is_ok_and(|text| words.iter().any(|word| text.contains(word)))
+    }
+
     /// Its name within `folder` and its flags, as `problem.toml` gives them.
     pub(crate) fn text(&self, folder: &Folder) -> String {
         let name = self.source.name.strip_prefix(&folder.shown("")).unwrap_or(&self.source.name);
@@ -43,10 +53,14 @@ impl JuryProgram {
     /// The call of a checker or an interactor, still without the contestant's output, and whether
     /// the protocol expects that output on standard input.
     pub(crate) fn job(&self, input: &Blob, answer: &Blob, options: &TestOptions) -> (Job, bool) {
-        let call = self.protocol.call(&[&self.flags[..], &options.checker_flags].concat());
+        let call =
+            self.protocol.call(&[&self.flags[..], &options.checker_flags].concat(), options.checker_points);
+        // Hydro puts a program's other files in its working folder.
+        let own = self.source.extra.iter().filter(|_| self.dialect == Dialect::Hydro).cloned();
+        let of_test = [(INPUT.to_owned(), input.clone()), (ANSWER.to_owned(), answer.clone())];
         let job = Job {
             arguments: call.arguments,
-            files: vec![(INPUT.to_owned(), input.clone()), (ANSWER.to_owned(), answer.clone())],
+            files: own.chain(of_test).collect(),
             folders: call.folders,
             collect: call.collect,
             ..Job::new(Limits::JURY)
@@ -59,12 +73,13 @@ impl JuryProgram {
         let files =
             outcome.collected.iter().map(|(name, file)| Ok((name.clone(), file.bytes()?.into_owned())));
         let files: BTreeMap<_, _> = files.collect::<Result<_>>()?;
-        Ok(self.protocol.ruling(
-            code,
-            &outcome.stdout.bytes()?,
-            &outcome.stderr,
-            &files,
-            options.checker_points,
-        ))
+        let reply = CheckerReply {
+            exit_code: code,
+            stdout: &outcome.stdout.bytes()?,
+            stderr: &outcome.stderr,
+            collected: &files,
+            full_score: options.checker_points,
+        };
+        Ok(self.dialect.ruling(self.protocol, &reply))
     }
 }

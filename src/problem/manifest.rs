@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Scoring, TestOptions};
+use crate::check::Dialect;
 use crate::error::Result;
 use crate::files::Blob;
 
@@ -72,6 +73,8 @@ pub(crate) struct Stored {
 pub(crate) struct ProgramEntry {
     pub(crate) path: String,
     pub(crate) protocol: String,
+    #[serde(default, skip_serializing_if = "Dialect::is_standard")]
+    pub(crate) dialect: Dialect,
     pub(crate) flags: Vec<String>,
 }
 

@@ -3,12 +3,14 @@
 mod builtin;
 pub(crate) mod checker;
 mod foreign;
+pub(crate) mod grading;
 mod jury_program;
 pub(crate) mod manifest;
 mod native;
 mod open;
 mod overrides;
 mod own_files;
+mod plain_groups;
 mod program;
 mod recipe;
 pub(crate) mod settings;
@@ -23,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use checker::Checker;
 pub(crate) use foreign::is_settings_file;
+use grading::Grading;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
 pub(crate) use native::submission_folder;
 pub(crate) use open::{builtin_named, open, open_builtin};
@@ -81,6 +84,8 @@ pub(crate) struct Problem {
     pub(crate) tests: Vec<TestDefinition>,
     /// A group requires only earlier ones.
     pub(crate) groups: Vec<Group>,
+    /// A package's own rules for the verdict and the score. They apply instead of those of `groups`.
+    pub(crate) grading: Option<Arc<Grading>>,
     pub(crate) submissions: Vec<Submission>,
     /// The settings that the reader could not apply. Commands show these warnings.
     pub(crate) warnings: Vec<String>,
@@ -154,6 +159,8 @@ pub(crate) struct Submission {
     pub(crate) source: Source,
     /// It must get one of these verdicts.
     pub(crate) expected: Vec<Verdict>,
+    /// The verdicts that its format allows on other tests, if some test has an expected verdict.
+    pub(crate) tolerated: &'static [Verdict],
     pub(crate) score: Option<f64>,
 }
 
@@ -179,6 +186,7 @@ impl Problem {
             seed: DEFAULT_SEED.to_owned(),
             tests: Vec::new(),
             groups: Vec::new(),
+            grading: None,
             submissions: Vec::new(),
             warnings: Vec::new(),
         }
@@ -204,6 +212,7 @@ impl Problem {
             name: source.name.clone(),
             source: source.clone(),
             expected: vec![Verdict::Accepted],
+            tolerated: &[],
             score: None,
         })
     }
@@ -263,6 +272,11 @@ impl Problem {
 
     pub(crate) fn full_score(&self) -> f64 {
         if self.groups.is_empty() { FULL_SCORE } else { self.groups.iter().map(|group| group.points).sum() }
+    }
+
+    /// The program that combines the results of a group's tests, if the package has one.
+    pub(crate) fn grader(&self) -> Option<&Source> {
+        self.grading.as_ref()?.grader.as_ref()
     }
 
     /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.

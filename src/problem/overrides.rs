@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Checker, Problem, Registry, checker};
-use crate::check::{Protocol, Standard};
+use super::{Checker, JuryProgram, Problem, Registry, SETTINGS_FILE, checker};
+use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Folder;
 use crate::text::split_words;
@@ -38,7 +38,14 @@ impl Overrides {
             }
         }
         if let Some(protocol) = self.checker_protocol {
-            let changed = problem.checker.as_deref().and_then(|own| checker::with_protocol(own, protocol));
+            // Outside a problem folder, nothing says what the points in score.txt are out of.
+            let has_no_full_score =
+                protocol == Protocol::Kattis && problem.folder.file(SETTINGS_FILE)?.is_none();
+            let changed = problem.checker_program().map(|own| {
+                let is_usual = has_no_full_score && own.dialect.is_standard();
+                let dialect = if is_usual { Dialect::Points } else { own.dialect };
+                Arc::new(JuryProgram { protocol, dialect, ..own.clone() })
+            });
             problem.checker = Some(changed.ok_or_else(|| {
                 Error::tool(
                     "--checker-protocol says how to call a checker program, but the checker is not a program",

@@ -51,7 +51,11 @@ impl Problem {
             _ => None,
         };
         let submissions = self.submissions.iter().map(|submission| &submission.source);
-        jury.map(|program| &program.source).chain(generators).chain(reference).chain(submissions)
+        jury.map(|program| &program.source)
+            .chain(self.grader())
+            .chain(generators)
+            .chain(reference)
+            .chain(submissions)
     }
 
     /// The files in its folder, except those that an earlier command may have written.

@@ -1,6 +1,6 @@
 //! Results as CSV for a spreadsheet, with a row for each submission and a column for each test.
 
-use super::reason;
+use super::{reason, verdict_and_points};
 use crate::judge::Report;
 use crate::text::printable;
 
@@ -22,9 +22,8 @@ pub(crate) fn table(report: &Report) -> String {
         ];
         let scores = (0..groups.len())
             .map(|group| judged.groups.get(group).map_or(0.0, |group| group.score).to_string());
-        let verdicts = judged
-            .row(&report.test_names)
-            .map(|test| test.map(|test| test.verdict.to_string()).unwrap_or_default());
+        let verdicts =
+            judged.row(&report.test_names).map(|test| test.map(verdict_and_points).unwrap_or_default());
         text += &line(summary.into_iter().chain(scores).chain(verdicts));
     }
     // Without a byte-order mark, Excel decodes the file with the system's code page.
@@ -37,8 +36,9 @@ fn line(cells: impl Iterator<Item = String>) -> String {
 
 fn cell(text: &str) -> String {
     let mut text = printable(text.as_bytes());
+    let is_negative_number = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
     // A spreadsheet would evaluate this text as a formula, even in quotes.
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number {
         text.insert(0, '\'');
     }
     if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }

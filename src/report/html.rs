@@ -4,7 +4,9 @@ use std::fmt;
 
 use askama::Template;
 
-use super::{failure_facts, failure_place, group_scores, shared_folder, show_milliseconds};
+use super::{
+    failure_facts, failure_place, group_scores, shared_folder, show_milliseconds, verdict_and_points,
+};
 use crate::judge::{Judged, Report};
 use crate::text::{counted, printable_lines, show_size};
 use crate::verdict::Verdict;

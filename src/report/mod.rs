@@ -72,12 +72,20 @@ fn reason(judged: &Judged) -> String {
 
 /// The score of each group, such as `small 30/30, large 0/70 (WA)`.
 fn group_scores(groups: &[GroupScore]) -> String {
-    let one = |GroupScore { name, score, points, verdict }: &GroupScore| match verdict {
-        Some(crate::verdict::Verdict::Accepted) => format!("{name} {score}/{points}"),
-        Some(verdict) => format!("{name} {score}/{points} ({verdict})"),
-        None => format!("{name} {score}/{points} (needs an earlier group)"),
+    let one = |GroupScore { name, score, points, verdict }: &GroupScore| {
+        let score = points.map_or(score.to_string(), |points| format!("{score}/{points}"));
+        match verdict {
+            Some(crate::verdict::Verdict::Accepted) => format!("{name} {score}"),
+            Some(verdict) => format!("{name} {score} ({verdict})"),
+            None => format!("{name} {score} (needs an earlier group)"),
+        }
     };
     groups.iter().map(one).collect::<Vec<_>>().join(", ")
+}
+
+/// A test's verdict, and the checker's own points if it has them, such as `AC 7.5`.
+fn verdict_and_points(test: &TestResult) -> String {
+    test.points.map_or(test.verdict.to_string(), |points| format!("{} {points}", test.verdict))
 }
 
 fn show_milliseconds(milliseconds: u64) -> String {

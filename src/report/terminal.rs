@@ -41,6 +41,7 @@ pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> Strin
             let (verdict, name) = (verdict_column(test.verdict), padded(&plain(&test.name), width));
             let (time, memory) = (show_milliseconds(test.cpu_ms), show_size(test.memory_kib << 10));
             text += &format!("  {verdict} {name} {time:>8} {memory:>10}");
+            text.extend(test.points.map(|points| format!("  score {points}")));
             text.extend((test.verdict != Verdict::Accepted).then(|| format!("  {}", plain(&test.message))));
             text.push('\n');
         }
@@ -59,6 +60,10 @@ pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> Strin
                 show_size(judged.most_memory_kib().unwrap_or(0) << 10),
                 show_size(report.memory_limit_bytes),
             );
+            if let Some(test) = judged.tests.iter().find(|test| test.verdict != Verdict::Accepted) {
+                let (name, verdict) = (plain(&test.name), test.verdict);
+                text += &fact("note", &format!("{name} got {verdict}, but the package's rules allow that"));
+            }
             // A checker's comment on an accepted output follows a semicolon.
             let mut comments =
                 judged.tests.iter().filter_map(|it| Some((it, it.message.split_once("; ")?.1)));
@@ -70,10 +75,15 @@ pub(crate) fn single(report: &Report, judged: &Judged, each_test: bool) -> Strin
     if judged.verdict == Verdict::JudgeError {
         text += &fact("note", "the error is in the problem or on this machine, not in the submission");
     }
-    let score = format!("{} of {}", judged.score, report.full_score);
+    let score = match report.full_score {
+        _ if report.lower_is_better => format!("{} (lower is better)", judged.score),
+        Some(full) => format!("{} of {full}", judged.score),
+        None => judged.score.to_string(),
+    };
+    let has_points = judged.score != 0.0 || judged.verdict == Verdict::Accepted;
     if !judged.groups.is_empty() {
         text += &fact("score", &plain(&format!("{score}: {}", group_scores(&judged.groups))));
-    } else if 0.0 < judged.score && judged.score < report.full_score {
+    } else if has_points && report.full_score != Some(judged.score) {
         text += &fact("score", &score);
     }
     text

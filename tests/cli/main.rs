@@ -27,6 +27,7 @@ mod packages_polygon;
 mod packages_support;
 mod run;
 mod saved;
+mod scores;
 mod seed;
 mod setting;
 mod stress;

@@ -3,10 +3,10 @@
 use crate::packages_support::*;
 use crate::support::{Desk, Ran, have, peer};
 
-const NEW: &str =
+pub(crate) const NEW: &str =
     "problem_format_version: 2025-09\nname: {en: Double, zh: 加倍}\nlimits: {time_limit: 2.0}\n";
 
-fn package(settings: &str, tests: &[(&str, u32)]) -> Desk {
+pub(crate) fn package(settings: &str, tests: &[(&str, u32)]) -> Desk {
     let desk = desk();
     desk.write("p/problem.yaml", settings);
     for (name, number) in tests {
@@ -87,7 +87,7 @@ fn groups_are_scored_by_the_rules_of_their_version() {
 
     // The output validator gives one test 10 of its 25 points.
     let scoring = include_str!("../fixtures/packages_icpc/scoring_validator.py");
-    assert_judged(desk.write("p/output_validator/v.py", scoring), &["p"], &["right.py"], &["WA 55"]);
+    assert_judged(desk.write("p/output_validator/v.py", scoring), &["p"], &["right.py"], &["AC 85"]);
 
     let desk = package("type: scoring\n", &tests);
     desk.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
@@ -99,7 +99,61 @@ fn groups_are_scored_by_the_rules_of_their_version() {
     }
     assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 50"]);
     desk.write("p/data/secret/testdata.yaml", "grader_flags: max\n");
+    assert_eq!(judged(&desk, &["p", "right.py", "small.py"]), ["AC 50", "WA 30"]);
+    desk.cairn(&["import", "p", "--out", "ours"]).exits(0).says("are not summed");
+}
+
+#[test]
+fn in_the_current_format_only_a_folder_with_settings_is_a_group() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let tests = [("secret/a/1", 2), ("secret/b/1", 3), ("secret/b/2", 20), ("secret/c", 4)];
+    let desk = package(&format!("{NEW}type: scoring\n"), &tests);
+    assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 75"]);
+    desk.write("p/data/secret/a/test_group.yaml", "max_score: 100\n");
     desk.cairn(&["judge", "p", "right.py"]).exits(0).says("the scoring is skipped");
+}
+
+#[test]
+fn time_limits_that_disagree_are_named() {
+    let desk = package(NEW, &[("secret/1", 1)]);
+    let warnings = || desk.cairn(&["validate", "p"]).stderr;
+    desk.write("p/.timelimit", "2\n");
+    assert!(!warnings().contains("time limit"));
+    desk.write("p/.timelimit", "5\n").write("p/domjudge-problem.ini", "timelimit = 3\n");
+    for other in ["3 s in domjudge-problem.ini", "5 s in .timelimit"] {
+        assert!(warnings().contains(&format!("is 2 s in problem.yaml, but {other}")), "{}", warnings());
+    }
+}
+
+#[test]
+fn a_static_validator_is_never_ignored_in_silence() {
+    let desk = package(NEW, &[("secret/1", 1)]);
+    desk.write("p/static_validator/v.py", "")
+        .cairn(&["import", "p", "--out", "a"])
+        .exits(0)
+        .says("is not run");
+    desk.write("p/data/secret/test_group.yaml", "static_validation_score: pass-fail\n");
+    desk.cairn(&["import", "p", "--out", "b"]).exits(3).says("uses a static validator");
+}
+
+#[test]
+fn only_the_legacy_format_lets_a_slow_submission_answer_wrongly() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let wrong_then_slow = "n = int(input())\nwhile n > 9:\n    pass\nprint(0)\n";
+    for (settings, solution, is_allowed) in
+        [("", wrong_then_slow, true), (NEW, wrong_then_slow, false), ("", "print(0)\n", false)]
+    {
+        let desk = package(settings, &[("secret/1", 1), ("secret/2", 20)]);
+        desk.write("p/submissions/accepted/a.py", RIGHT)
+            .write("p/submissions/time_limit_exceeded/b.py", solution);
+        let ran = desk.cairn(&["verify", "p", "--time-limit", "1s"]);
+        assert_eq!(ran.stdout.contains("1 of 2 submissions got the expected"), !is_allowed, "{ran:?}");
+        ran.exits(i32::from(!is_allowed));
+    }
 }
 
 #[test]

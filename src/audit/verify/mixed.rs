@@ -29,10 +29,8 @@ pub(super) struct Answers {
 
 pub(super) fn check(audit: &Audit, submission: &Submission, judged: &Judged) -> Result<Answers> {
     let expected = &submission.expected;
-    if !expected.contains(&judged.verdict)
-        || judged.decisive_test().is_none()
-        || expected.iter().copied().any(is_wrong_answer)
-    {
+    let may_be_wrong = expected.iter().chain(submission.tolerated).copied().any(is_wrong_answer);
+    if may_be_wrong || !expected.contains(&judged.verdict) || judged.decisive_test().is_none() {
         return Ok(Answers::default());
     }
     let found =

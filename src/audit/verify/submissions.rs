@@ -126,7 +126,10 @@ fn mismatch(audit: &Audit, submission: &Submission, judged: &Judged) -> Option<F
     if verdict == Verdict::JudgeError {
         return Some(Finding::judge_error(format!("{name} cannot be judged{how}")));
     }
-    if submission.expected.contains(&verdict) {
+    let is_expected = |verdict| submission.expected.contains(&verdict);
+    let is_tolerated =
+        submission.tolerated.contains(&verdict) && judged.tests.iter().any(|test| is_expected(test.verdict));
+    if is_expected(verdict) || is_tolerated {
         let score = submission.score.filter(|score| (score - judged.score).abs() > 1e-6)?;
         let message = format!("{name} should score {score}, but scores {}", judged.score);
         let remedy = format!("run {} to see each group; fix the tests or the score", command("judge"));

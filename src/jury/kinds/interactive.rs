@@ -72,7 +72,10 @@ impl Kind for Interactive {
                 _ => "",
             };
             attempt
-        } else if ruling.status() == Status::Accepted && jury.problem.checker.is_some() {
+        } else if ruling.status() == Status::Accepted
+            && ruling.points.is_none()
+            && jury.problem.checker.is_some()
+        {
             let log =
                 interaction.interactor.collected.get(OUTPUT).cloned().unwrap_or_else(|| Blob::new(&[][..]));
             Attempt::from_ruling(jury.check_test(test, &log)?, interaction.solution)

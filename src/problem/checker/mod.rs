@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::builtin::Registry;
 use super::jury_program::{JuryProgram, TestOptions};
-use crate::check::{Files, Protocol, Ruling, Standard};
+use crate::check::{Files, Ruling, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::{Job, Outcome, Source};
@@ -126,9 +126,4 @@ impl Output for Blob {
     fn content(&self) -> Result<Blob> {
         Ok(self.clone())
     }
-}
-
-/// The same checker program, called by another protocol; `None` if the checker is not a program.
-pub(crate) fn with_protocol(checker: &dyn Checker, protocol: Protocol) -> Option<Arc<dyn Checker>> {
-    Some(Arc::new(JuryProgram { protocol, ..checker.program()?.clone() }))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Checker, Host, Task};
-use crate::check::{OUTPUT, Protocol, Ruling, Standard};
+use crate::check::{Protocol, Ruling, Standard};
 use crate::error::Result;
 use crate::files::Folder;
 use crate::problem::builtin::Registry;
@@ -17,7 +17,7 @@ pub(super) fn parse(words: &[&str], folder: &Folder, _: Registry) -> Option<Resu
         return None;
     }
     let flags = flags.iter().map(|&flag| flag.to_owned()).collect();
-    let checker = |source| Arc::new(JuryProgram { source, protocol: Protocol::Testlib, flags }) as _;
+    let checker = |source| Arc::new(JuryProgram::new(source, Protocol::Testlib, flags)) as _;
     Some(program::read(folder, name).map(checker))
 }
 
@@ -30,7 +30,7 @@ impl Checker for JuryProgram {
         let (mut job, output_on_stdin) = self.job(task.input, task.answer, task.options);
         let output = task.output.content()?;
         job.stdin = output_on_stdin.then(|| output.clone());
-        job.files.push((OUTPUT.to_owned(), output));
+        job.files.push((self.protocol.output_file().to_owned(), output));
         match host.run_checker(&self.source, &job)? {
             Ok((code, outcome)) => self.ruling(code, &outcome, task.options),
             Err(failure) => Ok(failure.into()),

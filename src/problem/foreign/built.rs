@@ -35,7 +35,7 @@ fn read(package: &Package) -> Result<Problem> {
     let mut problem = verified_problem(package, &manifest).map_err(damaged)?;
     let program = |entry: &ProgramEntry| {
         let program = package.jury_program(&entry.path, entry.protocol.parse()?)?;
-        Ok::<_, Error>(JuryProgram { flags: entry.flags.clone(), ..program })
+        Ok::<_, Error>(JuryProgram { flags: entry.flags.clone(), dialect: entry.dialect, ..program })
     };
     problem.interactor = manifest.interactor_program.as_ref().map(program).transpose()?;
     if manifest.interactor.is_some() != problem.interactor.is_some() {

@@ -121,7 +121,7 @@ impl<'a> Package<'a> {
     }
 
     pub(super) fn jury_program(&self, path: &str, protocol: Protocol) -> Result<JuryProgram> {
-        Ok(JuryProgram { source: self.source(path)?, protocol, flags: Vec::new() })
+        Ok(JuryProgram::new(self.source(path)?, protocol, Vec::new()))
     }
 
     /// The package's checker, which is not read at all if the user gives another one.

@@ -142,7 +142,9 @@ impl Reader<'_> {
         }
         let key = if parsed.program().is_some() { &self.settings.checker_protocol } else { &None };
         let protocol = self.optional(key, |name| name.0.parse())?;
-        Ok(protocol.and_then(|protocol| checker::with_protocol(&*parsed, protocol)).unwrap_or(parsed))
+        let Some(program) = parsed.program() else { return Ok(parsed) };
+        let dialect = self.settings.checker_dialect.unwrap_or_default();
+        Ok(Arc::new(JuryProgram { protocol: protocol.unwrap_or_default(), dialect, ..program.clone() }))
     }
 
     fn jury_program(&self, text: &str, protocol: &ProtocolKey) -> Result<JuryProgram> {
@@ -155,7 +157,8 @@ impl Reader<'_> {
                 .help("write \"testlib\" or \"kattis\"")),
         })?;
         let source = program::read(self.folder, name)?;
-        Ok(JuryProgram { source, protocol: protocol.unwrap_or(Protocol::Testlib), flags: flags.to_vec() })
+        let dialect = self.settings.checker_dialect.unwrap_or_default();
+        Ok(JuryProgram { source, protocol: protocol.unwrap_or_default(), dialect, flags: flags.to_vec() })
     }
 
     fn statements(&self) -> Result<Vec<Statement>> {

@@ -40,6 +40,7 @@ impl Reader<'_> {
                     name: name.to_owned(),
                     source: program::read(self.folder, file)?,
                     expected: expected.to_vec(),
+                    tolerated: &[],
                     score: None,
                 }),
                 None => warnings.push(format!(

@@ -13,6 +13,7 @@ use toml::Spanned;
 pub(crate) use deserialize::{Amount, AnyText, Number};
 
 use super::{Scoring, TestOptions};
+use crate::check::Dialect;
 use crate::error::{Error, Result};
 use crate::spec::SamplerVersion;
 
@@ -36,6 +37,7 @@ pub(crate) struct Settings {
     pub(crate) trust_answers: Option<bool>,
     pub(crate) checker: Option<Spanned<String>>,
     pub(crate) checker_protocol: ProtocolKey,
+    pub(crate) checker_dialect: Option<Dialect>,
     pub(crate) interactor: Option<Spanned<String>>,
     pub(crate) interactor_protocol: ProtocolKey,
     pub(crate) validator: Option<Vec<Spanned<String>>>,

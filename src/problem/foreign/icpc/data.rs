@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 use crate::problem::TestDefinition;
 use crate::problem::foreign::stored_test;
 
+/// The names of a group's settings file, in the current format and in older ones.
+pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
 pub(super) struct Case {
     pub(super) test: TestDefinition,
     /// Each folder from `data` downwards with its settings, and then the test with its own settings.
@@ -15,6 +18,12 @@ pub(super) struct Case {
 }
 
 impl Case {
+    /// The path within `data` of the folder at this level, unless the level is the test itself.
+    pub(super) fn folder(&self, level: usize) -> Option<&str> {
+        let path = &self.levels[..self.levels.len() - 1].get(level)?.0;
+        Some(path.strip_prefix("data/").unwrap_or(path))
+    }
+
     /// The nearest value of a setting that has any of these names.
     pub(super) fn setting(&self, keys: &[&str]) -> Yaml {
         nearest(&self.levels, keys)
@@ -50,8 +59,8 @@ impl Reader<'_> {
             let mut levels = Vec::new();
             for folder in stem.match_indices('/').map(|(at, _)| &stem[..at]) {
                 if !groups.contains_key(folder) {
-                    let read = |name| Yaml::read(package, &format!("{folder}/{name}"));
-                    let (new, old) = (read("test_group.yaml")?, read("testdata.yaml")?);
+                    let [new, old] = GROUP_FILES.map(|name| Yaml::read(package, &format!("{folder}/{name}")));
+                    let (new, old) = (new?, old?);
                     groups.insert(folder, Rc::new(new.or(|| old)));
                 }
                 levels.push((folder.to_owned(), groups[folder].clone()));
@@ -63,9 +72,6 @@ impl Reader<'_> {
             let case = Case { test, levels };
             if !case.setting(&["args"]).words()?.is_empty() {
                 return Err(package.unsupported(format!("solutions get command-line arguments on {file}")));
-            }
-            if case.setting(&["grading"]).text()?.is_some_and(|grading| grading == "custom") {
-                return Err(package.unsupported("a custom grader decides the verdicts"));
             }
             cases.push(case);
         }

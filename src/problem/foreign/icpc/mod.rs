@@ -1,22 +1,26 @@
 //! An ICPC problem package: legacy, 2023-07-draft or 2025-09, in the form that Kattis or DOMjudge uses.
 
 mod data;
+mod legacy_scoring;
 mod scoring;
 mod submissions;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::package::LARGE_MEMORY;
 use super::yaml::Yaml;
 use super::{Format, Package, name_tests};
-use crate::check::{Protocol, Standard};
+use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
+use crate::problem::grading::{CheckerScore, Grading};
 use crate::problem::{JuryProgram, Problem, Reference, Statement, program};
 use crate::run::{Limits, Source};
+use crate::text::show_time;
 use crate::units::{parse_memory, parse_time};
-use data::Case;
+use data::{Case, GROUP_FILES};
 
 pub(super) const FORMAT: Format =
     Format { is_settings_file: |file| [YAML, INI].contains(&file), matches: None, read };
@@ -92,15 +96,58 @@ impl Reader<'_> {
         let mut cases = self.cases()?;
         self.add_output_validator(&mut cases, &mut problem)?;
         self.add_input_validators(&mut cases, &mut problem)?;
-        if self.is("scoring") {
-            problem.groups = self.groups(&mut cases)?;
-        }
+        let grading = self.grading(&mut cases, problem.interactor.as_ref().or(problem.checker_program()))?;
         problem.tests = cases.into_iter().map(|case| case.test).collect();
+        if let Some(grading) = grading {
+            problem.set_grading(grading);
+        }
         name_tests(&mut problem.tests);
         problem.submissions = self.submissions()?;
         let mut accepted = problem.submissions.iter().filter(|submission| submission.is_accepted());
         problem.reference = accepted.next().map(|first| Reference::Program(first.source.clone()));
         Ok(problem)
+    }
+
+    /// The package's rules, unless it simply requires every test to pass.
+    fn grading(&self, cases: &mut [Case], validator: Option<&JuryProgram>) -> Result<Option<Grading>> {
+        let has_grader = legacy_scoring::uses_custom_grader(cases);
+        if !self.is("scoring") && !has_grader && !legacy_scoring::forgives_failures(cases) {
+            return Ok(None);
+        }
+        let read = if self.is_legacy || cases.iter().any(|it| it.setting(&legacy_scoring::KEYS).is_present())
+        {
+            // DOMjudge reads score.txt even without `validation: custom score`.
+            let gives_scores = validator.is_some_and(|it| self.is("score") || it.mentions(&["score.txt"]));
+            legacy_scoring::grading(self, cases, gives_scores)
+        } else {
+            scoring::grading(self, cases).inspect(|grading| {
+                // Only this version forbids a score above the test's own.
+                for (test, score) in grading.root.all_tests().into_iter().filter(|_| validator.is_some()) {
+                    let full = score.full.filter(|_| score.from_checker == CheckerScore::Used);
+                    cases[test].test.options.checker_points = full;
+                }
+            })
+        };
+        // Without a custom grader, each test still gets the right verdict.
+        if has_grader { read.map(Some) } else { Ok(self.package.or_warn("the scoring", read)) }
+    }
+
+    /// A static validator examines a submission's source, but only in a group that asks for it.
+    fn reject_static_validator(&self) -> Result<()> {
+        let package = self.package;
+        if package.under("static_validator").next().is_none() {
+            return Ok(());
+        }
+        for file in package.under("data").filter(|file| GROUP_FILES.iter().any(|name| file.ends_with(name))) {
+            let settings = Yaml::read(package, file)?;
+            if settings.entries().iter().any(|entry| entry.key().starts_with("static_validation")) {
+                return Err(package
+                    .unsupported(format!("{file} uses a static validator, which can reject a submission")));
+            }
+        }
+        package
+            .warn("static_validator/ is not run, because no group has `static_validation_score`".to_owned());
+        Ok(())
     }
 
     fn reject_unsupported(&self) -> Result<()> {
@@ -119,23 +166,36 @@ impl Reader<'_> {
         if self.settings.get("languages").words()?.iter().any(|language| language != "all") {
             package.warn(format!("`languages` in {YAML} is not supported, and is ignored"));
         }
-        Ok(())
+        self.reject_static_validator()
     }
 
-    fn limits(&self) -> Result<Limits> {
-        let (package, stated) = (self.package, self.settings.get("limits"));
-        let time_in = |file: &str, text: &str| {
+    /// The first of the time limits that the package states.
+    fn time_limit(&self) -> Result<Option<Duration>> {
+        let package = self.package;
+        let parse = |file: &str, text: &str| {
             parse_time(text.trim())
                 .map_err(|error| error.with_fault(Fault::Problem).in_file(package.folder.shown(file)))
         };
-        let time = match (stated.get("time_limit").parsed(parse_time)?, self.ini.get("timelimit")) {
-            (Some(time), _) => Some(time),
-            (None, Some(text)) => Some(time_in(INI, text)?),
-            _ if package.folder.file(TIME_FILE)?.is_some() => {
-                Some(time_in(TIME_FILE, &package.text(TIME_FILE)?)?)
+        let in_yaml = self.settings.get("limits").get("time_limit").parsed(parse_time).transpose();
+        let in_ini = self.ini.get("timelimit").map(|text| parse(INI, text));
+        let in_file = package.folder.file(TIME_FILE)?.map(|_| parse(TIME_FILE, &package.text(TIME_FILE)?));
+        let all = [(YAML, in_yaml), (INI, in_ini), (TIME_FILE, in_file)];
+        let mut stated = all.into_iter().filter_map(|(file, time)| Some((file, time?)));
+        let Some((first, time)) = stated.next() else { return Ok(None) };
+        let time = time?;
+        for (file, other) in stated.filter(|_| package.overrides.time_limit.is_none()) {
+            if let Some(other) = package.or_warn(file, other).filter(|&other| other != time) {
+                let (time, other) = (show_time(time), show_time(other));
+                package.warn(format!(
+                    "the time limit is {time} in {first}, but {other} in {file}; {time} is used, unless you give --time-limit"
+                ));
             }
-            _ => None,
-        };
+        }
+        Ok(Some(time))
+    }
+
+    fn limits(&self) -> Result<Limits> {
+        let (package, stated, time) = (self.package, self.settings.get("limits"), self.time_limit()?);
         // The format has a default memory limit of this size, so a missing one needs no warning.
         let limits = package.limits(time, stated.get("memory").parsed(parse_memory)?.or(Some(LARGE_MEMORY)));
         Ok(Limits { output: stated.get("output").parsed(parse_memory)?.unwrap_or(limits.output), ..limits })
@@ -183,7 +243,12 @@ impl Reader<'_> {
     }
 
     fn jury_program(&self, path: &str, flags: Vec<String>) -> Result<JuryProgram> {
-        Ok(JuryProgram { source: self.source(path)?, protocol: Protocol::Kattis, flags })
+        Ok(JuryProgram {
+            source: self.source(path)?,
+            protocol: Protocol::Kattis,
+            dialect: Dialect::Points,
+            flags,
+        })
     }
 
     fn flags(&self, value: &Yaml) -> Result<Vec<String>> {

@@ -9,6 +9,7 @@ use crate::verdict::Verdict::{self, *};
 
 const RULES: &str = "submissions/submissions.yaml";
 const MARK: &str = "@EXPECTED_RESULTS@:";
+const SCORE_MARK: &str = "@EXPECTED_SCORE@:";
 const MAX_BRACES: usize = 4;
 
 /// The format has four verdicts, and each corresponds to one or more of Cairn's.
@@ -95,7 +96,9 @@ impl Reader<'_> {
     fn submission(&self, path: &str, rules: &[Yaml]) -> Result<Submission> {
         let (name, source) = (&path["submissions/".len()..], self.source(path)?);
         let folder = name.split_once('/').map_or("", |(folder, _)| folder);
-        let (mut expectations, mut score) = (vec![Expectation::of_folder(folder)], None);
+        let mut expectations = vec![Expectation::of_folder(folder)];
+        let mut score =
+            marked(&source, SCORE_MARK).and_then(|text| text.split_whitespace().next()?.parse().ok());
         for rule in rules.iter().filter(|rule| matches(rule.key(), name)) {
             if rule.key().trim_end_matches('/') == folder {
                 expectations[0] = Expectation::of_folder(folder).with(rule)?;
@@ -106,7 +109,7 @@ impl Reader<'_> {
             score = stated.flatten().or(score);
         }
         // As on DOMjudge, a folder that is named after a verdict overrides the comment in the source.
-        let expected = match marked(&source).filter(|_| verdicts_named(folder).is_err()) {
+        let expected = match marked(&source, MARK).filter(|_| verdicts_named(folder).is_err()) {
             Some(marked) => {
                 verdicts_listed(marked.split(',').filter_map(|name| name.split_whitespace().next()))?
             }
@@ -121,16 +124,27 @@ impl Reader<'_> {
         if expected.is_empty() {
             return Err(Error::problem("neither its folder nor a rule gives its expected verdict"));
         }
-        Ok(Submission { name: name.to_owned(), source, expected, score })
+        let tolerated = match folder {
+            "time_limit_exceeded" if self.is_legacy => WA,
+            "run_time_error" if self.is_legacy => Verdict::REJECTIONS,
+            _ => &[],
+        };
+        Ok(Submission { name: name.to_owned(), source, expected, tolerated, score })
+    }
+
+    /// Whether a submission states its score in the way that only DOMjudge reads.
+    pub(super) fn has_domjudge_scores(&self) -> bool {
+        let mut files = self.package.under("submissions").filter(|file| program::is_source(file));
+        files.any(|file| self.package.text(file).is_ok_and(|text| text.contains(SCORE_MARK)))
     }
 }
 
-/// The text after [`MARK`] on its line.
-fn marked(source: &Source) -> Option<String> {
+/// The text after `mark` on its line.
+fn marked(source: &Source, mark: &str) -> Option<String> {
     let files = [&source.content].into_iter().chain(source.extra.iter().map(|(_, content)| content));
     files
         .filter_map(|content| content.text().ok())
-        .find_map(|text| Some(text.to_uppercase().split_once(MARK)?.1.lines().next()?.to_owned()))
+        .find_map(|text| Some(text.to_uppercase().split_once(mark)?.1.lines().next()?.to_owned()))
 }
 
 /// Whether a pattern with `*` and `{a,b}` matches the submission or a folder that contains it.

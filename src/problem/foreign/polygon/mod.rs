@@ -8,12 +8,13 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::{Format, Package, stored_test};
-use crate::check::{Protocol, Standard};
+use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
+use crate::problem::grading::{Aggregation, GradedGroup, Grading, Member, Objective, Stop, TestScore};
 use crate::problem::{
-    FULL_SCORE, GeneratorKind, Group, MAX_TESTS, Problem, Recipe, Reference, Scoring, Submission,
-    TestDefinition, TestInput,
+    FULL_SCORE, GeneratorKind, Group, JuryProgram, MAX_TESTS, Problem, Recipe, Reference, Scoring,
+    Submission, TestDefinition, TestInput,
 };
 use crate::text::{counted, split_words};
 use crate::verdict::Verdict;
@@ -57,7 +58,14 @@ fn read(package: &Package) -> Result<Problem> {
     let first = xml.names.items.first().map(|name| name.value.clone());
     problem.title = problem.titles.remove("en").or(first).unwrap_or(problem.title);
 
-    let program = |asset: &xml::Asset| package.jury_program(&asset.source.path, Protocol::Testlib);
+    let described = described_tests(package, main)?;
+    // If no test is worth anything, the checker's points have no full score.
+    let is_unscored = stated_points(main, &described).all(|points| points == 0.0);
+    let dialect =
+        if is_unscored && !xml.judging.points_are_percent { Dialect::Points } else { Dialect::Standard };
+    let program = |asset: &xml::Asset| {
+        package.jury_program(&asset.source.path, Protocol::Testlib).map(|it| JuryProgram { dialect, ..it })
+    };
     problem.interactor = xml.assets.interactor.as_ref().map(program).transpose()?;
     let validators = xml.assets.validators.items.iter().chain(&xml.assets.validator);
     problem.validators =
@@ -75,10 +83,27 @@ fn read(package: &Package) -> Result<Problem> {
         })?);
     }
     solutions(package, &xml, &mut problem);
-    let described = described_tests(package, main)?;
     problem.tests = tests(package, &xml, main, &described, &problem)?;
     groups(package, &xml, main, &described, &mut problem)?;
+    let mut deciders = problem.interactor.iter().chain(problem.checker_program());
+    let gives_points = deciders.any(|program| program.mentions(&["quitp", "\"points", "'points"]));
+    if dialect == Dialect::Points && gives_points && described.iter().any(|test| test.points.is_some()) {
+        problem.set_grading(sum_of_checker_points(problem.tests.len()));
+    }
     Ok(problem)
+}
+
+fn stated_points(testset: &Testset, described: &[Test]) -> impl Iterator<Item = f64> {
+    let of_groups = testset.groups.items.iter().map(|group| group.points);
+    described.iter().filter_map(|test| test.points).chain(of_groups)
+}
+
+/// The tests may still be reordered, which does no harm because they all have the same rules.
+fn sum_of_checker_points(tests: usize) -> Grading {
+    let each = TestScore { full: None, ..TestScore::out_of(0.0) };
+    let members = (0..tests).map(|test| Member::Test(test, each)).collect();
+    let root = GradedGroup::new("the testset", Aggregation::Sum, Stop::Never, members);
+    Grading { root, grader: None, objective: Objective::HighestScore, loss: None }
 }
 
 fn reject_unsupported(package: &Package, xml: &Description) -> Result<()> {
@@ -113,7 +138,7 @@ fn solutions(package: &Package, xml: &Description, problem: &mut Problem) {
             problem.reference = Some(Reference::Program(source.clone()));
         }
         let name = path.strip_prefix("solutions/").unwrap_or(path).to_owned();
-        problem.submissions.push(Submission { name, source, expected, score: None });
+        problem.submissions.push(Submission { name, source, expected, tolerated: &[], score: None });
     }
 }
 
@@ -233,12 +258,11 @@ fn groups(
     problem: &mut Problem,
 ) -> Result<()> {
     let declared = &testset.groups.items;
-    let mut points =
-        described.iter().map(|test| test.points).chain(declared.iter().map(|group| group.points));
-    if points.clone().any(|points| !(0.0..=1e9).contains(&points)) {
+    let points_of = |test: usize| described[test].points.unwrap_or(0.0);
+    if stated_points(testset, described).any(|points| !(0.0..=1e9).contains(&points)) {
         return Err(Error::problem("points must be from 0 to 1e9").in_file(package.folder.shown(XML)));
     }
-    if points.all(|points| points == 0.0) {
+    if stated_points(testset, described).all(|points| points == 0.0) {
         for (definition, test) in
             problem.tests.iter_mut().zip(described).filter(|(_, test)| !test.group.is_empty())
         {
@@ -252,7 +276,7 @@ fn groups(
     }
     for (name, tests) in members {
         let declared = declared.iter().find(|group| group.name == name);
-        let sum: f64 = tests.iter().map(|&test| described[test].points).sum();
+        let sum: f64 = tests.iter().map(|&test| points_of(test)).sum();
         let is_complete = declared.is_some_and(|group| group.points_policy == "complete-group");
         let points =
             declared.map(|group| group.points).filter(|&points| is_complete && points > 0.0).unwrap_or(sum);
@@ -261,7 +285,7 @@ fn groups(
         let requires = package.required(name, needed, &problem.groups);
         let has_program = problem.checker_program().is_some() || problem.interactor.is_some();
         for test in tests {
-            let (definition, own) = (&mut problem.tests[test], described[test].points);
+            let (definition, own) = (&mut problem.tests[test], points_of(test));
             definition.group = Some(problem.groups.len());
             definition.weight = if is_complete || sum == 0.0 { 1.0 } else { own };
             if has_program {

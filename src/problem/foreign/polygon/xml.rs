@@ -68,8 +68,9 @@ pub(super) struct Test {
     pub(super) sample: bool,
     #[serde(rename = "@group")]
     pub(super) group: String,
+    /// It is absent unless points are enabled for the problem.
     #[serde(rename = "@points")]
-    pub(super) points: f64,
+    pub(super) points: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
