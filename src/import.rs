@@ -15,7 +15,7 @@ use crate::problem::settings::{
 };
 use crate::problem::{
     DEFAULT_LIMITS, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, Scoring, TestDefinition,
-    TestInput, TestOptions, submission_folder,
+    TestInput, TestOptions, is_source, submission_folder,
 };
 use crate::run::Runner;
 use crate::text::shell_word;
@@ -135,10 +135,10 @@ impl Writer<'_> {
             let mut names = [format!("{folder}/{own}")].into_iter().chain(numbered);
             let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
             let path = format!("submissions/{name}");
-            if becomes_folder
-                && companions.iter().any(|(name, _)| name.ends_with(".py") || name.ends_with(".rs"))
-            {
-                source.name = format!("main.{}", source.name.rsplit('.').next().unwrap_or_default());
+            if becomes_folder && companions.iter().any(|(name, _)| is_source(name)) {
+                let is_taken = companions.iter().any(|(name, _)| name.to_lowercase().starts_with("main."));
+                let stem = if is_taken { "__main__" } else { "main" };
+                source.name = format!("{stem}.{}", source.name.rsplit('.').next().unwrap_or_default());
             }
             if companions.is_empty() {
                 self.files.insert(path.clone(), source.content);

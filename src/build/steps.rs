@@ -1,26 +1,21 @@
 //! The stages of a build, with a cache for the results of the problem's programs. Only success is
 //! cached. A stage that runs inside Cairn is simply run again.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use crate::cache::{self, Key};
+use crate::cache::{Key, Section};
 use crate::error::{Fault, Result};
-use crate::files::{Blob, Digest};
+use crate::files::{Blob, Digest, Keeper};
 use crate::jury::{Jury, Stage, Test};
 use crate::problem::{GeneratorKind, Recipe, Reference, TestDefinition};
-
-/// When the tests in memory exceed this size, further tests are kept on disk.
-const MEMORY_BUDGET: u64 = 128 << 20;
 
 pub(super) struct Steps<'a> {
     pub(super) jury: &'a Jury<'a>,
     key: Key,
-    in_memory: AtomicU64,
+    keeper: Keeper,
 }
 
 impl<'a> Steps<'a> {
     pub(super) fn new(jury: &'a Jury<'a>) -> Self {
-        Self { jury, key: Key::new("steps"), in_memory: AtomicU64::new(0) }
+        Self { jury, key: Key::new(Section::Steps), keeper: Keeper::default() }
     }
 
     pub(super) fn generate(&self, recipe: &Recipe, seed: Digest, group: Option<usize>) -> Result<Blob> {
@@ -68,12 +63,7 @@ impl<'a> Steps<'a> {
 
     /// The same content, moved to disk if the tests use too much memory.
     pub(super) fn keep(&self, content: Blob) -> Blob {
-        if content.path().is_some()
-            || self.in_memory.fetch_add(content.size(), Ordering::Relaxed) + content.size() <= MEMORY_BUDGET
-        {
-            return content;
-        }
-        cache::store_data(&content).unwrap_or(content)
+        content.kept_by(&self.keeper)
     }
 }
 

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
-use crate::run::{Runner, Source};
+use crate::run::{Class, Runner, Source};
 use crate::text::{counted, natural_order};
 
 pub(super) fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Source>> {
+    // Each source is listed with its contestant's file or folder.
     let (mut sources, mut skipped) = (Vec::new(), Vec::new());
     for path in paths {
         if !path.is_dir() {
-            sources.push(Source::file(path)?);
+            sources.push((path.clone(), Source::file(path)?));
             continue;
         }
         let (known, others): (Vec<_>, Vec<_>) =
@@ -21,7 +22,9 @@ pub(super) fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Sou
             let count = counted(others.len(), "file");
             terminal::warn(&format!("skipped {count} in an unknown language, such as {}", first.display()));
         }
-        sources.extend(known.iter().map(|file| source_even_if_unreadable(file)));
+        let top =
+            |file: &Path| file.ancestors().find(|it| it.parent() == Some(path)).unwrap_or(file).to_owned();
+        sources.extend(known.iter().map(|file| (top(file), source_even_if_unreadable(file))));
     }
     if sources.is_empty() {
         let none = Error::tool("there is no submission to judge")
@@ -29,7 +32,9 @@ pub(super) fn find_sources(paths: &[PathBuf], runner: &Runner) -> Result<Vec<Sou
         return Err(skipped.pop().unwrap_or(none));
     }
     skipped.iter().for_each(|error| terminal::warn(&format!("{}, so it was not judged", error.message())));
-    Ok(sources)
+    let (contestants, sources): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
+    let class = Class::of(&contestants);
+    Ok(contestants.iter().zip(sources).map(|(own, source)| Source { class: class(own), ..source }).collect())
 }
 
 fn is_known(runner: &Runner, file: &Path) -> bool {

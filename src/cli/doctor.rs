@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Exit, terminal};
 use crate::error::{Error, Result};
 use crate::files::cache_folder;
-use crate::run::{Language, Options, Runner, Toolchain, settings_file};
+use crate::run::{Language, Options, Runner, Toolchain, limit_warnings, settings_file};
 use crate::text::{Paint, printable};
 
 #[derive(Args)]
@@ -26,6 +26,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             "languages": installations.iter().map(as_json).collect::<Vec<_>>(),
             "confinement": confinement.as_ref().ok(),
             "warning": runner.confinement_warning().or(confinement.as_ref().err().map(Error::headline_with_help)),
+            "low_limits": limit_warnings(),
             "settings": settings.to_string_lossy(),
             "cache": cache_folder().to_string_lossy(),
         }))?;
@@ -37,10 +38,15 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         Ok(Some(warning)) => Paint::Caution.on(warning).to_string(),
         Err(error) => Paint::Bad.on(error.headline_with_help()).to_string(),
     };
+    let limits = match limit_warnings().join("\n") {
+        none if none.is_empty() => "no inherited limit is too low".to_owned(),
+        warnings => Paint::Caution.on(warnings).to_string(),
+    };
     let missing = if settings.is_file() { "" } else { " (does not exist, so the defaults apply)" };
     rows.extend([
         ("", String::new()),
         ("confinement", confinement),
+        ("ulimit", limits),
         ("settings", format!("{}{missing}", printable(settings.as_os_str().as_encoded_bytes()))),
         ("cache", printable(cache_folder().as_os_str().as_encoded_bytes())),
     ]);

@@ -9,9 +9,9 @@ use clap::Args;
 
 use super::terminal;
 use crate::builtin::REGISTRY;
-use crate::cache;
 use crate::check::Protocol;
 use crate::error::{Error, Result};
+use crate::files::cache_folder;
 use crate::problem::{self, Overrides, Problem};
 use crate::run::{Options, Runner};
 use crate::units::{parse_memory_limit, parse_time_limit};
@@ -135,14 +135,14 @@ impl RunnerFlags {
 
     /// A runner whose programs cannot read this problem's files.
     pub(super) fn runner_for(&self, problem: &Problem) -> Result<Runner> {
-        self.runner(
-            problem.folder.path().map(Path::to_owned).into_iter().chain([cache::data_folder()]).collect(),
-        )
+        self.runner(problem.folder.path().map(Path::to_owned).into_iter().chain([cache_folder()]).collect())
     }
 
     /// Programs must not be able to read the `secret` folders. If confinement is weak, the runner
     /// warns once, before the first program runs.
     pub(super) fn runner(&self, secret: Vec<PathBuf>) -> Result<Runner> {
+        // The cache itself never reports an error.
+        crate::cache::limit()?;
         if let Some(missing) = self.include.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::tool(format!("--include {}: there is no such folder", missing.display())));
         }

@@ -2,6 +2,7 @@
 //! `Arguments` and a `run` that returns its exit code.
 
 mod build;
+mod cache;
 mod check;
 mod checker;
 mod class;
@@ -90,6 +91,8 @@ enum Command {
     Export(export::Arguments),
     /// Show the languages that were found, and how programs are confined
     Doctor(doctor::Arguments),
+    /// Show the size of the cache, or clear it
+    Cache(cache::Arguments),
     /// Print a script that lets a shell complete Cairn's commands and flags
     Completions(completions::Arguments),
 }
@@ -152,6 +155,7 @@ pub fn main() -> ExitCode {
         terminal::show_error(&error);
         error.fault().into()
     });
+    crate::cache::release();
     exit.into()
 }
 
@@ -169,6 +173,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Run(arguments) => run::run(arguments),
         Command::Completions(arguments) => completions::run(arguments, Call::command()),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Cache(arguments) => cache::run(arguments),
         Command::Judge(arguments) => judge::run(arguments),
         Command::Verify(arguments) => verify::run(arguments),
         Command::Stress(arguments) => stress::run(arguments),

@@ -133,6 +133,7 @@ fn show_outcome(path: &Path, outcome: &Outcome) {
         show_time(outcome.wall),
         show_size(outcome.memory),
     ));
+    outcome.low_limit.iter().for_each(|limit| terminal::warn(limit));
 }
 
 fn show_interaction(interaction: &Interaction, paths: [&Path; 2], json: bool) -> Result<()> {
@@ -178,6 +179,7 @@ fn as_json(outcome: &Outcome) -> Result<Value> {
         "exit_code": code,
         "signal": signal,
         "message": outcome.end.to_string(),
+        "low_limit": outcome.low_limit,
         "cpu_ms": outcome.cpu.as_millis() as u64,
         "wall_ms": outcome.wall.as_millis() as u64,
         "memory_kib": outcome.memory >> 10,

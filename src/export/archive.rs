@@ -15,7 +15,9 @@ pub(crate) struct Unpacked {
 
 impl Unpacked {
     pub(super) fn zip(path: &Path) -> Result<Self> {
-        Self::folder(unpack(path).map_err(|error| error.replace_fault(Fault::Problem, Fault::Invalid))?)
+        Self::folder(
+            unpack(path, || None).map_err(|error| error.replace_fault(Fault::Problem, Fault::Invalid))?,
+        )
     }
 
     pub(super) fn folder(folder: Folder) -> Result<Self> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use super::folder::{MAX_DEPTH, inner_name};
-use super::{Blob, Draft, Folder, cache_folder, is_junk, private_temporary_folder};
+use super::{Draft, Folder, is_junk, private_temporary_folder};
 use crate::error::{Error, Fault, Result};
 use crate::text::{decode, grouped, show_size};
 
@@ -30,13 +30,9 @@ struct Entry {
     checksum: u32,
 }
 
-/// Where archives are unpacked.
-pub(crate) fn unpacked_folder() -> PathBuf {
-    cache_folder().join("packages")
-}
-
-/// Unpacks a zip into the cache. If that fails, it uses a temporary folder that is deleted with the result.
-pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
+/// Unpacks a zip into the folder that `place` gives, unless it is already there. If that fails, it uses a
+/// temporary folder that is deleted with the result.
+pub(crate) fn unpack(zip: &Path, place: impl FnOnce() -> Option<PathBuf>) -> Result<Folder> {
     let file = File::open(zip).map_err(Error::io("read", zip))?;
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
         Error::problem(format!("this is not a complete zip archive: {cause}"))
@@ -47,11 +43,13 @@ pub(crate) fn unpack(zip: &Path) -> Result<Folder> {
     let entries = entries(&mut archive).map_err(in_zip)?;
     let unpacked = |path, temporary| Folder::Unpacked { archive: zip.to_owned(), path, temporary };
 
-    let path = unpacked_folder().join(Blob::file(zip)?.digest()?.to_string());
-    if is_intact(&path, &entries) {
-        return Ok(unpacked(path, None));
+    let path = place();
+    if let Some(path) = path.as_ref().filter(|path| is_intact(path, &entries)) {
+        return Ok(unpacked(path.clone(), None));
     }
-    if let Ok(draft) = Draft::beside(&path) {
+    if let Some(path) = path
+        && let Ok(draft) = Draft::beside(&path)
+    {
         // Another command may have unpacked the zip while this one waited, and may be using the folder.
         if is_intact(&path, &entries) {
             return Ok(unpacked(path, None));

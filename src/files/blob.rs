@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::keeper::{Keeper, Part};
 use super::{Digest, MAX_TEXT_FILE};
 use crate::error::{Error, Result};
 use crate::text::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, decode, is_utf16, show_size};
@@ -28,6 +29,7 @@ struct Content {
 enum Storage {
     Memory(Cow<'static, [u8]>),
     File(PathBuf),
+    Kept(Part),
 }
 
 impl Blob {
@@ -55,14 +57,25 @@ impl Blob {
         Self(Arc::new(Content { storage, size, digest: OnceLock::new() }))
     }
 
+    /// The same content, moved from memory to the disk if the keeper has too much in memory.
+    pub(crate) fn kept_by(self, keeper: &Keeper) -> Self {
+        let Storage::Memory(bytes) = &self.0.storage else { return self };
+        let Some(part) = keeper.store(bytes) else { return self };
+        Self(Arc::new(Content {
+            storage: Storage::Kept(part),
+            size: self.size(),
+            digest: self.0.digest.clone(),
+        }))
+    }
+
     pub(crate) fn size(&self) -> u64 {
         self.0.size
     }
 
-    /// The path of the file, unless the content is in memory.
+    /// The path of the file, if the content is in one that has a name.
     pub(crate) fn path(&self) -> Option<&Path> {
         match &self.0.storage {
-            Storage::Memory(_) => None,
+            Storage::Memory(_) | Storage::Kept(_) => None,
             Storage::File(path) => Some(path),
         }
     }
@@ -71,6 +84,7 @@ impl Blob {
         Ok(match &self.0.storage {
             Storage::Memory(bytes) => Box::new(&bytes[..]),
             Storage::File(path) => Box::new(File::open(path).map_err(Error::io("read", path))?),
+            Storage::Kept(part) => Box::new(part.clone()),
         })
     }
 
@@ -79,12 +93,44 @@ impl Blob {
         Ok(match &self.0.storage {
             Storage::Memory(bytes) => Cow::Borrowed(&bytes[..]),
             Storage::File(path) => Cow::Owned(fs::read(path).map_err(Error::io("read", path))?),
+            Storage::Kept(part) => {
+                let mut bytes = vec![0; self.size() as usize];
+                part.clone().read_exact(&mut bytes)?;
+                Cow::Owned(bytes)
+            }
         })
+    }
+
+    /// Copies the content to a file in the fastest way.
+    pub(crate) fn copy_to(&self, file: &mut File) -> io::Result<()> {
+        match &self.0.storage {
+            Storage::Memory(bytes) => file.write_all(bytes),
+            Storage::File(path) => io::copy(&mut File::open(path)?, file).map(drop),
+            Storage::Kept(part) => {
+                io::copy(&mut BufReader::with_capacity(256 << 10, part.clone()), file).map(drop)
+            }
+        }
     }
 
     /// Decodes text that a person wrote, in any common encoding, and converts its line ends to LF.
     pub(crate) fn text(&self) -> Result<String> {
-        Ok(decode(&self.bytes_within(MAX_TEXT_FILE)?))
+        Ok(decode(&self.text_bytes()?))
+    }
+
+    /// The bytes of a file that a person wrote.
+    pub(crate) fn text_bytes(&self) -> Result<Cow<'_, [u8]>> {
+        self.bytes_within(MAX_TEXT_FILE)
+    }
+
+    pub(crate) fn is_ascii(&self) -> Result<bool> {
+        let (mut stream, mut block) = (self.open()?, [0; 64 << 10]);
+        loop {
+            match stream.read(&mut block)? {
+                0 => return Ok(true),
+                count if !block[..count].is_ascii() => return Ok(false),
+                _ => {}
+            }
+        }
     }
 
     /// Like [`Blob::bytes`], for a large text file that a program may have written and that cannot be
@@ -134,6 +180,7 @@ impl Blob {
         let digest = match &self.0.storage {
             Storage::Memory(bytes) => Digest::of(bytes),
             Storage::File(path) => Digest::of_stream(self.open()?).map_err(Error::io("read", path))?,
+            Storage::Kept(part) => Digest::of_stream(part.clone())?,
         };
         Ok(*self.0.digest.get_or_init(|| digest))
     }

@@ -5,17 +5,19 @@ mod blob;
 mod digest;
 mod draft;
 mod folder;
+mod keeper;
 mod overwrite;
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use archive::{unpack, unpacked_folder};
+pub(crate) use archive::unpack;
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, contains_current_dir};
 pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk};
+pub(crate) use keeper::Keeper;
 pub(crate) use overwrite::{OutputPath, check_outputs, real_path};
 
 use crate::error::{Error, Result};

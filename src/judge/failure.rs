@@ -63,7 +63,10 @@ pub(crate) fn explain(
         printed: compared.then(|| start_of(output)).transpose()?,
         stderr: Some(attempt.stderr_tail()).filter(|words| !words.is_empty()),
         transcript: attempt.transcript.as_deref().map(transcript),
-        hint: if has_output { hint(jury, source, test, attempt)? } else { None },
+        hint: match crash_hint(program, attempt) {
+            None if has_output => output_hint(jury, source, test, attempt)?,
+            hint => hint,
+        },
         ..Failure::default()
     };
     let cases =
@@ -153,7 +156,17 @@ fn case_output(answer: &[u8], output: &[u8], lines: Range<usize>) -> (String, St
     (excerpt(&expected), excerpt(&printed))
 }
 
-fn hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<Option<String>> {
+fn crash_hint(program: &Program, attempt: &Attempt) -> Option<String> {
+    let in_thread = attempt
+        .outcome
+        .thread_crash
+        .as_ref()
+        .map(|error| format!("a thread ended with an uncaught error: {}", shortened(error.as_bytes())));
+    let stderr = attempt.stderr_tail();
+    program.explain_missing_file(stderr.lines().last().unwrap_or_default()).or(in_thread)
+}
+
+fn output_hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<Option<String>> {
     const OPENERS: [&str; 8] =
         ["freopen", "fopen", "ifstream", "ofstream", "FileReader", "FileInputStream", "File::open", "open("];
     let output = &attempt.outcome.stdout;

@@ -5,6 +5,7 @@
 
 mod answers;
 mod attempt;
+mod encodings;
 mod fingerprint;
 mod grader;
 mod kinds;
@@ -26,6 +27,7 @@ use crate::parallel;
 use crate::problem::{Problem, Reference};
 use crate::run::{Compiled, End, Job, Limits, Outcome, Program, Runner, Source};
 use crate::text::{show_size, show_time};
+use crate::verdict::Verdict;
 
 pub(crate) struct Jury<'a> {
     pub(crate) problem: &'a Problem,
@@ -124,7 +126,11 @@ impl<'a> Jury<'a> {
     fn run_solution(&self, mut run: SolutionRun) -> Result<Attempt> {
         // A correct output must fit in the output limit even when the jury's answer is long.
         run.limits.output = run.limits.output.max(2 * run.test.answer.size());
-        self.kind.attempt(self, &run)
+        let attempt = self.kind.attempt(self, &run)?;
+        match attempt.outcome.low_limit.as_ref().filter(|_| attempt.verdict != Verdict::Accepted) {
+            Some(limit) => Err(Error::tool(format!("the program {}, but {limit}", attempt.outcome.end))),
+            None => self.best_in_any_encoding(&run, attempt),
+        }
     }
 }
 
@@ -140,6 +146,7 @@ fn program_failure(role: &str, source: &Source, job: &Job, outcome: &Outcome) ->
         _ => String::new(),
     };
     let error = Error::problem(format!("the {role} {} failed: {}{limit}", source.name, outcome.end));
+    let error = outcome.low_limit.iter().fold(error, Error::help);
     match last_lines(&outcome.stderr) {
         lines if lines.is_empty() => error,
         lines => error.note(format!("the end of its stderr:\n{lines}")),

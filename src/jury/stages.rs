@@ -176,7 +176,12 @@ impl Jury<'_> {
     pub(crate) fn reference_rejection(&self, test: &Test, output: &Blob) -> Result<Option<String>> {
         if self.kind.has_output() {
             let ruling = self.check_test(test, output)?;
-            return Ok((ruling.status() != Status::Accepted).then(|| ruling.to_string()));
+            // If the test is in another encoding than the output, only a new run can decide.
+            let may_differ =
+                matches!(self.problem.reference, Some(Reference::Program(_))) && !output.is_ascii()?;
+            if ruling.status() == Status::Accepted || !may_differ {
+                return Ok((ruling.status() != Status::Accepted).then(|| ruling.to_string()));
+            }
         }
         let Some(Reference::Program(source)) = &self.problem.reference else { return Ok(None) };
         let attempt =

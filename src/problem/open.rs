@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, foreign, native};
+use crate::cache;
 use crate::check::LargeTolerance;
 use crate::error::{Error, Result};
-use crate::files::{Folder, unpack};
+use crate::files::Folder;
 
 /// Opens a built-in problem by its name or alias, or any other problem by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
@@ -56,7 +57,7 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
         return Err(Error::tool(format!("{} is a program, not a problem", path.display()))
             .help("the problem comes first, as in: cairn judge public-sale sol.cpp"));
     } else {
-        (path.file_stem(), unpack(path)?)
+        (path.file_stem(), cache::unpacked(path)?)
     };
     let mut name = name.map_or("problem".into(), |name| name.to_string_lossy().into_owned());
     let mut inner_name = None;

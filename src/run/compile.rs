@@ -5,16 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::folder::{put, read_all};
+use super::inherited::low_limit;
 use super::language::expand;
 use super::launch::{Launch, Role};
 use super::program::Built;
 use super::staging::{Staged, stage};
 use super::{Compiled, End, Entry, Limits, Program, Runner, Source, platform};
-use crate::cache::Key;
+use crate::cache::{Key, Section};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Digest, MAX_TEXT_FILE};
-use crate::text::show_size;
+use crate::syntax::{Syntax, source_encoding, tokens};
+use crate::text::{decode_as, show_size};
 
 /// These limits apply to each process of a compiler.
 pub(super) const LIMITS: Limits =
@@ -36,6 +40,20 @@ const MACHINE_ERRORS: [&str; 10] = [
 
 /// A compiler prints this, as an internal error, when one of its tools exceeds the output limit.
 const TOO_LARGE: &str = "File size limit exceeded";
+
+fn points_into_source(messages: &str) -> bool {
+    messages.contains("src/") && !["memory", "internal compiler"].iter().any(|it| messages.contains(it))
+}
+
+/// The encoding of a source that is not in Unicode, if that can affect what the program does.
+fn encoding_of_strings(source: &Source, syntax: Option<Syntax>) -> Option<&'static Encoding> {
+    let (syntax, bytes) = (syntax?, source.content.text_bytes().ok().filter(|bytes| !bytes.is_ascii())?);
+    let encoding = Some(source_encoding(&bytes, Some(syntax))).filter(|it| it.output_encoding() != UTF_8)?;
+    tokens(&decode_as(&bytes, encoding), syntax)
+        .iter()
+        .any(|token| !token.text.is_ascii())
+        .then_some(encoding)
+}
 
 /// The files of the compiled program, or the messages of a compile error.
 type Product = Result<Vec<(String, Vec<u8>)>, String>;
@@ -62,18 +80,39 @@ impl Runner {
     /// The other files that a source is compiled with, and their names relative to it.
     pub(crate) fn companions(&self, source: &Source) -> Result<Vec<(String, Blob)>> {
         let Ok(entry) = self.entry_for(source) else { return Ok(source.extra.clone()) };
-        Ok(stage(source, &entry.language, &self.include_path)?.companions)
+        Ok(stage(source, &entry.language, &self.folders)?.companions)
     }
 
     /// A missing or broken compiler is an error. A source that does not compile is not an error.
     pub(crate) fn compile(&self, source: &Source) -> Result<Compiled> {
+        let ready = |built: Result<_, _>| {
+            built.map_or_else(Compiled::Failed, |it| Compiled::Ready(Program(Arc::new(it))))
+        };
+        let syntax = self.entry_for(source)?.language.imports;
+        let converted = self.compile_in(source, UTF_8)?;
+        let Some(saved_in) = encoding_of_strings(source, syntax) else { return Ok(ready(converted)) };
+        // In C, the size of a string depends on its encoding, as in `char digit[3] = "一"`.
+        let as_saved = (syntax == Some(Syntax::C)).then(|| self.compile_in(source, saved_in).ok()?.ok());
+        let (built, as_saved) = match (converted, as_saved.flatten()) {
+            (Err(_), Some(as_saved)) => (Ok(as_saved), None),
+            (converted, as_saved) => (converted, as_saved.map(|built| Program(Arc::new(built)))),
+        };
+        Ok(ready(built.map(|built| {
+            let digest = Digest::of_parts([built.digest.as_ref(), saved_in.name().as_bytes()]);
+            Built { digest, saved_in: Some(saved_in), as_saved, ..built }
+        })))
+    }
+
+    /// Builds a program whose strings are in `encoding`, or returns the messages of a compile error.
+    fn compile_in(&self, source: &Source, encoding: &'static Encoding) -> Result<Result<Built, String>> {
         let entry = self.entry_for(source)?;
         let (language, toolchain) = (&entry.language, entry.toolchain()?);
         self.check_secrets_are_outside(&toolchain.readable)?;
         if !language.compile.is_empty() && source.content.size() > MAX_TEXT_FILE {
-            return Ok(Compiled::Failed(format!("the source is larger than {}", show_size(MAX_TEXT_FILE))));
+            return Ok(Err(format!("the source is larger than {}", show_size(MAX_TEXT_FILE))));
         }
-        let staged = stage(source, language, &self.include_path)?;
+        let mut staged = stage(source, language, &self.folders)?;
+        staged.flags.extend((encoding != UTF_8).then(|| format!("-fexec-charset={}", encoding.name())));
         let key = build_key(entry, &staged)?;
         let known = if language.compile.is_empty() { Some(Ok(vec![])) } else { load(key) };
         let product = match known {
@@ -83,8 +122,8 @@ impl Runner {
         let compiled = match product {
             Ok(files) => files,
             Err(messages) => {
-                let messages = messages.replace(&staged.main, &source.name);
-                return Ok(Compiled::Failed(messages.replace(&format!("{}/", staged.root), "")));
+                let hint = staged.withheld.explain(&messages).map(|hint| format!("hint: {hint}\n"));
+                return Ok(Err(staged.with_users_names(&messages, &source.name) + &hint.unwrap_or_default()));
             }
         };
 
@@ -105,7 +144,7 @@ impl Runner {
             ("{class}", &staged.class),
         ];
         let settings = serde_json::to_vec(&**language).unwrap_or_default();
-        Ok(Compiled::Ready(Program(Arc::new(Built {
+        Ok(Ok(Built {
             name: source.name.clone(),
             digest: Digest::of_parts([key.digest().as_ref(), &settings]),
             code: Digest::of_parts(code),
@@ -113,8 +152,12 @@ impl Runner {
             command: expand(&language.run, &words, &[("{flags}", &language.flags)]),
             environment: toolchain.environment(language),
             readable: toolchain.readable.iter().cloned().chain([folder]).collect(),
+            encoding,
+            saved_in: None,
+            as_saved: None,
+            withheld: staged.withheld,
             _files: scratch,
-        }))))
+        }))
     }
 
     fn build(&self, entry: &Entry, staged: &Staged, key: Key) -> Result<Product> {
@@ -147,7 +190,7 @@ impl Runner {
                     )));
                 }
                 // Only an error that points into the source is cached. Others may not happen again.
-                if !messages.contains("src/") || messages.contains("memory") {
+                if !points_into_source(&messages) {
                     self.check_toolchain(entry, &messages)?;
                     return Ok(Err(messages));
                 }
@@ -166,7 +209,11 @@ impl Runner {
     fn check_toolchain(&self, entry: &Entry, messages: &str) -> Result<()> {
         let language = &entry.language;
         let Some(minimal) = &language.least_program else { return Ok(()) };
-        let staged = stage(&Source::in_memory("", Blob::new(minimal.clone().into_bytes())), language, &[])?;
+        let staged = stage(
+            &Source::in_memory("", Blob::new(minimal.clone().into_bytes())),
+            language,
+            &Default::default(),
+        )?;
         self.run_compiler(entry, &language.compile, &staged, None, LIMITS, |_| Ok(()))?.map_err(|_| {
             Error::tool(format!("the {} compiler cannot compile even an empty program", language.name))
                 .note(messages)
@@ -187,7 +234,9 @@ impl Runner {
     ) -> Result<Result<T, (End, String)>> {
         let (language, toolchain) = (&entry.language, entry.toolchain()?);
         let precompiled = precompiled.map(|folder| folder.to_string_lossy().into_owned());
-        let includes: Vec<_> = precompiled.iter().chain([&staged.root]).map(|it| format!("-I{it}")).collect();
+        // `#include __FILE__` needs the last folder.
+        let includes = precompiled.as_deref().into_iter().chain([&staged.root, "."]);
+        let includes: Vec<_> = includes.map(|folder| format!("-I{folder}")).collect();
         let words = [("{tool}", &*toolchain.tool), ("{home}", &toolchain.home), ("{main}", &staged.main)];
         let lists = [("{flags}", &*staged.flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
         let prepare = |[folder]: [PathBuf; 1]| {
@@ -208,9 +257,16 @@ impl Runner {
                 initial_bytes: staged.files.values().map(Blob::size).sum(),
             }])
         };
-        self.pool.run(None, prepare, |[launch], response| match response.outcomes[0].end {
-            End::Exited(0) => take(&launch.folder.join("out")).map(Ok),
-            end => Ok(Err((end, String::from_utf8_lossy(&response.outcomes[0].stderr).into_owned()))),
+        self.pool.run(None, prepare, |[launch], response| {
+            let outcome = &response.outcomes[0];
+            if outcome.end == End::Exited(0) {
+                return take(&launch.folder.join("out")).map(Ok);
+            }
+            let messages = String::from_utf8_lossy(&outcome.stderr).into_owned();
+            match low_limit(launch, outcome).filter(|_| !points_into_source(&messages)) {
+                Some(limit) => Err(Error::tool(format!("the compiler failed: {limit}")).note(messages)),
+                None => Ok(Err((outcome.end, messages))),
+            }
         })
     }
 }
@@ -219,6 +275,7 @@ pub(super) fn build_key(entry: &Entry, staged: &Staged) -> Result<Key> {
     let (language, toolchain) = (&entry.language, entry.toolchain()?);
     let command = (&language.compile, &staged.flags, &staged.sources, &language.environment);
     let tools = (&toolchain.version, &toolchain.stamp, &toolchain.readable);
-    let key = Key::new("programs").with(format!("{command:?} {tools:?}"));
+    let installed = entry.installed.state(toolchain, language.imports, &staged.installed);
+    let key = Key::new(Section::Programs).with(format!("{command:?} {tools:?}")).with(installed);
     staged.files.iter().try_fold(key, |key, (name, content)| Ok(key.with(name).with(content.digest()?)))
 }

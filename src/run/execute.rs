@@ -4,13 +4,17 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::folder::{inside, put};
+use super::language::expand;
 use super::launch::{Launch, Response, Role};
-use super::{End, Interaction, Job, Limits, Outcome, Program, Runner};
+use super::{End, Interaction, Job, Limits, Outcome, Program, Runner, crash, inherited::low_limit};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
 /// With a memory limit below this, an approximate peak could change a verdict.
 const LOW_MEMORY_LIMIT: u64 = 64 << 20;
+
+/// The MiB of Java's heap that are for new objects. One array must fit in the rest.
+const YOUNG_OBJECTS: u64 = 32;
 
 impl Runner {
     /// An error comes from Cairn or the machine, never from the program.
@@ -55,11 +59,11 @@ fn prepare((program, job): (&Program, &Job), folder: PathBuf, approximate_peaks:
     }
     let built = &program.0;
     // No virtual machine can start with less than 16 MiB.
-    let mebibytes = (job.limits.memory >> 20).max(16).to_string();
-    let command = built.command.iter().map(|word| word.replace("{memory}", &mebibytes));
+    let memory = (job.limits.memory >> 20).max(16);
+    let sizes = [("{memory}", &*memory.to_string()), ("{heap}", &(memory + YOUNG_OBJECTS).to_string())];
     Ok(Launch {
         role: Role::Program,
-        command: command.chain(job.arguments.iter().cloned()).collect(),
+        command: [expand(&built.command, &sizes, &[]), job.arguments.clone()].concat(),
         environment: built.environment.clone(),
         folder,
         readable: built.readable.clone(),
@@ -76,9 +80,14 @@ fn prepare((program, job): (&Program, &Job), folder: PathBuf, approximate_peaks:
 
 /// Adds what the worker does not know to its `outcome`.
 fn complete((program, job): (&Program, &Job), launch: &Launch, mut outcome: Outcome) -> Result<Outcome> {
-    let crashed = matches!(outcome.end, End::Exited(1..) | End::Signalled(_));
-    let printed = |text: &String| memchr::memmem::find(&outcome.stderr, text.as_bytes()).is_some();
-    if crashed && program.0.language.out_of_memory.as_ref().is_some_and(printed) {
+    let (language, stderr) = (&program.0.language, String::from_utf8_lossy(&outcome.stderr));
+    let crash = language.imports.and_then(|syntax| crash::read(&stderr, syntax));
+    outcome.thread_crash = crash.as_ref().filter(|it| it.in_thread).map(|it| it.error.to_owned());
+    outcome.low_limit = low_limit(launch, &outcome);
+    let is_out_of_memory = crash.is_some_and(|crash| crash.is_out_of_memory)
+        || language.out_of_memory.as_ref().is_some_and(|text| stderr.contains(text));
+    if is_out_of_memory && outcome.has_crashed() && matches!(outcome.end, End::Exited(_) | End::Signalled(_))
+    {
         outcome.end = End::MemoryLimit;
     }
     for name in &job.collect {

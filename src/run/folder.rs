@@ -20,17 +20,9 @@ pub(super) fn put(folder: &Path, name: &str, content: &Blob) -> Result<PathBuf> 
         fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
     }
     fs::File::create(&path)
-        .and_then(|mut file| copy(content, &mut file))
+        .and_then(|mut file| content.copy_to(&mut file))
         .map_err(Error::io("write", &path))?;
     Ok(path)
-}
-
-/// Copies without an intermediate buffer.
-pub(super) fn copy(content: &Blob, to: &mut fs::File) -> io::Result<()> {
-    match content.path() {
-        Some(path) => io::copy(&mut fs::File::open(path)?, to).map(drop),
-        None => io::Write::write_all(to, &content.bytes().map_err(io::Error::other)?),
-    }
 }
 
 /// The name and the content of every file at any depth. Links are skipped.

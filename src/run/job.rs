@@ -63,6 +63,22 @@ pub(crate) struct Outcome {
     pub(crate) stderr: Vec<u8>,
     #[serde(skip)]
     pub(crate) collected: BTreeMap<String, Blob>,
+    /// The uncaught exception that ended a thread other than the main one.
+    #[serde(skip)]
+    pub(crate) thread_crash: Option<String>,
+    /// A limit that Cairn inherited and that may have made the program fail, as a sentence.
+    #[serde(skip)]
+    pub(crate) low_limit: Option<String>,
+}
+
+impl Outcome {
+    pub(super) fn has_crashed(&self) -> bool {
+        matches!(self.end, End::Exited(1..) | End::Signalled(_)) || self.thread_crash.is_some()
+    }
+
+    pub(super) fn stderr_has(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.stderr, text.as_bytes()).is_some()
+    }
 }
 
 pub(super) fn no_output() -> Blob {

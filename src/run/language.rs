@@ -14,8 +14,8 @@ use crate::units::parse_memory;
 /// The language of programs that are run as they are.
 pub(super) const EXECUTABLE: &str = "executable";
 
-const PLACEHOLDERS: [&str; 9] =
-    ["tool", "home", "flags", "includes", "sources", "main", "class", "folder", "memory"];
+const PLACEHOLDERS: [&str; 10] =
+    ["tool", "home", "flags", "includes", "sources", "main", "class", "folder", "memory", "heap"];
 
 /// The values of omitted keys that do not default to an empty value.
 const DEFAULTS: &str = "version = ['--version']\ntime_factor = 1.0\nlimit_address_space = true";
@@ -32,6 +32,7 @@ pub(crate) struct Language {
     pub(super) install: Option<String>,
     pub(super) version: Vec<String>,
     pub(super) locate: Vec<String>,
+    pub(super) libraries: Vec<String>,
     pub(super) chosen_by: Vec<String>,
     pub(crate) flags: Vec<String>,
     pub(super) compile: Vec<String>,

@@ -3,9 +3,13 @@
 //! Programs are started by workers, and a worker is the `cairn` command itself, started again. So a
 //! [`Runner`] works only inside that command, and is tested through it.
 
+mod access;
 mod compile;
+mod crash;
 mod execute;
 mod folder;
+mod inherited;
+mod installed;
 mod job;
 mod language;
 mod launch;
@@ -18,18 +22,21 @@ mod single_file;
 mod source;
 mod staging;
 mod toolchain;
+mod wanted;
 #[cfg_attr(not(unix), allow(dead_code, unused_imports))]
 mod watch;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use access::Class;
+pub(crate) use inherited::limit_warnings;
 pub(crate) use job::{End, Interaction, Job, Limits, Outcome, Speaker, Stall};
 pub(crate) use language::{Language, settings_file};
 pub(crate) use launch::Confinement;
 pub(crate) use platform::{WORKER_ARGUMENT, serve};
 pub(crate) use program::{Compiled, Program};
-pub(crate) use source::Source;
+pub(crate) use source::{Source, source_text};
 pub(crate) use toolchain::Toolchain;
 
 use crate::error::{Error, Result};
@@ -50,8 +57,7 @@ pub(crate) struct Options {
 /// Compiles and runs programs, from any number of threads. It starts workers only when needed.
 pub(crate) struct Runner {
     languages: Vec<Entry>,
-    include_path: Vec<PathBuf>,
-    secret: Vec<PathBuf>,
+    folders: access::Folders,
     pool: Pool,
     approximate_peaks: bool,
     precompiled: precompile::Headers,
@@ -60,6 +66,7 @@ pub(crate) struct Runner {
 struct Entry {
     language: Arc<Language>,
     toolchain: OnceLock<Result<Toolchain>>,
+    installed: installed::Installed,
 }
 
 impl Entry {
@@ -71,11 +78,16 @@ impl Entry {
 impl Runner {
     pub(crate) fn new(options: Options) -> Result<Self> {
         let settings = language::Settings::load()?;
-        let entry = |language| Entry { language: Arc::new(language), toolchain: OnceLock::new() };
+        let entry = |language| {
+            let (toolchain, installed) = Default::default();
+            Entry { language: Arc::new(language), toolchain, installed }
+        };
         Ok(Self {
             languages: settings.languages.into_iter().map(entry).collect(),
-            include_path: [options.include_path, settings.include_path].concat(),
-            secret: options.secret,
+            folders: access::Folders {
+                include_path: [options.include_path, settings.include_path].concat(),
+                secret: options.secret,
+            },
             pool: Pool::new(options.require_confinement, options.warn),
             approximate_peaks: false,
             precompiled: precompile::Headers::default(),
@@ -140,7 +152,7 @@ impl Runner {
 
     /// Landlock has no deny rules, so it cannot protect a file inside a readable folder.
     fn check_secrets_are_outside(&self, readable: &[String]) -> Result<()> {
-        for secret in self.secret.iter().filter_map(|secret| secret.canonicalize().ok()) {
+        for secret in self.folders.secret.iter().filter_map(|secret| secret.canonicalize().ok()) {
             if let Some(folder) = readable.iter().find(|folder| secret.starts_with(folder)) {
                 let secret = secret.display();
                 return Err(Error::tool(format!("{secret} is inside {folder}, which programs may read"))

@@ -43,7 +43,7 @@ impl Runner {
         for entry in self.languages.iter().filter(|entry| !entry.language.precompile.is_empty()) {
             let would_benefit = |source: &&Source| {
                 self.entry_for(source).ok().filter(|own| std::ptr::eq(*own, entry))?;
-                let staged = stage(source, &entry.language, &self.include_path).ok()?;
+                let staged = stage(source, &entry.language, &self.folders).ok()?;
                 let key = build_key(entry, &staged).ok().filter(|key| !key.exists())?;
                 Some((prelude(&staged)?, key))
             };
@@ -66,7 +66,11 @@ impl Runner {
 
     fn precompile(&self, entry: &Entry, prelude: &Prelude) -> Result<Option<ScratchDir>> {
         let text: String = prelude.iter().map(|header| format!("#include <{header}>\n")).collect();
-        let staged = stage(&Source::in_memory("", Blob::new(text.into_bytes())), &entry.language, &[])?;
+        let staged = stage(
+            &Source::in_memory("", Blob::new(text.into_bytes())),
+            &entry.language,
+            &Default::default(),
+        )?;
         let scratch = self.pool.scratch_dir()?;
         let limits = Limits { output: 512 << 20, ..LIMITS };
         let result = self.run_compiler(entry, &entry.language.precompile, &staged, None, limits, |out| {

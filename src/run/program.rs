@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
+
+use super::access::Withheld;
 use super::language::Language;
 use super::pool::ScratchDir;
 use crate::files::Digest;
@@ -24,10 +27,14 @@ pub(super) struct Built {
     pub(super) digest: Digest,
     pub(super) code: Digest,
     pub(super) language: Arc<Language>,
-    /// All placeholders except `{memory}` are already replaced.
+    /// All placeholders except `{memory}` and `{heap}` are already replaced.
     pub(super) command: Vec<String>,
     pub(super) environment: Vec<String>,
     pub(super) readable: Vec<String>,
+    pub(super) encoding: &'static Encoding,
+    pub(super) saved_in: Option<&'static Encoding>,
+    pub(super) as_saved: Option<Program>,
+    pub(super) withheld: Withheld,
     pub(super) _files: ScratchDir,
 }
 
@@ -44,6 +51,26 @@ impl Program {
 
     pub(crate) fn language(&self) -> &str {
         &self.0.language.name
+    }
+
+    /// The encoding of its strings.
+    pub(crate) fn encoding(&self) -> &'static Encoding {
+        self.0.encoding
+    }
+
+    /// The encoding of its source, if that is not Unicode and has strings that are not ASCII.
+    pub(crate) fn saved_in(&self) -> Option<&'static Encoding> {
+        self.0.saved_in
+    }
+
+    /// A second build of the same source, whose strings have the bytes that they have in the source.
+    pub(crate) fn as_saved(&self) -> Option<&Self> {
+        self.0.as_saved.as_ref()
+    }
+
+    /// Explains an error message that is about a classmate's file, which the program did not get.
+    pub(crate) fn explain_missing_file(&self, message: &str) -> Option<String> {
+        self.0.withheld.explain(message)
     }
 
     /// `base` multiplied by the language's time factor. A run applies this factor automatically.

@@ -1,6 +1,7 @@
 //! Turns a program into one file, for judges that accept only one.
 
-use super::staging::{Staged, Wanted, normalize, stage};
+use super::staging::{Staged, normalize, stage};
+use super::wanted::{Start, Wanted};
 use super::{Runner, Source};
 use crate::error::{Error, Result};
 use crate::files::MAX_TEXT_FILE;
@@ -17,7 +18,7 @@ impl Runner {
         let language = &self.entry_for(source)?.language;
         let error = |reason: &str| Error::tool(reason).in_file(&source.name);
         let extension = language.extensions.first().ok_or_else(|| error("this is not source code"))?;
-        let staged = stage(source, language, &self.include_path)?;
+        let staged = stage(source, language, &self.folders)?;
         let mut text = String::new();
         match language.imports {
             Some(Syntax::C) if staged.sources.len() == 1 => {
@@ -72,7 +73,10 @@ fn inline(staged: &Staged, open: &[&String], supplied: &[&str], out: &mut String
 
 fn find_header<'a>(staged: &'a Staged, includer: &str, wanted: &Wanted) -> Result<Option<&'a String>> {
     let find = |folder: &str| staged.files.get_key_value(&normalize(&format!("{folder}/{}", wanted.name)));
-    match find(&format!("{includer}/..")).filter(|_| wanted.nearby).or_else(|| find(&staged.root)) {
+    match find(&format!("{includer}/.."))
+        .filter(|_| wanted.start == Start::Beside)
+        .or_else(|| find(&staged.root))
+    {
         // Any other missing header may be a system header, or be inside an `#if`.
         None if wanted.name == "testlib.h" => {
             Err(Error::tool("it needs testlib.h, which must be exported with it")

@@ -3,8 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::access::Class;
 use crate::error::Result;
 use crate::files::Blob;
+use crate::syntax::{Syntax, source_encoding};
+use crate::text::decode_as;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -19,6 +22,8 @@ pub(crate) struct Source {
     /// The real path of the package that contains it. It cannot use files outside the package,
     /// except those on the user's own include path.
     pub(crate) package: Option<PathBuf>,
+    /// It cannot use the files of the other submissions of its class.
+    pub(crate) class: Option<Class>,
     /// The name of a language, or one of its extensions. It overrides the extension of `name`.
     pub(crate) language: Option<String>,
     /// Compiler flags, which are added after those of the language.
@@ -39,6 +44,7 @@ impl Source {
             extra: vec![],
             include_path: vec![],
             package: None,
+            class: None,
             language: None,
             flags: vec![],
         }
@@ -50,6 +56,12 @@ impl Source {
         let read = self.content.open().is_ok_and(|mut content| content.read_exact(&mut start).is_ok());
         read && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | [b'#', b'!', ..])
     }
+}
+
+/// A source in UTF-8, with LF line ends.
+pub(crate) fn source_text(content: &Blob, syntax: Option<Syntax>) -> Result<String> {
+    let bytes = content.text_bytes()?;
+    Ok(decode_as(&bytes, source_encoding(&bytes, syntax)))
 }
 
 pub(super) fn extension(file_name: &str) -> Option<&str> {

@@ -4,19 +4,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::access::{Access, Folders, Rules, Withheld, is_header};
 use super::language::{EXECUTABLE, Language};
-use super::source::{Source, extension};
+use super::source::{Source, extension, source_text};
+use super::wanted::{Reader, Start, Wanted};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::syntax::imports::{Directive, directives, python_modules, rust_modules, up_to_last};
-use crate::syntax::{Syntax, java};
+use crate::syntax::{Syntax, declared_encoding, java, python};
 
 const MAX_FILES: usize = 2000;
-const HEADER_EXTENSIONS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc"];
-
-/// Another contestant's file with one of these names must not replace Python's standard module.
-const STANDARD_MODULES: &str = "array bisect cmath collections copy datetime decimal fractions functools heapq \
-    io itertools json math numbers operator os queue random re statistics string sys threading time typing";
 
 /// The files are in UTF-8 with LF line endings, and their names are relative.
 pub(super) struct Staged {
@@ -31,39 +27,87 @@ pub(super) struct Staged {
     pub(super) class: String,
     /// All the compiler flags.
     pub(super) flags: Vec<String>,
+    /// The files that it names and does not contain. They may be installed with the compiler.
+    pub(super) installed: BTreeSet<String>,
+    pub(super) withheld: Withheld,
 }
 
-/// A file that a source names.
-pub(super) struct Wanted {
-    pub(super) name: String,
-    /// Whether to search the folder of the file that names it, before the include path.
-    pub(super) nearby: bool,
-}
-
-impl Wanted {
-    pub(super) fn header(directive: &Directive) -> Option<Self> {
-        let (name, is_quoted) = directive.header()?;
-        Some(Self { name: name.to_owned(), nearby: is_quoted || name == "testlib.h" })
+impl Staged {
+    /// Replaces the names of the staged files in a compiler's messages with names that the user knows.
+    pub(super) fn with_users_names(&self, messages: &str, main: &str) -> String {
+        let (root, mut renamed, mut copied) = (format!("{}/", self.root), String::new(), 0);
+        for (at, _) in messages.match_indices(&root) {
+            let start = messages[..at].strip_suffix("./").map_or(at, str::len);
+            let name = messages[at..].split([':', '"', '\'', '`', '\n']).next().unwrap_or_default();
+            let is_inside_path =
+                messages[..start].ends_with(|it: char| it.is_alphanumeric() || "/._-".contains(it));
+            if start >= copied && !is_inside_path && self.files.contains_key(&normalize(name)) {
+                renamed += &messages[copied..start];
+                renamed += if name == self.main { main } else { &name[root.len()..] };
+                copied = at + name.len();
+            }
+        }
+        renamed + &messages[copied..]
     }
 }
 
-pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBuf]) -> Result<Staged> {
-    let mut files = BTreeMap::new();
-    let mut unread = Vec::new();
+pub(super) fn stage(source: &Source, language: &Language, folders: &Folders) -> Result<Staged> {
+    let mut found = Found::default();
+    let is_source = |name: &str| extension(name).is_some_and(|it| language.has_extension(it));
     for (name, content) in &source.extra {
-        let is_code =
-            is_header(Path::new(name)) || extension(name).is_some_and(|it| language.has_extension(it));
+        let is_code = is_header(Path::new(name)) || is_source(name);
         let content = if is_code { as_text(content, language)? } else { content.clone() };
-        files.insert(normalize(name), content);
-        unread.extend(is_code.then(|| (normalize(name), None)));
+        found.files.insert(normalize(name), content);
+        found.unread.extend(is_code.then(|| (normalize(name), None)));
     }
+    let others: Vec<String> = found.files.keys().filter(|name| is_source(name)).cloned().collect();
 
     let is_executable = language.name == EXECUTABLE;
     let content = if is_executable { source.content.clone() } else { as_text(&source.content, language)? };
     let is_java = language.imports == Some(Syntax::Java);
     let outline = if is_java { Some(java::outline(&content.text()?)) } else { None };
-    // A fixed name is safe on a command line, and lets equal sources share a build.
-    let mut stem = outline.as_ref().map_or("main".to_owned(), |outline| outline.file_stem.clone());
+    let main = main_name(source, language, outline.as_ref(), &found.files);
+    let (package, class) = outline.map(|it| (it.folder, it.main_class)).unwrap_or_default();
+    found.files.insert(main.clone(), content);
+    found.unread.push((main.clone(), source.folder.clone()));
+    let package_depth = package.matches('/').count();
+    if let Some(syntax) = language.imports {
+        let search = Search {
+            source,
+            language,
+            rules: Rules::new(source, syntax, folders),
+            include_path: [&source.include_path[..], &folders.include_path].concat(),
+            package: &package,
+        };
+        search.complete(&mut found, Reader::new(syntax, package_depth))?;
+    }
+
+    let Found { files, named, installed, withheld, .. } = found;
+    let depth = files.keys().map(|name| name.matches("../").count()).max().unwrap_or(0);
+    let root = normalize(&format!("src/{}{package}", "_/".repeat(depth.saturating_sub(package_depth))));
+    let place = |name: &String| normalize(&format!("{root}/{name}"));
+    let sources = [&main].into_iter().chain(others.iter().filter(|name| is_java || !named.contains(*name)));
+    Ok(Staged {
+        sources: sources.map(place).collect(),
+        main: place(&main),
+        companions: files.clone().into_iter().filter(|(name, _)| *name != main).collect(),
+        files: files.iter().map(|(name, content)| (place(name), content.clone())).collect(),
+        flags: [&language.flags[..], &source.flags].concat(),
+        class,
+        root,
+        installed,
+        withheld,
+    })
+}
+
+/// A fixed name is safe on a command line, and lets equal sources share a build.
+fn main_name(
+    source: &Source,
+    language: &Language,
+    outline: Option<&java::Outline>,
+    files: &BTreeMap<String, Blob>,
+) -> String {
+    let mut stem = outline.map_or("main".to_owned(), |outline| outline.file_stem.clone());
     let suffix = match (language.imports, language.extensions.first()) {
         (Some(Syntax::Java), _) => ".java".to_owned(),
         (Some(Syntax::C), _) if language.has_extension("c") => ".c".to_owned(),
@@ -71,79 +115,100 @@ pub(super) fn stage(source: &Source, language: &Language, include_path: &[PathBu
         (_, Some(own)) => format!(".{}", own.trim_start_matches('.')),
         (_, None) => extension(&source.name).map(|own| format!(".{own}")).unwrap_or_default(),
     };
-    while files.contains_key(&format!("{stem}{suffix}")) {
+    // The source may import or include another file that has this name.
+    let is_beside = |name: &str| {
+        let is_another = outline.is_none() && !Path::new(&source.name).ends_with(name);
+        is_another && source.folder.as_ref().is_some_and(|folder| folder.join(name).is_file())
+    };
+    while files.contains_key(&format!("{stem}{suffix}")) || is_beside(&format!("{stem}{suffix}")) {
         stem.push('_');
     }
-    let main = format!("{stem}{suffix}");
-    let is_source = |name: &&String| extension(name).is_some_and(|it| language.has_extension(it));
-    let others: Vec<String> = files.keys().filter(is_source).cloned().collect();
-    files.insert(main.clone(), content);
-    unread.push((main.clone(), source.folder.clone()));
+    stem + &suffix
+}
 
-    let users = include_path.iter().filter_map(|folder| folder.canonicalize().ok());
-    let allowed: Option<Vec<PathBuf>> =
-        source.package.clone().map(|package| users.chain([package]).collect());
-    let is_allowed = |path: &PathBuf| {
-        allowed.as_ref().is_none_or(|allowed| {
-            path.canonicalize().is_ok_and(|real| allowed.iter().any(|folder| real.starts_with(folder)))
-        })
-    };
-    let include_path = [&source.include_path, include_path].concat();
-    let mut named = BTreeSet::new();
-    while let (Some(imports), Some((name, folder))) = (language.imports, unread.pop()) {
-        for wanted in wanted_by(&files[&name].text()?, imports, &name, name == main) {
-            let beside = normalize(&format!("{name}/../{}", wanted.name));
-            let mut places = vec![];
-            if wanted.nearby {
-                places.push((beside, folder.as_ref(), false));
-                places.push((normalize(&wanted.name), source.folder.as_ref(), false));
-            }
-            places.extend(include_path.iter().map(|folder| (normalize(&wanted.name), Some(folder), true)));
-            for (staged_name, folder, is_library) in places {
-                if files.contains_key(&staged_name) {
-                    named.insert(staged_name);
-                    break;
-                }
-                let path = folder.map(|folder| folder.join(&wanted.name));
-                let is_library = is_library && !wanted.name.contains("..");
-                if let Some(path) =
-                    path.filter(|path| may_be_included(path, imports, is_library) && is_allowed(path))
-                {
-                    files.insert(staged_name.clone(), as_text(&Blob::file(&path)?, language)?);
-                    unread.push((staged_name, path.parent().map(Path::to_owned)));
-                    break;
+/// The names are relative to the main source.
+#[derive(Default)]
+struct Found {
+    files: BTreeMap<String, Blob>,
+    /// The files that were not yet searched for names, and their folders on the disk.
+    unread: Vec<(String, Option<PathBuf>)>,
+    /// The files that another file names.
+    named: BTreeSet<String>,
+    installed: BTreeSet<String>,
+    withheld: Withheld,
+}
+
+struct Search<'a> {
+    source: &'a Source,
+    language: &'a Language,
+    rules: Rules<'a>,
+    include_path: Vec<PathBuf>,
+    /// The folder of the main source's package, which does not have to exist on the disk.
+    package: &'a str,
+}
+
+impl Search<'_> {
+    /// Adds the files that the found files name, until there are no more.
+    fn complete(&self, found: &mut Found, mut reader: Reader) -> Result<()> {
+        while let Some((name, folder)) = found.unread.pop() {
+            for wanted in reader.wanted_by(&found.files[&name].text()?, &name, folder.as_deref()) {
+                if !self.add(found, &wanted, &name, folder.as_ref())? {
+                    found.installed.insert(wanted.name);
                 }
             }
-            if files.len() > MAX_FILES {
-                return Err(Error::tool(format!("the program needs more than {MAX_FILES} files"))
-                    .in_file(&source.name));
+            if found.files.len() > MAX_FILES {
+                let message = format!("the program needs more than {MAX_FILES} files");
+                return Err(Error::tool(message).in_file(&self.source.name));
             }
         }
+        Ok(())
     }
 
-    let depth = files.keys().map(|name| name.matches("../").count()).max().unwrap_or(0);
-    let root = format!("src{}", "/_".repeat(depth));
-    let place = |name: &String| normalize(&format!("{root}/{name}"));
-    let sources = [&main].into_iter().chain(others.iter().filter(|name| !named.contains(*name)));
-    Ok(Staged {
-        sources: sources.map(place).collect(),
-        main: place(&main),
-        companions: files.clone().into_iter().filter(|(name, _)| *name != main).collect(),
-        files: files.iter().map(|(name, content)| (place(name), content.clone())).collect(),
-        class: outline.map(|outline| outline.main_class).unwrap_or_default(),
-        flags: [&language.flags[..], &source.flags].concat(),
-        root,
-    })
+    /// Returns whether the wanted file is one of the program's own.
+    fn add(&self, found: &mut Found, wanted: &Wanted, by: &str, folder: Option<&PathBuf>) -> Result<bool> {
+        let name = normalize(&wanted.name);
+        let own_package = "../".repeat(self.package.matches('/').count()) + self.package;
+        let name = name.strip_prefix(&own_package).unwrap_or(&name);
+        let beside = normalize(&format!("{by}/../{name}"));
+        let places = [(Start::Beside, &*beside, folder), (Start::Root, name, self.source.folder.as_ref())];
+        let libraries = self.include_path.iter().map(|folder| (Start::IncludePath, name, Some(folder)));
+        for (start, staged_name, folder) in
+            places.into_iter().chain(libraries).filter(|it| it.0 >= wanted.start)
+        {
+            if found.files.contains_key(staged_name) {
+                found.named.insert(staged_name.to_owned());
+                return Ok(true);
+            }
+            let Some(path) = folder.map(|folder| folder.join(name)) else { continue };
+            match self.rules.for_file(&path, start == Start::IncludePath && !name.contains("..")) {
+                Access::Denied => {}
+                Access::Classmates => {
+                    found.withheld.0.extend(wanted.must_define.is_none().then(|| name.to_owned()))
+                }
+                Access::Allowed => {
+                    let content = as_text(&Blob::file(&path)?, self.language)?;
+                    let text = content.text()?;
+                    if wanted.must_define.as_ref().is_none_or(|names| python::defines_any(&text, names)) {
+                        found.files.insert(staged_name.to_owned(), content);
+                        found.unread.push((staged_name.to_owned(), path.parent().map(Path::to_owned)));
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
 }
 
 fn as_text(content: &Blob, language: &Language) -> Result<Blob> {
-    let mut text = content.text()?;
+    let mut text = source_text(content, language.imports)?;
     text.truncate(text.trim_end_matches('\x1a').len());
     if language.imports == Some(Syntax::Python) {
         // The text is UTF-8 now, so an encoding declared in its first two lines is removed.
-        let declares = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
         let lines = text.split_inclusive('\n').enumerate();
-        text = lines.map(|(at, line)| if at < 2 && declares(line) { "#\n" } else { line }).collect();
+        text = lines
+            .map(|(at, line)| if at < 2 && declared_encoding(line).is_some() { "#\n" } else { line })
+            .collect();
     }
     Ok(Blob::new(text.into_bytes()))
 }
@@ -158,41 +223,4 @@ pub(super) fn normalize(name: &str) -> String {
         }
     }
     parts.join("/")
-}
-
-fn is_header(path: &Path) -> bool {
-    path.extension().is_some_and(|own| HEADER_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
-
-/// This checks the target of a link, so that a link with a header's name cannot expose an answer.
-fn may_be_included(path: &Path, imports: Syntax, is_library: bool) -> bool {
-    path.canonicalize().is_ok_and(|real| {
-        real.is_file()
-            && match imports {
-                Syntax::C => is_header(&real) || (is_library && real.extension().is_none()),
-                _ => real.extension() == path.extension(),
-            }
-    })
-}
-
-/// This may return files that are not needed, such as a header inside `#if 0`.
-fn wanted_by(text: &str, imports: Syntax, name: &str, is_main: bool) -> Vec<Wanted> {
-    let nearby = |name| Wanted { name, nearby: true };
-    match imports {
-        Syntax::C => directives(up_to_last("include", text)).iter().filter_map(Wanted::header).collect(),
-        Syntax::Python => {
-            let is_standard = |top: &&str| STANDARD_MODULES.split_whitespace().any(|module| module == *top);
-            let modules = python_modules(text);
-            let own = modules.iter().filter(|parts| !parts.first().is_some_and(is_standard));
-            let paths = own.flat_map(|parts| (1..=parts.len()).map(|count| parts[..count].join("/")));
-            paths.flat_map(|path| [format!("{path}.py"), format!("{path}/__init__.py")]).map(nearby).collect()
-        }
-        Syntax::Rust => {
-            let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-            let below = if is_main || stem == "mod" { String::new() } else { format!("{stem}/") };
-            let files = |module| [format!("{below}{module}.rs"), format!("{below}{module}/mod.rs")];
-            rust_modules(text).into_iter().flat_map(files).map(nearby).collect()
-        }
-        Syntax::Java => vec![],
-    }
 }

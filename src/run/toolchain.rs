@@ -4,13 +4,15 @@
 use std::env;
 use std::ffi::OsStr;
 use std::fs;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::language::Language;
-use crate::cache::Key;
+use super::language::{Language, expand};
+use crate::cache::{Key, Section};
 use crate::error::{Error, Result};
 
 /// The readable parts of an installation. The whole prefix may be a home folder, or contain `/usr/src`.
@@ -33,6 +35,8 @@ pub(crate) struct Toolchain {
     /// This changes when the tool is replaced.
     pub(super) stamp: String,
     prefixes: Vec<PathBuf>,
+    /// The folders in which it searches for headers or modules. Some may not exist yet.
+    pub(super) libraries: Vec<PathBuf>,
     /// The real paths of everything that the tool and its programs may read.
     #[serde(skip)]
     pub(super) readable: Vec<String>,
@@ -60,8 +64,9 @@ impl Toolchain {
             Error::tool(format!("`{tool}` is not on PATH, and {name} programs need it"))
                 .help(format!("install {}", language.install.as_ref().unwrap_or(tool)))
         })?;
-        let key = Key::new("toolchains")
+        let key = Key::new(Section::Toolchains)
             .with(format!("{:?}", (&on_path, stamp(&on_path), &language.locate, &language.version)))
+            .with_list(library_arguments(language))
             .with_list(language.chosen_by.iter().map(|chooser| choice(chooser)));
         if let Some(known) =
             key.load_value().filter(|known: &Self| known.stamp == stamp(Path::new(&known.tool)))
@@ -99,6 +104,7 @@ impl Toolchain {
             tool: tool.to_string_lossy().into_owned(),
             home: home.to_string_lossy().into_owned(),
             prefixes,
+            libraries: library_folders(&tool, language),
             readable: vec![],
         })
     }
@@ -114,6 +120,18 @@ impl Toolchain {
     }
 }
 
+fn library_arguments(language: &Language) -> Vec<String> {
+    expand(&language.libraries, &[], &[("{flags}", &language.flags)])
+}
+
+/// A folder is printed alone on its line, or in quotes. If the tool fails, so will the compilation.
+fn library_folders(tool: &Path, language: &Language) -> Vec<PathBuf> {
+    let arguments = Some(library_arguments(language)).filter(|arguments| !arguments.is_empty());
+    let printed = arguments.and_then(|arguments| output_of(tool, &arguments).ok()).unwrap_or_default();
+    let paths = printed.lines().map(|line| line.split('"').nth(1).unwrap_or(line).trim());
+    paths.filter(|path| !path.contains(" -")).map(PathBuf::from).filter(|path| path.is_absolute()).collect()
+}
+
 fn search_path(name: &str) -> Option<PathBuf> {
     let is_tool = |path: &PathBuf| {
         let real = path.canonicalize().unwrap_or_default();
@@ -127,8 +145,18 @@ fn search_path(name: &str) -> Option<PathBuf> {
 }
 
 fn stamp(path: &Path) -> String {
-    let metadata = fs::metadata(path).ok().map(|it| (it.len(), it.modified().ok()));
-    format!("{:?} {metadata:?}", path.canonicalize().ok())
+    format!("{:?} {}", path.canonicalize().ok(), state_of(path))
+}
+
+/// This changes when a file is edited or replaced, and when a folder gains or loses an entry.
+pub(super) fn state_of(path: &Path) -> String {
+    let Ok(metadata) = fs::metadata(path) else { return String::new() };
+    // Installers set the time of modification to an old one, but they cannot set this time.
+    #[cfg(unix)]
+    let changed = (MetadataExt::ctime(&metadata), MetadataExt::ctime_nsec(&metadata));
+    #[cfg(not(unix))]
+    let changed = metadata.created().ok();
+    format!("{} {:?} {changed:?}", metadata.len(), metadata.modified().ok())
 }
 
 /// The state of a variable (`$NAME`) or file (`~/name`, `$NAME/name`) that selects a shim's version.

@@ -1,9 +1,9 @@
-//! Finds the headers and modules that a source names.
+//! Finds the files that a source in C, C++ or Rust names.
 
 use std::ops::Range;
 use std::path::Path;
 
-use super::scanner::{CodeToken, Syntax, TokenKind, end_of, end_of_line, tokens};
+use super::scanner::{CodeToken, Syntax, end_of, end_of_line, tokens};
 
 /// A preprocessor directive of C or C++.
 pub(crate) struct Directive<'a> {
@@ -17,8 +17,11 @@ impl<'a> Directive<'a> {
     /// The relative path that an `#include` names, and whether it is in quotes.
     pub(crate) fn header(&self) -> Option<(&'a str, bool)> {
         let (path, _) = self.argument.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
-        (self.name == "include" && Path::new(path).is_relative())
-            .then(|| (path, self.argument.starts_with('"')))
+        (self.is_include() && Path::new(path).is_relative()).then(|| (path, self.argument.starts_with('"')))
+    }
+
+    pub(crate) fn is_include(&self) -> bool {
+        matches!(self.name, "include" | "include_next" | "import")
     }
 }
 
@@ -42,31 +45,47 @@ pub(crate) fn up_to_last<'a>(keyword: &str, source: &'a str) -> &'a str {
         .map_or("", |at| &source[..end_of("\n", source, at)])
 }
 
-/// The names in `mod NAME;` items.
-pub(crate) fn rust_modules(source: &str) -> Vec<&str> {
-    let tokens = tokens(up_to_last("mod", source), Syntax::Rust);
-    let items = tokens
-        .windows(3)
-        .filter(|item| (item[0].text, item[1].kind, item[2].text) == ("mod", TokenKind::Word, ";"));
-    items.map(|item| item[1].text).collect()
+/// Every name in quotes or angle brackets in the directives of a source. This is fast and not exact: it
+/// also finds the headers that an `#include` names through a macro.
+pub(crate) fn possible_headers(source: &str) -> impl Iterator<Item = &str> {
+    let lines = source.lines().filter(|line| line.trim_start().starts_with('#'));
+    let names = lines.flat_map(|line| {
+        let in_brackets = line.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+        in_brackets.chain(line.split('"').skip(1).step_by(2))
+    });
+    names.filter(|name| !name.is_empty() && !name.contains(' ') && Path::new(name).is_relative())
 }
 
-/// The dotted names that `import` and `from` statements may load, each split into its parts.
-pub(crate) fn python_modules(source: &str) -> Vec<Vec<&str>> {
-    let (tokens, mut modules) = (tokens(up_to_last("import", source), Syntax::Python), Vec::new());
-    for statement in tokens.chunk_by(|token, next| token.text != ";" && !next.starts_line) {
-        let (package, names) = match statement.iter().position(|token| token.text == "import") {
-            Some(0) => (&[][..], &statement[1..]),
-            Some(at) if statement[0].text == "from" => (&statement[1..at], &statement[at + 1..]),
-            _ => continue,
-        };
-        for name in names.split(|token| token.text == ",") {
-            let parts = package.iter().chain(name.iter().take_while(|token| token.text != "as"));
-            modules
-                .push(parts.filter(|token| token.kind == TokenKind::Word).map(|token| token.text).collect());
+/// The files that a Rust source names, relative to its folder. `below` is the folder of its modules.
+pub(crate) fn rust_files(source: &str, below: &str) -> Vec<String> {
+    let mut tokens = tokens(source, Syntax::Rust);
+    // The file of `mod r#match;` is match.rs.
+    tokens.dedup_by(|next, last| last.text == "r" && next.text == "#");
+    tokens.retain(|token| !(token.text == "r" && source[token.end()..].starts_with('#')));
+    // Each open brace has an entry: the folder of the inline module that it opens, if any.
+    let (mut scopes, mut path, mut files) = (Vec::<Option<&str>>::new(), None, Vec::new());
+    let mut opened = None;
+    for (at, token) in tokens.iter().enumerate() {
+        let ahead = |steps: usize| tokens.get(at + steps).map_or("", |token| token.text);
+        let text = |steps: usize| tokens.get(at + steps).and_then(CodeToken::content);
+        match (token.text, ahead(1), ahead(2)) {
+            ("path", "=", _) if ahead(3) != ";" => path = text(2),
+            ("include", "!", _) => files.extend(text(3).map(str::to_owned)),
+            ("mod", name, "{") => opened = Some(path.take().unwrap_or(name)),
+            ("mod", name, ";") if scopes.len() < 16 => {
+                let inline: String = scopes.iter().flatten().map(|name| format!("{name}/")).collect();
+                match path.take() {
+                    Some(path) if inline.is_empty() => files.push(path.to_owned()),
+                    Some(path) => files.push(format!("{below}{inline}{path}")),
+                    None => files.extend([".rs", "/mod.rs"].map(|end| format!("{below}{inline}{name}{end}"))),
+                }
+            }
+            ("{", ..) => scopes.push(opened.take()),
+            ("}", ..) => drop(scopes.pop()),
+            _ => {}
         }
     }
-    modules
+    files
 }
 
 #[cfg(test)]
@@ -78,8 +97,19 @@ mod tests {
         let c = "#error don't\n#include \"a.h\" /*\n#include <b.h> */\nu8R\"x(\n#include <c>\")x\"\n # include <d/e>";
         assert!(directives(c).iter().filter_map(Directive::header).eq([("a.h", true), ("d/e", false)]));
         let rust = "/* /* */ mod a; */ fn f<'a>() { br#\"\"\\\"#; '\"'; }\npub mod b;";
-        assert_eq!(rust_modules(rust), ["b"]);
-        let python = "'''\nimport a\n'''\nimport b.c as d; from .e import (f, g) # import h";
-        assert_eq!(python_modules(python), [["b", "c"], ["e", "f"], ["e", "g"]]);
+        assert_eq!(rust_files(rust, "m/"), ["m/b.rs", "m/b/mod.rs"]);
+    }
+
+    #[test]
+    fn a_rust_module_is_found_where_the_compiler_looks_for_it() {
+        for (source, first) in [
+            ("mod a { fn f() {} mod r#type; }", "m/a/type.rs"),
+            ("#[path = \"../x.rs\"] pub mod a;", "../x.rs"),
+            ("#[path = \"d\"] mod a { #[path = r\"x.rs\"] mod b; }", "m/d/x.rs"),
+            ("fn f() { let path = \"x\"; } mod a;", "m/a.rs"),
+            ("include!(\"x.rs\");", "x.rs"),
+        ] {
+            assert_eq!(rust_files(source, "m/")[0], first, "{source}");
+        }
     }
 }

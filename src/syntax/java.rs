@@ -1,22 +1,57 @@
-//! Finds the file name that a Java source must have, and its main class.
+//! Finds the file name that a Java source must have, its main class, and the classes that it may use.
 
-use super::scanner::{Syntax, TokenKind, tokens};
+use std::collections::BTreeSet;
+
+use super::scanner::{CodeToken, Syntax, TokenKind, tokens};
 
 pub(crate) struct Outline {
     /// The name that the compiler requires for the file, without `.java`.
     pub(crate) file_stem: String,
     /// The name includes the package, as the `java` command requires.
     pub(crate) main_class: String,
+    /// The folder of its package, such as `a/b/`.
+    pub(crate) folder: String,
+}
+
+const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
+
+fn package_folder(tokens: &[CodeToken]) -> String {
+    let declaration = tokens.split_first().filter(|(first, _)| first.text == "package");
+    let parts = declaration.map_or(&[][..], |(_, rest)| rest).iter().take_while(|token| token.text != ";");
+    parts.filter(|token| token.kind == TokenKind::Word).map(|token| format!("{}/", token.text)).collect()
+}
+
+/// The files that may contain a class that the source uses, relative to the folder of the unnamed package.
+pub(crate) fn possible_files(source: &str) -> BTreeSet<String> {
+    let tokens = tokens(source, Syntax::Java);
+    let own = tokens.windows(2).filter_map(|pair| match (pair[0].text, pair[1].text) {
+        (keyword, name) if TYPE_KEYWORDS.contains(&keyword) => Some(name),
+        (name, "=") => Some(name),
+        _ => None,
+    });
+    let own: BTreeSet<_> = own.collect();
+    let (mut folders, mut names, mut files) =
+        (vec![package_folder(&tokens)], BTreeSet::new(), BTreeSet::new());
+    let dotted_names = tokens.chunk_by(|token, next| token.text == "." || next.text == ".");
+    for dotted in dotted_names.filter(|it| it[0].kind == TokenKind::Word && !own.contains(it[0].text)) {
+        let parts: Vec<_> = dotted.iter().step_by(2).take(16).map(|token| token.text).collect();
+        names.insert(parts[0]);
+        match parts.split_last() {
+            _ if ["java", "javax"].contains(&parts[0]) => {}
+            Some((&"*", package)) if folders.len() < 16 => folders.push(package.join("/") + "/"),
+            _ => {}
+        }
+        files.extend((2..=parts.len()).map(|count| parts[..count].join("/") + ".java"));
+    }
+    files.extend(
+        folders.iter().flat_map(|folder| names.iter().map(move |name| format!("{folder}{name}.java"))),
+    );
+    files
 }
 
 pub(crate) fn outline(source: &str) -> Outline {
     let tokens = tokens(source, Syntax::Java);
-    let package = match tokens.split_first() {
-        Some((first, rest)) if first.text == "package" => {
-            rest.iter().map(|token| token.text).take_while(|&text| text != ";").chain(["."]).collect()
-        }
-        _ => String::new(),
-    };
+    let folder = package_folder(&tokens);
     // Each open brace has an entry: the name of the type that it opens, if any.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public, mut public_type, mut mains) = (None, false, None, Vec::new());
@@ -25,7 +60,7 @@ pub(crate) fn outline(source: &str) -> Outline {
         let has_name = tokens.get(at + 1).is_some_and(|next| next.kind == TokenKind::Word);
         match token.text {
             "public" if scopes.is_empty() => is_public = true,
-            "class" | "interface" | "enum" | "record" if has_name => {
+            keyword if has_name && TYPE_KEYWORDS.contains(&keyword) => {
                 declared = Some(ahead(1));
                 if std::mem::take(&mut is_public) {
                     public_type = public_type.or(declared);
@@ -45,7 +80,7 @@ pub(crate) fn outline(source: &str) -> Outline {
     let file_stem = public_type.unwrap_or("Main");
     let best = mains.iter().min_by_key(|(takes_strings, class)| (!takes_strings, class != file_stem));
     let main_class = best.map_or(file_stem, |(_, class)| class);
-    Outline { file_stem: file_stem.to_owned(), main_class: format!("{package}{main_class}") }
+    Outline { file_stem: file_stem.to_owned(), main_class: folder.replace('/', ".") + main_class, folder }
 }
 
 #[cfg(test)]

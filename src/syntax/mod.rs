@@ -2,8 +2,11 @@
 //!
 //! It accepts any text in linear time. There is no parser: the compiler reports the errors.
 
+mod encoding;
 pub(crate) mod imports;
 pub(crate) mod java;
+pub(crate) mod python;
 mod scanner;
 
+pub(crate) use encoding::{declared_encoding, source_encoding};
 pub(crate) use scanner::{CodeToken, Syntax, TokenKind, tokens};

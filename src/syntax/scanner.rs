@@ -34,7 +34,14 @@ pub(crate) struct CodeToken<'a> {
     pub(crate) in_directive: bool,
 }
 
-impl CodeToken<'_> {
+impl<'a> CodeToken<'a> {
+    /// The text between the quotes of a string. Escape sequences are not replaced.
+    pub(super) fn content(&self) -> Option<&'a str> {
+        let quotes = ['"', '\''];
+        let (_, rest) = self.text.split_once(quotes).filter(|_| self.kind == TokenKind::Text)?;
+        Some(rest.trim_end_matches('#').trim_matches(quotes))
+    }
+
     pub(crate) fn end(&self) -> usize {
         self.start + self.text.len()
     }

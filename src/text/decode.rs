@@ -12,7 +12,11 @@ const SAMPLE_SIZE: usize = 16 << 10;
 
 /// Decodes a file that a person wrote. A CR without LF ends a line only in a file that has no LF.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let text = encoding_of(bytes).decode(bytes).0;
+    decode_as(bytes, encoding_of(bytes))
+}
+
+pub(crate) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let text = encoding.decode(bytes).0;
     text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n")
 }
 

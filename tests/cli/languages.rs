@@ -46,29 +46,6 @@ fn sources_run_with_any_name_encoding_and_line_endings() {
 }
 
 #[test]
-fn the_cache_tracks_headers_avoids_recompiling_and_may_be_damaged() {
-    if !have(&["gcc"]) {
-        return;
-    }
-    let desk = Desk::new();
-    desk.write("p/a.c", fixture!("code_from_header.c"));
-    let run =
-        |cache| Ran::of(desk.command(CAIRN).env("CAIRN_CACHE", desk.path(cache)).args(["run", "p/a.c"]), "");
-    let entries = || fs::read_dir(desk.path("cache/programs")).unwrap().map(|entry| entry.unwrap().path());
-    let times = || entries().map(|path| path.metadata().unwrap().modified().unwrap()).collect::<Vec<_>>();
-    for code in [3, 4] {
-        desk.write("n.h", fixture!("code.h").replace("CODE", &code.to_string()));
-        run("cache").says(&format!("code {code}"));
-    }
-    let before = times();
-    run("cache").says("code 4");
-    assert_eq!(times(), before);
-    entries().for_each(|path| fs::write(&path, &fs::read(&path).unwrap()[..999]).unwrap());
-    run("cache").says("code 4");
-    run("n.h/unwritable").says("code 4");
-}
-
-#[test]
 fn settings_change_a_language_and_a_bad_setting_is_not_a_compile_error() {
     if !have(&["gcc"]) {
         return;
@@ -99,37 +76,20 @@ fn testlib_is_found_on_the_include_path() {
     assert_eq!(ran.exits(0).stdout, "7\n");
 }
 
-/// A folder `p` with one test, whose answer is 7.
-fn seven() -> Desk {
-    let desk = Desk::new();
-    desk.write("p/1.in", "\n").write("p/1.ans", "7\n");
-    desk
-}
-
-fn verdicts(ran: &Ran) -> Vec<String> {
-    let report = ran.json();
-    report["submissions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["verdict"].as_str().unwrap().to_owned())
-        .collect()
-}
-
 #[test]
 #[cfg(target_os = "linux")]
 fn a_time_factor_extends_the_limit_of_its_own_language() {
     if !have(&["gcc"]) {
         return;
     }
-    let (desk, source) = (seven(), fixture!("slow_seven.c"));
+    let (desk, source) = (Desk::seven(), fixture!("slow_seven.c"));
     desk.write("a.c", source).write("b.slow", source).write("burn.h", include_str!("../fixtures/run/burn.h"));
     desk.write(
         "settings.toml",
         "[languages.slow]\nlike = 'c'\nextensions = ['slow']\ntime_factor = 5\nflags = ['-xc']",
     );
     let ran = desk.cairn(&["judge", "p", "a.c", "b.slow", "--time-limit=200ms", "--json"]);
-    assert_eq!(verdicts(&ran), ["TLE", "AC"]);
+    assert_eq!(ran.verdicts(), ["TLE", "AC"]);
 }
 
 #[test]
@@ -137,7 +97,7 @@ fn a_compile_bomb_is_a_compile_error_and_leaves_nothing_behind() {
     if !have(&["gcc"]) {
         return;
     }
-    let desk = seven();
+    let desk = Desk::seven();
     desk.write("object.c", fixture!("huge_object.c"));
     desk.write("words.c", fixture!("long_error.c").replace("MESSAGE", &"x".repeat(999)).repeat(300));
     fs::create_dir(desk.path("tmp")).unwrap();
@@ -145,7 +105,7 @@ fn a_compile_bomb_is_a_compile_error_and_leaves_nothing_behind() {
     command.env("TMPDIR", desk.path("tmp")).env("CAIRN_CACHE", desk.path("cache"));
     let ran = Ran::of(command.args(["judge", "p", "object.c", "words.c", "--json"]), "");
     let ran = ran.exits(1).says("larger than 128 MiB");
-    assert_eq!(verdicts(&ran), ["CE", "CE"]);
+    assert_eq!(ran.verdicts(), ["CE", "CE"]);
     assert!(ran.stdout.len() < 100_000, "the compiler's messages must be truncated");
     assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
     let cached = crate::build::snapshot(&desk.path("cache"));
@@ -157,7 +117,7 @@ fn a_precompiled_header_changes_no_verdict() {
     if !have(&["g++"]) {
         return;
     }
-    let desk = seven();
+    let desk = Desk::seven();
     let sources = [
         fixture!("precompiled/correct.cpp"),
         fixture!("precompiled/wrong.cpp"),
@@ -174,6 +134,6 @@ fn a_precompiled_header_changes_no_verdict() {
         desk.write("settings.toml", format!("[languages.cpp]\nflags = ['-Werror=invalid-pch']\n{setting}"));
         let mut command = desk.command(CAIRN);
         command.env("CAIRN_CACHE", desk.path(detector)).args(["judge", "p", "class", "--json"]);
-        assert_eq!(verdicts(&Ran::of(&mut command, "")), ["AC", "WA", "RE", "CE", "AC", detector]);
+        assert_eq!(Ran::of(&mut command, "").verdicts(), ["AC", "WA", "RE", "CE", "AC", detector]);
     }
 }

@@ -1,10 +1,12 @@
 //! Tests through the binaries, in one executable so that they link once.
 
 mod build;
+mod cache;
 mod checker;
 mod checker_peers;
 mod confinement;
 mod diff;
+mod encodings;
 mod export;
 mod export_judges;
 mod export_peers;
@@ -20,6 +22,7 @@ mod languages;
 mod limits;
 mod manual;
 mod overwriting;
+mod own_files;
 mod packages_hydro;
 mod packages_icpc;
 mod packages_plain;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{CAIRN, Desk, have};
+use crate::support::{CAIRN, Desk, Ran, have};
 
 macro_rules! fixture {
     ($name:literal) => {
@@ -57,7 +57,7 @@ fn threads_share_the_time_limit_and_their_number_is_limited() {
     };
     assert_eq!(threads("4", "small", "burn")["end"], "cpu_limit");
     // By default each thread reserves a stack as large as the memory limit.
-    for got in [threads("4", "default", "nap"), threads("400", "small", "nap")] {
+    for got in [threads("512", "default", "nap"), threads("400", "small", "nap")] {
         assert!(got["exit_code"] == 0, "{got}");
     }
     let got = threads("600", "small", "pause");
@@ -78,6 +78,76 @@ fn a_program_may_use_nearly_all_its_time_and_reserve_more_than_its_memory() {
             .cairn(&["run", "a.c", "--time-limit=1s", "--memory-limit=64"])
             .exits(0);
     }
+}
+
+#[test]
+fn memory_and_disk_space_count_however_they_are_held() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    for (way, end) in [
+        ("shared", "memory_limit"),
+        ("deleted", "output_limit"),
+        ("mapped", "output_limit"),
+        ("tmpfile", "output_limit"),
+    ] {
+        let hold = |blocks| {
+            let flags = ["--memory-limit=64", "--output-limit=8", "--", way, blocks];
+            outcome(&Desk::new(), "a.c", fixture!("hold.c"), &flags)
+        };
+        assert_eq!(hold("2")["exit_code"], 0, "{way}");
+        assert_eq!(hold("12")["end"], end, "{way}");
+    }
+}
+
+#[test]
+fn ordinary_ways_to_use_the_limits_are_not_failures() {
+    if !have(&["python3", "javac"]) {
+        return;
+    }
+    let desk = Desk::seven();
+    desk.write("c/a.java", fixture!("large_array.java")).write("c/b.py", fixture!("asks_for_limits.py"));
+    desk.write("c/c.py", "import tempfile\ntempfile.TemporaryFile().write(b'1')\nprint(7)");
+    desk.write("c/d.py", "{}['MemoryError']").write("c/e.py", "[0] * 10**12");
+    let ran = desk.cairn(&["judge", "p", "c", "--memory-limit=256", "--time-limit=5s", "--json"]);
+    assert_eq!(ran.verdicts(), ["AC", "AC", "AC", "RE", "MLE"]);
+}
+
+#[test]
+fn an_uncaught_error_in_a_thread_is_named() {
+    if !have(&["python3", "javac"]) {
+        return;
+    }
+    let java = "class A { public static void main(String[] a) { new Thread(() -> a[0] = null).start(); } }";
+    for (name, source, error) in [
+        ("a.py", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()", "ZeroDivisionError"),
+        ("a.java", java, "java.lang.ArrayIndexOutOfBounds"),
+    ] {
+        let ran = Desk::seven().write(name, source).cairn(&["judge", "p", name]);
+        ran.exits(1).says(&format!("a thread ended with an uncaught error: {error}"));
+    }
+}
+
+#[test]
+fn a_low_limit_of_the_shell_is_never_the_contestants_fault() {
+    if !have(&["gcc", "javac"]) {
+        return;
+    }
+    let desk = Desk::seven();
+    desk.write("deep.c", fixture!("deep_recursion.c")).write("a.java", fixture!("large_array.java"));
+    desk.write("wrong.c", "int main() {}");
+    let under = |limit: &str, arguments: &[&str]| {
+        let script = format!("ulimit {limit} && exec \"$0\" \"$@\"");
+        Ran::of(desk.command("sh").args(["-c", &script, CAIRN]).args(arguments), "")
+    };
+    for (limit, source) in [("-s 8192", "deep.c"), ("-v 2000000", "a.java")] {
+        let words = format!("`ulimit {}` limits", &limit[..2]);
+        let ran = under(limit, &["judge", "p", source, "wrong.c", "--json"]).says(&words);
+        assert_eq!(ran.verdicts(), ["JE", "WA"]);
+        under(limit, &["doctor"]).says(&words);
+    }
+    // Cairn raises a soft limit.
+    under("-S -s 8192", &["run", "deep.c"]).exits(0);
 }
 
 #[test]

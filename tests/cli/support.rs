@@ -48,6 +48,13 @@ impl Desk {
         Self(TempDir::new().unwrap())
     }
 
+    /// It has a problem `p` with one test, whose answer is 7.
+    pub(crate) fn seven() -> Self {
+        let desk = Self::new();
+        desk.write("p/1.in", "\n").write("p/1.ans", "7\n");
+        desk
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -120,6 +127,13 @@ impl Ran {
     #[track_caller]
     pub(crate) fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:?}"))
+    }
+
+    /// The verdict of each submission in a JSON report.
+    #[track_caller]
+    pub(crate) fn verdicts(&self) -> Vec<String> {
+        let verdict = |judged: &serde_json::Value| judged["verdict"].as_str().unwrap().to_owned();
+        self.json()["submissions"].as_array().unwrap().iter().map(verdict).collect()
     }
 }
 

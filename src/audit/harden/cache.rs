@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{MutantResult, MutantState, Options, SearchProgress};
-use crate::cache::Key;
+use crate::cache::{Key, Section};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::jury::{Jury, Stage, Test};
@@ -31,7 +31,7 @@ enum Entry {
 
 impl MutantCache {
     pub(super) fn new(jury: &Jury, tests: &[Test], options: &Options) -> Result<Self> {
-        let key = Key::new("mutants");
+        let key = Key::new(Section::Mutants);
         let inputs =
             jury.fingerprint(Stage::Generate, key)?.with(options.seed).with(options.inputs.to_string());
         let tests = tests.iter().map(|test| Ok(test.digest()?.to_string())).collect::<Result<Vec<_>>>()?;

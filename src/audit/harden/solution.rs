@@ -10,7 +10,7 @@ use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::parallel;
 use crate::problem::Reference;
-use crate::run::{Program, Source};
+use crate::run::{Program, Source, source_text};
 use crate::verdict::Verdict;
 
 pub(super) struct Solution {
@@ -57,7 +57,8 @@ pub(super) fn solutions(
 
 impl Solution {
     fn new(jury: &Jury, tests: &[Test], seed: &str, source: &Source, language: Syntax) -> Result<Self> {
-        let (program, text) = (jury.program("accepted solution", source)?, source.content.text()?);
+        let (program, text) =
+            (jury.program("accepted solution", source)?, source_text(&source.content, Some(language))?);
         let mutations = mutations(&text, language);
         let words = [source.name.clone()].into_iter().chain(jury.problem.seed_flag(seed));
         let stress_command = jury.problem.command_with("stress", words);

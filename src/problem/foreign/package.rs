@@ -1,6 +1,6 @@
 //! Gives a reader the files of a package. It never reads outside the package, and converts line ends to LF.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
-use crate::files::{Blob, Folder, inner_name, unpacked_folder, write_atomically};
+use crate::files::{Blob, Folder, Keeper, inner_name};
 use crate::problem::{
     Checker, DEFAULT_LIMITS, Group, JuryProgram, Overrides, Problem, Registry, Statement, find_group, program,
 };
@@ -19,8 +19,6 @@ use crate::text::{show_size, show_time};
 /// The limits of a package that has none. They are high, so that no correct solution is rejected.
 const LARGE_TIME: Duration = Duration::from_secs(10);
 pub(super) const LARGE_MEMORY: u64 = 2 << 30;
-/// When the converted test data exceeds this size, the rest is stored on disk.
-const MEMORY_BUDGET: u64 = 128 << 20;
 
 pub(crate) struct Package<'a> {
     name: &'a str,
@@ -32,7 +30,7 @@ pub(crate) struct Package<'a> {
     root: PathBuf,
     names: IndexSet<String>,
     pub(super) warnings: RefCell<IndexSet<String>>,
-    converted: Cell<u64>,
+    converted: Keeper,
 }
 
 impl<'a> Package<'a> {
@@ -89,15 +87,7 @@ impl<'a> Package<'a> {
     /// strict validator could fail on them. Any other file is not changed.
     pub(super) fn data(&self, path: &str) -> Result<Blob> {
         let content = self.file(path)?;
-        let Some(plain) = content.normalized()? else { return Ok(content) };
-        self.converted.set(self.converted.get() + plain.size());
-        if self.converted.get() > MEMORY_BUDGET {
-            let path = unpacked_folder().join("converted").join(plain.digest()?.to_string());
-            if write_atomically(&path, &plain.bytes()?).is_ok() {
-                return Blob::file(path);
-            }
-        }
-        Ok(plain)
+        Ok(content.normalized()?.map_or(content, |plain| plain.kept_by(&self.converted)))
     }
 
     /// A program: a file, or a folder of them.

@@ -6,7 +6,7 @@
 mod system;
 
 pub(crate) use system::serve;
-pub(super) use system::{Worker, mark_executable};
+pub(super) use system::{Worker, low_limits, mark_executable};
 
 /// The `cairn` command runs as a worker when this is its first argument.
 pub(crate) const WORKER_ARGUMENT: &str = "--serve-as-worker";

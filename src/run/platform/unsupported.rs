@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::run::launch::{Greeting, Launch, Response};
+use crate::run::launch::{Greeting, Launch, LowLimit, Response};
 
 /// No value of this type exists.
 #[derive(Debug)]
@@ -29,6 +29,10 @@ impl Worker {
 
 pub(crate) fn serve() -> ExitCode {
     ExitCode::FAILURE
+}
+
+pub(in crate::run) fn low_limits(_: &Launch) -> Vec<LowLimit> {
+    Vec::new()
 }
 
 pub(crate) fn mark_executable(_: &Path) -> io::Result<()> {

@@ -19,6 +19,8 @@ use super::launch::Response;
 /// How often a running program is measured. Its exit is noticed immediately.
 pub(super) const TICK: Duration = Duration::from_millis(10);
 
+pub(super) const MAX_THREADS: u64 = 512;
+
 /// A running program. No method blocks.
 pub(super) trait Process {
     /// Returns nothing if the system cannot measure the process.
@@ -47,6 +49,8 @@ pub(super) enum Stream {
 pub(super) struct Usage {
     pub(super) cpu: Duration,
     pub(super) memory: u64,
+    /// The size of the files that it has deleted but still holds.
+    pub(super) deleted_files: u64,
     pub(super) threads: u64,
     /// No thread is running, or waiting for a core or a disk.
     pub(super) asleep: bool,

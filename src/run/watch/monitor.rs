@@ -6,12 +6,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::transcript::Excerpt;
-use super::{Process, ProcessExit, Stream, TICK, if_ready};
+use super::{MAX_THREADS, Process, ProcessExit, Stream, TICK, if_ready};
 use crate::run::job::{End, Outcome, no_output};
 use crate::run::launch::{Launch, Role};
 use crate::text::show_time;
 
-const MAX_THREADS: u64 = 512;
 const MAX_FILES: u64 = 10_000;
 
 /// The working folder may contain its initial files, twice the output limit, and this much more.
@@ -91,11 +90,11 @@ impl<P: Process> Monitor<P> {
             self.stop(End::CpuLimit)?;
         } else if self.memory > limits.memory {
             self.stop(End::MemoryLimit)?;
-        } else if sample.threads > MAX_THREADS && self.stopped_for.is_none() {
+        } else if sample.threads > MAX_THREADS + 1 && self.stopped_for.is_none() {
             self.stderr
                 .add(format!("\n[stopped because it has more than {MAX_THREADS} threads]\n").as_bytes());
             self.stop(End::MemoryLimit)?;
-        } else if self.output_is_too_large()? || self.folder_is_too_large() {
+        } else if self.output_is_too_large()? || self.folder_is_too_large(sample.deleted_files) {
             self.stop(End::OutputLimit)?;
         }
         // A compiler is never idle, because it sleeps while its child processes work.
@@ -119,8 +118,8 @@ impl<P: Process> Monitor<P> {
         self.output.as_ref().map_or(Ok(false), |file| Ok(file.metadata()?.len() > self.launch.limits.output))
     }
 
-    fn folder_is_too_large(&self) -> bool {
-        let (mut files, mut bytes) = (0, 0);
+    fn folder_is_too_large(&self, deleted_files: u64) -> bool {
+        let (mut files, mut bytes) = (0, deleted_files);
         measure_folder(&self.launch.folder, &mut files, &mut bytes);
         let allowed = self.launch.limits.output.saturating_mul(2);
         files > MAX_FILES || bytes > allowed.saturating_add(self.launch.initial_bytes + EXTRA_DISK_SPACE)
@@ -139,7 +138,7 @@ impl<P: Process> Monitor<P> {
             (self.launch.limits, self.cpu.max(exit.cpu), self.memory.max(exit.memory));
         let end = match (self.stopped_for, exit.status) {
             _ if memory > limits.memory => End::MemoryLimit,
-            _ if self.output_is_too_large()? => End::OutputLimit,
+            _ if self.output_is_too_large()? || self.folder_is_too_large(0) => End::OutputLimit,
             (Some(End::OutputLimit), _) | (_, End::OutputLimit) => End::OutputLimit,
             _ if cpu > limits.time => End::CpuLimit,
             (Some(reason), _) => reason,
@@ -148,8 +147,9 @@ impl<P: Process> Monitor<P> {
             }
             (None, status) => status,
         };
-        let (stdout, stderr, collected) = (no_output(), self.stderr.into_bytes(), Default::default());
-        Ok(Outcome { end, cpu, wall: exit.wall, memory, stdout, stderr, collected })
+        let (wall, stdout, stderr) = (exit.wall, no_output(), self.stderr.into_bytes());
+        let (collected, thread_crash, low_limit) = Default::default();
+        Ok(Outcome { end, cpu, wall, memory, stdout, stderr, collected, thread_crash, low_limit })
     }
 }
 

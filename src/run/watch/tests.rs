@@ -80,8 +80,16 @@ fn memory_overrides_output_which_overrides_time_which_overrides_the_exit_status(
         // The machine killed it. That is an error, not a verdict.
         (0, 0, 1, Some(KILLED), None),
     ] {
-        let mut watch =
-            start(1, Usage { cpu: Duration::from_millis(milliseconds), memory, threads, asleep: true });
+        let mut watch = start(
+            1,
+            Usage {
+                cpu: Duration::from_millis(milliseconds),
+                memory,
+                deleted_files: 0,
+                threads,
+                asleep: true,
+            },
+        );
         watch.monitors[0].process.status = status;
         watch.simulate(4);
         let response = watch.finish(|status| status == KILLED).ok();

@@ -8,8 +8,8 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{self, Resource, Rlimit};
 
-use super::{IGNORED_SIGNALS, checked, set_signal};
-use crate::run::launch::{Launch, Role};
+use super::{IGNORED_SIGNALS, checked, rlimits, set_signal};
+use crate::run::launch::Launch;
 
 pub(super) struct Exec<'a> {
     command: Strings,
@@ -36,35 +36,13 @@ impl Strings {
 
 impl<'a> Exec<'a> {
     pub(super) fn new(launch: &Launch, streams: [BorrowedFd<'a>; 3]) -> io::Result<Self> {
-        let limits = launch.limits;
-        // The memory limit applies to resident memory. The limit on address space is only a safety
-        // net. It is high because the stack of each thread is as large as the main stack.
-        let (stack, address_space) = match launch.role {
-            Role::Program => (limits.memory, limits.memory.saturating_mul(32).saturating_add(16 << 30)),
-            Role::Compiler => (64 << 20, limits.memory * 2),
-        };
-        let mut wanted = vec![
-            (Resource::Stack, stack),
-            // This is a safety net too, because it counts whole seconds and can fire early.
-            (Resource::Cpu, limits.time.as_secs() + 4),
-            (Resource::Fsize, limits.output.saturating_add(1).min(i64::MAX as u64)),
-            (Resource::Nofile, 256),
-            (Resource::Core, 0),
-        ];
-        if launch.limit_address_space && cfg!(target_os = "linux") {
-            wanted.push((Resource::As, address_space));
-        }
-        let clamp = |(resource, wanted): (_, u64)| {
-            let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            (resource, Rlimit { current: limit, maximum: limit })
-        };
         let folders = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", launch.folder.display()));
         Ok(Self {
             command: Strings::new(&launch.command)?,
             environment: Strings::new(launch.environment.iter().chain(&folders))?,
             folder: CString::new(launch.folder.as_os_str().as_bytes())?,
             streams,
-            limits: wanted.into_iter().map(clamp).collect(),
+            limits: rlimits::for_launch(launch),
         })
     }
 

@@ -9,6 +9,7 @@ mod interrupt;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod kernel;
 mod process;
+mod rlimits;
 mod serve;
 mod wire;
 mod worker;
@@ -17,6 +18,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::{fs, io};
 
+pub(in crate::run) use rlimits::low_limits;
 pub(crate) use serve::serve;
 pub(crate) use worker::Worker;
 

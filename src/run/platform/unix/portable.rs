@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
@@ -43,6 +44,14 @@ impl Sandbox {
         Err(io::Error::from_raw_os_error(i32::from_ne_bytes(code)))
     }
 
+    pub(super) fn listener(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+
+    pub(super) fn answer_call<'a>(&self, _: impl Iterator<Item = &'a mut Meter>) -> io::Result<()> {
+        Ok(())
+    }
+
     /// A process that has left its group cannot be found on these systems.
     pub(super) fn kill_leftover_processes(&self) -> io::Result<()> {
         Ok(())
@@ -66,8 +75,20 @@ pub(super) fn seal(_: &File) -> io::Result<()> {
     Ok(())
 }
 
+pub(super) struct Meter(Pid);
+
+impl Meter {
+    pub(super) fn new(id: Pid, _: &Launch) -> Self {
+        Self(id)
+    }
+
+    pub(super) fn sample(&self) -> Option<Usage> {
+        sample(self.0)
+    }
+}
+
 #[cfg(target_os = "macos")]
-pub(super) fn sample(id: Pid) -> Option<Usage> {
+fn sample(id: Pid) -> Option<Usage> {
     unsafe extern "C" {
         fn mach_timebase_info(fraction: *mut [u32; 2]) -> i32;
     }
@@ -83,12 +104,13 @@ pub(super) fn sample(id: Pid) -> Option<Usage> {
     Some(Usage {
         cpu: std::time::Duration::from_nanos(nanoseconds),
         memory: task.pti_resident_size,
+        deleted_files: 0,
         threads: task.pti_threadnum as u64,
         asleep: task.pti_numrunning == 0,
     })
 }
 
 #[cfg(not(target_os = "macos"))]
-pub(super) fn sample(_: Pid) -> Option<Usage> {
+fn sample(_: Pid) -> Option<Usage> {
     None
 }

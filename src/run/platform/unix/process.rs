@@ -9,7 +9,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_proc
 
 use super::checked;
 use super::exec::Exec;
-use super::kernel::{self, Sandbox};
+use super::kernel::{Meter, Sandbox};
 use crate::run::job::End;
 use crate::run::launch::{Launch, Role};
 use crate::run::watch::{Process, ProcessExit, Stream, TICK, Usage};
@@ -18,6 +18,7 @@ use crate::run::watch::{Process, ProcessExit, Stream, TICK, Usage};
 pub(super) struct ProcessGroup {
     /// This is `None` once the leader is reaped, because another process may then get its id.
     leader: Option<Pid>,
+    pub(super) meter: Option<Meter>,
     started: Instant,
     pub(super) stdin: Option<PipeWriter>,
     /// A copy of the program's end. It prevents a broken pipe, and shows how much is unread.
@@ -35,9 +36,9 @@ impl ProcessGroup {
         files: Option<&[OwnedFd; 2]>,
     ) -> io::Result<Self> {
         let (stderr, programs_stderr) = output_pipe()?;
-        let (leader, stdin, programs_stdin, stdout) = Default::default();
-        let mut group =
-            Self { leader, started: Instant::now(), stdin, programs_stdin, stdout, stderr: Some(stderr) };
+        let (leader, meter, stdin, programs_stdin, stdout) = Default::default();
+        let (started, stderr) = (Instant::now(), Some(stderr));
+        let mut group = Self { leader, meter, started, stdin, programs_stdin, stdout, stderr };
         let [stdin, stdout] = match files {
             Some(files) => files,
             None => &group.create_pipes()?,
@@ -48,7 +49,7 @@ impl ProcessGroup {
         while group.leader.is_none() {
             (attempts, group.started) = (attempts + 1, Instant::now());
             match sandbox.spawn(&exec, launch) {
-                Ok(id) => group.leader = Some(id),
+                Ok(id) => (group.leader, group.meter) = (Some(id), Some(Meter::new(id, launch))),
                 // Another process that Cairn is starting may have the new file open for a moment.
                 Err(cause) if cause.raw_os_error() == Some(libc::ETXTBSY) && attempts < 500 => {
                     std::thread::sleep(TICK)
@@ -77,7 +78,7 @@ fn output_pipe() -> io::Result<(PipeReader, OwnedFd)> {
 
 impl Process for ProcessGroup {
     fn sample(&self) -> Option<Usage> {
-        kernel::sample(self.leader?)
+        self.meter.as_ref()?.sample()
     }
 
     fn kill(&mut self) -> io::Result<()> {
@@ -98,7 +99,7 @@ impl Process for ProcessGroup {
         };
         let wall = self.started.elapsed();
         self.kill()?;
-        self.leader = None;
+        (self.leader, self.meter) = (None, None);
         // SAFETY: the struct contains only numbers.
         let mut usage = unsafe { std::mem::zeroed::<libc::rusage>() };
         // SAFETY: a null status is allowed, and the other pointer is to a live local.

@@ -147,6 +147,8 @@ impl Server<'_> {
             events.extend(reader.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             events.extend(writer.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
         }
+        let listener_events = events.len()..;
+        events.extend(self.sandbox.listener().map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN)));
         // If `SIGCHLD` interrupts the call, the retry finds a byte in the exit pipe.
         let timeout = watch.timeout().try_into().map_err(io::Error::other)?;
         retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
@@ -155,6 +157,9 @@ impl Server<'_> {
             return Err(io::Error::other("Cairn has closed the connection"));
         }
         let (has_exit, has_stderr) = (is_ready(&events[1]), events[stderr_events].iter().any(is_ready));
+        if events[listener_events].iter().any(is_ready) {
+            self.sandbox.answer_call(watch.monitors.iter_mut().filter_map(|it| it.process.meter.as_mut()))?;
+        }
         if has_exit {
             let _count = self.exit_pipe.read(&mut [0; 256])?;
             watch.monitors.iter_mut().try_for_each(Monitor::check_exit)?;

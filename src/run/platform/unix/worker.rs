@@ -12,7 +12,6 @@ use std::process::{Child, Command, Stdio};
 use super::{interrupt, kernel, wire};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::run::folder::copy;
 use crate::run::launch::{Greeting, Launch, Response};
 use crate::run::platform::WORKER_ARGUMENT;
 
@@ -85,7 +84,7 @@ fn connection_lost(cause: io::Error) -> Error {
 fn input_file(content: Option<&Blob>) -> io::Result<File> {
     let mut file = kernel::memory_file()?;
     if let Some(content) = content {
-        copy(content, &mut file)?;
+        content.copy_to(&mut file)?;
         file.rewind()?;
     }
     kernel::seal(&file)?;

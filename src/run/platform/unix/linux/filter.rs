@@ -5,13 +5,16 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
+use rustix::process::{Resource, getrlimit};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
 use super::super::checked;
+use super::listener;
 use crate::run::launch::Role;
 
 /// These are omitted on purpose: `socket`, `clone3`, `ptrace`, io_uring, System V IPC, keyrings,
@@ -56,6 +59,9 @@ const ALLOWED_ON_THIS_CPU: &[c_long] = &[38, 163, 164, 223];
 /// A placeholder for the process's own id, until that is known. No real id is so large.
 const OWN_ID: u32 = 0x7ca1_2211;
 
+/// `MADV_PAGEOUT` swaps pages out, and `MADV_COLLAPSE` allocates pages without a page fault.
+const HIDES_MEMORY: [c_int; 2] = [21, 25];
+
 /// Each call has the cases in which a filter applies to it. With no cases, the filter always applies.
 type Calls = Vec<(c_long, Vec<Case>)>;
 /// Conditions that must all be true. Each has the index of an argument, a comparison and a value.
@@ -64,6 +70,8 @@ type Case = Vec<(u8, SeccompCmpOp, u64)>;
 pub(super) struct Filters {
     program: RunFilter,
     compiler: RunFilter,
+    /// The calls in [`reported`] wait until the worker has answered them here.
+    pub(super) listener: Option<OwnedFd>,
 }
 
 /// The short filter that a new process adds.
@@ -77,13 +85,23 @@ impl Filters {
     /// Applies the allow-list to the worker. Returns nothing unless creating a socket is then denied.
     pub(super) fn install() -> Option<Self> {
         let run_filter = |role| {
-            let code = compile(denied_to(role), SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
+            let actions = [(denied_to(role), returns(EPERM)), (ignored_for(role), returns(0))];
+            let code = compile(actions, SECCOMP_RET_ALLOW)?;
             Some(RunFilter { own_id_at: (0..code.len()).filter(|&at| code[at].k == OWN_ID).collect(), code })
         };
-        let filters = Self { program: run_filter(Role::Program)?, compiler: run_filter(Role::Compiler)? };
-        apply(&compile(allowed(), SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?).ok()?;
+        let (program, compiler) = (run_filter(Role::Program)?, run_filter(Role::Compiler)?);
+        let allow_list = |reported| {
+            compile([(reported, SECCOMP_RET_USER_NOTIF), (allowed(), SECCOMP_RET_ALLOW)], returns(ENOSYS))
+        };
+        // Before Linux 5.7 the second flag is rejected, and a reported call may not be able to continue.
+        let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+        let listener = match apply(&allow_list(reported())?, flags) {
+            // SAFETY: the call returned a new file descriptor, which nothing else owns.
+            Ok(listener) => Some(unsafe { OwnedFd::from_raw_fd(listener as c_int) }),
+            Err(_) => apply(&allow_list(vec![])?, 0).ok().map(|_| None)?,
+        };
         let error = std::os::unix::net::UnixDatagram::unbound().err()?;
-        (error.raw_os_error() == Some(ENOSYS)).then_some(filters)
+        (error.raw_os_error() == Some(ENOSYS)).then_some(Self { program, compiler, listener })
     }
 
     pub(super) fn for_role(&mut self, role: Role) -> &mut RunFilter {
@@ -96,7 +114,7 @@ impl RunFilter {
     pub(super) fn install(&mut self) -> io::Result<()> {
         let id = std::process::id();
         self.own_id_at.iter().for_each(|&at| self.code[at].k = id);
-        apply(&self.code)
+        apply(&self.code, 0).map(drop)
     }
 }
 
@@ -121,6 +139,7 @@ fn allowed() -> Calls {
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
     let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    let requests = [&requests[..], &listener::REQUESTS.map(|request| request as c_int)].concat();
     let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG];
     let mut calls = vec![
         (SYS_openat, safe_open(2)),
@@ -138,6 +157,32 @@ fn allowed() -> Calls {
     calls
 }
 
+/// The calls that create shared memory or a file without a name. The worker must never make them.
+fn reported() -> Calls {
+    let has = |argument, flags| vec![bits(argument, flags, flags)];
+    vec![
+        (SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS)),
+        (SYS_openat, has(2, O_TMPFILE)),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, has(1, O_TMPFILE)),
+    ]
+}
+
+/// These calls succeed and do nothing, because solutions often ask for higher limits than they may have.
+fn ignored_for(role: Role) -> Calls {
+    if role == Role::Compiler {
+        return vec![];
+    }
+    // A request for more stack is granted if it can be: the memory limit still applies.
+    let granted = if getrlimit(Resource::Stack).maximum.is_none() { Resource::Stack as u32 } else { !0 };
+    let other_limit = |argument| (argument, SeccompCmpOp::Ne, u64::from(granted));
+    vec![
+        (SYS_prlimit64, vec![vec![other_limit(1), (2, SeccompCmpOp::Ne, 0)]]),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_setrlimit, vec![vec![other_limit(0)]]),
+    ]
+}
+
 fn denied_to(role: Role) -> Calls {
     let other_process = || vec![vec![(0, SeccompCmpOp::Ne, u64::from(OWN_ID))]];
     let mut calls = vec![
@@ -148,30 +193,58 @@ fn denied_to(role: Role) -> Calls {
         (SYS_prctl, one_of(0, &[PR_SET_PDEATHSIG])),
     ];
     if role == Role::Program {
-        calls.extend([(SYS_clone, vec![bits(0, CLONE_THREAD, 0)]), (SYS_flock, vec![])]);
+        calls.extend([
+            (SYS_flock, vec![]),
+            // A thread with its own table of files, or a message, could hold files that are not measured.
+            (SYS_clone, vec![bits(0, CLONE_THREAD, 0), bits(0, CLONE_FILES, 0)]),
+            (SYS_sendmsg, vec![]),
+            (SYS_madvise, one_of(2, &HIDES_MEMORY)),
+        ]);
         #[cfg(target_arch = "x86_64")]
         calls.extend([(SYS_fork, vec![]), (SYS_vfork, vec![])]);
     }
     calls
 }
 
-fn compile(calls: Calls, listed: SeccompAction, otherwise: SeccompAction) -> Option<BpfProgram> {
+fn returns(error: c_int) -> u32 {
+    SECCOMP_RET_ERRNO | error as u32
+}
+
+/// A filter in which the first list that has a call gives the action for it. The library supports only
+/// one list and not every action, so each list is compiled with placeholders, which are then replaced.
+fn compile(lists: [(Calls, u32); 2], otherwise: u32) -> Option<BpfProgram> {
+    let (listed, unlisted) = (SeccompAction::Trace(1), SeccompAction::Trace(0));
     let condition =
         |(index, test, value)| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value).ok();
     let rule = |case: Case| SeccompRule::new(case.into_iter().map(condition).collect::<Option<_>>()?).ok();
     let rules =
         |(call, cases): (_, Vec<Case>)| Some((call, cases.into_iter().map(rule).collect::<Option<_>>()?));
-    let rules: BTreeMap<i64, Vec<SeccompRule>> = calls.into_iter().map(rules).collect::<Option<_>>()?;
-    SeccompFilter::new(rules, otherwise, listed, std::env::consts::ARCH.try_into().ok()?)
-        .ok()?
-        .try_into()
-        .ok()
+    let mut whole = BpfProgram::new();
+    for (calls, action) in lists.into_iter().filter(|(calls, _)| !calls.is_empty()) {
+        let rules: BTreeMap<i64, Vec<SeccompRule>> = calls.into_iter().map(rules).collect::<Option<_>>()?;
+        let cpu = std::env::consts::ARCH.try_into().ok()?;
+        let mut code: BpfProgram =
+            SeccompFilter::new(rules, unlisted.clone(), listed.clone(), cpu).ok()?.try_into().ok()?;
+        for (to_end, step) in (0..).zip(code.iter_mut().rev()).filter(|(_, step)| step.code == RETURN) {
+            if step.k == u32::from(listed.clone()) {
+                step.k = action;
+            } else if step.k == u32::from(unlisted.clone()) {
+                (step.code, step.k) = (JUMP, to_end);
+            }
+        }
+        whole.extend(code);
+    }
+    whole.push(seccompiler::sock_filter { code: RETURN, jt: 0, jf: 0, k: otherwise });
+    Some(whole)
 }
 
-fn apply(code: &BpfProgram) -> io::Result<()> {
+const RETURN: u16 = (BPF_RET | BPF_K) as u16;
+const JUMP: u16 = (BPF_JMP | BPF_JA) as u16;
+
+fn apply(code: &BpfProgram, flags: c_ulong) -> io::Result<c_long> {
     let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut().cast() };
     // Older kernels would otherwise enable a Spectre mitigation, which slows the program down.
-    let flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let flags = flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the instructions of both crates have the kernel's layout, and the kernel only reads them.
-    checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) }).map(drop)
+    checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &raw const program) })
 }

@@ -2,12 +2,14 @@
 
 mod files;
 mod filter;
+mod listener;
 mod proc;
 mod start;
+mod usage;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags};
@@ -15,8 +17,8 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitySet};
 
-pub(super) use self::proc::sample;
 use self::start::{ChildAction, Starter};
+pub(super) use self::usage::Meter;
 use super::exec::Exec;
 use crate::run::launch::{Confinement, Launch};
 
@@ -66,6 +68,15 @@ impl Sandbox {
         let ruleset = self.rulesets.as_mut().map(|rulesets| rulesets.for_launch(launch)).transpose()?;
         let filter = self.filters.as_mut().map(|filters| filters.for_role(launch.role));
         self.starter.start(ChildAction::Execute { exec, ruleset, filter }, !launch.exact_peak)
+    }
+
+    /// This is readable while a system call of a program waits for [`Sandbox::answer_call`].
+    pub(super) fn listener(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.filters.as_ref()?.listener.as_ref()?.as_fd())
+    }
+
+    pub(super) fn answer_call<'a>(&self, meters: impl Iterator<Item = &'a mut Meter>) -> io::Result<()> {
+        self.listener().map_or(Ok(()), |listener| listener::answer(listener, meters))
     }
 
     /// The worker is a subreaper, so the processes that a run leaves behind become its children.

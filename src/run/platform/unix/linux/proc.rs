@@ -1,59 +1,33 @@
 //! Reads information about processes from `/proc`.
 
-use std::time::Duration;
+use std::path::Path;
 use std::{fs, io};
 
 use rustix::process::Pid;
 
-use crate::run::watch::Usage;
-
-pub(in super::super) fn sample(id: Pid) -> Option<Usage> {
-    let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-    let fields = fields(&stat)?;
-    let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
-    let (threads, mut pages) = (number(THREADS)?, number(RESIDENT_PAGES)?);
-    let mut asleep = is_asleep(&fields);
-    if asleep && threads > 1 {
-        for task in fs::read_dir(format!("/proc/{id}/task")).ok()?.flatten() {
-            let stat = fs::read(task.path().join("stat")).unwrap_or_default();
-            let Some(fields) = self::fields(&stat) else { continue };
-            // A main thread that has exited reports no memory.
-            pages = pages.max(fields.get(RESIDENT_PAGES)?.parse().ok()?);
-            if !is_asleep(&fields) {
-                asleep = false;
-                break;
-            }
-        }
-    } else if fields[STATE] == "Z" {
-        asleep = false;
-    }
-    // SAFETY: the call takes no pointer.
-    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    Some(Usage { cpu: cpu_time(id.as_raw_pid())?, memory: pages * page, threads, asleep })
-}
-
 // The indexes of fields in a `stat` file, counted from the field after the name.
-const STATE: usize = 0;
+pub(super) const STATE: usize = 0;
 const PARENT: usize = 1;
-const THREADS: usize = 17;
-const RESIDENT_PAGES: usize = 21;
+pub(super) const MINOR_FAULTS: usize = 7;
+pub(super) const THREADS: usize = 17;
+pub(super) const RESIDENT_PAGES: usize = 21;
 
-/// The name may contain any bytes, including parentheses.
-fn fields(stat: &[u8]) -> Option<Vec<&str>> {
-    Some(str::from_utf8(stat.get(memchr::memrchr(b')', stat)? + 2..)?).ok()?.split(' ').collect())
-}
+/// The `stat` file of a process or a thread.
+pub(super) struct Stat(String);
 
-fn is_asleep(fields: &[&str]) -> bool {
-    !matches!(fields[STATE], "R" | "D")
-}
+impl Stat {
+    pub(super) fn read(folder: &Path) -> Option<Self> {
+        let stat = fs::read(folder.join("stat")).ok()?;
+        // The name may contain any bytes, including parentheses.
+        Some(Self(str::from_utf8(stat.get(memchr::memrchr(b')', &stat)? + 2..)?).ok()?.to_owned()))
+    }
 
-fn cpu_time(id: libc::pid_t) -> Option<Duration> {
-    // SAFETY: the struct contains only numbers, and both pointers are to live locals.
-    unsafe {
-        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
-        let read =
-            libc::clock_getcpuclockid(id, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0;
-        read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    pub(super) fn field(&self, index: usize) -> Option<&str> {
+        self.0.split(' ').nth(index)
+    }
+
+    pub(super) fn number(&self, index: usize) -> Option<u64> {
+        self.field(index)?.parse().ok()
     }
 }
 
@@ -62,7 +36,7 @@ pub(super) fn own_children() -> io::Result<Vec<Pid>> {
     let parent = std::process::id().to_string();
     let child = |entry: fs::DirEntry| {
         let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        (*fields(&fs::read(entry.path().join("stat")).ok()?)?.get(PARENT)? == parent).then_some(id)
+        (Stat::read(&entry.path())?.field(PARENT)? == parent).then_some(id)
     };
     let children: Vec<_> = fs::read_dir("/proc")?.flatten().filter_map(child).collect();
     if children.is_empty() {
