@@ -63,13 +63,13 @@ mod tests {
 
     #[test]
     fn data_beyond_the_budget_is_read_back_unchanged() {
-        let file = Some(Arc::new(Mutex::new(tempfile::tempfile().unwrap())));
-        let keeper = Keeper { size: (MEMORY_BUDGET - 3).into(), file: file.clone().into() };
+        let file = Arc::new(Mutex::new(tempfile::tempfile().unwrap()));
+        let keeper = Keeper { size: (MEMORY_BUDGET - 3).into(), file: Some(file.clone()).into() };
         let texts = ["abc", "defg", "", "hi"];
         for (text, kept) in texts.iter().zip(texts.map(|text| Blob::new(text.as_bytes()).kept_by(&keeper))) {
             assert_eq!(kept.bytes().unwrap(), text.as_bytes());
             assert_eq!(io::read_to_string(kept.open().unwrap()).unwrap(), *text);
         }
-        assert_eq!(file.unwrap().lock().unwrap().metadata().unwrap().len(), 6);
+        assert_eq!(file.lock().unwrap().metadata().unwrap().len(), 6);
     }
 }
