@@ -40,6 +40,9 @@ impl Jury<'_> {
     pub(crate) fn confirmed(&self, test: &Test, attempt: Attempt) -> Result<Attempt> {
         let Some(ruling) = attempt.ruling.clone() else { return Ok(attempt) };
         let ruling = self.confirmed_ruling(test, &attempt.outcome.stdout, ruling)?;
+        if attempt.ruling.as_ref() == Some(&ruling) {
+            return Ok(attempt);
+        }
         Ok(Attempt { transcript: attempt.transcript, ..Attempt::from_ruling(ruling, attempt.outcome) })
     }
 

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::source::Source;
 use crate::syntax::Syntax;
@@ -78,27 +77,6 @@ impl<'a> Rules<'a> {
             Some(class) if class.belongs_to_another(&real) => Access::Classmates,
             _ => Access::Allowed,
         }
-    }
-}
-
-/// The place of a submission among those that are judged together. All paths are real paths.
-#[derive(Clone, Debug)]
-pub(crate) struct Class {
-    /// The file or the folder of this contestant.
-    own: PathBuf,
-    /// Those of all contestants.
-    all: Arc<BTreeSet<PathBuf>>,
-}
-
-impl Class {
-    /// Returns a function that gives the place of one of these files or folders.
-    pub(crate) fn of(all: &[PathBuf]) -> impl Fn(&Path) -> Option<Self> {
-        let all = Arc::new(all.iter().filter_map(|path| path.canonicalize().ok()).collect());
-        move |own| Some(Self { own: own.canonicalize().ok()?, all: Arc::clone(&all) })
-    }
-
-    fn belongs_to_another(&self, file: &Path) -> bool {
-        !file.starts_with(&self.own) && file.ancestors().any(|path| self.all.contains(path))
     }
 }
 

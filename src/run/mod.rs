@@ -29,14 +29,15 @@ mod watch;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use access::Class;
 pub(crate) use inherited::limit_warnings;
 pub(crate) use job::{End, Interaction, Job, Limits, Outcome, Speaker, Stall};
 pub(crate) use language::{Language, settings_file};
 pub(crate) use launch::Confinement;
 pub(crate) use platform::{WORKER_ARGUMENT, serve};
 pub(crate) use program::{Compiled, Program};
-pub(crate) use source::{Source, source_text};
+pub(crate) use source::{
+    Class, {Source, source_text},
+};
 pub(crate) use toolchain::Toolchain;
 
 use crate::error::{Error, Result};

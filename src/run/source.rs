@@ -1,9 +1,10 @@
 //! A program as its author wrote it.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::access::Class;
 use crate::error::Result;
 use crate::files::Blob;
 use crate::syntax::{Syntax, source_encoding};
@@ -66,4 +67,25 @@ pub(crate) fn source_text(content: &Blob, syntax: Option<Syntax>) -> Result<Stri
 
 pub(super) fn extension(file_name: &str) -> Option<&str> {
     Path::new(file_name).extension()?.to_str()
+}
+
+/// The place of a submission among those that are judged together. All paths are real paths.
+#[derive(Clone, Debug)]
+pub(crate) struct Class {
+    /// The file or the folder of this contestant.
+    own: PathBuf,
+    /// Those of all contestants.
+    all: Arc<BTreeSet<PathBuf>>,
+}
+
+impl Class {
+    /// Returns a function that gives the place of one of these files or folders.
+    pub(crate) fn of(all: &[PathBuf]) -> impl Fn(&Path) -> Option<Self> {
+        let all = Arc::new(all.iter().filter_map(|path| path.canonicalize().ok()).collect());
+        move |own| Some(Self { own: own.canonicalize().ok()?, all: Arc::clone(&all) })
+    }
+
+    pub(super) fn belongs_to_another(&self, file: &Path) -> bool {
+        !file.starts_with(&self.own) && file.ancestors().any(|path| self.all.contains(path))
+    }
 }

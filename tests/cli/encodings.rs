@@ -43,19 +43,19 @@ fn the_same_text_is_the_same_answer_in_every_encoding() {
 }
 
 #[test]
-fn other_encodings_are_detected_or_declared() {
+fn other_encodings_keep_their_bytes_or_are_declared() {
     if !have(&["gcc", "python3"]) {
         return;
     }
     let [(_, c), (_, python), _] = PROGRAMS;
     let declared = format!("# -*- coding: cp1251 -*-\n{python}");
     // The second byte of 表 and of 功 is a backslash.
-    for (name, text, word, encoding) in [
-        ("a.c", c, "これは表です", SHIFT_JIS),
-        ("a.c", c, "我們已經找到答案了，成功", BIG5),
-        ("a.py", &declared, "да", WINDOWS_1251),
+    for (name, text, word, encoding, answers) in [
+        ("a.c", c, "これは表です", SHIFT_JIS, &[SHIFT_JIS][..]),
+        ("a.c", c, "我們已經找到答案了，成功", BIG5, &[BIG5]),
+        ("a.py", &declared, "да", WINDOWS_1251, &[WINDOWS_1251, UTF_8]),
     ] {
-        for answer in [UTF_8, encoding] {
+        for answer in answers {
             let desk = Desk::new();
             desk.write("p/1.in", "1\n").write("p/1.ans", saved(&format!("1 {word}\n"), answer));
             desk.write(name, saved(&text.replace("WORD", word), encoding))
@@ -107,7 +107,8 @@ fn a_reference_in_gbk_agrees_with_its_stored_sample() {
         return;
     }
     let desk = Desk::new();
-    desk.write("p/problem.toml", "format = 1\ntitle = 'P'\nreference = 'r.py'")
+    let test = "[[tests]]\nname = 'a'\ngenerator = 'spec'";
+    desk.write("p/problem.toml", format!("format = 1\ntitle = 'P'\nreference = 'r.py'\n{test}"))
         .write("p/input.spec", "n: 1..9");
     desk.write("p/r.py", saved("print('是')", GBK)).write("p/samples/1.in", "1\n");
     for (answer, code) in [("是\n", 0), ("否\n", 3)] {

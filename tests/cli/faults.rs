@@ -19,6 +19,11 @@ fn visible(desk: &Desk) -> Files {
     snapshot(&desk.path("")).into_iter().filter(|(name, _)| !name.contains(".cairn-tmp-")).collect()
 }
 
+/// While a folder is being replaced, the list beside it names both the old and the new files.
+fn without_the_list(files: &Files) -> Files {
+    files.clone().into_iter().filter(|(name, _)| !name.ends_with(".cairn-export")).collect()
+}
+
 /// Runs `call` once to its end, and then `kills` times from the same start, killed at a random
 /// moment. `settled` selects the files that must be all old or all new.
 fn survives_kills(desk: &Desk, call: &[&str], code: i32, kills: usize, settled: impl Fn(&Files) -> Files) {
@@ -73,7 +78,7 @@ fn kill_everything(kills: usize) {
             &["export", "sale", "--format", "hydro", "--out", out, "--seed", "2"],
             0,
             kills / 2,
-            Files::clone,
+            without_the_list,
         );
     }
 

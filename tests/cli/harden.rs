@@ -176,8 +176,9 @@ fn survivors_are_listed_and_are_not_called_correct() {
     assert_eq!(report["distinct_inputs"], 2);
 
     fs::remove_file(desk.path("p/input.spec")).unwrap();
-    let stored = "format = 1\ntitle = 'T'\nreference = 'big.py'\n[[tests]]\nname = 'a'\nfile = 'a.in'\n";
-    desk.write("p/problem.toml", stored).write("p/a.in", "1\n");
+    let stored = "format = 1\ntitle = 'T'\nreference = 'big.py'\nvalidator = 'any.py'\n\
+                  [[tests]]\nname = 'a'\nfile = 'a.in'\n";
+    desk.write("p/problem.toml", stored).write("p/a.in", "1\n").write("p/any.py", "");
     harden(&desk, &[LONG_TIME]).exits(0).says("no random input was tried");
 }
 

@@ -159,6 +159,6 @@ fn an_imported_submission_keeps_its_files() {
         desk.write(&format!("p/submissions/accepted/{name}"), text);
     }
     desk.cairn(&["import", "p", "--out", "q", "--time-limit=2s"]).exits(0);
-    let ran = desk.cairn(&["verify", "q"]).says("accepted/c.c").says("accepted/main.py");
-    assert!(!ran.stdout.contains("accepted/a ") && !ran.stdout.contains("accepted/b "), "{}", ran.stdout);
+    let ran = desk.cairn(&["verify", "q"]).says("2 of 4 submissions got the expected result");
+    ran.says("accepted/c.c should get AC").says("accepted/main.py should get AC");
 }

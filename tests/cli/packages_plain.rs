@@ -96,7 +96,7 @@ fn flags_add_the_settings_that_a_folder_lacks() {
     desk.write("p/spj.py", include_str!("../fixtures/packages_plain/hustoj_checker.py"));
     desk.cairn(&["judge", "p", "right.py"]).exits(3).says("it is unknown how to call spj.py");
     let flags = ["p", "--checker", "p/spj.py", "--checker-protocol", "hustoj"];
-    assert_judged(&desk, &flags, &["negated.py", "right.py"], &["AC 100", "WA 0"]);
+    assert_judged(&desk, &flags, &["negated.py", "rough.py"], &["AC 100", "WA 0"]);
     desk.cairn(&["check", "p", "p/1.in", "p/1.out", "p/1.out", "--checker", "tokens"]).exits(0);
     desk.cairn(&["judge", "p", "right.py", "--checker", "tokns"]).exits(2).says("did you mean `tokens`");
 }

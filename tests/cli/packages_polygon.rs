@@ -58,9 +58,10 @@ fn groups_points_and_tags_are_kept() {
         "{settings}"
     );
 
-    // The checker's points are absolute, so one point is not the full score of the test.
+    // The checker's points are absolute, so one point is not the full score of the test. The jury's own
+    // answer earns no more, so the output is accepted.
     let points = include_str!("../fixtures/packages_polygon/one_point_checker.py");
-    assert_judged(desk.write("p/files/check.py", points), &["p"], &["right.py"], &["WA 41"]);
+    assert_judged(desk.write("p/files/check.py", points), &["p"], &["right.py"], &["AC 41"]);
     fs::remove_file(desk.path("p/tests/03.a")).unwrap();
     desk.cairn(&["judge", "p", "right.py"]).exits(3).says("tests/03 has no answer");
 }

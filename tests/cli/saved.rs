@@ -74,9 +74,11 @@ fn a_reference_program_gets_a_plain_input_even_without_a_spec() {
     let desk = Desk::new();
     desk.write(
         "p/problem.toml",
-        "format = 1\ntitle = 'T'\nreference = 'r.py'\n[[tests]]\nname = 'a'\nfile = 'a.in'\n",
+        "format = 1\ntitle = 'T'\nreference = 'r.py'\nvalidator = 'any.py'\n[[tests]]\nname = 'a'\nfile = 'a.in'\n",
     );
-    desk.write("p/a.in", "1\n").write("p/r.py", "import sys\nprint(len(sys.stdin.buffer.read()))\n");
+    desk.write("p/any.py", "")
+        .write("p/a.in", "1\n")
+        .write("p/r.py", "import sys\nprint(len(sys.stdin.buffer.read()))\n");
     for form in WINDOWS_FORMS {
         assert_eq!(desk.cairn_fed(&["solve", "p"], form("1 2\n")).exits(0).stdout, "4\n");
     }

@@ -93,7 +93,9 @@ fn with_recipes(recipes: &[(&str, u32)]) -> Option<Desk> {
     let entry =
         |(recipe, count): &_| format!("[[tests]]\nname = 't'\ngenerator = '{recipe}'\ncount = {count}\n");
     let tests: String = recipes.iter().map(entry).collect();
-    desk.write("p/problem.toml", format!("format = 1\ntitle = 'Echo'\nreference = 'echo.py'\n{tests}"));
+    let settings =
+        format!("format = 1\ntitle = 'Echo'\nreference = 'echo.py'\nvalidator = 'any.py'\n{tests}");
+    desk.write("p/problem.toml", settings).write("p/any.py", "");
     desk.write("p/echo.py", "print(input())\n").write("p/five.py", "print(5)\n");
     desk.write("p/last.py", "import sys\nprint(sys.argv[-1])\n");
     Some(desk)

@@ -75,8 +75,9 @@ fn memory_overrides_output_which_overrides_time_which_overrides_the_exit_status(
         (1001, 100, 1, Some(End::OutputLimit), Some(End::OutputLimit)),
         (1001, 101, 1, Some(End::OutputLimit), Some(End::MemoryLimit)),
         (1251, 101, 1, None, Some(End::MemoryLimit)),
-        (0, 0, 513, None, Some(End::MemoryLimit)),
-        (0, 0, 512, None, Some(End::WallLimit)),
+        (0, 0, 514, None, Some(End::MemoryLimit)),
+        // The main thread does not count.
+        (0, 0, 513, None, Some(End::WallLimit)),
         // The machine killed it. That is an error, not a verdict.
         (0, 0, 1, Some(KILLED), None),
     ] {
