@@ -59,7 +59,7 @@ pub(super) struct PackageFlags {
     /// Use this checker: a standard one such as 'float 1e-6', or a program
     #[arg(long, value_name = "C")]
     checker: Option<String>,
-    /// How to call the checker program: testlib, kattis, hustoj, qduoj, cms or lemon
+    /// How to call the checker program: testlib, kattis, hustoj, qduoj, cms, lemon or syzoj
     #[arg(long, value_name = "P")]
     checker_protocol: Option<Protocol>,
     #[command(flatten)]

@@ -208,6 +208,17 @@ fn on_domjudge_a_group_has_one_accept_score() {
     assert_judged(&desk, &["p"], &["right.py", "small.py"], &["AC 100", "WA 30"]);
 }
 
+#[test]
+fn on_domjudge_a_folder_without_settings_earns_nothing() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = scored(CUSTOM_SCORE, &[("sample/1", 1), ("secret/a/1", 2)], &[("secret/a", "range: 0 100")]);
+    assert_eq!(judged(&desk, &["p", "own.py"]), ["AC 3"]);
+    desk.write("p/submissions/accepted/a.py", format!("# @EXPECTED_SCORE@: 2\n{}", desk.read("own.py")));
+    assert_eq!(judged(&desk, &["p", "own.py"]), ["AC 2"]);
+}
+
 /// A Polygon package with two tests that have these attributes.
 fn polygon(attributes: &str, checker: &str) -> Desk {
     let desk = desk();

@@ -191,11 +191,13 @@ impl Legacy<'_> {
     fn test_score(&self, test: usize, level: usize, best: Option<f64>) -> Result<TestScore> {
         let stated = score(&self.setting(test, level, "accept_score"))?;
         let accepted = stated.or(Some(if self.is_for_domjudge { 0.0 } else { 1.0 }));
+        // On DOMjudge a folder without settings is not a group, so its tests earn nothing.
+        let counts = !self.is_for_domjudge || self.cases[test].levels[level].1.is_present();
         Ok(TestScore {
             accepted,
             rejected: score(&self.setting(test, level, "reject_score"))?.unwrap_or(0.0),
-            from_checker: CheckerScore::Used,
-            full: if self.validator_gives_scores { best.or(stated) } else { accepted },
+            from_checker: if counts { CheckerScore::Used } else { CheckerScore::Ignored },
+            full: if self.validator_gives_scores && counts { best.or(stated) } else { accepted },
         })
     }
 
