@@ -35,9 +35,7 @@ pub(crate) use language::{Language, settings_file};
 pub(crate) use launch::Confinement;
 pub(crate) use platform::{WORKER_ARGUMENT, serve};
 pub(crate) use program::{Compiled, Program};
-pub(crate) use source::{
-    Class, {Source, source_text},
-};
+pub(crate) use source::{Class, Source, source_text};
 pub(crate) use toolchain::Toolchain;
 
 use crate::error::{Error, Result};

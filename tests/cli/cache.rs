@@ -32,8 +32,7 @@ fn generated() -> Desk {
     let desk = Desk::new();
     let test = "[[tests]]\nname = 'a'\ngenerator = 'gen.py {seed}'";
     desk.write("p/problem.toml", format!("format = 1\ntitle = 'P'\nreference = 'r.py'\n{test}"));
-    desk.write("p/gen.py", "import sys\nprint(sys.argv[1].lstrip('-').zfill(100_000))")
-        .write("p/r.py", "print(7)");
+    desk.write("p/gen.py", "import sys\nprint(sys.argv[1].zfill(100_000))").write("p/r.py", "print(7)");
     desk.write("p/input.spec", "s: [0-9]{100000}");
     desk
 }
