@@ -8,7 +8,7 @@ use crate::check::{Files, Standard, Status};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::{self, Overrides};
-use crate::spec::{Presets, Spec};
+use crate::spec::{Presets, SamplerVersion, Spec};
 use crate::{Random, diff};
 
 /// This line separates the parts of one sample.
@@ -45,12 +45,21 @@ fn parse(text: &[u8]) -> Result<Spec> {
 /// The validator accepts every generated input.
 fn spec(text: &[u8]) -> Result<()> {
     let spec = parse(text)?;
-    let _ = (spec.constraints("en"), spec.keys(), spec.to_cpp(42, 43));
-    let small = Presets::parse(&[("size".to_owned(), "10".to_owned())]).expect("a known preset");
-    let mut made = Cursor::new(vec![0; 1 << 16].into_boxed_slice());
-    spec.generate(&small, &mut Random::new("fuzz"), &mut made)?;
-    spec.validate(&made.get_ref()[..made.position() as usize], None).expect("a generated input is valid");
-    Ok(())
+    let _ = (spec.constraints("en"), spec.keys(), spec.warnings(), spec.to_cpp(42, 43));
+    let generate = |sampler, preset: Option<String>| {
+        let presets = Presets::parse(preset.into_iter().chain(["size=10".to_owned()]))?;
+        let mut made = Cursor::new(vec![0; 1 << 16].into_boxed_slice());
+        spec.with_sampler(sampler).generate_into(&presets, &mut Random::new("fuzz"), &mut made)?;
+        spec.validate(&made.get_ref()[..made.position() as usize], None).expect("a generated input is valid");
+        Ok(())
+    };
+    generate(SamplerVersion::One, None)?;
+    let shapes = spec.shapes();
+    let shape = shapes.get(text.len() % shapes.len().max(1));
+    // The spec may not allow this shape.
+    let _: Result<()> =
+        generate(SamplerVersion::Two, shape.map(|shape| format!("{}={}", shape.keys[0], shape.name)));
+    generate(SamplerVersion::Two, None)
 }
 
 /// A strictly valid input is leniently valid, and is written back unchanged.

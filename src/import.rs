@@ -184,7 +184,9 @@ impl Writer<'_> {
         let mut tables = Vec::new();
         let tests = &self.problem.tests;
         let stored = |test: &TestDefinition| match &test.input {
-            TestInput::Stored { content, .. } => Some((content.clone(), test.answer.clone()?)),
+            TestInput::Stored { content, .. } | TestInput::Inline(content) => {
+                Some((content.clone(), test.answer.clone()?))
+            }
             TestInput::Generated { .. } => None,
         };
         let data: Vec<(Blob, Blob)> = match tests.iter().map(stored).collect() {

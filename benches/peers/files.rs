@@ -9,6 +9,7 @@ use crate::measure::{Bench, Cost, milliseconds};
 
 const NUMBERS: usize = 10_000_000;
 const ROUNDS: usize = 7;
+const SEEDS: usize = 60;
 
 fn write_lines(bench: &Bench, name: &str, count: usize, mut line: impl FnMut(&mut Random, &mut dyn Write)) {
     let (mut out, mut random) =
@@ -35,10 +36,10 @@ pub(crate) fn run(bench: &Bench) {
     bench.compile("benches/peers/programs/array.cpp", "array");
     bench.write("in", "");
     bench.write("feedback/empty", "");
-    bench.write("array.d/input.spec", "n: 1..1e8\na[n]: 1..1e9\n");
-    bench.write("array.d/problem.toml", "format = 1\ntitle = \"Array\"\nreference = \"input.spec\"\n[[tests]]\nname = \"t\"\ngenerator = \"spec\"\n");
+    bench.write("array.spec", "n: 1..1e8\na[n]: 1..1e9\n");
     write_outputs(bench, NUMBERS);
-    let generate = |count: usize| format!("cairn gen array.d n={count} a=uniform");
+    let generate = |count: usize| format!("cairn gen array.spec n={count} a=uniform");
+    let plain = |seed: usize| format!("cairn gen array.spec n={NUMBERS} --seed {seed}");
     let their_generator = format!("./array generate {NUMBERS}");
     // Each validator must accept what the other side generates.
     bench.run(&format!("{} >ours.in", generate(NUMBERS)));
@@ -62,14 +63,22 @@ pub(crate) fn run(bench: &Bench) {
         (
             "Validate from a spec",
             "testlib",
-            ("cairn validate array.d array.in".to_owned(), 0, "./array <array.in".to_owned()),
+            ("cairn validate array.spec array.in".to_owned(), 0, "./array <array.in".to_owned()),
         ),
-        ("Generate from a spec", "testlib, `printf`", (generate(NUMBERS), 0, their_generator)),
+        (
+            "Generate from a spec, `a=uniform`",
+            "testlib, `printf`",
+            (generate(NUMBERS), 0, their_generator.clone()),
+        ),
+        ("The same, no shape", "testlib, `printf`", (plain(0), 0, their_generator)),
     ];
     let mut costs: Vec<[Cost; 2]> = rows
         .iter()
         .map(|(.., (ours, code, theirs))| bench.race(ROUNDS, [(0, ours), (*code, theirs)]))
         .collect();
+    // Each seed gives another distribution, so that row is the mean of many seeds.
+    let seeds = (0..SEEDS).map(|seed| bench.run(&plain(seed)).cpu);
+    costs[rows.len() - 1][0].cpu = seeds.sum::<f64>() / SEEDS as f64;
     let [floor] = bench.race(ROUNDS, [(0, "cmp ints same")]);
 
     // One wrong number at the very end must turn every comparison of both sides.

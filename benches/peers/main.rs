@@ -11,12 +11,19 @@ mod growth;
 mod measure;
 #[cfg(target_os = "linux")]
 mod runs;
+#[cfg(target_os = "linux")]
+mod shapes;
 
 #[cfg(target_os = "linux")]
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let bench = measure::Bench::new();
-    let parts = [("files", files::run as fn(&measure::Bench)), ("runs", runs::run), ("growth", growth::run)];
+    let parts = [
+        ("files", files::run as fn(&measure::Bench)),
+        ("runs", runs::run),
+        ("growth", growth::run),
+        ("shapes", shapes::run),
+    ];
     for (name, run) in parts {
         if asked.is_empty() || asked.iter().any(|word| word == name) {
             run(&bench);

@@ -15,6 +15,7 @@ impl Manifest {
             let (recipe, index, file) = match &definition.input {
                 TestInput::Generated { recipe, index } => (Some(recipe.text()), Some(*index), None),
                 TestInput::Stored { file, .. } => (None, None, Some(file.clone())),
+                TestInput::Inline(_) => (None, None, None),
             };
             entries.push(Entry {
                 name: test.name.clone(),

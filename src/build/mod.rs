@@ -57,8 +57,10 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
     };
     let (input, file) = match &definition.input {
         TestInput::Stored { file, content } => (content.clone(), problem.folder.shown(file)),
+        TestInput::Inline(content) => (content.clone(), format!("{}.in", definition.name)),
         TestInput::Generated { recipe, index } => {
-            let input = steps.generate(recipe, recipe.seed(seed, *index), definition.group);
+            let input =
+                steps.generate(recipe.draw(seed, *index, definition.group).with_options(&definition.options));
             (input.map_err(during("generating", None))?, format!("{}.in", definition.name))
         }
     };
@@ -122,6 +124,7 @@ fn origin(definition: &TestDefinition) -> String {
     match &definition.input {
         TestInput::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
         TestInput::Stored { .. } => String::new(),
+        TestInput::Inline(_) => " (its `input` is in problem.toml)".to_owned(),
     }
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn ignored_seeds<'a>(jury: &Jury<'a>, seed: &str) -> Vec<IgnoredSeed<
     let steps = Steps::new(jury);
     // A generator that fails for some seed is not known to ignore it.
     let is_constant = |recipe: &&Recipe| {
-        let input = |index| steps.generate(recipe, recipe.seed(seed, index), None)?.digest();
+        let input = |index| steps.generate(recipe.draw(seed, index, None))?.digest();
         input(0).is_ok_and(|first| (1..SEEDS).all(|index| input(index).is_ok_and(|other| other == first)))
     };
     let examine = |(generator, recipes): &(&'a str, Vec<&Recipe>)| {

@@ -3,9 +3,10 @@
 
 use crate::cache::{Key, Section};
 use crate::error::{Fault, Result};
-use crate::files::{Blob, Digest, Keeper};
+use crate::files::{Blob, Keeper};
 use crate::jury::{Jury, Stage, Test};
-use crate::problem::{GeneratorKind, Recipe, Reference, TestDefinition};
+use crate::problem::{Draw, GeneratorKind, Reference, TestDefinition};
+use crate::spec::Spec;
 
 pub(super) struct Steps<'a> {
     pub(super) jury: &'a Jury<'a>,
@@ -18,26 +19,46 @@ impl<'a> Steps<'a> {
         Self { jury, key: Key::new(Section::Steps), keeper: Keeper::default() }
     }
 
-    pub(super) fn generate(&self, recipe: &Recipe, seed: Digest, group: Option<usize>) -> Result<Blob> {
-        let generate = || self.jury.generate(recipe, seed, group);
-        let GeneratorKind::Program(source) = &recipe.generator else {
+    pub(super) fn generate(&self, draw: Draw) -> Result<Blob> {
+        let Draw { recipe, group, validator_flags: flags, .. } = draw;
+        let generate = || {
+            let input =
+                self.jury.generate_until(draw, |input| self.validate_by_programs(input, group, flags));
             // An impossible request is the user's mistake in `gen`, but here it is an error in the problem.
-            return generate().map_err(|error| error.with_fault(Fault::Problem));
+            let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
+            input.map_err(|error| if is_program { error } else { error.with_fault(Fault::Problem) })
         };
-        let generator = self.jury.program("generator", source)?.digest();
-        self.key.with(generator).with_list(recipe.seeded_arguments(seed)).data_or(generate)
+        let mut key = match &recipe.generator {
+            GeneratorKind::Program(source) => self.key.with(self.jury.program("generator", source)?.digest()),
+            _ if recipe.programs().next().is_none() => return generate(),
+            _ => self
+                .validators_key(group, flags)?
+                .with(draw.seed)
+                .with_list(self.jury.problem.spec_of(group).map(Spec::digest)),
+        };
+        key = key.with_list(draw.arguments());
+        for (source, arguments) in draw.filters() {
+            key = key.with(self.jury.program("generator", source)?.digest()).with_list(arguments);
+        }
+        key.data_or(generate)
     }
 
     pub(super) fn validate(&self, input: &Blob, test: &TestDefinition) -> Result<Option<usize>> {
-        let (group, flags) = (test.group, &test.options.validator_flags);
-        let (problem, cases) = (self.jury.problem, self.jury.validate_by_spec(input, group)?);
-        if !problem.validators.is_empty() {
-            let key =
-                self.jury.fingerprint(Stage::Validate, self.key)?.with(input.digest()?).with_list(flags);
-            let key = key.with_list(group.map(|group| &problem.groups[group].name));
-            unless_passed_before(key, || self.jury.validate_by_programs(input, group, flags))?;
+        let cases = self.jury.validate_by_spec(input, test.group)?;
+        self.validate_by_programs(input, test.group, &test.options.validator_flags).map(|()| cases)
+    }
+
+    fn validate_by_programs(&self, input: &Blob, group: Option<usize>, flags: &[String]) -> Result<()> {
+        if self.jury.problem.validators.is_empty() {
+            return Ok(());
         }
-        Ok(cases)
+        let key = self.validators_key(group, flags)?.with(input.digest()?);
+        unless_passed_before(key, || self.jury.validate_by_programs(input, group, flags))
+    }
+
+    fn validators_key(&self, group: Option<usize>, flags: &[String]) -> Result<Key> {
+        let key = self.jury.fingerprint(Stage::Validate, self.key)?.with_list(flags);
+        Ok(key.with_list(group.map(|group| &self.jury.problem.groups[group].name)))
     }
 
     pub(super) fn solve(&self, input: &Blob) -> Result<Blob> {

@@ -122,8 +122,8 @@ fn in_plain_encoding(answer: Blob) -> Result<Blob> {
 fn own_test<'a>(problem: &'a Problem, path: &Path, input: &Blob) -> Result<Option<&'a TestDefinition>> {
     let (real, mut same_content) = (path.canonicalize().ok(), None);
     for test in &problem.tests {
-        let TestInput::Stored { file, content } = &test.input else { continue };
-        if real.is_some()
+        let (TestInput::Stored { content, .. } | TestInput::Inline(content)) = &test.input else { continue };
+        if let (TestInput::Stored { file, .. }, Some(_)) = (&test.input, &real)
             && problem.folder.path().and_then(|folder| folder.join(file).canonicalize().ok()) == real
         {
             return Ok(Some(test));

@@ -12,6 +12,7 @@ use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
 use crate::jury::Jury;
 use crate::problem::{Builtin, FamilyNote, GeneratorKind, Problem, Recipe, TestDefinition, TestInput};
+use crate::spec::{ShapeNote, Spec};
 use crate::text::{Paint, printable};
 
 #[derive(Args)]
@@ -19,16 +20,17 @@ use crate::text::{Paint, printable};
   cairn gen stone-game --list
   cairn gen stone-game symmetric cases=5 n=max --seed 7
   cairn gen spring-nim spec M=3 cases=1
+  cairn gen input.spec n=max a=sorted       a spec alone
   cairn gen public-sale --test 05-tiny      a test of the package")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem, or the path of a problem
+    /// The name of a built-in problem, or the path of a problem or of a .spec file
     problem: String,
     /// The family (`spec` by default) or generator program, then its arguments
     #[arg(value_name = "FAMILY] [KEY=VALUE", allow_negative_numbers = true)]
     words: Vec<String>,
     #[command(flatten)]
     seed: Seed,
-    /// List the families and their keys
+    /// List the families, their keys, and the shapes that apply to the spec
     #[arg(long, conflicts_with_all = ["words", "test"])]
     list: bool,
     /// Print the input of this test of the package
@@ -45,7 +47,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
+    let problem = problem::open_draft(&arguments.problem)?;
     if arguments.list {
         list(&problem, arguments.json)?;
         return Ok(Exit::Well);
@@ -57,17 +59,17 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             let test = find_test(&problem, name)?;
             match &test.input {
                 TestInput::Generated { recipe, index } => {
-                    jury.generate_into(recipe, recipe.seed(seed, *index), test.group, out)
+                    jury.generate_into(recipe.draw(seed, *index, test.group).with_options(&test.options), out)
                 }
-                TestInput::Stored { content, .. } => Ok(io::copy(&mut content.open()?, out).map(drop)?),
+                TestInput::Stored { content, .. } | TestInput::Inline(content) => {
+                    Ok(io::copy(&mut content.open()?, out).map(drop)?)
+                }
             }
         }
         None => {
             let recipe = recipe(&problem, arguments.words.clone())?;
             jury.generate_into(
-                &recipe,
-                recipe.seed(seed, 0),
-                problem::group(&problem, arguments.group.as_deref())?,
+                recipe.draw(seed, 0, problem::group(&problem, arguments.group.as_deref())?),
                 out,
             )
         }
@@ -93,7 +95,7 @@ fn find_test<'a>(problem: &'a Problem, name: &str) -> Result<&'a TestDefinition>
 }
 
 fn recipe(problem: &Problem, mut words: Vec<String>) -> Result<Recipe> {
-    if words.first().is_none_or(|word| word.contains('=')) {
+    if words.first().is_none_or(|word| word.contains('=') || word == "|") {
         words.insert(0, "spec".to_owned());
     }
     let (family, known) = (words[0].clone(), families(problem));
@@ -142,6 +144,7 @@ fn families(problem: &Problem) -> Vec<FamilyNote> {
 fn list(problem: &Problem, as_json: bool) -> Result<()> {
     let (families, common) =
         (families(problem), problem.builtin_generator().map(Builtin::common_keys).unwrap_or_default());
+    let shapes = problem.spec.as_deref().map(Spec::shapes).unwrap_or_default();
     if as_json {
         let keys = |keys: &[(String, String)]| {
             keys.iter().map(|(key, about)| json!({ "key": key, "about": about })).collect::<Vec<_>>()
@@ -150,7 +153,9 @@ fn list(problem: &Problem, as_json: bool) -> Result<()> {
             let shared = if family.name == "spec" { &[] } else { &common[..] };
             json!({ "name": family.name, "about": family.about, "keys": keys(&[&family.keys[..], shared].concat()) })
         };
-        return terminal::show_json(&json!({ "families": families.iter().map(family).collect::<Vec<_>>() }));
+        return terminal::show_json(
+            &json!({ "families": families.iter().map(family).collect::<Vec<_>>(), "shapes": shapes }),
+        );
     }
     let key_lines = |keys: &[(String, String)]| -> String {
         keys.iter()
@@ -165,5 +170,21 @@ fn list(problem: &Problem, as_json: bool) -> Result<()> {
     if !common.is_empty() {
         text += &format!("\nEvery family except spec also takes these keys:\n{}", key_lines(&common));
     }
-    terminal::show(&text)
+    terminal::show(&(text + &shape_lines(&shapes)))
+}
+
+/// The shapes, under a heading for each set of keys that accepts them.
+fn shape_lines(shapes: &[ShapeNote]) -> String {
+    let mut text = String::new();
+    for (at, first) in shapes.iter().enumerate() {
+        if shapes[..at].iter().all(|earlier| earlier.keys != first.keys) {
+            let heading = format!("Shapes of {}, and the mistakes that they find:", first.keys.join(", "));
+            text += &format!("\n{}\n", Paint::Strong.on(printable(heading.as_bytes())));
+            let own = shapes.iter().filter(|shape| shape.keys == first.keys);
+            text.extend(
+                own.map(|shape| printable(format!("  {:<22}{}", shape.name, shape.about).as_bytes()) + "\n"),
+            );
+        }
+    }
+    text
 }

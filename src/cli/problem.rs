@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::flags::PackageFlags;
+use crate::builtin::REGISTRY;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::checker::Output;
@@ -17,6 +18,13 @@ const MAX_PIPED: u64 = 2 << 30;
 /// Opens a problem with its own settings.
 pub(super) fn open(address: &str) -> Result<Problem> {
     PackageFlags::default().open(address)
+}
+
+/// Opens a problem that may be unfinished, or a spec alone.
+pub(super) fn open_draft(address: &str) -> Result<Problem> {
+    let problem = problem::open_draft(address, REGISTRY)?;
+    problem.warnings.iter().for_each(|warning| super::terminal::warn(warning));
+    Ok(problem)
 }
 
 pub(super) fn is_stdin(file: &Path) -> bool {

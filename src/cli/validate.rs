@@ -19,9 +19,10 @@ use crate::text::{Paint, counted, decode, printable};
   cairn validate stone-game manual/*.in
   cairn validate stone-game saved-on-windows.in --fix
   cairn validate polygon-package.zip
+  cairn validate input.spec 1.in 2.in
   cairn gen brave-game | cairn validate brave-game -")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem, or the path of a problem
+    /// The name of a built-in problem, or the path of a problem or of a .spec file
     problem: String,
     /// Inputs; `-` is standard input. By default, the problem's own tests are validated
     #[arg(value_name = "FILE")]
@@ -51,7 +52,7 @@ struct FileResult {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problem = problem::open(&arguments.problem)?;
+    let problem = problem::open_draft(&arguments.problem)?;
     if problem.spec.is_none() && problem.validators.is_empty() {
         return Err(Error::tool(format!("{} has neither an input.spec nor a validator", problem.name)));
     }
@@ -75,7 +76,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let own = problem.tests.iter().filter(|_| arguments.files.is_empty()).map(|test| {
         let path = match &test.input {
             TestInput::Stored { file, .. } => problem.folder.shown(file),
-            TestInput::Generated { .. } => test.name.clone(),
+            TestInput::Generated { .. } | TestInput::Inline(_) => test.name.clone(),
         };
         let examined = match (&test.input, problem.folder.on_disk()) {
             (TestInput::Stored { file, .. }, Some(folder)) if arguments.fix => {
@@ -126,6 +127,11 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     if arguments.json {
         terminal::show_json(&json!({ "files": results }))?;
+    } else if results.is_empty() {
+        terminal::show(&format!(
+            "{}: no error found, and no input to validate\n",
+            printable(problem.name.as_bytes())
+        ))?;
     }
     Ok(exit)
 }

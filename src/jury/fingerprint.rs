@@ -3,7 +3,7 @@
 use super::{Jury, REFERENCE};
 use crate::cache::Key;
 use crate::error::Result;
-use crate::problem::{GeneratorKind, Group, JuryProgram, Problem, Reference, TestDefinition, TestInput};
+use crate::problem::{Group, JuryProgram, Problem, Reference, TestDefinition, TestInput};
 
 /// A result that is cached. Each depends on a part of the problem, so that, for example, a new
 /// checker does not make Cairn solve every test again.
@@ -62,7 +62,7 @@ impl Jury<'_> {
                     .with_list(flags))
             };
         let mut key = key.with(format!("{stage:?}")).with(self.kind.name());
-        if let Validate | Judge = stage {
+        if let Validate | Judge | Generate = stage {
             key = validators
                 .iter()
                 .try_fold(key, |key, validator| with_program(key, "validator", validator))?;
@@ -100,8 +100,8 @@ impl Jury<'_> {
             }
         }
         for (recipe, group) in self.problem.recipes().take_while(|_| stage == Generate) {
-            key = key.with(format!("{} {group:?}", recipe.text()));
-            if let GeneratorKind::Program(source) = &recipe.generator {
+            key = key.with(format!("{} {} {group:?}", recipe.text(), recipe.count));
+            for source in recipe.programs() {
                 key = key.with(self.program("generator", source)?.digest());
             }
         }

@@ -7,6 +7,7 @@ mod answers;
 mod attempt;
 mod encodings;
 mod fingerprint;
+mod generating;
 mod grader;
 mod kinds;
 mod stages;

@@ -1,24 +1,19 @@
-//! The stages that produce a test: generating, validating, solving and checking.
+//! The stages of a test after its input is generated: validating, solving and checking.
 
 use std::io::{Read, Write};
 
 use super::{Jury, REFERENCE, Test, last_lines, program_failure};
 use crate::check::{Protocol, Reader, Role, Ruling, Status};
 use crate::error::{Error, Fault, Result};
-use crate::files::{Blob, Digest};
+use crate::files::Blob;
 use crate::problem::checker::{Host, Output, Task};
-use crate::problem::{
-    Builtin, GeneratorKind, JuryProgram, Recipe, Reference, TestDefinition, TestInput, TestOptions,
-};
-use crate::random::Random;
-use crate::request::Request;
+use crate::problem::{Builtin, JuryProgram, Reference, TestOptions};
 use crate::run::{Job, Limits, Outcome, Source};
-use crate::spec::{Case, Presets, Spec};
-use crate::text::show_size;
+use crate::spec::{Case, Spec};
 use crate::verdict::Verdict;
 
 impl Jury<'_> {
-    fn spec(&self, group: Option<usize>) -> Result<&Spec> {
+    pub(super) fn spec(&self, group: Option<usize>) -> Result<&Spec> {
         let missing = || Error::tool(format!("{} has no input.spec", self.problem.name));
         self.problem.spec_of(group).ok_or_else(missing)
     }
@@ -28,50 +23,6 @@ impl Jury<'_> {
         match self.run(role, source, job)? {
             (0, outcome) => Ok(outcome.stdout),
             (_, outcome) => Err(program_failure(role, source, job, &outcome)),
-        }
-    }
-
-    /// Streams one input. A generator that knows the spec keeps to the limits of `group`.
-    pub(crate) fn generate_into(
-        &self,
-        recipe: &Recipe,
-        seed: Digest,
-        group: Option<usize>,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        if !matches!(recipe.generator, GeneratorKind::Spec) {
-            return Ok(std::io::copy(&mut self.generate(recipe, seed, group)?.open()?, out).map(drop)?);
-        }
-        let pairs = recipe.arguments().iter().filter_map(|word| word.split_once('='));
-        let pairs: Vec<_> = pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
-        self.spec(group)?.generate(&Presets::parse(&pairs)?, &mut Random::from_digest(seed), out)
-    }
-
-    pub(crate) fn generate(&self, recipe: &Recipe, seed: Digest, group: Option<usize>) -> Result<Blob> {
-        match &recipe.generator {
-            GeneratorKind::Spec => {
-                let mut input = LimitedBuffer(Vec::new());
-                self.generate_into(recipe, seed, group, &mut input)?;
-                Ok(Blob::new(input.0))
-            }
-            GeneratorKind::Builtin(builtin) => {
-                let request = Request::new(recipe.arguments(), Random::from_digest(seed));
-                Ok(Blob::new(builtin.generate(recipe.family(), self.spec(group)?, request)?.into_bytes()))
-            }
-            GeneratorKind::Program(source) => {
-                let job = Job { arguments: recipe.seeded_arguments(seed), ..Job::new(Limits::JURY) };
-                self.output_of("generator", source, &job)
-            }
-        }
-    }
-
-    /// The input of one of the problem's tests.
-    pub(crate) fn input_of(&self, test: &TestDefinition, seed: &str) -> Result<Blob> {
-        match &test.input {
-            TestInput::Stored { content, .. } => Ok(content.clone()),
-            TestInput::Generated { recipe, index } => {
-                self.generate(recipe, recipe.seed(seed, *index), test.group)
-            }
         }
     }
 
@@ -229,22 +180,5 @@ impl Host for Jury<'_> {
             Err(error) if error.fault() != Fault::Problem => Err(error),
             ran => Ok(ran),
         }
-    }
-}
-
-/// Collects a generated input, up to the size that a generator program may print.
-struct LimitedBuffer(Vec<u8>);
-
-impl Write for LimitedBuffer {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        if (self.0.len() + bytes.len()) as u64 > Limits::JURY.output {
-            let limit = show_size(Limits::JURY.output);
-            return Err(std::io::Error::other(format!("the input exceeds {limit}, the limit for one test")));
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }

@@ -28,11 +28,11 @@ pub(crate) use foreign::is_settings_file;
 use grading::Grading;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
 pub(crate) use native::submission_folder;
-pub(crate) use open::{builtin_named, open, open_builtin};
+pub(crate) use open::{builtin_named, open, open_builtin, open_draft};
 pub(crate) use overrides::Overrides;
 pub(crate) use own_files::source_files;
 pub(crate) use program::is_source;
-pub(crate) use recipe::{GeneratorKind, Recipe};
+pub(crate) use recipe::{Draw, GeneratorKind, Recipe};
 
 use crate::check::{LargeTolerance, Standard};
 use crate::error::{Error, Result};
@@ -127,6 +127,8 @@ pub(crate) enum TestInput {
     Generated { recipe: Arc<Recipe>, index: u64 },
     /// A file, by its name in the problem's folder.
     Stored { file: String, content: Blob },
+    /// A text in `problem.toml`.
+    Inline(Blob),
 }
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, foreign, native};
+use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, foreign, native};
 use crate::cache;
 use crate::check::LargeTolerance;
 use crate::error::{Error, Result};
@@ -10,7 +10,17 @@ use crate::files::Folder;
 
 /// Opens a built-in problem by its name or alias, or any other problem by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
-    let mut problem = read(address, registry, overrides)?;
+    open_as(address, registry, overrides, false)
+}
+
+/// Like [`open`], for a command that needs only the inputs. The problem may still lack its tests and its
+/// reference solution, or may be nothing but a spec file.
+pub(crate) fn open_draft(address: &str, registry: Registry) -> Result<Problem> {
+    open_as(address, registry, &Overrides::default(), true)
+}
+
+fn open_as(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool) -> Result<Problem> {
+    let mut problem = read(address, registry, overrides, is_draft)?;
     overrides.apply(&mut problem, registry)?;
     problem.warnings.extend(problem.large_tolerance().map(LargeTolerance::warning));
     Ok(problem)
@@ -22,7 +32,7 @@ pub(crate) fn builtin_named(address: &str, registry: Registry) -> Option<&'stati
     registry.find(address).ok().filter(|_| !Path::new(address).join(SETTINGS_FILE).is_file())
 }
 
-fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
+fn read(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool) -> Result<Problem> {
     let path = Path::new(address);
     if let Some(builtin) = builtin_named(address, registry) {
         return open_builtin(builtin, registry);
@@ -34,9 +44,26 @@ fn read(address: &str, registry: Registry, overrides: &Overrides) -> Result<Prob
         }
         return Err(unknown);
     }
+    if let (Some(parent), Some(file)) = (path.parent(), path.file_name())
+        && path.is_file()
+        && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+    {
+        if !is_draft {
+            return Err(Error::tool(format!("{address} is a spec, not a problem"))
+                .help("`gen` and `validate` take a spec alone; `cairn new NAME` makes a problem for the other commands"));
+        }
+        let parent = if parent.as_os_str().is_empty() { Path::new(".") } else { parent };
+        return native::read_bare_spec(address, &Folder::Disk(parent.to_owned()), &file.to_string_lossy());
+    }
     let (name, folder) = locate(path)?;
     match folder.file(SETTINGS_FILE)? {
-        Some(_) => native::read(&name, address, folder, registry),
+        Some(_) => native::read(&name, address, folder, registry, is_draft),
+        None if is_draft
+            && folder.file(SPEC_FILE)?.is_some()
+            && !folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) =>
+        {
+            native::read_bare_spec(address, &folder, SPEC_FILE)
+        }
         None => foreign::read(foreign::Package::new(&name, address, folder, registry, overrides)?),
     }
 }
@@ -72,5 +99,5 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
 }
 
 pub(crate) fn open_builtin(builtin: &dyn Builtin, registry: Registry) -> Result<Problem> {
-    native::read(builtin.name(), builtin.name(), builtin.folder(), registry)
+    native::read(builtin.name(), builtin.name(), builtin.folder(), registry, false)
 }

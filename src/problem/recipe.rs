@@ -1,16 +1,34 @@
 //! A recipe is a generator with its arguments. With the same seed and index, it always gives the same test.
 
-use super::{Builtin, Registry, program};
+use super::{Builtin, Registry, TestOptions, program};
 use crate::error::{Error, Result};
 use crate::files::{Digest, Folder};
 use crate::run::Source;
 use crate::text::shell_word;
+
+const PIPE: &str = "|";
 
 #[derive(Clone)]
 pub(crate) struct Recipe {
     /// The words as written, the generator's name first.
     words: Vec<String>,
     pub(crate) generator: GeneratorKind,
+    /// The programs that the input is piped through, each with the position of its `|` in `words`.
+    filters: Vec<(usize, Source)>,
+    /// How many tests it gives.
+    pub(crate) count: u64,
+}
+
+/// One input that a recipe is asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Draw<'a> {
+    pub(crate) recipe: &'a Recipe,
+    pub(crate) seed: Digest,
+    /// The value of `{index}`.
+    number: u64,
+    /// A generator that knows the spec keeps to the limits of this group.
+    pub(crate) group: Option<usize>,
+    pub(crate) validator_flags: &'a [String],
 }
 
 #[derive(Clone)]
@@ -43,27 +61,40 @@ impl Recipe {
             None if generator == "spec" => GeneratorKind::Spec,
             None => GeneratorKind::Program(program::read(folder, generator)?),
         };
-        let recipe = Self { words, generator };
-        match recipe.arguments().iter().find(|word| !word.contains('=')) {
-            Some(word) if !matches!(recipe.generator, GeneratorKind::Program(_)) => {
-                Err(Error::tool(format!("expected KEY=VALUE, found `{word}`"))
-                    .help("write it without spaces, as in n=8"))
+        // A `|` that no program follows may be an ordinary argument of a program.
+        let takes_any_word = matches!(generator, GeneratorKind::Program(_));
+        let mut filters = Vec::new();
+        for at in (1..words.len()).filter(|&at| words[at] == PIPE) {
+            let missing =
+                || Error::tool("expected a program after `|`").help("write it as in: spec | repair.py");
+            match words.get(at + 1).ok_or_else(missing).and_then(|name| program::read(folder, name)) {
+                Err(_) if takes_any_word => {}
+                source => filters.push((at, source?)),
             }
+        }
+        let recipe = Self { filters, ..Self::of(words, generator) };
+        match recipe.arguments().iter().find(|word| !word.contains('=')) {
+            Some(word) if !takes_any_word => Err(Error::tool(format!("expected KEY=VALUE, found `{word}`"))
+                .help("write it without spaces, as in n=8, and put spaces around a `|`")),
             _ => Ok(recipe),
         }
     }
 
+    fn of(words: Vec<String>, generator: GeneratorKind) -> Self {
+        Self { words, generator, filters: Vec::new(), count: 1 }
+    }
+
     /// The `spec` recipe with these presets.
     pub(crate) fn spec(presets: impl IntoIterator<Item = String>) -> Self {
-        Self { words: vec!["spec".to_owned()], generator: GeneratorKind::Spec }.with(presets)
+        Self::of(vec!["spec".to_owned()], GeneratorKind::Spec).with(presets)
     }
 
     /// A family of a built-in problem, with no arguments.
     pub(crate) fn builtin(builtin: &'static dyn Builtin, family: &str) -> Self {
-        Self {
-            words: vec![format!("builtin:{}", builtin.name()), family.to_owned()],
-            generator: GeneratorKind::Builtin(builtin),
-        }
+        Self::of(
+            vec![format!("builtin:{}", builtin.name()), family.to_owned()],
+            GeneratorKind::Builtin(builtin),
+        )
     }
 
     /// The generator as `cairn gen` names it: `spec`, a family or a program.
@@ -71,43 +102,87 @@ impl Recipe {
         &self.words[usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))]
     }
 
-    pub(crate) fn arguments(&self) -> &[String] {
-        &self.words[1 + usize::from(matches!(self.generator, GeneratorKind::Builtin(_)))..]
+    fn arguments(&self) -> &[String] {
+        self.words_from(1 + usize::from(matches!(self.generator, GeneratorKind::Builtin(_))))
+    }
+
+    /// The words from this position to the next pipe.
+    fn words_from(&self, start: usize) -> &[String] {
+        let end = self.filters.iter().map(|filter| filter.0).find(|&pipe| pipe >= start);
+        &self.words[start..end.unwrap_or(self.words.len())]
+    }
+
+    /// The generator, if it is a program, and the programs that its input is piped through.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &Source> {
+        let own = if let GeneratorKind::Program(source) = &self.generator { Some(source) } else { None };
+        own.into_iter().chain(self.filters.iter().map(|filter| &filter.1))
     }
 
     /// Whether the generator is a program that receives the seed as an argument.
     pub(crate) fn gives_seed_to_program(&self) -> bool {
         matches!(self.generator, GeneratorKind::Program(_))
-            && self.arguments().iter().any(|word| word.contains("{seed}"))
+            && self.words.iter().any(|word| word.contains("{seed}"))
     }
 
-    /// The same generator with more arguments.
+    /// The same generator with more arguments. The recipe must have no pipe.
     pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Self {
-        Self { words: self.words.iter().cloned().chain(more).collect(), generator: self.generator.clone() }
+        Self::of(self.words.iter().cloned().chain(more).collect(), self.generator.clone())
     }
 
     /// The recipe as it is written in `problem.toml`.
     pub(crate) fn text(&self) -> String {
-        let written = |word: &String| {
-            if word.contains("{seed}") && !word.contains([' ', '\'', '"']) {
+        let written = |(at, word): (usize, &String)| {
+            let has_placeholder = word.contains("{seed}") || word.contains("{index}");
+            if has_placeholder && !word.contains([' ', '\'', '"']) || self.filters.iter().any(|it| it.0 == at)
+            {
                 word.clone()
             } else {
                 shell_word(word)
             }
         };
-        self.words.iter().map(written).collect::<Vec<_>>().join(" ")
+        self.words.iter().enumerate().map(written).collect::<Vec<_>>().join(" ")
     }
 
-    /// The seed of one test. It depends on nothing else, so adding a test does not change any other test.
-    pub(crate) fn seed(&self, package_seed: &str, index: u64) -> Digest {
-        let index = index.to_string();
-        Digest::of_parts([package_seed, &index].into_iter().chain(self.words.iter().map(String::as_str)))
+    /// The input with this index, from 0. Its seed depends on nothing else, so adding a test does not change
+    /// any other test. A search uses indices beyond the count, and then `{index}` starts again.
+    pub(crate) fn draw(&self, package_seed: &str, index: u64, group: Option<usize>) -> Draw<'_> {
+        let written = index.to_string();
+        let seed = Digest::of_parts(
+            [package_seed, &written].into_iter().chain(self.words.iter().map(String::as_str)),
+        );
+        Draw { recipe: self, seed, number: index % self.count + 1, group, validator_flags: &[] }
+    }
+}
+
+impl<'a> Draw<'a> {
+    /// The same input, for a test with these options.
+    pub(crate) fn with_options(self, options: &'a TestOptions) -> Self {
+        Self { validator_flags: &options.validator_flags, ..self }
     }
 
-    /// A program's arguments. `{seed}` is less than 2^31, so that it fits in an `int` in any language.
-    pub(crate) fn seeded_arguments(&self, seed: Digest) -> Vec<String> {
-        let [a, b, c, d, ..] = seed.bytes();
-        let number = (u32::from_be_bytes([a, b, c, d]) >> 1).to_string();
-        self.arguments().iter().map(|word| word.replace("{seed}", &number)).collect()
+    /// The draw for another attempt, counted from 0, after the validators have rejected the earlier ones.
+    pub(crate) fn attempt(self, number: u32) -> Self {
+        let seed = Digest::of_parts([self.seed.to_string(), number.to_string()]);
+        if number == 0 { self } else { Self { seed, ..self } }
+    }
+
+    /// The generator's arguments.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        self.filled(self.recipe.arguments())
+    }
+
+    /// The programs that the input is piped through, with their arguments.
+    pub(crate) fn filters(&self) -> impl Iterator<Item = (&'a Source, Vec<String>)> {
+        self.recipe
+            .filters
+            .iter()
+            .map(|(pipe, source)| (source, self.filled(self.recipe.words_from(pipe + 2))))
+    }
+
+    /// `{seed}` is less than 2^31, so that it fits in an `int` in any language.
+    fn filled(&self, words: &[String]) -> Vec<String> {
+        let [a, b, c, d, ..] = self.seed.bytes();
+        let (seed, index) = ((u32::from_be_bytes([a, b, c, d]) >> 1).to_string(), self.number.to_string());
+        words.iter().map(|word| word.replace("{seed}", &seed).replace("{index}", &index)).collect()
     }
 }

@@ -163,7 +163,7 @@ impl Random {
     }
 
     /// The edges of a tree as pairs of parent and child. Nodes are numbered from 0.
-    fn rooted_tree(&mut self, nodes: usize, shape: Shape) -> Vec<(usize, usize)> {
+    pub(crate) fn rooted_tree(&mut self, nodes: usize, shape: Shape) -> Vec<(usize, usize)> {
         let spine = nodes.div_ceil(2);
         let parent = |random: &mut Self, child: usize| match shape {
             Shape::Star => 0,

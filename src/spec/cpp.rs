@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Spec;
-use super::expr::{Binary, Expr, Slot, Unary};
+use super::expr::{Binary, Expr, Fold, Slot, Unary};
 use super::model::rule::{CppCheck, Rule};
-use super::model::{Field, Kind, Line, Loop, Model, Part};
+use super::model::{Assert, Field, Kind, Line, Loop, Model, Part};
 use crate::text::cpp_string;
 
 impl Spec {
@@ -19,7 +19,8 @@ impl Spec {
         format!(
             "const int VALID = {valid_exit}, INVALID = {invalid_exit};\n\n{}\nnamespace spec {{\n{}}}\n\n\
              void spec::read_input() {{\n    std::vector<Number> value({slots});\n    \
-             std::vector<std::vector<Number>> elements({slots});\n    std::vector<Wide> total({sums});\n{}}}\n",
+             std::vector<std::vector<Number>> elements({slots});\n    \
+             std::vector<std::vector<std::vector<Number>>> columns({slots});\n    std::vector<Wide> total({sums});\n{}}}\n",
             include_str!("validator.hpp"),
             String::from_iter(writer.definitions),
             writer.code
@@ -53,6 +54,9 @@ pub(super) fn expression(expr: &Expr) -> String {
         }
         Expr::Name(slot) => format!("Wide(value[{slot}])"),
         Expr::Element(slot, _) => format!("element(elements[{slot}], {})", parts[0]),
+        Expr::Cell(slot, _) => format!("cell(columns[{slot}], {}, {})", parts[0], parts[1]),
+        Expr::Long(slot) => format!("long_value(elements[{slot}])"),
+        Expr::Unary(Unary::Sqrt, _) => call("square_root"),
         Expr::Unary(Unary::Negate, _) => format!("(-{})", parts[0]),
         Expr::Unary(Unary::Not, _) => format!("Wide(!{})", parts[0]),
         Expr::Unary(Unary::Abs, _) => call("absolute"),
@@ -62,11 +66,25 @@ pub(super) fn expression(expr: &Expr) -> String {
             (.., sign) if operator.is_condition() => format!("Wide({} {sign} 0)", call("compare")),
             (.., function) => call(function),
         },
-        Expr::All(index, _) => format!(
-            "[&] {{ for (Wide i = narrow({}), last = narrow({}); i <= last; i++) \
-             if (value[{index}] = Number(i), !{}) return Wide(0); return Wide(1); }}()",
-            parts[0], parts[1], parts[2]
-        ),
+        Expr::Over(fold, index, _) => {
+            let (step, end) = match fold {
+                Fold::All => ("if (!term) return Wide(0);", "result = 1;"),
+                Fold::Any => ("if (term) return Wide(1);", ""),
+                Fold::Sum => ("result = add(result, term);", ""),
+                Fold::Count => ("result += term != 0;", ""),
+                Fold::Min => {
+                    ("result = i == first ? term : minimum(result, term);", "computable(first <= last);")
+                }
+                Fold::Max => {
+                    ("result = i == first ? term : maximum(result, term);", "computable(first <= last);")
+                }
+            };
+            format!(
+                "[&] {{ const Wide first = narrow({}), last = narrow({}); Wide result = 0; for (Wide i = first; i <= last; i++) \
+                 {{ value[{index}] = Number(i); const Wide term = {}; {step} }} {end} return result; }}()",
+                parts[0], parts[1], parts[2]
+            )
+        }
     }
 }
 
@@ -90,16 +108,24 @@ impl Writer<'_> {
 
     /// Writes one part of the check of each rule.
     fn rules(&mut self, rules: &[Box<dyn Rule>], part: fn(CppCheck) -> String) {
-        for check in rules.iter().map(|rule| rule.cpp(self.model)) {
+        for (number, check) in rules.iter().map(|rule| rule.cpp(self.model)).enumerate() {
             self.definitions.insert(check.definitions);
-            self.write(part(check));
+            self.write(part(check).replace("state", &format!("state{number}")));
         }
     }
 
     fn part(&mut self, part: Part) {
         match part {
             Part::BeginSum(sum) => self.write(format!("total[{sum}] = 0;")),
-            Part::EndSum(_) => {}
+            Part::EndSum(number) => {
+                let sum = &self.model.sums[number];
+                let least = sum.least.iter().map(|least| (">=", least, &sum.least_source));
+                for (sign, bound, source) in least.chain(
+                    sum.limit.iter().filter(|_| !sum.is_budget()).map(|limit| ("<=", limit, &sum.source)),
+                ) {
+                    self.require(format!("total[{number}] {sign} {}", expression(bound)), source);
+                }
+            }
             Part::BeginLoop(rows) => self.begin_loop(rows),
             Part::EndLoop(rows) => self.end_loop(rows),
             Part::Line(line) => self.line(line),
@@ -118,13 +144,18 @@ impl Writer<'_> {
         for field in &line.fields {
             match field {
                 Field::Literal(word) => self.write(format!("literal({});", quoted(word))),
+                Field::Prefix(word) => self.write(format!("prefix({});", quoted(word))),
                 Field::Value(slot) => self.variable(*slot),
             }
         }
-        for assert in &line.asserts {
+        self.asserts(&line.asserts);
+        self.write("end_line();");
+    }
+
+    fn asserts(&mut self, asserts: &[Assert]) {
+        for assert in asserts {
             self.require(format!("{} != 0", expression(&assert.condition)), &assert.source);
         }
-        self.write("end_line();");
     }
 
     fn variable(&mut self, slot: Slot) {
@@ -137,26 +168,40 @@ impl Writer<'_> {
             variable.index.inspect(|index| self.write(format!("value[{index}] = i;")));
         }
         let range = format!("{}, {}", expression(&variable.low), expression(&variable.high));
+        let glued = variable.is_glued;
         let read = match &variable.kind {
-            Kind::Word(list) => format!("word({}, rule)", words(list)),
+            Kind::Word(list) => format!("word({}, {glued}, rule)", words(list)),
             Kind::Text(class) => {
-                format!("string({}, {range}, elements[{slot}], rule)", quoted(&class.members))
+                format!(
+                    "string({}, {}, {range}, {glued}, elements[{slot}], rule)",
+                    quoted(&class.members),
+                    class.is_signed
+                )
             }
-            Kind::Real(decimals) => format!("number({decimals}, {range}, rule)"),
-            Kind::Integer | Kind::Counter => format!("number(0, {range}, rule)"),
+            Kind::Real(decimals) => {
+                format!("number({}, {}, {range}, {glued}, rule)", decimals.least, decimals.most)
+            }
+            _ if variable.width > 0 => format!("padded({}, {range}, {glued}, rule)", variable.width),
+            Kind::Integer | Kind::Counter => format!("number(0, 0, {range}, {glued}, rule)"),
         };
         self.write(format!("value[{slot}] = {read};"));
         self.rules(&variable.rules, |check| check.each);
-        if variable.length.is_some() && !variable.is_text() {
+        if (variable.length.is_some() || variable.keeps_rows) && !variable.is_text() {
             self.write(format!("elements[{slot}].push_back(value[{slot}]);"));
         }
         for &number in &variable.sums {
             let sum = &self.model.sums[number];
-            let (term, limit) = (expression(&sum.term), expression(&sum.limit));
-            self.require(format!("(total[{number}] += {term}) <= {limit}"), &sum.source);
+            self.write(format!("add_term(total[{number}], {});", expression(&sum.term)));
+            for limit in sum.limit.iter().filter(|_| !sum.may_fall) {
+                self.require(format!("total[{number}] <= {}", expression(limit)), &sum.source);
+            }
         }
         self.write(if variable.length.is_some() { "}" } else { "" });
         self.rules(&variable.rules, |check| check.after);
+        if variable.keeps_rows && variable.is_sequence() {
+            self.write(format!("columns[{slot}].push_back(elements[{slot}]);"));
+        }
+        self.write(if glued { "line_start = true;" } else { "" });
         self.write("}");
     }
 
@@ -166,6 +211,9 @@ impl Writer<'_> {
             self.write(format!("const char *const rule = {};", self.quote(&rows.source)));
         }
         self.rules(&rows.rules, |check| check.before);
+        for slot in rows.slots.clone().filter(|&slot| self.model.variables[slot].keeps_rows) {
+            self.write(format!("elements[{slot}].clear(), columns[{slot}].clear();"));
+        }
         self.write(match rows.terminator() {
             Some((_, [])) => "while (!sees_line({})) {".to_owned(),
             Some((_, last)) => format!("while (!sees_line({}) && !sees_line({{}})) {{", words(last)),
@@ -178,6 +226,7 @@ impl Writer<'_> {
         self.rules(&rows.rules, |check| check.each);
         self.write("}");
         self.rules(&rows.rules, |check| check.after);
+        self.asserts(&rows.asserts);
         if let Some((counter, last)) = rows.terminator() {
             let counter = &self.model.variables[counter];
             let (low, high) = (expression(&counter.low), expression(&counter.high));

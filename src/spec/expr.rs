@@ -10,7 +10,7 @@ pub(crate) type Slot = usize;
 /// Represents every value that is at least this far from 0, so that `min(1e9, 2^n)` is correct for
 /// every `n`. An expression that would depend on the lost digits has no value.
 pub(super) const HUGE: i128 = 1 << 125;
-/// The maximum number of elements that all the `all` conditions of one assert may visit.
+/// The maximum number of elements that the evaluation of one expression may visit.
 pub(super) const MAX_STEPS: u32 = 200_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,12 +18,46 @@ pub(super) enum Expr {
     Number(i128),
     /// The number of a variable: for a string, its length.
     Name(Slot),
-    /// An element of an array or a character of a string, counted from 1.
+    /// An element of an array, a character of a string or a row of a column, counted from 1.
     Element(Slot, Box<Expr>),
+    /// An element or a character in one row of a column: first the row, then the position.
+    Cell(Slot, Box<[Expr; 2]>),
+    /// The value of an integer that is stored as its digits.
+    Long(Slot),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
-    /// The index, then its first value, its last value and the condition.
-    All(Slot, Box<[Expr; 3]>),
+    /// The index, then its first value, its last value and the term.
+    Over(Fold, Slot, Box<[Expr; 3]>),
+}
+
+/// How the terms for all values of an index are combined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fold {
+    All,
+    Any,
+    Sum,
+    Count,
+    Min,
+    Max,
+}
+
+impl Fold {
+    pub(super) const NAMED: [(&str, Self); 6] = [
+        ("all", Self::All),
+        ("any", Self::Any),
+        ("sum", Self::Sum),
+        ("count", Self::Count),
+        ("min", Self::Min),
+        ("max", Self::Max),
+    ];
+
+    pub(super) fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+
+    pub(super) fn is_condition(self) -> bool {
+        matches!(self, Self::All | Self::Any)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +65,7 @@ pub(super) enum Unary {
     Negate,
     Not,
     Abs,
+    Sqrt,
     Prime,
 }
 
@@ -88,12 +123,15 @@ pub(super) const OPERATORS: [Spelling; 17] = [
 pub(super) struct Values {
     numbers: Vec<Cell<i64>>,
     pub(super) elements: Vec<Vec<i64>>,
+    /// The elements of each row so far, for a column of arrays or strings.
+    pub(super) rows: Vec<Vec<Vec<i64>>>,
     steps: Cell<u32>,
 }
 
 impl Values {
     pub(super) fn new(slots: usize) -> Self {
-        Self { numbers: vec![Cell::new(0); slots], elements: vec![Vec::new(); slots], steps: Cell::new(0) }
+        let (elements, rows) = (vec![Vec::new(); slots], vec![Vec::new(); slots]);
+        Self { numbers: vec![Cell::new(0); slots], elements, rows, steps: Cell::new(0) }
     }
 
     #[inline(always)]
@@ -123,7 +161,34 @@ impl Values {
     }
 
     pub(super) fn store_text(&mut self, slot: Slot, text: &[u8]) {
-        self.elements[slot] = text.iter().map(|&byte| byte.into()).collect();
+        self.elements[slot].clear();
+        self.elements[slot].extend(text.iter().map(|&byte| i64::from(byte)));
+    }
+
+    pub(super) fn text(&self, slot: Slot) -> String {
+        self.elements[slot].iter().map(|&code| char::from(code as u8)).collect()
+    }
+
+    /// The element at a position that counts from 1.
+    pub(super) fn element(&self, slot: Slot, position: i128) -> Option<i64> {
+        at(&self.elements[slot], position).copied()
+    }
+
+    pub(super) fn cell(&self, slot: Slot, row: i128, position: i128) -> Option<i64> {
+        at(at(&self.rows[slot], row)?, position).copied()
+    }
+
+    /// The value of the digits of a long integer.
+    pub(super) fn long(&self, slot: Slot) -> i128 {
+        let is_negative = self.elements[slot].first() == Some(&b'-'.into());
+        let digits = self.elements[slot].iter().skip(is_negative.into()).take(40);
+        let add = |size: i128, &digit| (size.min(HUGE / 8) * 10 + i128::from(digit) - 48).min(HUGE);
+        digits.fold(0, add) * if is_negative { -1 } else { 1 }
+    }
+
+    /// How many elements the last evaluation visited.
+    pub(super) fn steps(&self) -> u32 {
+        self.steps.get()
     }
 
     /// Returns `None` for a division by zero, an index outside its array, or too many steps.
@@ -136,30 +201,47 @@ impl Values {
         match expr {
             Expr::Number(number) => Some(*number),
             Expr::Name(slot) => Some(self.get(*slot).into()),
-            Expr::Element(slot, index) => {
-                let index = usize::try_from(self.evaluate(index)? - 1).ok()?;
-                self.elements[*slot].get(index).map(|&element| element.into())
+            Expr::Element(slot, index) => self.element(*slot, self.evaluate(index)?).map(i128::from),
+            Expr::Cell(slot, at) => {
+                self.cell(*slot, self.evaluate(&at[0])?, self.evaluate(&at[1])?).map(i128::from)
             }
+            Expr::Long(slot) => Some(self.long(*slot)),
             Expr::Unary(operator, operand) => operator.apply(self.evaluate(operand)?),
             Expr::Binary(operator, operands) => match (operator, self.evaluate(&operands[0])?) {
                 (Binary::And, 0) => Some(0),
                 (Binary::Or, left) if left != 0 => Some(1),
                 (_, left) => operator.apply(left, self.evaluate(&operands[1])?),
             },
-            Expr::All(index, parts) => {
-                for at in narrow(self.evaluate(&parts[0])?)..=narrow(self.evaluate(&parts[1])?) {
-                    if self.steps.replace(self.steps.get() + 1) >= MAX_STEPS {
-                        return None;
-                    }
-                    self.set(*index, at);
-                    if self.evaluate(&parts[2])? == 0 {
-                        return Some(0);
-                    }
-                }
-                Some(1)
-            }
+            Expr::Over(fold, index, parts) => self.fold(*fold, *index, parts),
         }
     }
+
+    /// The minimum and the maximum of no terms have no value.
+    fn fold(&self, fold: Fold, index: Slot, [first, last, term]: &[Expr; 3]) -> Option<i128> {
+        let mut result = (!matches!(fold, Fold::Min | Fold::Max)).then_some(i128::from(fold == Fold::All));
+        for position in narrow(self.evaluate(first)?)..=narrow(self.evaluate(last)?) {
+            if self.steps.replace(self.steps.get() + 1) >= MAX_STEPS {
+                return None;
+            }
+            self.set(index, position);
+            let term = self.evaluate(term)?;
+            let so_far = result.unwrap_or(term);
+            result = Some(match fold {
+                Fold::All if term == 0 => return Some(0),
+                Fold::Any if term != 0 => return Some(1),
+                Fold::All | Fold::Any => so_far,
+                Fold::Sum => Binary::Add.apply(so_far, term)?,
+                Fold::Count => so_far + i128::from(term != 0),
+                Fold::Min => so_far.min(term),
+                Fold::Max => so_far.max(term),
+            });
+        }
+        result
+    }
+}
+
+fn at<T>(items: &[T], position: i128) -> Option<&T> {
+    items.get(usize::try_from(position - 1).ok()?)
 }
 
 #[inline(always)]
@@ -178,13 +260,14 @@ impl Unary {
             Self::Negate => -operand,
             Self::Not => (operand == 0).into(),
             Self::Abs => operand.abs(),
+            Self::Sqrt => operand.checked_isqrt().filter(|_| operand < HUGE)?,
             Self::Prime => is_prime(i64::try_from(operand).ok()?).into(),
         })
     }
 }
 
 impl Binary {
-    fn apply(self, left: i128, right: i128) -> Option<i128> {
+    pub(super) fn apply(self, left: i128, right: i128) -> Option<i128> {
         let (huge_left, huge_right) = (left.abs() >= HUGE, right.abs() >= HUGE);
         let value = match self {
             Self::Min => left.min(right),
@@ -255,6 +338,22 @@ impl Expr {
         self.join(if amount < 0 { Binary::Subtract } else { Binary::Add }, Self::Number(amount.abs()))
     }
 
+    pub(super) fn minus(self, right: Self) -> Self {
+        self.join(Binary::Subtract, right)
+    }
+
+    pub(super) fn divided_by(self, divisor: i128) -> Self {
+        self.join(Binary::Divide, Self::Number(divisor))
+    }
+
+    pub(super) fn equals(self, right: Self) -> Self {
+        self.join(Binary::Equal, right)
+    }
+
+    pub(super) fn or(self, right: Self) -> Self {
+        self.join(Binary::Or, right)
+    }
+
     pub(super) fn times(self, right: Self) -> Self {
         self.join(Binary::Multiply, right)
     }
@@ -283,23 +382,43 @@ impl Expr {
 
     pub(super) fn operands(&self) -> &[Self] {
         match self {
-            Self::Number(_) | Self::Name(_) => &[],
+            Self::Number(_) | Self::Name(_) | Self::Long(_) => &[],
             Self::Element(_, operand) | Self::Unary(_, operand) => std::slice::from_ref(operand),
-            Self::Binary(_, operands) => &operands[..],
-            Self::All(_, parts) => &parts[..],
+            Self::Binary(_, operands) | Self::Cell(_, operands) => &operands[..],
+            Self::Over(.., parts) => &parts[..],
         }
     }
 
-    /// The variables that it uses, in ascending order, without the indices of its own `all` conditions.
+    /// Whether `test` is true for the expression or for any part of it.
+    pub(super) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.operands().iter().any(|operand| operand.has(test))
+    }
+
+    /// The variables that it uses, in ascending order, without its own indices.
     pub(super) fn slots(&self) -> Vec<Slot> {
         let mut slots: Vec<Slot> = self.operands().iter().flat_map(Self::slots).collect();
         match self {
-            Self::Name(slot) | Self::Element(slot, _) => slots.push(*slot),
-            Self::All(index, _) => slots.retain(|slot| slot != index),
+            Self::Name(slot) | Self::Element(slot, _) | Self::Cell(slot, _) | Self::Long(slot) => {
+                slots.push(*slot)
+            }
+            Self::Over(_, index, _) => slots.retain(|slot| slot != index),
             _ => {}
         }
         slots.sort_unstable();
         slots.dedup();
         slots
+    }
+
+    /// The variable whose element it is.
+    pub(super) fn indexed(&self) -> Option<Slot> {
+        if let Self::Element(slot, _) | Self::Cell(slot, _) = self { Some(*slot) } else { None }
+    }
+
+    /// The conditions that are joined by `and`.
+    pub(super) fn conjuncts(&self) -> Vec<&Self> {
+        match self {
+            Self::Binary(Binary::And, both) => both.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self],
+        }
     }
 }

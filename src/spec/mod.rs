@@ -12,6 +12,7 @@ mod expr;
 mod generate;
 mod input;
 mod interval;
+mod lint;
 mod model;
 mod notation;
 mod parse;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 pub use case::Case;
 pub(crate) use coverage::{Coverage, Gap};
 use expr::narrow;
+pub(crate) use generate::ShapeNote;
 pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
 pub(crate) use presets::Presets;
@@ -44,6 +46,7 @@ pub(crate) use sampler::SamplerVersion;
 use crate::check::Reader;
 use crate::error::{Error, Result};
 use crate::files::Digest;
+use crate::random::Random;
 use crate::text::Scanner;
 
 /// A problem's input format and limits, as written in `input.spec`.
@@ -89,6 +92,41 @@ impl Spec {
         let mut overrides = self.model.overrides.clone();
         overrides.extend(constants.clone());
         Ok(Self { model: Arc::new(parse::parse(&self.model.text, overrides, RULES)?), sampler: self.sampler })
+    }
+
+    /// A copy of the model, which the presets of one recipe may change.
+    fn parse_again(&self) -> Result<Model> {
+        parse::parse(&self.model.text, self.model.overrides.clone(), RULES)
+    }
+
+    /// Generates one valid input, as the recipe `spec PRESETS` of a problem in format 2 does. The presets are
+    /// separated by spaces, and may name any shape. The same arguments give the same text in every release.
+    ///
+    /// ```
+    /// let spec = cairn::Spec::parse("n: 1..1e5\ns: [a-z]{n}")?;
+    /// let input = spec.generate("n=8 s=thue-morse", &mut cairn::Random::new("seed"))?;
+    /// assert_eq!(input, "8\nabbabaab\n");
+    /// # Ok::<(), cairn::Error>(())
+    /// ```
+    pub fn generate(&self, presets: &str, random: &mut Random) -> Result<String> {
+        let (spec, mut input) = (self.with_sampler(SamplerVersion::Two), Vec::new());
+        spec.generate_into(&Presets::parse(presets.split_whitespace())?, random, &mut input)?;
+        Ok(String::from_utf8_lossy(&input).into_owned())
+    }
+
+    /// Like [`Spec::generate`], but returns the values of the first case by name. With it, a generator can use
+    /// a shape for one part of its input.
+    ///
+    /// ```
+    /// let spec = cairn::Spec::parse("tree 100 { u v: 1..100 }")?;
+    /// let tree = spec.generate_case("tree=star", &mut cairn::Random::new("seed"))?;
+    /// assert!(tree.ints("u")?.iter().zip(tree.ints("v")?).all(|(&u, &v)| u == 1 || v == 1));
+    /// # Ok::<(), cairn::Error>(())
+    /// ```
+    pub fn generate_case(&self, presets: &str, random: &mut Random) -> Result<Case> {
+        let input = self.generate(presets, random)?;
+        let first = case::visit_cases(self, &mut Scanner::new(input.as_bytes()), |case| Err(case.clone()))?;
+        first.ok_or_else(|| Error::tool("the generated input has no case").help("add the preset cases=1"))
     }
 
     /// A hash of the text, the constants and the sampler version, for cache keys.

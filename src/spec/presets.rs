@@ -1,5 +1,6 @@
 //! The `key=value` arguments of a recipe such as `spec n=max tree=path`.
 
+use super::sampler::SamplerVersion;
 use crate::error::{Error, Result};
 
 /// Requests to the generator. Most keys and values are checked only when they are used with a spec.
@@ -10,10 +11,19 @@ pub(crate) struct Presets {
     /// Whether `sum=max` was given.
     pub(super) max_sums: bool,
     pub(super) pairs: Vec<(String, String)>,
+    /// The version of the sampler that reads them.
+    pub(super) version: SamplerVersion,
 }
 
 impl Presets {
-    pub(crate) fn parse(pairs: &[(String, String)]) -> Result<Self> {
+    /// Each word is `key=value`.
+    pub(crate) fn parse(words: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let pair = |word: &str| match word.split_once('=') {
+            Some((key, value)) => Ok((key.to_owned(), value.to_owned())),
+            None => Err(Error::tool(format!("expected KEY=VALUE, found `{word}`"))
+                .help("write it without spaces, as in n=8")),
+        };
+        let pairs: Vec<_> = words.into_iter().map(|word| pair(word.as_ref())).collect::<Result<_>>()?;
         let mut size = None;
         for (_, value) in pairs.iter().filter(|(key, _)| key == "size") {
             let (low, high) = value.split_once("..").unwrap_or((value, value));
@@ -27,8 +37,13 @@ impl Presets {
         Ok(Self {
             size,
             max_sums: pairs.iter().any(|(key, value)| key == "sum" && value == "max"),
-            pairs: pairs.to_vec(),
+            pairs,
+            version: SamplerVersion::Two,
         })
+    }
+
+    pub(super) fn is_first_version(&self) -> bool {
+        self.version == SamplerVersion::One
     }
 
     /// The value of a key. If the key is given twice, the later value is used.

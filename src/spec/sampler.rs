@@ -5,15 +5,23 @@ use Distribution::*;
 
 use crate::random::Random;
 
+/// Shares are counted out of this.
+const SHARES: usize = 256;
+/// Every period divides this.
+const TABLE_SIZE: usize = 240;
+/// How many values [`Sampler::fill`] makes from one table.
+pub(super) const BLOCK_SIZE: usize = 16 * TABLE_SIZE;
+
 /// The version of the sampler. A released version always generates the same bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SamplerVersion {
     One,
+    #[default]
     Two,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Distribution {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Distribution {
     /// Mostly uniform, with some bounds, values near the bounds, small values and repeats.
     #[default]
     Mixed,
@@ -25,14 +33,25 @@ pub(super) enum Distribution {
     NearHigh,
     /// Every number of digits is equally likely.
     LogUniform,
+    NearLow,
+    /// Two different values.
+    Two,
+    /// Uniform in a random part of the range.
+    Narrow,
+    /// One value has a random share, and the others are uniform.
+    Biased,
 }
 
 impl Distribution {
     pub(super) fn any(version: SamplerVersion, random: &mut Random) -> Self {
         *random.pick(match version {
-            SamplerVersion::One | SamplerVersion::Two => &[
+            SamplerVersion::One => &[
                 Mixed, Mixed, Mixed, Mixed, Mixed, Uniform, Uniform, Uniform, Uniform, Equal, Few, Few,
                 Periodic, Extremes, NearHigh, LogUniform,
+            ][..],
+            SamplerVersion::Two => &[
+                Mixed, Mixed, Mixed, Mixed, Uniform, Uniform, Uniform, Uniform, Uniform, Equal, Few, Few,
+                Two, Periodic, Extremes, NearHigh, NearLow, LogUniform, Narrow, Biased, Biased,
             ],
         })
     }
@@ -45,6 +64,7 @@ pub(super) struct Sampler {
     /// Positions in the range, as fractions of 2^64, so that they stay valid when the range changes.
     pool: [u64; 6],
     pool_size: usize,
+    /// The place in the period, or the share of the one value of a biased distribution.
     turn: usize,
     /// Unused random bits, below a marker bit.
     bits: u64,
@@ -57,6 +77,8 @@ impl Sampler {
         sampler.pool_size = match distribution {
             Equal => 1,
             Few | Periodic => 2 + random.index(5),
+            Two | Narrow => 2,
+            Biased => 1,
             _ => 0,
         };
         for position in &mut sampler.pool[..sampler.pool_size] {
@@ -66,7 +88,61 @@ impl Sampler {
                 _ => random.next_u64(),
             };
         }
+        if distribution == Biased {
+            let rare = 1 << random.index(8);
+            sampler.turn = *random.pick(&[rare, SHARES - rare]);
+        }
         sampler
+    }
+
+    /// Fills `block` with values of the range. It is several times faster than [`Sampler::sample`], because
+    /// it takes most values from a cheap stream of bits or from a table.
+    pub(super) fn fill(&mut self, random: &mut Random, range: (i64, i64), block: &mut [i64]) {
+        if block.len() < 2 * TABLE_SIZE {
+            return block.fill_with(|| self.sample(random, range, self.last));
+        }
+        for block in block.chunks_mut(BLOCK_SIZE) {
+            let (mut bits, mut table) = (Bits(random.next_u64()), [0; TABLE_SIZE]);
+            match self.distribution {
+                Uniform => bits.fill(random, range, block),
+                Narrow => bits.fill(random, self.part_of(range), block),
+                Mixed | Biased => {
+                    bits.fill(random, range, block);
+                    let table = &mut table[..TABLE_SIZE / 4];
+                    let (share, is_biased) =
+                        if self.distribution == Mixed { (SHARES / 4, false) } else { (self.turn, true) };
+                    for (choice, (value, &other)) in (0..).zip(table.iter_mut().zip(block.iter())) {
+                        *value = if is_biased {
+                            self.position(0, range)
+                        } else {
+                            self.special(random, range.0, range.1, choice % 8, other)
+                        };
+                    }
+                    bits.scatter(table, share, block);
+                }
+                _ => {
+                    table.fill_with(|| self.sample(random, range, 0));
+                    match self.distribution {
+                        Periodic => block
+                            .chunks_mut(TABLE_SIZE)
+                            .for_each(|part| part.copy_from_slice(&table[..part.len()])),
+                        _ => bits.scatter(&table, SHARES, block),
+                    }
+                }
+            }
+        }
+    }
+
+    /// The value of the range that one of the positions stands for.
+    fn position(&self, number: usize, (low, high): (i64, i64)) -> i64 {
+        let offset = (u128::from(self.pool[number]) * (u128::from(high.abs_diff(low)) + 1)) >> 64;
+        low.wrapping_add_unsigned(offset as u64)
+    }
+
+    /// The part of a range between the first two positions.
+    fn part_of(&self, range: (i64, i64)) -> (i64, i64) {
+        let [a, b] = [0, 1].map(|number| self.position(number, range));
+        (a.min(b), a.max(b))
     }
 
     /// Chooses a value of the range. It sometimes repeats `previous`, which may belong to another variable.
@@ -92,16 +168,21 @@ impl Sampler {
     }
 
     fn special(&mut self, random: &mut Random, low: i64, high: i64, choice: u64, previous: i64) -> i64 {
-        let position = |fraction: u64| {
-            let offset = (u128::from(fraction) * (u128::from(high.abs_diff(low)) + 1)) >> 64;
-            low.wrapping_add_unsigned(offset as u64)
-        };
+        let range = (low, high);
         let value = match (self.distribution, choice) {
-            (Equal, _) => position(self.pool[0]),
-            (Few, _) => position(*random.pick(&self.pool[..self.pool_size])),
+            (Equal, _) => self.position(0, range),
+            (Few, _) => self.position(random.index(self.pool_size), range),
+            (Two, _) => match self.part_of(range) {
+                (a, b) if a == b && low < high => *random.pick(&[a, if a == low { high } else { low }]),
+                (a, b) => *random.pick(&[a, b]),
+            },
+            (Narrow, _) => random.int(self.part_of(range).0..=self.part_of(range).1),
+            (Biased, _) if random.index(SHARES) < self.turn => self.position(0, range),
+            (Biased, _) => random.int(low..=high),
+            (NearLow, _) => low.saturating_add(random.int(0..=9)),
             (Periodic, _) => {
                 self.turn = (self.turn + 1) % self.pool_size;
-                position(self.pool[self.turn])
+                self.position(self.turn, range)
             }
             (Extremes, _) => *random.pick(&[low, high]),
             (NearHigh, _) => high.saturating_sub(random.int(0..=9)),
@@ -113,6 +194,39 @@ impl Sampler {
             _ => log_uniform(random, (low, high)),
         };
         if (low..=high).contains(&value) { value } else { random.int(low..=high) }
+    }
+}
+
+/// A fast stream of random bits (wyrand), for use within one block.
+struct Bits(u64);
+
+impl Bits {
+    #[inline(always)]
+    fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
+        let product = u128::from(self.0) * u128::from(self.0 ^ 0x8bb8_4b93_962e_acc9);
+        (product >> 64) as u64 ^ product as u64
+    }
+
+    fn fill(&mut self, random: &mut Random, (low, high): (i64, i64), block: &mut [i64]) {
+        match u128::from(high.abs_diff(low)) + 1 {
+            // Up to here, no value is more likely than another by more than one part in 2^20.
+            size if size <= 1 << 44 => {
+                block.fill_with(|| low + ((u128::from(self.next()) * size) >> 64) as i64)
+            }
+            _ => block.fill_with(|| random.int(low..=high)),
+        }
+    }
+
+    /// Replaces this share of the block with random values of the table.
+    fn scatter(&mut self, table: &[i64], share: usize, block: &mut [i64]) {
+        for four in block.chunks_mut(4) {
+            let bits = self.next().to_le_bytes();
+            for (value, pair) in four.iter_mut().zip(bits.chunks_exact(2)) {
+                let other = table[usize::from(pair[0]) * table.len() / 256];
+                *value = std::hint::select_unpredictable(usize::from(pair[1]) < share, other, *value);
+            }
+        }
     }
 }
 

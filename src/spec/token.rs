@@ -3,12 +3,17 @@
 use super::expr::Slot;
 use super::model::{LoopId, Model};
 
+/// It stands in the text only until the next token is written.
+const GLUE: u8 = 0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Token {
     /// An integer, a real or a word, represented by its number.
     Number(Slot, i64),
     Text(Slot, Vec<u8>),
     Literal(Box<str>),
+    /// The next token follows with no space.
+    Glue,
     EndLine,
     BeginLoop(LoopId),
     EndRow(LoopId),
@@ -37,11 +42,14 @@ impl Token {
             Self::Number(..) => &[],
             Self::Text(_, bytes) if !bytes.is_empty() => bytes,
             Self::Literal(word) => word.as_bytes(),
+            Self::Glue => return text.push(GLUE),
             Self::EndLine => return text.push(b'\n'),
             _ => return,
         };
-        if text.last().is_some_and(|&byte| byte != b'\n') {
-            text.push(b' ');
+        match text.last() {
+            None | Some(b'\n') => {}
+            Some(&GLUE) => drop(text.pop()),
+            _ => text.push(b' '),
         }
         match self {
             Self::Number(slot, number) => model.variables[*slot].print(*number, text),

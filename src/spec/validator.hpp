@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ using Words = std::vector<std::string>;
 
 std::string text;
 size_t at = 0;
+// Whether no space comes before the next token.
 bool line_start = true;
 
 [[noreturn]] void reject(const std::string &why) {
@@ -58,6 +60,23 @@ Wide element(const std::vector<Number> &array, Wide index) {
     computable(1 <= index && index <= Wide(array.size()));
     return array[size_t(index - 1)];
 }
+Wide cell(const std::vector<std::vector<Number>> &rows, Wide row, Wide index) {
+    computable(1 <= row && row <= Wide(rows.size()));
+    return element(rows[size_t(row - 1)], index);
+}
+Wide square_root(Wide a) {
+    computable(a >= 0 && !huge(a));
+    Wide root = 0;
+    for (Wide bit = Wide(1) << 62; bit > 0; bit /= 2)
+        if ((root + bit) * (root + bit) <= a) root += bit;
+    return root;
+}
+Wide long_value(const std::vector<Number> &digits) {
+    Wide size = 0;
+    for (size_t i = digits[0] == '-'; i < digits.size() && !huge(size); i++) size = clamped(std::min(size, HUGE_VALUE / 8) * 10 + (digits[i] - '0'));
+    return digits[0] == '-' ? -size : size;
+}
+void add_term(Wide &total, Wide term) { total = std::max(-2 * HUGE_VALUE, std::min(2 * HUGE_VALUE, total + term)); }
 
 // The Miller-Rabin test with these bases is exact for 64-bit integers.
 bool prime(Wide n) {
@@ -101,6 +120,17 @@ std::string token() {
 
 void literal(const std::string &word) { require(token() == word, word.c_str()); }
 
+void prefix(const std::string &word) {
+    separator();
+    require(text.compare(at, word.size(), word) == 0, word.c_str());
+    at += word.size(), line_start = true;
+}
+
+// Gives back all but the first characters of a token, because the next part follows with no space.
+void shorten(std::string &token, size_t length) {
+    if (length < token.size()) at -= token.size() - length, token.resize(length);
+}
+
 // Whether the next line contains exactly these words. For no words, whether only white space remains.
 bool sees_line(const Words &words) {
     size_t position = at;
@@ -114,36 +144,54 @@ bool sees_line(const Words &words) {
     return true;
 }
 
-// Reads a number with exactly this many decimals, and returns it without the decimal point.
-Number number(size_t decimals, Wide low, Wide high, const char *what) {
+// Reads a number with least to most decimals. Returns it with the most decimals and no decimal point.
+Number number(size_t least, size_t most, Wide low, Wide high, bool glued, const char *what) {
     std::string digits = token();
     const bool negative = digits[0] == '-';
     digits.erase(0, negative);
+    if (glued) shorten(digits, digits.find_first_not_of(most ? ".0123456789" : "0123456789"));
     const size_t whole = std::min(digits.find('.'), digits.size());
-    require(whole > 0 && whole < 20 && (whole == 1 || digits[0] != '0'), what);
-    require(digits.size() == (decimals ? whole + 1 + decimals : whole), what);
+    require(whole > 0 && whole < 20 && (whole == 1 || digits[0] != '0') && digits.size() != whole + 1, what);
+    const size_t decimals = digits.erase(whole, 1).size() - whole;
+    require(least <= decimals && decimals <= most, what);
     Wide value = 0;
-    for (const char digit : digits.erase(whole, 1)) require('0' <= digit && digit <= '9', what), value = value * 10 + (digit - '0');
+    for (const char digit : digits.append(most - decimals, '0')) require('0' <= digit && digit <= '9', what), value = value * 10 + (digit - '0');
     require(!negative || value != 0, what);
     value = negative ? -value : value;
     require(narrow(low) <= value && value <= narrow(high), what);
     return Number(value);
 }
 
-Number word(const Words &words, const char *what) {
-    const size_t position = std::find(words.begin(), words.end(), token()) - words.begin();
+// Reads an integer with leading zeros.
+Number padded(size_t width, Wide low, Wide high, bool glued, const char *what) {
+    std::string digits = token();
+    if (glued) shorten(digits, width);
+    require(digits.size() == width && digits.find_first_not_of("0123456789") == std::string::npos, what);
+    const Number value = std::stoll(digits);
+    return require(low <= value && value <= high, what), value;
+}
+
+Number word(const Words &words, bool glued, const char *what) {
+    std::string found = token();
+    size_t longest = 0;
+    for (const std::string &word : words)
+        if (found.compare(0, word.size(), word) == 0) longest = std::max(longest, word.size());
+    if (glued) shorten(found, longest);
+    const size_t position = std::find(words.begin(), words.end(), found) - words.begin();
     return require(position < words.size(), what), position;
 }
 
-Number string(const char *members, Wide low, Wide high, std::vector<Number> &characters, const char *what) {
+// Returns the length of the string without its sign.
+Number string(const char *members, bool has_sign, Wide low, Wide high, bool glued, std::vector<Number> &characters, const char *what) {
     characters.clear();
     if (low <= 0 && 0 <= high && (at == text.size() || text[at] == '\n')) return 0;
     separator();
-    const size_t start = at;
-    at += std::strspn(text.c_str() + at, members);
+    const size_t sign = has_sign && text[at] == '-', start = at + sign;
+    at = start + std::strspn(text.c_str() + start, members);
     while (at > start && text[at - 1] == ' ') at--;
-    require(at > start && text[start] != ' ' && blank(at) && low <= Wide(at - start) && Wide(at - start) <= high, what);
-    characters.assign(text.begin() + start, text.begin() + at);
+    if (glued) at = start + size_t(std::min<Wide>(at - start, std::max<Wide>(high, 0)));
+    require(at > start && text[start] != ' ' && (glued || blank(at)) && low <= Wide(at - start) && Wide(at - start) <= high, what);
+    characters.assign(text.begin() + start - sign, text.begin() + at);
     return at - start;
 }
 

@@ -58,7 +58,6 @@ static DIGITS: [[u8; 4]; 10_000] = {
 /// copy of variable length.
 #[inline(always)]
 pub(crate) fn push_integer(out: &mut Vec<u8>, value: i64) {
-    const EIGHT: u64 = 100_000_000;
     let magnitude = value.unsigned_abs();
     if magnitude >= EIGHT * EIGHT {
         return out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
@@ -66,12 +65,51 @@ pub(crate) fn push_integer(out: &mut Vec<u8>, value: i64) {
     if value < 0 {
         out.push(b'-');
     }
+    let (digits, length) = sixteen_digits(magnitude);
+    out.extend_from_slice(&digits);
+    out.truncate(out.len() - (16 - length));
+}
+
+/// Appends each value and a space. It reserves the room once for all of them.
+pub(crate) fn push_spaced_integers(out: &mut Vec<u8>, values: &[i64]) {
+    const ROOM: usize = 24;
+    const BATCH: usize = 256;
+    let mut text = [0; ROOM * BATCH];
+    for batch in values.chunks(BATCH) {
+        let mut end = 0;
+        for &value in batch {
+            let (place, sign, magnitude) =
+                (&mut text[end..end + ROOM], usize::from(value < 0), value.unsigned_abs());
+            place[0] = b'-';
+            let mut length = sign;
+            if magnitude < EIGHT * EIGHT {
+                let (digits, count) = sixteen_digits(magnitude);
+                place[sign..sign + 16].copy_from_slice(&digits);
+                length += count;
+            } else {
+                let mut buffer = itoa::Buffer::new();
+                let digits = buffer.format(magnitude).as_bytes();
+                place[sign..sign + digits.len()].copy_from_slice(digits);
+                length += digits.len();
+            }
+            place[length] = b' ';
+            end += length + 1;
+        }
+        out.extend_from_slice(&text[..end]);
+    }
+}
+
+const EIGHT: u64 = 100_000_000;
+
+/// The digits of a number below 10^16, followed by padding, and how many there are.
+#[inline(always)]
+fn sixteen_digits(magnitude: u64) -> ([u8; 16], usize) {
     let four = |part: u64| u128::from(u32::from_le_bytes(DIGITS[part as usize]));
     let eight = |part: u64| four(part / 10_000) | four(part % 10_000) << 32;
-    let zeros = 15 - (magnitude | 1).ilog10() as usize;
-    let digits = (eight(magnitude / EIGHT) | eight(magnitude % EIGHT) << 64) >> (8 * zeros);
-    out.extend_from_slice(&digits.to_le_bytes());
-    out.truncate(out.len() - zeros);
+    let digits = eight(magnitude / EIGHT) | eight(magnitude % EIGHT) << 64;
+    // The last digit stays even if it is 0.
+    let zeros = ((digits ^ u128::from_le_bytes([b'0'; 16])) | 1 << 120).trailing_zeros() as usize / 8;
+    ((digits >> (8 * zeros)).to_le_bytes(), 16 - zeros)
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ mod words;
 
 pub(crate) use batch::{Batch, Separators, Token, common_prefix};
 pub(crate) use decode::{BYTE_ORDER_MARK, decode, decode_as, encoding_of};
-pub(crate) use integer::{parse_integer, push_integer};
+pub(crate) use integer::{parse_integer, push_integer, push_spaced_integers};
 pub(crate) use paint::Paint;
 pub(crate) use quantity::{counted, grouped, show_size, show_time};
 pub(crate) use real::{NumberParser, Real};

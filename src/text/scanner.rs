@@ -152,7 +152,7 @@ impl<'a> Scanner<'a> {
     /// Returns the bytes from the cursor up to the first byte for which `ends` is true, without consuming
     /// them. A result of [`MAX_TOKEN`] bytes may be the first piece of a longer token.
     #[inline]
-    pub(crate) fn peek_until(&mut self, ends: impl Fn(u8) -> bool) -> &[u8] {
+    pub(crate) fn peek_until(&mut self, mut ends: impl FnMut(u8) -> bool) -> &[u8] {
         let mut length = 0;
         while length < MAX_TOKEN {
             let window = self.window(length + 1);

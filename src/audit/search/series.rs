@@ -98,10 +98,14 @@ impl<'a> Series<'a> {
 
     /// `test` is the test that the recipe belongs to, or `None` for an invented recipe.
     fn generated(&self, number: usize, recipe: &Recipe, test: Option<&TestDefinition>) -> Candidate {
-        // This index is larger than that of any test of the problem.
-        let seed = recipe.seed(self.seed, (1 << 32) + number as u64);
         let group = test.and_then(|test| test.group);
-        let input = self.jury.generate(recipe, seed, group);
+        // This index is larger than that of any test of the problem.
+        let draw = recipe.draw(self.seed, (1 << 32) + number as u64, group);
+        // The search skips an invented input that is invalid, so it needs no retry.
+        let input = test.map_or_else(
+            || self.jury.generate_once(draw),
+            |test| self.jury.generate(draw.with_options(&test.options)),
+        );
         let input =
             if is_program(recipe) { input } else { input.map_err(|it| it.with_fault(Fault::Problem)) };
         // The options of the last test usually allow the most.

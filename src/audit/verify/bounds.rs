@@ -40,7 +40,7 @@ fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Findi
     let tests = name.map_or("no test".to_owned(), |name| format!("no test of the group {name}"));
     let message = format!("{tests} has {}", gap.what);
     let reaches = |recipe: &Recipe, index, group| {
-        let input = audit.jury.generate(recipe, recipe.seed(audit.seed, index), group).ok()?;
+        let input = audit.jury.generate_once(recipe.draw(audit.seed, index, group)).ok()?;
         let mut coverage = Coverage::new(spec);
         spec.validate(input.open().ok()?, Some(&mut coverage)).ok()?;
         audit.jury.validate_by_programs(&input, group, &[]).ok()?;

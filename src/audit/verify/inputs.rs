@@ -30,7 +30,7 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
     let generated: Vec<_> = definitions
         .filter_map(|(definition, test)| match &definition.input {
             TestInput::Generated { recipe, index } => Some(Generated { recipe, index: *index, test }),
-            TestInput::Stored { .. } => None,
+            TestInput::Stored { .. } | TestInput::Inline(_) => None,
         })
         .collect();
     if generated.is_empty() {
@@ -58,18 +58,22 @@ pub(super) fn generators(audit: &Audit) -> Result<Check> {
 }
 
 fn may_read_clock(recipe: &Recipe) -> bool {
-    let GeneratorKind::Program(source) = &recipe.generator else { return false };
-    source.content.text().is_ok_and(|text| text.to_lowercase().contains("time"))
+    recipe
+        .programs()
+        .any(|source| source.content.text().is_ok_and(|text| text.to_lowercase().contains("time")))
 }
 
 fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> Result<Behaviour> {
     let built = test.input.digest()?;
     let differs = |seed: &str| -> Result<bool> {
-        let again = audit.jury.generate(recipe, recipe.seed(seed, index), test.group).map_err(|error| {
-            let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
-            let fault = if is_program { error.fault() } else { Fault::Problem };
-            error.with_fault(fault).note(format!("while generating {} with --seed {seed}", test.name))
-        })?;
+        let again = audit
+            .jury
+            .generate(recipe.draw(seed, index, test.group).with_options(&test.options))
+            .map_err(|error| {
+                let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
+                let fault = if is_program { error.fault() } else { Fault::Problem };
+                error.with_fault(fault).note(format!("while generating {} with --seed {seed}", test.name))
+            })?;
         Ok(again.digest()? != built)
     };
     if differs(audit.seed)? {

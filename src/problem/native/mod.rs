@@ -20,20 +20,47 @@ use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Folder;
 use crate::run::Limits;
-use crate::spec::Spec;
+use crate::spec::{SamplerVersion, Spec};
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
-pub(super) fn read(name: &str, address: &str, folder: Folder, registry: Registry) -> Result<Problem> {
-    let in_file = |name: &str| {
-        let shown = folder.shown(name);
-        move |error: Error| error.with_fault(Fault::Problem).in_file(shown)
-    };
+/// A draft may still lack its tests and its reference solution.
+pub(super) fn read(
+    name: &str,
+    address: &str,
+    folder: Folder,
+    registry: Registry,
+    is_draft: bool,
+) -> Result<Problem> {
     let text = stored(&folder, SETTINGS_FILE)?.text()?;
-    let settings = Settings::parse(&text).map_err(in_file(SETTINGS_FILE))?;
-    let spec = folder.file(SPEC_FILE)?.map(|file| Spec::parse(&file.text()?).map_err(in_file(SPEC_FILE)));
-    let spec = spec.transpose()?.map(|spec| Arc::new(spec.with_sampler(settings.sampler())));
-    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec };
-    reader.problem(name, address).map_err(in_file(SETTINGS_FILE))
+    let settings = Settings::parse(&text).map_err(in_file(&folder, SETTINGS_FILE))?;
+    let spec = folder.file(SPEC_FILE)?.map(|_| read_spec(&folder, SPEC_FILE, settings.sampler()));
+    let (spec, warnings) = spec.transpose()?.unzip();
+    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, is_draft };
+    let mut problem = reader.problem(name, address).map_err(in_file(&folder, SETTINGS_FILE))?;
+    problem.warnings.extend(warnings.unwrap_or_default());
+    Ok(problem)
+}
+
+/// A problem that has nothing but a spec.
+pub(super) fn read_bare_spec(address: &str, folder: &Folder, file: &str) -> Result<Problem> {
+    let (spec, warnings) = read_spec(folder, file, SamplerVersion::default())?;
+    Ok(Problem { spec: Some(spec), warnings, ..Problem::empty(&folder.shown(file), address, folder) })
+}
+
+/// A spec and its warnings.
+fn read_spec(folder: &Folder, file: &str, sampler: SamplerVersion) -> Result<(Arc<Spec>, Vec<String>)> {
+    let spec =
+        Spec::parse(&stored(folder, file)?.text()?).map_err(in_file(folder, file))?.with_sampler(sampler);
+    let warnings = spec
+        .warnings()
+        .into_iter()
+        .map(|(line, text)| format!("{}, line {line}: {text}", folder.shown(file)));
+    Ok((Arc::new(spec.clone()), warnings.collect()))
+}
+
+fn in_file(folder: &Folder, name: &str) -> impl FnOnce(Error) -> Error + use<> {
+    let shown = folder.shown(name);
+    move |error| error.with_fault(Fault::Problem).in_file(shown)
 }
 
 struct Reader<'a> {
@@ -43,6 +70,7 @@ struct Reader<'a> {
     folder: &'a Folder,
     registry: Registry,
     spec: Option<Arc<Spec>>,
+    is_draft: bool,
 }
 
 impl Reader<'_> {
@@ -82,7 +110,7 @@ impl Reader<'_> {
         self.optional(&settings.kind, |_| (self.registry.check_kind)(&problem))?;
         // If every test has a stored answer, as after `cairn import`, the problem needs no programs.
         if problem.tests.iter().any(|test| test.answer.is_none()) {
-            if problem.reference.is_none() {
+            if problem.reference.is_none() && !self.is_draft {
                 return Err(required("reference", "\"submissions/accepted/solution.cpp\""));
             }
             if problem.spec.is_none() && problem.validators.is_empty() {
@@ -173,7 +201,6 @@ impl Reader<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::SamplerVersion;
 
     #[test]
     fn the_format_chooses_the_sampler_of_the_problem_and_of_its_groups() {
@@ -189,7 +216,8 @@ mod tests {
                 SETTINGS_FILE,
                 &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
             );
-            let problem = read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY).unwrap();
+            let problem =
+                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, false).unwrap();
             let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
             assert_eq!(
                 [None, Some(0), Some(1)].map(|group| problem.spec_of(group).unwrap().digest()),

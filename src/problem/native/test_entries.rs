@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Reader, missing, program, stored};
 use crate::error::{Error, Result};
+use crate::files::Blob;
 use crate::problem::settings::TestTable;
 use crate::problem::{GeneratorKind, Group, MAX_TESTS, Recipe, TestDefinition, TestInput, find_group};
 
@@ -15,12 +16,12 @@ impl Reader<'_> {
         for table in self.settings.tests.iter().flatten() {
             self.read(table, |table| self.add_tests(table, groups, &mut listed))?;
         }
-        if listed.is_empty() {
+        if listed.is_empty() && !self.is_draft {
             return Err(Error::problem("there are no tests")
                 .help("add one:\n[[tests]]\nname = \"random\"\ngenerator = \"spec\""));
         }
-        if let Some(empty) =
-            (0..groups.len()).find(|&group| listed.iter().all(|test| test.group != Some(group)))
+        if let Some(empty) = (0..groups.len())
+            .find(|&group| !self.is_draft && listed.iter().all(|test| test.group != Some(group)))
         {
             let name = &groups[empty].name;
             return Err(Error::problem(format!("the group `{name}` has no tests"))
@@ -50,7 +51,14 @@ impl Reader<'_> {
             return Err(error.help(format!("use up to {MAX_NAME} letters, digits, `-`, `_` and `.`")));
         }
         let inputs = self.inputs(table, MAX_TESTS.saturating_sub(tests.len()))?;
-        let answer = self.optional(&table.answer, |file| stored(self.folder, file))?;
+        let answer = match (&table.answer, &table.output) {
+            (Some(_), Some(output)) => {
+                let error = Error::problem("`answer` and `output` both give the answer of this test");
+                return Err(self.at(output, error).help("remove one of the two"));
+            }
+            (_, Some(text)) => Some(inline(text.get_ref())),
+            (file, _) => self.optional(file, |file| stored(self.folder, file))?,
+        };
         let group = self.optional(&table.group, |name| find_group(groups, name))?;
         tests.extend(inputs.into_iter().map(|input| TestDefinition {
             sample: table.sample.unwrap_or(false),
@@ -63,32 +71,36 @@ impl Reader<'_> {
     }
 
     fn inputs(&self, table: &TestTable, max_count: usize) -> Result<Vec<TestInput>> {
-        match table {
-            TestTable { generator: Some(_), file: None, answer: Some(answer), .. } => {
-                let error = Error::problem("a generated test gets its answer from the reference solution");
-                Err(self.at(answer, error).help("use `answer` only with `file`"))
-            }
-            TestTable { generator: Some(generator), file: None, count, .. } => {
-                let recipe = Arc::new(self.read(generator, |text| self.recipe(text))?);
+        let TestTable { generator, file, input, count, answer, output, .. } = table;
+        let stored = match (generator, file, input) {
+            (Some(generator), None, None) => {
+                if let Some(answer) = answer.as_ref().or(output.as_ref()) {
+                    let error =
+                        Error::problem("a generated test gets its answer from the reference solution");
+                    return Err(self.at(answer, error).help("give an answer only with `file` or `input`"));
+                }
+                let mut recipe = self.read(generator, |text| self.recipe(text))?;
                 let count = self.optional(count, |&count| match (1..=max_count as i64).contains(&count) {
                     true => Ok(count as u64),
                     false => Err(Error::problem(format!(
                         "`count` must be at least 1, and a problem may have at most {MAX_TESTS} tests"
                     ))),
                 })?;
+                recipe.count = count.unwrap_or(1);
+                let recipe = Arc::new(recipe);
                 let input = |index| TestInput::Generated { recipe: recipe.clone(), index };
-                Ok((0..count.unwrap_or(1)).map(input).collect())
+                return Ok((0..recipe.count).map(input).collect());
             }
-            TestTable { generator: None, file: Some(_), count: Some(count), .. } => {
-                let error = Error::problem("a file is always one test");
-                Err(self.at(count, error).help("use `count` only with `generator`"))
+            (None, Some(file), None) => self.read(file, |file| self.stored_input(file))?,
+            (None, None, Some(text)) => TestInput::Inline(inline(text.get_ref())),
+            _ => {
+                return Err(Error::problem("a test needs exactly one of `generator`, `file` and `input`")
+                    .help("add a line such as: generator = \"spec\""));
             }
-            TestTable { generator: None, file: Some(file), .. } => {
-                Ok(vec![self.read(file, |file| self.stored_input(file))?])
-            }
-            _ => Err(Error::problem("a test needs either `generator` or `file`, but not both")
-                .help("add a line such as: generator = \"spec\"")),
-        }
+        };
+        let error = Error::problem("a file or an `input` is always one test")
+            .help("use `count` only with `generator`");
+        count.as_ref().map_or(Ok(vec![stored]), |count| Err(self.at(count, error)))
     }
 
     fn stored_input(&self, file: &str) -> Result<TestInput> {
@@ -102,6 +114,11 @@ impl Reader<'_> {
         }
         Ok(recipe)
     }
+}
+
+/// The content of a text in `problem.toml`. Every line ends with LF, even if that file has other line ends.
+fn inline(text: &str) -> Blob {
+    Blob::new(text.lines().flat_map(|line| [line, "\n"]).collect::<String>().into_bytes())
 }
 
 fn is_name(name: &str) -> bool {

@@ -74,6 +74,9 @@ pub(crate) struct TestTable {
     pub(crate) count: Option<Spanned<i64>>,
     pub(crate) file: Option<Spanned<String>>,
     pub(crate) answer: Option<Spanned<String>>,
+    /// The texts that stand in place of the files `file` and `answer`.
+    pub(crate) input: Option<Spanned<String>>,
+    pub(crate) output: Option<Spanned<String>>,
     pub(crate) sample: Option<bool>,
     pub(crate) group: Option<Spanned<String>>,
     pub(crate) weight: Option<Number>,

@@ -1,38 +1,69 @@
-//! Chooses and writes the values of one variable.
+//! Chooses and writes single values.
 
-use super::goals::Goal;
+use super::elements::Place;
+use super::goals::End;
 use super::{Attempt, Failure, Generator};
-use crate::spec::expr::Slot;
+use crate::random::Random;
+use crate::spec::expr::{Expr, Slot, narrow};
 use crate::spec::interval::Interval;
-use crate::spec::model::rule::ArrayDraft;
-use crate::spec::model::{Class, Kind, Level};
-use crate::spec::sampler::{Distribution, Sampler, different_numbers, log_uniform, window};
+use crate::spec::model::{Decimals, Kind, Level};
+use crate::spec::sampler::{Distribution, Sampler, log_uniform, window};
+use crate::spec::shapes::{self, Make};
 use crate::text::push_integer;
 
 /// The generator is stuck after the lookahead has rejected this many values of one variable.
 const VALUE_ATTEMPTS: u32 = 64;
+/// After this many failed attempts at a line, related values come from a search for a solution.
+const ATTEMPTS_BEFORE_SOLVING: u32 = 16;
+/// How many special numbers a shape lists for a whole range, and for a small part of it.
+const POOL_SIZES: [usize; 2] = [512, 8];
 
 impl Generator<'_> {
-    fn stuck(&self, slot: Slot) -> Failure {
+    pub(super) fn stuck(&self, slot: Slot) -> Failure {
         Failure::Stuck(self.model.variables[slot].source.clone())
     }
 
     /// Gives a variable a new sampler. If no preset chooses its distribution, then `vary` says
     /// whether to use a random one or the default one.
     pub(super) fn restart_sampler(&mut self, slot: Slot, vary: bool) {
-        let is_text = self.model.variables[slot].is_text();
-        let distribution = match self.lookahead.goals[slot] {
-            Goal::Shape(shape) => shape.distribution,
-            _ if vary => Distribution::any(self.version, self.random),
-            _ if is_text => Distribution::Uniform,
-            _ => Distribution::Mixed,
+        let (variable, goal) = (&self.model.variables[slot], &self.goals.of[slot]);
+        let distribution = match goal.distribution() {
+            Some(distribution) => distribution,
+            None if goal.is_whole() => Distribution::Uniform,
+            None if vary => Distribution::any(self.presets.version, self.random),
+            None if variable.is_text() => Distribution::Uniform,
+            None => Distribution::Mixed,
         };
-        let samplers = if is_text { &mut self.character_samplers } else { &mut self.samplers };
-        samplers[slot] = Sampler::new(distribution, self.random);
+        let sampler = Sampler::new(distribution, self.random);
+        let is_open = !goal.has_shape()
+            && (variable.is_text() || goal.end.is_none())
+            && variable.sums.is_empty()
+            && !self.has_asserts[slot];
+        let pattern = (vary
+            && is_open
+            && !self.presets.is_first_version()
+            && !self.is_retry
+            && self.random.chance(1, 4))
+        .then(|| {
+            let patterns = Vec::from_iter(
+                shapes::values().filter(|shape| shape.pattern().is_some() && shape.applies_to(variable)),
+            );
+            (!patterns.is_empty()).then(|| *self.random.pick(&patterns))
+        });
+        let style = &mut self.styles[slot];
+        *(if variable.is_text() { &mut style.characters } else { &mut style.numbers }) = sampler;
+        style.pattern = goal.pattern.or(pattern.flatten());
+    }
+
+    /// Chooses new indices for the `any` conditions, if one of these slots has a condition.
+    pub(super) fn renew_salt(&mut self, mut slots: impl Iterator<Item = Slot>) {
+        if slots.any(|slot| !self.conditions[slot].is_empty()) {
+            self.salt = self.random.next_u64();
+        }
     }
 
     #[inline(always)]
-    fn range(&self, slot: Slot) -> Attempt<(i64, i64)> {
+    pub(super) fn range(&self, slot: Slot) -> Attempt<(i64, i64)> {
         let (low, high) = self.model.variables[slot].range(&self.values).ok_or_else(|| self.stuck(slot))?;
         let allowed = self.lookahead.allowed[slot];
         let (low, high) = (low.max(allowed.low as i64), high.min(allowed.high as i64));
@@ -42,181 +73,254 @@ impl Generator<'_> {
     /// The range after the `size` preset has narrowed it, but not below `min_width`.
     #[inline(always)]
     pub(super) fn sized_range(&self, slot: Slot, min_width: u64) -> Attempt<(i64, i64)> {
-        Ok(window(self.range(slot)?, self.widths[slot].max(min_width)))
+        Ok(window(self.range(slot)?, self.styles[slot].width.max(min_width)))
+    }
+
+    /// Whether the rules of a variable, and the rest of the input, allow this number.
+    pub(super) fn is_allowed(&self, slot: Slot, number: i64) -> bool {
+        self.model.variables[slot].nearest_allowed(number, (number, number), Some(&self.values)).is_some()
+            && (!self.lookahead.restricts(slot)
+                || self.lookahead.allows(slot, Interval::point(number), &self.values))
     }
 
     #[inline(always)]
     pub(super) fn write_integer(&mut self, number: i64) {
         self.previous = number;
-        push_integer(&mut self.buffer, number);
-        self.buffer.push(b' ');
+        push_integer(&mut self.out.buffer, number);
+        self.out.buffer.push(b' ');
     }
 
     #[inline(always)]
     pub(super) fn sample(&mut self, slot: Slot, range: (i64, i64)) -> i64 {
-        self.samplers[slot].sample(self.random, range, self.previous)
+        self.styles[slot].numbers.sample(self.random, range, self.previous)
     }
 
-    pub(super) fn variable(&mut self, slot: Slot, is_retry: bool) -> Attempt {
-        if is_retry {
+    /// Writes one variable of a line. A rule or a shape may have `given` its number, elements or characters.
+    #[inline]
+    pub(super) fn field(&mut self, slot: Slot, given: Option<&[i64]>) -> Attempt {
+        let (variable, earlier_rows) = (&self.model.variables[slot], self.row.number as usize - 1);
+        if self.line_attempt > 0 && given.is_none() {
             self.restart_sampler(slot, false);
         }
-        let variable = &self.model.variables[slot];
-        let Some(length) = &variable.length else {
-            return self.choose(slot).and_then(|number| self.write(slot, number));
-        };
-        let length = self.count(length, variable.max_length(), &variable.source)?;
-        self.values.elements[slot].clear();
-        self.restart_sampler(slot, true);
-        if length == 0 {
-            return Ok(());
-        } else if variable.is_plain() && self.lookahead.is_free[slot] {
-            let range = self.sized_range(slot, 0)?;
-            for _ in 0..length {
-                self.flush_if_full()?;
-                let number = self.sample(slot, range);
-                self.write_integer(number);
-            }
-            return Ok(());
-        } else if variable.has_array_rule()
-            || (self.lookahead.goals[slot].generator().is_some() && !variable.is_text())
-        {
-            let numbers = self.whole_array(slot, length as usize).ok_or_else(|| self.stuck(slot))?;
-            if variable.is_simple_integer() {
-                for &number in &numbers {
-                    self.flush_if_full()?;
-                    self.write_integer(number);
-                }
-            } else {
-                numbers.iter().try_for_each(|&number| self.write_element(slot, number))?;
-            }
-            self.spare_array = numbers;
-            return Ok(());
+        if variable.keeps_rows {
+            self.values.rows[slot].truncate(earlier_rows);
+            self.values.elements[slot].truncate(earlier_rows);
         }
-        let budgets = self.sum_budgets(&(slot..slot + 1), length, true);
-        for position in 1..=length {
-            self.values.set_index(variable.index, position);
-            self.set_row_budgets(&budgets, position, length);
-            let number = self.choose(slot)?;
-            self.write_element(slot, number)?;
+        match (given, &variable.length) {
+            (Some(numbers), _) => self.write_given(slot, numbers)?,
+            (_, Some(length)) => {
+                self.array(slot, self.count(length, variable.max_length(), &variable.source)?)?
+            }
+            _ if self.goals.of[slot].late.is_some() => {
+                self.late.push((self.out.offset(), slot));
+                self.out.buffer.push(b' ');
+            }
+            _ if variable.is_text() => self.choose(slot).and_then(|length| self.text(slot, length))?,
+            _ => self.choose_element(slot, self.row.number).and_then(|number| self.write(slot, number))?,
+        }
+        if variable.keeps_rows && variable.is_sequence() {
+            self.values.rows[slot].push(self.values.elements[slot].clone());
+        }
+        if variable.is_glued {
+            self.out.buffer.pop();
         }
         Ok(())
     }
 
-    fn write_element(&mut self, slot: Slot, number: i64) -> Attempt {
-        self.values.elements[slot].extend(self.model.variables[slot].stored.then_some(number));
-        self.flush_if_full()?;
-        self.write(slot, number)
-    }
-
-    /// Writes the number, the array or the characters that a rule has generated for a variable.
     #[inline]
-    pub(super) fn write_given(&mut self, slot: Slot, numbers: &[i64]) -> Attempt {
-        if self.model.variables[slot].stored {
-            self.values.elements[slot] = numbers.to_vec();
+    fn write_given(&mut self, slot: Slot, numbers: &[i64]) -> Attempt {
+        if self.model.variables[slot].is_text() {
+            return self.write_text(slot, &Vec::from_iter(numbers.iter().map(|&code| code as u8)));
+        } else if self.model.variables[slot].length.is_some() {
+            self.values.elements[slot].clear();
         }
-        if !self.model.variables[slot].is_text() {
-            return numbers.iter().try_for_each(|&number| self.write(slot, number));
+        // The presets may have narrowed the range of one value of the row by another one.
+        let range = if self.presets.is_first_version() { (i64::MIN, i64::MAX) } else { self.range(slot)? };
+        for &number in numbers {
+            if number < range.0 || number > range.1 {
+                return Err(self.stuck(slot));
+            }
+            self.write(slot, number)?;
         }
-        self.buffer.extend(numbers.iter().map(|&code| code as u8).chain(numbers.first().map(|_| b' ')));
-        self.record(slot, numbers.len() as i64)
+        Ok(())
     }
 
-    /// Stores the number of a value, and adds it to its sums.
+    /// Writes a value that is not a string, stores it, and adds it to its sums.
     #[inline(always)]
-    fn record(&mut self, slot: Slot, number: i64) -> Attempt {
+    pub(super) fn write(&mut self, slot: Slot, number: i64) -> Attempt {
+        let variable = &self.model.variables[slot];
+        self.values.elements[slot].extend(variable.stored.then_some(number));
+        self.record(slot, number)?;
+        match variable.kind {
+            Kind::Real(decimals @ Decimals { least, most }) if least < most => {
+                let padded = [least, least, most, self.random.int(least.into()..=most.into()) as u32];
+                decimals.print(number, *self.random.pick(&padded), &mut self.out.buffer);
+            }
+            _ => variable.print(number, &mut self.out.buffer),
+        }
+        self.out.buffer.push(b' ');
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, slot: Slot, number: i64) -> Attempt {
         self.values.set(slot, number);
         self.previous = number;
-        for &index in &self.model.variables[slot].sums {
-            let sum = &self.model.sums[index];
-            let total = self.values.bound(&sum.term).and_then(|term| self.totals[index].checked_add(term));
-            let fits = |&total: &i64| self.values.bound(&sum.limit).is_some_and(|limit| total <= limit);
-            self.totals[index] = total.filter(fits).ok_or_else(|| Failure::Stuck(sum.source.clone()))?;
-        }
+        self.add_to_sums(slot)
+    }
+
+    /// Writes the last value that had to wait for the values after it.
+    pub(super) fn write_late(&mut self) -> Attempt {
+        let Some((offset, slot)) = self.late.pop() else { return Ok(()) };
+        let (number, (low, high)) =
+            (self.goals.of[slot].late.as_ref().and_then(|late| self.values.value(late)), self.range(slot)?);
+        let number = number.filter(|&number| {
+            (low.into()..=high.into()).contains(&number) && self.is_allowed(slot, narrow(number))
+        });
+        let (token, at) = (
+            self.model.variables[slot].show(narrow(number.ok_or_else(|| self.stuck(slot))?)),
+            (offset - self.out.written) as usize,
+        );
+        self.out.buffer.splice(at..at, token.into_bytes());
         Ok(())
     }
 
-    /// Writes a value. For a string, `number` is the length, and the characters are chosen here.
-    #[inline(always)]
-    fn write(&mut self, slot: Slot, number: i64) -> Attempt {
-        self.record(slot, number)?;
-        let variable = &self.model.variables[slot];
-        if let Kind::Text(class) = &variable.kind {
-            self.text(slot, class, number as usize);
-        } else {
-            variable.print(number, &mut self.buffer);
-            self.buffer.push(b' ');
+    /// Chooses a single number, an element of an array, or the value of a column in one row.
+    #[inline]
+    pub(super) fn choose_element(&mut self, slot: Slot, position: i64) -> Attempt<i64> {
+        let number = self.choose(slot)?;
+        if self.conditions[slot].is_empty() {
+            return Ok(number);
         }
-        Ok(())
-    }
-
-    fn text(&mut self, slot: Slot, class: &Class, length: usize) {
-        let variable = &self.model.variables[slot];
-        if variable.level != Level::Row && variable.length.is_none() {
-            self.restart_sampler(slot, true);
-        }
-        // If the class has a space, that is its first member. A string cannot start or end with it.
-        let (visible, last) = (i64::from(class.has_space()), class.members.len() as i64 - 1);
-        if let Some(generate) = self.lookahead.goals[slot].generator() {
-            let members = generate(self.random, length, (visible, last));
-            self.buffer.extend(members.into_iter().map(|member| class.members[member as usize]));
-        } else {
-            for at in 0..length {
-                let first = if at == 0 || at + 1 == length { visible } else { 0 };
-                let member = self.character_samplers[slot].sample(self.random, (first, last), 0);
-                self.buffer.push(class.members[member as usize]);
-            }
-        }
-        if variable.stored {
-            self.values.store_text(slot, &self.buffer[self.buffer.len() - length..]);
-        }
-        self.buffer.extend((length > 0).then_some(b' '));
+        self.satisfy(Place { slot, position }, number, self.range(slot)?, &|number| number)
     }
 
     /// Chooses the number of one value, so that the rest of the input can probably be completed.
     #[inline]
     pub(super) fn choose(&mut self, slot: Slot) -> Attempt<i64> {
         let variable = &self.model.variables[slot];
-        if self.lookahead.is_free[slot] && variable.level != Level::File && variable.rules.is_empty() {
-            return Ok(self.sample(slot, self.sized_range(slot, 0)?));
+        let is_simple = variable.rules.is_empty() && self.styles[slot].follows.is_none();
+        if self.lookahead.is_free[slot] && variable.level != Level::File && is_simple {
+            let range = self.sized_range(slot, 0)?;
+            let number = self.sample(slot, range);
+            return Ok(self.rounded(slot, number, range));
         }
         self.choose_with_lookahead(slot)
     }
 
+    /// A real that may have fewer decimals often gets fewer.
+    #[inline(always)]
+    fn rounded(&mut self, slot: Slot, number: i64, (low, high): (i64, i64)) -> i64 {
+        match self.model.variables[slot].kind {
+            Kind::Real(Decimals { least, most })
+                if least < most && !self.goals.of[slot].has_shape() && self.random.chance(1, 2) =>
+            {
+                let unit = 10i64.pow(self.random.int(1..=i64::from(most - least)) as u32);
+                Some(number / unit * unit).filter(|rounded| (low..=high).contains(rounded)).unwrap_or(number)
+            }
+            _ => number,
+        }
+    }
+
+    /// The range, within what the value may add to the sums that it is the whole term of.
+    fn range_within_sums(&self, slot: Slot) -> Attempt<(i64, i64)> {
+        let (mut low, mut high) = self.range(slot)?;
+        for &sum in self.model.variables[slot].sums.iter().filter(|_| !self.presets.is_first_version()) {
+            if self.model.sums[sum].term == Expr::Name(slot) {
+                let (least, most) = self.term_window(sum);
+                (low, high) = (low.max(narrow(least)), high.min(narrow(most)));
+            }
+        }
+        if low <= high { Ok((low, high)) } else { Err(self.stuck(slot)) }
+    }
+
     fn choose_with_lookahead(&mut self, slot: Slot) -> Attempt<i64> {
-        let (lookahead, variable) = (self.lookahead, &self.model.variables[slot]);
-        let (goal, is_size) = (lookahead.goals[slot], lookahead.is_size[slot]);
-        let fills_sum = self.fills_sums && !variable.sums.is_empty();
+        let (lookahead, variable, goal) = (self.lookahead, &self.model.variables[slot], &self.goals.of[slot]);
+        let (is_size, follows) = (lookahead.is_size[slot], self.styles[slot].follows);
+        let has_budget = variable.sums.iter().any(|&sum| self.model.sums[sum].is_budget());
+        let fills_sum = self.fills_sums
+            && has_budget
+            && (self.presets.is_first_version()
+                || self.presets.max_sums
+                || variable.is_text()
+                || !goal.has_shape());
         let is_single = variable.level == Level::File && variable.length.is_none();
-        let mut range = self.range(slot)?;
+        let whole = self.range_within_sums(slot)?;
+        let mut range = follows
+            .map_or(Some(whole), |follows| follows.narrow(whole, self.line_attempt < 4))
+            .ok_or_else(|| self.stuck(slot))?;
+        if self.line_attempt >= ATTEMPTS_BEFORE_SOLVING
+            && lookahead.is_related(slot)
+            && goal.end.is_none()
+            && !goal.has_pool()
+        {
+            self.steps.set(self.steps.get() + (1 << 16));
+            let solved = lookahead.solve(slot, range, &self.values, self.random);
+            return solved.filter(|&number| self.is_allowed(slot, number)).ok_or_else(|| self.stuck(slot));
+        }
         let trim_at = u32::from(!is_size && !fills_sum && goal.is_any());
         for attempt in 0..VALUE_ATTEMPTS {
             if attempt == trim_at && lookahead.restricts(slot) {
                 range = lookahead.trim(slot, range, &self.values).ok_or_else(|| self.stuck(slot))?;
             }
-            let (low, mut high) =
-                if attempt < VALUE_ATTEMPTS / 2 { window(range, self.widths[slot]) } else { range };
-            if is_size && matches!(goal, Goal::Any | Goal::Shape(_)) && !(fills_sum && self.presets.max_sums)
-            {
+            let is_sized = attempt < VALUE_ATTEMPTS / 2 && follows.is_none();
+            let (low, mut high) = if is_sized { window(range, self.styles[slot].width) } else { range };
+            if is_size && !goal.sets_number() && !(fills_sum && self.presets.max_sums) {
                 high = lookahead.max_size(slot, (low, high), &self.values);
             }
-            let number = match (goal, goal.generator()) {
-                (Goal::Min, _) => low,
-                (Goal::Max, _) => high,
-                (_, Some(generate)) if !variable.is_text() => generate(self.random, 1, (low, high))[0],
+            let (low, high) = self.part_of_union(slot, (low, high));
+            let number = match goal.end {
+                _ if goal.has_pool() => match self.special_number(slot, (low, high), attempt as usize) {
+                    Some(number) => number,
+                    None => {
+                        self.steps.set(self.steps.get() + 64);
+                        continue;
+                    }
+                },
+                Some(End::Min) => low,
+                Some(End::Max) => high,
                 _ if fills_sum && attempt == 0 => high,
-                (Goal::Any | Goal::Range(_), _) if is_size => self.choose_size((low, high), is_single),
-                (Goal::Any, _) if is_single && self.random.chance(1, 4) => {
+                _ if is_size
+                    && (goal.source.is_none()
+                        || (variable.is_text() && !self.presets.is_first_version())) =>
+                {
+                    self.choose_size((low, high), is_single)
+                }
+                _ if goal.is_any() && is_single && self.random.chance(1, 4) => {
                     *self.random.pick(&[low, high, high])
                 }
-                _ => self.sample(slot, (low, high)),
+                _ => {
+                    let number = self.sample(slot, (low, high));
+                    self.rounded(slot, number, (low, high))
+                }
             };
-            let number = variable.nearest_allowed(number, range).ok_or_else(|| self.stuck(slot))?;
-            if !lookahead.restricts(slot) || lookahead.allows(slot, Interval::point(number), &self.values) {
-                return Ok(number);
+            let number = variable.nearest_allowed(number, range, Some(&self.values));
+            match number {
+                Some(number)
+                    if !lookahead.restricts(slot)
+                        || lookahead.allows(slot, Interval::point(number), &self.values) =>
+                {
+                    return Ok(number);
+                }
+                None if self.presets.is_first_version() => break,
+                _ => self.steps.set(self.steps.get() + 16),
             }
         }
         Err(self.stuck(slot))
+    }
+
+    /// A small part of a union, such as a single -1, would otherwise seldom be chosen.
+    fn part_of_union(&mut self, slot: Slot, (low, high): (i64, i64)) -> (i64, i64) {
+        let (parts, goal) = (self.model.variables[slot].ranges(), &self.goals.of[slot]);
+        if parts.is_empty() || goal.end.is_some() || goal.has_shape() || self.random.chance(1, 2) {
+            return (low, high);
+        }
+        let [first, last] = self.random.pick(parts).each_ref().map(|end| self.values.bound(end));
+        first
+            .zip(last)
+            .map(|(first, last)| (first.max(low), last.min(high)))
+            .filter(|(first, last)| first <= last)
+            .unwrap_or((low, high))
     }
 
     /// Chooses a count. It is often the maximum, especially if the file contains only one such count.
@@ -230,44 +334,44 @@ impl Generator<'_> {
         }
     }
 
-    /// Generates all elements of an array together, and then passes them to its rules.
-    fn whole_array(&mut self, slot: Slot, length: usize) -> Option<Vec<i64>> {
-        let (variable, goal) = (&self.model.variables[slot], self.lookahead.goals[slot]);
-        let different = variable.forbids_repeats();
-        let value_rule = variable.rules.iter().find(|rule| rule.is_per_value());
-        let span = if different { length as u64 - 1 } else { 0 };
-        let min_width = if value_rule.is_some() { u64::MAX } else { span };
-        let (mut low, mut high) = self.sized_range(slot, min_width).ok()?;
-        for &sum in &variable.sums {
-            // An equal share for each element keeps the total within the limit, if the range allows it.
-            let limit = self.values.bound(&self.model.sums[sum].limit).unwrap_or(0);
-            let share = limit.saturating_sub(self.totals[sum]) / length as i64;
-            high = high.min(share.max(low.saturating_add_unsigned(span)));
-        }
-        // Sometimes only the smallest or only the largest possible values are used.
-        let may_narrow = value_rule.is_none() && matches!(goal, Goal::Any | Goal::Range(_));
-        match (goal, may_narrow.then(|| self.random.index(12))) {
-            _ if value_rule.is_some() => {}
-            (Goal::Min, _) | (_, Some(0)) => high = high.min(low.saturating_add_unsigned(span)),
-            (Goal::Max, _) | (_, Some(1)) => low = low.max(high.saturating_sub_unsigned(span)),
-            _ => {}
-        }
-        let (random, sampler, range) = (&mut *self.random, &mut self.samplers[slot], (low, high));
-        let numbers = std::mem::take(&mut self.spare_array);
-        let mut array = ArrayDraft { random, sampler, length, range, different, numbers };
-        array.numbers.clear();
-        match (value_rule, goal.generator()) {
-            (Some(rule), _) => rule.generate_array(&mut array)?,
-            (_, Some(generate)) => array.numbers = generate(array.random, length, range),
-            _ if different => array.numbers = different_numbers(array.random, length, range)?,
-            _ => array.numbers.extend((0..length).map(|_| array.sampler.sample(array.random, range, 0))),
-        }
-        let order = array.random.index(16);
-        if order < 2 && goal.is_any() {
-            array.sort(order == 0);
-        }
-        let mut array_rules = variable.rules.iter().filter(|rule| !rule.is_per_value());
-        array_rules.try_for_each(|rule| rule.generate_array(&mut array))?;
-        Some(array.numbers)
+    /// The special numbers of a variable's shape in this range, in ascending order.
+    pub(super) fn list_pool(&mut self, slot: Slot, (low, high): (i64, i64), wanted: usize) -> Vec<i64> {
+        let Some(Make::Pool(list)) = self.goals.of[slot].source.map(|shape| shape.make) else {
+            return Vec::new();
+        };
+        let mut numbers = list(self.random, (low, high), wanted);
+        numbers.retain(|number| (low..=high).contains(number));
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
+
+    /// One of the special numbers of a variable's shape. The largest ones are the most likely.
+    fn special_number(&mut self, slot: Slot, (low, high): (i64, i64), attempt: usize) -> Option<i64> {
+        let (numbers, listed) = &self.styles[slot].pool;
+        let within = |numbers: &[i64]| {
+            numbers.partition_point(|&number| number < low)..numbers.partition_point(|&number| number <= high)
+        };
+        let is_relative =
+            self.goals.of[slot].source.is_some_and(|shape| ["near-min", "near-max"].contains(&shape.name));
+        let is_covered =
+            !is_relative && listed.0 <= low && high <= listed.1 && within(numbers).len() >= POOL_SIZES[1];
+        if numbers.is_empty() || (*listed != (low, high) && !is_covered) {
+            let wanted = POOL_SIZES[usize::from(*listed != (0, 0))];
+            self.styles[slot].pool = (self.list_pool(slot, (low, high), wanted), (low, high));
+        }
+        let numbers = &self.styles[slot].pool.0;
+        let numbers = Some(&numbers[within(numbers)]).filter(|numbers| !numbers.is_empty())?;
+        match self.goals.of[slot].end {
+            Some(End::Min) => numbers.get(attempt).copied(),
+            Some(End::Max) => numbers.iter().rev().nth(attempt).copied(),
+            None => Some(pick_special(self.random, numbers)),
+        }
+    }
+}
+
+/// Half of the picks are among the largest few.
+pub(super) fn pick_special(random: &mut Random, numbers: &[i64]) -> i64 {
+    let choices = if random.chance(1, 2) { numbers.len().min(3) } else { numbers.len() };
+    numbers[numbers.len() - 1 - random.index(choices)]
 }

@@ -30,6 +30,7 @@ impl Spec {
         read_tokens(
             model,
             input,
+            true,
             #[inline(always)]
             |token| {
                 token.write(model, &mut text);
@@ -38,7 +39,7 @@ impl Spec {
                         boundaries.push(text.len())
                     }
                     Token::Number(slot, number) if case_count == Some(slot) => {
-                        count = Some(text.len() - number.to_string().len()..text.len());
+                        count = Some(text.len() - model.variables[slot].show(number).len()..text.len());
                     }
                     _ => {}
                 }

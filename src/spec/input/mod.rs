@@ -25,12 +25,12 @@ impl Input {
     /// Reads an input with any layout and in any common encoding. Its values are still checked.
     pub(crate) fn read(spec: &Spec, bytes: &[u8]) -> Result<Self> {
         let mut tokens = Vec::new();
-        read_tokens(&spec.model, bytes, |token| tokens.push(token))?;
+        read_tokens(&spec.model, bytes, false, |token| tokens.push(token))?;
         Ok(Self { spec: spec.clone(), tokens })
     }
 
     /// Makes an input from an edited copy of the tokens, and repairs it. The repair does not consider
-    /// sums, asserts and some rules, so the result must be validated before it is used.
+    /// asserts and some rules, so the result must be validated before it is used.
     pub(crate) fn edited(&self, tokens: Vec<Token>) -> Option<Self> {
         Some(Self { spec: self.spec.clone(), tokens: repair::repair(&self.spec.model, tokens)? })
     }
@@ -71,31 +71,49 @@ impl Deref for Input {
     }
 }
 
-/// Reads an input leniently, and passes each token to `emit`.
-fn read_tokens(model: &Model, bytes: &[u8], emit: impl FnMut(Token)) -> Result<()> {
+/// Reads an input leniently, and passes each token to `emit`. If it `keeps_zeros`, a real whose number of
+/// decimals may vary is passed as its text.
+fn read_tokens(model: &Model, bytes: &[u8], keeps_zeros: bool, emit: impl FnMut(Token)) -> Result<()> {
     // Other encodings become UTF-8, and unusual white space becomes a space.
     let bytes: Cow<[u8]> = match bytes.iter().all(|&byte| byte.is_ascii_graphic() || is_blank(byte)) {
         true => bytes.into(),
         false => decode(bytes).replace(|found| found != '\n' && is_layout(found), " ").into_bytes().into(),
     };
-    read_input::<_, false>(model, &mut Scanner::new(&*bytes), &mut Tokenizer { model, emit }).map(drop)
+    read_input::<_, false>(
+        model,
+        &mut Scanner::new(&*bytes),
+        &mut Tokenizer { model, emit, keeps_zeros, is_emitted: false },
+    )
+    .map(drop)
 }
 
 struct Tokenizer<'m, F> {
     model: &'m Model,
     emit: F,
+    keeps_zeros: bool,
+    /// Whether the next number was already passed as its text.
+    is_emitted: bool,
 }
 
 impl<F: FnMut(Token)> Listener for Tokenizer<'_, F> {
     #[inline(always)]
     fn number(&mut self, slot: Slot, number: i64, _: (i64, i64), _: &Values) {
-        if !matches!(self.model.variables[slot].kind, Kind::Text(_) | Kind::Counter) {
+        if !matches!(self.model.variables[slot].kind, Kind::Text(_) | Kind::Counter)
+            && !std::mem::take(&mut self.is_emitted)
+        {
             (self.emit)(Token::Number(slot, number));
         }
     }
 
     fn text(&mut self, slot: Slot, text: &[u8]) {
         (self.emit)(Token::Text(slot, text.to_vec()));
+    }
+
+    fn real(&mut self, slot: Slot, text: &[u8], _: u32) {
+        if self.keeps_zeros {
+            self.text(slot, text);
+            self.is_emitted = true;
+        }
     }
 
     #[inline(always)]

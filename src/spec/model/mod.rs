@@ -1,15 +1,16 @@
 //! A parsed spec. Each name is resolved to a slot, and slots are numbered in the order of reading.
 
 pub(super) mod rule;
+mod variable;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rule::{Edges, Rule};
+use rule::{Edges, Key, Rule};
+pub(super) use variable::{Class, Decimals, Kind, Level, LongInteger, Variable, parse_real};
 
 use super::expr::{Expr, Slot, Values};
-use super::interval::Interval;
-use crate::text::{parse_integer, push_integer};
+use super::interval::{Interval, Known};
 
 /// The maximum number of elements in an array, or of rows in a loop.
 pub(super) const MAX_COUNT: i64 = 2_000_000_000;
@@ -32,63 +33,10 @@ pub(super) struct Model {
     pub(super) sums: Vec<Sum>,
     /// The first word of each line of every `one of`.
     pub(super) variants: Vec<String>,
-}
-
-#[derive(Debug)]
-pub(super) struct Variable {
-    pub(super) name: String,
-    /// The first slot with this name. Blocks that are not nested may use the same name.
-    pub(super) first_slot: Slot,
-    pub(super) kind: Kind,
-    /// The bounds of the value's number: see [`Kind`].
-    pub(super) low: Expr,
-    pub(super) high: Expr,
-    /// A range that contains the number in every input. It may be wider than necessary.
-    pub(super) widest: Interval,
-    /// The length of an array, and the name of its index.
-    pub(super) length: Option<Expr>,
-    pub(super) index: Option<Slot>,
-    pub(super) rules: Vec<Box<dyn Rule>>,
-    /// Whether its elements or characters must be stored, for example because an expression indexes it.
-    pub(super) stored: bool,
-    /// The sums that grow each time it is read.
-    pub(super) sums: Vec<usize>,
-    pub(super) level: Level,
-    /// The first slot that is outside its scope.
-    pub(super) scope_end: Slot,
-    /// The position of its declaration in the text.
-    pub(super) source: Range<usize>,
-}
-
-/// Every value is represented by a number: an integer by itself, a real by its digits without the
-/// point, a word by its position in the list, and a string by its length.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
-    Integer,
-    /// It contains the number of decimals.
-    Real(u32),
-    Word(Vec<String>),
-    Text(Class),
-    /// A number that is not written in the input: an index, or the count of cases before a terminator.
-    Counter,
-}
-
-/// How often a value is read: once in the file, once in each case, or once in each row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd)]
-pub(super) enum Level {
-    #[default]
-    File,
-    Case,
-    Row,
-}
-
-/// The characters that a string may contain.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Class {
-    /// In ascending order, so a space comes first.
-    pub(super) members: Vec<u8>,
-    pub(super) contains: Box<[bool; 256]>,
-    pub(super) written: String,
+    /// Whether it uses syntax that the first version of the sampler does not have.
+    pub(super) is_extended: bool,
+    /// The parts of the text that probably do not mean what their author thinks, with their offsets.
+    pub(super) warnings: Vec<(usize, String)>,
 }
 
 #[derive(Debug, Default)]
@@ -116,6 +64,8 @@ pub(super) struct Line {
 #[derive(Debug)]
 pub(super) enum Field {
     Literal(String),
+    /// A literal that the next part follows with no space between them.
+    Prefix(String),
     Value(Slot),
 }
 
@@ -127,7 +77,7 @@ pub(super) struct Assert {
     pub(super) implied: bool,
 }
 
-/// A block that is repeated. Each repetition is called a row.
+/// A block that is repeated. Each repetition is called a row. An `if` is a loop with one row or none.
 #[derive(Debug)]
 pub(super) struct Loop {
     pub(super) count: Expr,
@@ -136,6 +86,9 @@ pub(super) struct Loop {
     /// It is set if the rows are the cases of the input.
     pub(super) cases: Option<Cases>,
     pub(super) rules: Vec<Box<dyn Rule>>,
+    pub(super) is_optional: bool,
+    /// The asserts on its columns, which are evaluated after the last row.
+    pub(super) asserts: Vec<Assert>,
     /// The slots that are declared inside the loop.
     pub(super) slots: Range<Slot>,
     pub(super) source: Range<usize>,
@@ -152,11 +105,19 @@ pub(super) struct Cases {
 #[derive(Debug)]
 pub(super) struct Sum {
     pub(super) term: Expr,
-    pub(super) limit: Expr,
+    /// The bounds of the total. It has at least one of them.
+    pub(super) least: Option<Expr>,
+    pub(super) limit: Option<Expr>,
+    /// Whether a term may be negative. The limit can then be checked only after the last term.
+    pub(super) may_fall: bool,
+    /// If the term counts a character in the string `trigger`: that character.
+    pub(super) counted: Option<u8>,
     /// The term is added each time this variable is read.
     pub(super) trigger: Slot,
     pub(super) level: Level,
     pub(super) source: Range<usize>,
+    /// The statement that gives `least`. The two bounds may have separate statements.
+    pub(super) least_source: Range<usize>,
 }
 
 /// One step of [`Model::visit`].
@@ -215,79 +176,43 @@ impl Model {
         values.chain(loops).flatten().any(|count| count.slots().contains(&slot))
     }
 
+    /// A range that contains the expression's value in every input.
+    pub(super) fn widest(&self, expr: &Expr) -> Interval {
+        let (name, stored) =
+            (|slot: Slot| self.variables[slot].widest, |stored: &Expr, _: Known| self.widest_stored(stored));
+        Known { name: &name, stored: &stored, is_exact: false }.range(expr)
+    }
+
+    /// The same for an element, a character or a long integer.
+    pub(super) fn widest_stored(&self, stored: &Expr) -> Interval {
+        match (stored, stored.indexed().map(|slot| &self.variables[slot])) {
+            (Expr::Long(slot), _) if let Some(long) = &self.variables[*slot].long => long.widest,
+            (_, Some(variable)) if variable.is_text() => Interval::new(b' ', b'~'),
+            (_, variable) => variable.map_or(Interval::ANY, |variable| variable.widest),
+        }
+    }
+
+    /// All asserts, in the order in which they are evaluated.
+    pub(super) fn asserts(&self) -> Vec<&Assert> {
+        let mut asserts = Vec::new();
+        self.visit(&self.body, &mut |part| match part {
+            Part::Line(line) => asserts.extend(&line.asserts),
+            Part::OneOf(lines, _) => asserts.extend(lines.iter().flat_map(|line| &line.asserts)),
+            Part::EndLoop(rows) => asserts.extend(&rows.asserts),
+            _ => {}
+        });
+        asserts
+    }
+
     pub(super) fn quote(&self, source: &Range<usize>) -> &str {
         self.text[source.clone()].trim()
     }
 }
 
-impl Variable {
-    /// Whether it is an integer that needs nothing but a range check. Only these use the fast loops.
-    pub(super) fn is_plain(&self) -> bool {
-        self.rules.is_empty() && self.is_simple_integer()
-    }
-
-    /// Whether it is an integer that needs nothing but a range check and its rules.
-    pub(super) fn is_simple_integer(&self) -> bool {
-        self.kind == Kind::Integer && !self.stored && self.index.is_none() && self.sums.is_empty()
-    }
-
-    pub(super) fn is_text(&self) -> bool {
-        matches!(self.kind, Kind::Text(_))
-    }
-
-    pub(super) fn has_constant_range(&self) -> bool {
-        self.low.constant().and(self.high.constant()).is_some()
-    }
-
-    /// Whether a rule relates its elements to each other, so that they are generated together.
-    pub(super) fn has_array_rule(&self) -> bool {
-        self.rules.iter().any(|rule| !rule.is_per_value())
-    }
-
-    pub(super) fn max_length(&self) -> i64 {
-        if self.stored || self.has_array_rule() { MAX_STORED } else { MAX_COUNT }
-    }
-
-    pub(super) fn forbids_repeats(&self) -> bool {
-        self.rules.iter().any(|rule| rule.forbids_repeats())
-    }
-
-    /// A number of `range`, near `number`, that its rules allow.
-    pub(super) fn nearest_allowed(&self, number: i64, range: (i64, i64)) -> Option<i64> {
-        self.rules.iter().try_fold(number, |number, rule| rule.nearest_allowed(number, range))
-    }
-
-    /// Its bounds after `values` were read.
-    #[inline(always)]
-    pub(super) fn range(&self, values: &Values) -> Option<(i64, i64)> {
-        Some((values.bound(&self.low)?, values.bound(&self.high)?))
-    }
-
-    /// Appends the token that `number` represents. For a string it appends the length.
-    #[inline(always)]
-    pub(super) fn print(&self, number: i64, out: &mut Vec<u8>) {
-        match &self.kind {
-            Kind::Word(words) => out.extend_from_slice(words[number as usize].as_bytes()),
-            Kind::Real(decimals) => out.extend_from_slice(show_real(number, *decimals).as_bytes()),
-            _ => push_integer(out, number),
-        }
-    }
-
-    /// How a message names it, or its element at `position`.
-    pub(super) fn label(&self, position: i64) -> String {
-        if self.length.is_some() { format!("{}[{position}]", self.name) } else { self.name.clone() }
-    }
-
-    pub(super) fn show(&self, number: i64) -> String {
-        let mut token = Vec::new();
-        self.print(number, &mut token);
-        String::from_utf8_lossy(&token).into_owned()
-    }
-}
-
-impl Class {
-    pub(super) fn has_space(&self) -> bool {
-        self.contains[usize::from(b' ')]
+impl Sum {
+    /// Whether it only has an upper limit, which no first part of the terms exceeds either.
+    pub(super) fn is_budget(&self) -> bool {
+        self.least.is_none() && !self.may_fall && self.counted.is_none()
     }
 }
 
@@ -303,45 +228,48 @@ impl Loop {
         self.cases.as_ref().and_then(|cases| Some((cases.count, cases.terminator.as_deref()?)))
     }
 
+    pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.rules.iter().filter_map(|rule| rule.key())
+    }
+
     pub(super) fn edges(&self) -> Option<&Edges> {
         self.rules.iter().find_map(|rule| rule.edges())
+    }
+
+    /// Forgets the stored rows of its columns. Call it before the first row.
+    pub(super) fn clear_columns(&self, model: &Model, values: &mut Values) {
+        for slot in self.slots.clone().filter(|&slot| model.variables[slot].keeps_rows) {
+            values.elements[slot].clear();
+            values.rows[slot].clear();
+        }
     }
 
     pub(super) fn only_line(&self) -> Option<&Line> {
         if let [Statement::Line(line)] = &self.body.statements[..] { Some(line) } else { None }
     }
 
+    /// The only value of the body, if it is a string or an array of integers with the same length and
+    /// range in all rows.
+    pub(super) fn grid_row(&self, model: &Model) -> Option<Slot> {
+        let [Field::Value(slot)] = self.only_line()?.fields[..] else { return None };
+        let row = &model.variables[slot];
+        let has_fixed_length = match (&row.length, &row.kind) {
+            (Some(length), Kind::Integer) => length.slots().iter().all(|&used| used < self.slots.start),
+            (None, Kind::Text(class)) => row.low == row.high && !class.has_space(),
+            _ => false,
+        };
+        let is_free =
+            row.rules.is_empty() && row.row_count.is_some() && row.has_fixed_range(self.slots.start);
+        (has_fixed_length && is_free).then_some(slot)
+    }
+
     /// The only line of the body, if it contains only plain integers with the same ranges in every row.
     pub(super) fn plain_line(&self, model: &Model) -> Option<&Line> {
-        let is_fixed = |bound: &Expr| bound.slots().iter().all(|slot| *slot < self.slots.start);
         let is_plain = |value: &&Variable| {
-            value.is_plain() && value.length.is_none() && is_fixed(&value.low) && is_fixed(&value.high)
+            value.is_plain() && value.length.is_none() && value.has_fixed_range(self.slots.start)
         };
         let line = self.only_line().filter(|line| line.asserts.is_empty())?;
         let plain = line.slots().map(|slot| &model.variables[slot]).filter(is_plain);
         (plain.count() == line.fields.len()).then_some(line)
-    }
-}
-
-fn show_real(number: i64, decimals: u32) -> String {
-    let (unit, size, width) = (10u64.pow(decimals), number.unsigned_abs(), decimals as usize);
-    let sign = if number < 0 { "-" } else { "" };
-    format!("{sign}{}.{:0width$}", size / unit, size % unit)
-}
-
-/// Parses a real with at most `decimals` decimals. Returns its number, and how many decimals it has.
-pub(super) fn parse_real(token: &[u8], decimals: u32) -> Option<(i64, u32)> {
-    let token = str::from_utf8(token).ok()?;
-    let unsigned = token.strip_prefix('-').unwrap_or(token);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    if unsigned.ends_with('.') || whole.starts_with('-') || !fraction.bytes().all(|b| b.is_ascii_digit()) {
-        return None;
-    }
-    let written = u32::try_from(fraction.len()).ok()?;
-    let padding = 10i128.pow(decimals.checked_sub(written)?);
-    let whole = i128::from(parse_integer(whole.as_bytes())?);
-    match (token.starts_with('-'), whole * 10i128.pow(decimals) + fraction.parse().unwrap_or(0) * padding) {
-        (true, 0) => None,
-        (negative, size) => Some((i64::try_from(if negative { -size } else { size }).ok()?, written)),
     }
 }

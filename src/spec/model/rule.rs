@@ -5,11 +5,11 @@
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
-use super::Model;
+use super::{Class, Model};
 use crate::random::Random;
 use crate::spec::expr::{Expr, Slot, Values};
 use crate::spec::presets::Presets;
-use crate::spec::sampler::{Sampler, SamplerVersion};
+use crate::spec::sampler::{Distribution, Sampler};
 
 /// One use of a rule in a spec. It is stored in the `rules` of a variable or of a loop.
 pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
@@ -28,9 +28,17 @@ pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// Generates the columns of a loop that the rule restricts. Returns `None` if that is impossible.
-    fn generate_rows(&self, _request: RowsRequest) -> Option<Columns<'_>> {
+    fn generate_rows(&self, _request: RowsRequest) -> Option<Columns> {
         Some(Columns::default())
     }
+
+    /// Fills `text.bytes` with a string that satisfies the rule. Returns `None` if that is impossible.
+    fn generate_text(&self, _text: &mut TextDraft) -> Option<()> {
+        Some(())
+    }
+
+    /// Changes a string after an edit, so that it satisfies the rule.
+    fn repair_text(&self, _text: &mut Vec<u8>) {}
 
     /// Starts to repair one array or loop after an edit. Without a repair, the validator rejects the
     /// edits that violate the rule.
@@ -43,14 +51,29 @@ pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
         false
     }
 
-    /// A number of `range`, near `number`, that the rule allows.
-    fn nearest_allowed(&self, number: i64, _range: (i64, i64)) -> Option<i64> {
+    /// A number of `range`, near `number`, that the rule allows. Without values, it may allow too much.
+    fn nearest_allowed(&self, number: i64, _range: (i64, i64), _values: Option<&Values>) -> Option<i64> {
         Some(number)
     }
 
-    /// Whether no two elements may be equal. The generator then starts from different values.
-    fn forbids_repeats(&self) -> bool {
-        false
+    /// The parts, if the rule is a union of ranges.
+    fn ranges(&self) -> &[[Expr; 2]] {
+        &[]
+    }
+
+    /// It is set if the rule compares the rows of a loop, or the elements of an array, with each other.
+    fn key(&self) -> Option<&Key> {
+        None
+    }
+
+    /// The characters of a grid whose cells must be connected.
+    fn connected_cells(&self) -> Option<&Class> {
+        None
+    }
+
+    /// The variables that [`Rule::generate_rows`] always chooses.
+    fn generated_slots(&self) -> &[Slot] {
+        &[]
     }
 
     /// Whether the elements are labels that are each used once. When the shrinker deletes such an
@@ -60,7 +83,7 @@ pub(crate) trait Rule: Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// Conditions that earlier values must satisfy, so that the generator can satisfy the rule.
-    fn conditions(&self, _presets: &Presets) -> Vec<Expr> {
+    fn conditions(&self, _model: &Model, _presets: &Presets) -> Vec<Expr> {
         Vec::new()
     }
 
@@ -96,7 +119,8 @@ impl<F: FnMut(&Values, i64) -> Checked> Check for F {
 }
 
 /// C++ code. It may use the functions of validator.hpp, `value[slot]`, `elements[slot]`, the position
-/// `i` in an array or `row` in a loop, and `rule`, which is the text of the declaration.
+/// `i` in an array or `row` in a loop, and `rule`, which is the text of the declaration. It may declare
+/// one variable, named `state`.
 #[derive(Default)]
 pub(crate) struct CppCheck {
     /// Definitions that are written once, however often the rule is used.
@@ -114,6 +138,9 @@ pub(crate) struct Sentence(pub(crate) String, pub(crate) String);
 pub(crate) struct ArrayDraft<'a> {
     pub(crate) random: &'a mut Random,
     pub(crate) sampler: &'a mut Sampler,
+    pub(crate) values: &'a Values,
+    /// Whether the numbers are positions in the character class of a string.
+    pub(crate) is_text: bool,
     pub(crate) length: usize,
     pub(crate) range: (i64, i64),
     /// Whether any of its rules forbids repeats.
@@ -131,33 +158,107 @@ impl ArrayDraft<'_> {
     }
 }
 
+/// A string that is being generated.
+pub(crate) struct TextDraft<'a> {
+    pub(crate) random: &'a mut Random,
+    pub(crate) model: &'a Model,
+    pub(crate) values: &'a Values,
+    /// The distribution that a preset has chosen.
+    pub(crate) distribution: Option<Distribution>,
+    /// Whether a preset has arranged the characters.
+    pub(crate) is_shaped: bool,
+    /// The `size` of the input, from 0 to 100.
+    pub(crate) size: i64,
+    /// Random characters of its class. A rule may also change their number.
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// The values by which rows or elements are compared.
+#[derive(Debug)]
+pub(crate) struct Key {
+    pub(crate) slots: Vec<Slot>,
+    /// Whether the slots are columns. Otherwise the only slot is an array.
+    pub(crate) is_rows: bool,
+    pub(crate) is_distinct: bool,
+    /// It is set if they are sorted.
+    pub(crate) ascending: Option<bool>,
+}
+
+impl Key {
+    /// The slot, if the key is one number.
+    pub(crate) fn number(&self, model: &Model) -> Option<Slot> {
+        let [slot] = self.slots[..] else { return None };
+        (!self.is_list(model, slot)).then_some(slot)
+    }
+
+    /// Whether this part of the key has several numbers.
+    pub(crate) fn is_list(&self, model: &Model, slot: Slot) -> bool {
+        model.variables[slot].is_text() || (self.is_rows && model.variables[slot].length.is_some())
+    }
+
+    /// The key of the current row or element. Keys have the same order as their rows.
+    pub(crate) fn of(&self, model: &Model, values: &Values) -> Box<[i64]> {
+        let mut key = Vec::with_capacity(self.slots.len());
+        for &slot in &self.slots {
+            if model.variables[slot].long.is_some() {
+                // A longer number is further from 0.
+                let sign = if values.long(slot) < 0 { -1 } else { 1 };
+                key.extend([values.get(slot)].iter().chain(&values.elements[slot]).map(|part| sign * part));
+            } else if self.is_list(model, slot) {
+                key.extend(values.elements[slot].iter().chain([&i64::MIN]));
+            } else {
+                key.push(values.get(slot));
+            }
+        }
+        key.into()
+    }
+
+    /// Whether a sorted key may be `next` after it was `previous`.
+    pub(crate) fn may_follow<T: Ord + ?Sized>(&self, previous: &T, next: &T) -> bool {
+        if previous == next {
+            !self.is_distinct
+        } else {
+            self.ascending.is_none_or(|up| up == (previous < next))
+        }
+    }
+}
+
 /// A loop that is being generated.
 pub(crate) struct RowsRequest<'a> {
     pub(crate) random: &'a mut Random,
-    pub(crate) version: SamplerVersion,
     pub(crate) presets: &'a Presets,
     pub(crate) values: &'a Values,
     pub(crate) count: usize,
+    /// The range of a variable of the loop, if that is the same in all rows.
+    pub(crate) range: &'a dyn Fn(Slot) -> Option<(i64, i64)>,
+    /// Whether a rule says that the rows differ in some of these columns.
+    pub(crate) must_differ: &'a dyn Fn(&[Slot]) -> bool,
+    /// Whether an earlier attempt at this input has failed.
+    pub(crate) is_retry: bool,
 }
 
 /// The values that a rule chose for some variables of a loop. The generator chooses the other values.
 #[derive(Default)]
-pub(crate) struct Columns<'r> {
-    pub(crate) slots: &'r [Slot],
+pub(crate) struct Columns {
+    pub(crate) slots: Vec<Slot>,
     /// `width` numbers for each row: one for each slot, except that the last slot gets all the rest.
     /// So the last slot may be an array, or a string that is given by its character codes.
     pub(crate) numbers: Vec<i64>,
     pub(crate) width: usize,
-    /// Whether the generator may reverse a row to satisfy an `assert`.
+    /// Whether the generator may swap the first two columns of a row to satisfy an `assert`.
     pub(crate) reversible: bool,
 }
 
-impl Columns<'_> {
+impl Columns {
+    pub(crate) fn of_pairs(slots: [Slot; 2], pairs: Vec<[i64; 2]>) -> Self {
+        Self { slots: slots.into(), numbers: pairs.into_flattened(), width: 2, reversible: false }
+    }
+
     /// The numbers for one variable in one row, if it is one of these columns.
     #[inline(always)]
     pub(crate) fn get(&self, row: usize, slot: Slot, reverse: bool) -> Option<&[i64]> {
         let (column, last) = (self.slots.iter().position(|&own| own == slot)?, self.slots.len() - 1);
-        let column = if reverse && self.reversible { last - column } else { column };
+        let column = if reverse && self.reversible && column < 2 { 1 - column } else { column };
         let end = if column == last { self.width } else { column + 1 };
         Some(&self.numbers[row * self.width..][column..end])
     }
@@ -171,7 +272,7 @@ pub(crate) struct EditedNumber {
     pub(crate) number: i64,
     /// It contains the number. A rule may narrow it for the rules that follow.
     pub(crate) range: (i64, i64),
-    /// The previous element, if the number is in an array.
+    /// The previous element or row, if the number is in an array or a column.
     pub(crate) previous: Option<i64>,
 }
 

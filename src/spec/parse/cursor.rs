@@ -33,7 +33,7 @@ impl<'a> Cursor<'a> {
         self.at = self.text.len() - rest.len();
     }
 
-    pub(super) fn sees(&self, symbol: &str) -> bool {
+    pub(crate) fn sees(&self, symbol: &str) -> bool {
         self.rest().starts_with(symbol)
     }
 
@@ -55,8 +55,24 @@ impl<'a> Cursor<'a> {
         while self.eat("\n") {}
     }
 
-    pub(super) fn at_statement_end(&self) -> bool {
+    pub(crate) fn at_statement_end(&self) -> bool {
         self.rest().is_empty() || self.sees("\n") || self.sees("}")
+    }
+
+    /// Whether a list of names and a `:` come next. A keyword that is not reserved is then one of the names.
+    pub(super) fn sees_declaration(&self) -> bool {
+        let mut depth = 0;
+        let ends_names = |byte: &u8| {
+            depth += i32::from(*byte == b'[') - i32::from(*byte == b']');
+            *byte == b'\n' || depth == 0 && !byte.is_ascii_alphanumeric() && !b"_] \t".contains(byte)
+        };
+        self.rest().bytes().find(ends_names) == Some(b':')
+    }
+
+    /// Whether a name and `in` come next, as in `i in 1..n`.
+    pub(super) fn sees_index(&self) -> bool {
+        let mut ahead = Self { ..*self };
+        ahead.name().is_ok() && ahead.word() == "in"
     }
 
     /// The next word, which is not consumed. It is empty if no word comes next.
@@ -130,7 +146,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A class such as `[a-z.#]`, where a backslash escapes the next character.
-    pub(super) fn class(&mut self) -> Result<Class> {
+    pub(crate) fn class(&mut self) -> Result<Class> {
         let bytes = self.rest().as_bytes();
         if self.sees("[^") {
             let error = self.error("a class must list the allowed characters; `[^` is not supported");
@@ -150,7 +166,7 @@ impl<'a> Cursor<'a> {
                 Some(_) => Err(self.error_at(self.at + at, "a class may contain only printable ASCII")),
             }
         };
-        let (mut contains, mut at) = (Box::new([false; 256]), 1);
+        let (mut contains, mut at) = ([false; 256], 1);
         while bytes.get(at) != Some(&b']') {
             let (first, next) = member(at)?;
             let is_range = bytes.get(next) == Some(&b'-') && bytes.get(next + 1) != Some(&b']');
@@ -165,9 +181,9 @@ impl<'a> Cursor<'a> {
         if members.iter().all(|&byte| byte == b' ') {
             return Err(self.error("this class contains no visible character"));
         }
-        let written = self.rest()[..=at].to_owned();
+        let class = Class::of(&members, &self.rest()[..=at]);
         self.advance(at + 1);
-        Ok(Class { members, contains, written })
+        Ok(class)
     }
 
     pub(crate) fn error(&self, message: impl Into<String>) -> Error {

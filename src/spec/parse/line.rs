@@ -1,62 +1,126 @@
-//! Parses one line of values: their names, their ranges and their rules.
+//! Parses one line of values: their names, their rules, and the parts that have no space between them.
 
 use std::collections::BTreeMap;
 
-use super::Parser;
+use super::{Domain, Parser};
 use crate::error::Result;
 use crate::spec::expr::{Expr, Slot};
-use crate::spec::interval::Interval;
-use crate::spec::model::rule::Rule;
+use crate::spec::model::rule::{Key, Rule};
 use crate::spec::model::{Field, Kind, Line, Variable};
-use crate::text::{MAX_TOKEN, grouped};
 
-const MAX_DECIMALS: i128 = 15;
+/// Programmers write these before a name out of habit.
+const TYPE_NAMES: [&str; 8] = ["int", "integer", "long", "string", "str", "char", "double", "float"];
 
-/// The kind of a value, and the bounds of its number.
-type Domain = (Kind, Expr, Expr);
+/// A name of a declaration, its offset, and its length if it is an array.
+type Name<'a> = (usize, &'a str, Option<Expr>);
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Result<Line> {
-        let mut line = Line::default();
+        let (mut line, mut joints) = (Line::default(), Vec::new());
+        if self.cursor.eat("\"\"") {
+            self.model.is_extended = true;
+            return Ok(line);
+        }
         loop {
             if self.cursor.sees("\"") {
                 line.fields.extend(self.cursor.words()?.into_iter().map(Field::Literal));
             } else {
                 self.declaration(&mut line)?;
             }
-            if !self.cursor.eat(",") {
+            let at = self.cursor.at;
+            if self.cursor.eat("~") {
+                joints.push((at, line.fields.len()));
+            } else if !self.cursor.eat(",") {
                 break;
             }
             self.cursor.skip_lines();
         }
         for (at, field) in line.fields.iter().enumerate() {
-            if let Field::Value(slot) = field
-                && let variable @ Variable { kind: Kind::Text(class), .. } = &self.model.variables[*slot]
-                && (class.has_space() || variable.widest.low == 0)
-            {
+            if let Some(variable) = self.variable_of(field).filter(|variable| may_have_blanks(variable)) {
                 let is_last = at + 1 == line.fields.len() && variable.length.is_none();
                 let message = "a string that may be empty or contain spaces must be last on its line, and \
                                cannot be an array";
                 self.require(is_last, variable.source.start, message)?;
             }
         }
+        joints.into_iter().try_for_each(|(at, right)| self.glue(&mut line.fields[right - 1..=right], at))?;
         Ok(line)
     }
 
+    fn variable_of(&self, field: &Field) -> Option<&Variable> {
+        if let Field::Value(slot) = field { Some(&self.model.variables[*slot]) } else { None }
+    }
+
+    /// Joins the two fields around a `~`, if a reader can always tell where the first one ends.
+    fn glue(&mut self, fields: &mut [Field], at: usize) -> Result<()> {
+        let mut variables = fields.iter().filter_map(|field| self.variable_of(field));
+        let are_single = variables.all(|variable| variable.length.is_none() && !may_have_blanks(variable));
+        self.require(
+            are_single,
+            at,
+            "`~` cannot join an array, or a string that may be empty or contain spaces",
+        )?;
+        let continues = self.variable_of(&fields[0]).map_or(Vec::new(), continuations);
+        let starts = match (&fields[1], self.variable_of(&fields[1])) {
+            (Field::Literal(word), _) => word.as_bytes()[..1].to_vec(),
+            (_, variable) => variable.map_or(Vec::new(), first_characters),
+        };
+        if starts.iter().any(|start| continues.contains(start)) {
+            let error = self.cursor.error_at(at, "it is unclear where the value before `~` ends");
+            return Err(error.help(
+                "give it a fixed length, as in `h: 0..23 width 2`, or put a quoted separator between the two",
+            ));
+        }
+        self.model.is_extended = true;
+        match &mut fields[0] {
+            Field::Value(slot) => self.model.variables[*slot].is_glued = true,
+            Field::Literal(word) | Field::Prefix(word) => fields[0] = Field::Prefix(std::mem::take(word)),
+        }
+        Ok(())
+    }
+
     fn declaration(&mut self, line: &mut Line) -> Result<()> {
-        let (outer, mut names, mut index) = (self.visible.len(), Vec::new(), None);
+        let outer = self.visible.len();
+        let (names, index) = self.names()?;
+        let domain = self.domain(names[0].2.clone())?;
+        let new = |parser: &Self, name, at| {
+            let Domain { kind, low, high, width, long, .. } = &domain;
+            let variable = parser.variable(name, at, kind.clone(), low.clone(), high.clone());
+            Variable { width: *width, long: long.clone(), ..variable }
+        };
+        self.require(!new(self, "", domain.start).widest.is_empty(), domain.start, "this range is empty")?;
+        let keywords = self.rule_keywords()?;
+        self.close_scope(outer);
+        self.warn_about(&names, &domain);
+        for (at, name, length) in names {
+            let slot = self.declare(Variable { length, index, ..new(self, name, at) })?;
+            line.fields.push(Field::Value(slot));
+            domain.add_rule.iter().try_for_each(|add_rule| add_rule(self, slot))?;
+            for (&rule, keyword) in &keywords {
+                (self.range_rules[rule].1)(self, keyword, slot)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Parses everything up to the `:`. Returns the names, and the index of the array if it has one.
+    fn names(&mut self) -> Result<(Vec<Name<'a>>, Option<Slot>)> {
+        let (mut names, mut index) = (Vec::new(), None);
         while names.is_empty() || !self.cursor.eat(":") {
             if !names.is_empty() && self.cursor.word().is_empty() {
-                let statements: String =
-                    self.statement_rules.iter().map(|rule| format!("{}, ", rule.0)).collect();
-                return Err(self.cursor.expected("`:` and a range").help(format!(
-                    "a line looks like `n m: 1..100, s: [a-z]{{n}}`, or starts with cases, repeat, {statements}const, sum or assert",
-                )));
+                return Err(self.cursor.expected("`:` and a range").help(
+                    "a line looks like `n m: 1..100, s: [a-z]{n}`, or starts with a keyword such as cases, repeat, tree or assert",
+                ));
             }
             let (at, name) = (self.cursor.at, self.cursor.name()?);
             let length = if self.cursor.eat("[") { Some(self.count()?) } else { None };
             if let Some(length) = &length {
                 self.cursor.expect("]")?;
+                if self.cursor.sees("[") {
+                    let help =
+                        format!("describe a matrix row by row, as in `repeat n {{ {name}[m]: 0..9 }}`");
+                    return Err(self.cursor.error("an array has only one length").help(help));
+                }
                 index = if names.is_empty() { self.index(length)? } else { None };
             }
             names.push((at, name, length));
@@ -64,25 +128,27 @@ impl<'a> Parser<'a> {
                 return Err(self.cursor.expected("`:`"));
             }
         }
-        let start = self.cursor.at;
-        let (kind, low, high) = match self.cursor.rest().chars().next() {
-            Some('[') => self.text()?,
-            Some('"') => self.word_list()?,
-            _ => self.numbers()?,
-        };
-        let new =
-            |parser: &Self, name, at| parser.variable(name, at, kind.clone(), low.clone(), high.clone());
-        self.require(!new(self, "", start).widest.is_empty(), start, "this range is empty")?;
-        let keywords = self.rule_keywords()?;
-        self.close_scope(outer);
-        for (at, name, length) in names {
-            let slot = self.declare(Variable { length, index, ..new(self, name, at) })?;
-            line.fields.push(Field::Value(slot));
-            for (&rule, keyword) in &keywords {
-                (self.range_rules[rule].1)(self, keyword, slot)?;
+        Ok((names, index))
+    }
+
+    fn warn_about(&mut self, names: &[Name], domain: &Domain) {
+        let message = match (names, &domain.kind) {
+            ([(_, first, None), (_, second, _), ..], _) if TYPE_NAMES.contains(first) => {
+                format!(
+                    "`{first} {second}` declares two values, and the first is named `{first}`; a spec has no types, so remove `{first}`"
+                )
             }
-        }
-        Ok(())
+            ([(_, name, Some(_))], Kind::Text(class))
+                if domain.low == domain.high && domain.low.constant().is_none() =>
+            {
+                let grid = format!("repeat n {{ {name}: {}{{m}} }}", class.written);
+                format!(
+                    "`{name}` is a list of strings on one line; for one string on each line, write `{grid}`"
+                )
+            }
+            _ => return,
+        };
+        self.model.warnings.push((names[0].0, message));
     }
 
     /// Parses the keywords after a range. They are ordered by the position of their rule in the registry.
@@ -91,9 +157,10 @@ impl<'a> Parser<'a> {
         while let (at, word) = (self.cursor.at, self.cursor.word())
             && !word.is_empty()
         {
-            self.require(word != "decimals", at, "`decimals` must come directly after a range of numbers")?;
+            let (is_early, early) = (["decimals", "width"].contains(&word), &["decimals", "width"]);
+            self.require(!is_early, at, &format!("`{word}` must come directly after a range of numbers"))?;
             let Some(rule) = self.range_rules.iter().position(|rule| rule.0.contains(&word)) else {
-                let known = self.range_rules.iter().flat_map(|rule| rule.0).chain(&["decimals"]);
+                let known = self.range_rules.iter().flat_map(|rule| rule.0).chain(early);
                 return Err(self
                     .cursor
                     .expected("a rule, a comma or the end of the line")
@@ -108,82 +175,79 @@ impl<'a> Parser<'a> {
         Ok(found)
     }
 
-    /// Adds a rule that compares the elements of an array, if the variable can have such a rule.
-    pub(crate) fn add_array_rule(&mut self, slot: Slot, keyword: &str, rule: Box<dyn Rule>) -> Result<()> {
+    /// Adds a rule that compares the elements of an array, or else the rows of a column.
+    pub(crate) fn compare(
+        &mut self,
+        slot: Slot,
+        keyword: &str,
+        rule: impl FnOnce(Key) -> Box<dyn Rule>,
+    ) -> Result<()> {
         let variable = &mut self.model.variables[slot];
-        let reason = match (&variable.length, variable.index) {
-            (None, _) => "is for arrays; for single values write `r: l..n` or `assert u != v`",
-            (_, Some(_)) => "is not supported for an array with an index",
-            _ if variable.is_text() => "is not supported for strings",
+        let key = Key {
+            slots: vec![slot],
+            is_rows: variable.length.is_none(),
+            is_distinct: false,
+            ascending: None,
+        };
+        let reason = match (key.is_rows, &variable.row_count, variable.index) {
+            (true, None, _) => {
+                "is for arrays and for the columns of a loop; for single values write `r: l..n` or `assert u != v`"
+            }
+            (.., Some(_)) => "is not supported for an array with an index",
             _ => {
-                variable.rules.push(rule);
+                variable.stored |= variable.is_text();
+                self.model.is_extended |= key.is_rows || variable.is_text();
+                (if key.is_rows { &mut self.loop_rules } else { &mut variable.rules }).push(rule(key));
                 return Ok(());
             }
         };
         Err(self.cursor.error_at(variable.source.start, format!("`{keyword}` {reason}")))
     }
 
-    fn text(&mut self) -> Result<Domain> {
-        let kind = Kind::Text(self.cursor.class()?);
-        if self.cursor.sees("+") || self.cursor.sees("*") {
-            let error = self.cursor.error("a string needs a limit on its length");
-            return Err(error.help("write the range of lengths, as in [a-z]{1..100}"));
-        } else if !self.cursor.eat("{") {
-            return Ok((kind, Expr::Number(1), Expr::Number(1)));
+    /// Parses the names of some columns of the current loop, and adds a rule that compares the rows by them.
+    pub(crate) fn compare_rows(&mut self, rule: impl FnOnce(Key) -> Box<dyn Rule>) -> Result<()> {
+        let mut slots = Vec::new();
+        while slots.is_empty() || !self.cursor.at_statement_end() {
+            let (at, name) = (self.cursor.at, self.cursor.name()?);
+            let slot = self.resolve(name, at)?;
+            let is_own = self.model.variables[slot].row_count.is_some() && slot >= self.first_slot;
+            self.require(is_own, at, &format!("`{name}` is not a column of this block"))?;
+            let variable = &mut self.model.variables[slot];
+            variable.stored |= variable.is_sequence();
+            let is_supported = !variable.is_text() || variable.length.is_none();
+            self.require(is_supported, at, "rows cannot be compared by an array of strings")?;
+            slots.push(slot);
+            self.cursor.eat(",");
         }
-        let (low, start) = (self.count()?, self.cursor.at);
-        let high = if self.cursor.eat("..") { self.arithmetic()? } else { low.clone() };
-        let message = format!("a string may have at most {} characters", grouped(MAX_TOKEN as u64 - 1));
-        self.require(self.widest(&high).low < MAX_TOKEN as i128, start, &message)?;
-        self.cursor.expect("}").map(|()| (kind, low, high))
+        self.loop_rules.push(rule(Key { slots, is_rows: true, is_distinct: false, ascending: None }));
+        Ok(())
     }
+}
 
-    fn word_list(&mut self) -> Result<Domain> {
-        let mut words = Vec::new();
-        while words.is_empty() || self.cursor.eat("|") {
-            let (start, choice) = (self.cursor.at, self.cursor.words()?);
-            let is_new_word = choice.len() == 1 && !words.contains(&choice[0]);
-            self.require(is_new_word, start, "each choice must be one word, and must be listed only once")?;
-            words.extend(choice);
-        }
-        let last = Expr::Number(words.len() as i128 - 1);
-        Ok((Kind::Word(words), Expr::Number(0), last))
+fn may_have_blanks(variable: &Variable) -> bool {
+    variable.class().is_some_and(|class| class.has_space() || variable.widest.low == 0)
+}
+
+fn first_characters(variable: &Variable) -> Vec<u8> {
+    match &variable.kind {
+        Kind::Word(words) => words.iter().map(|word| word.as_bytes()[0]).collect(),
+        Kind::Text(class) => class.members.iter().copied().chain(class.is_signed.then_some(b'-')).collect(),
+        _ => (b'0'..=b'9').chain((variable.widest.low < 0).then_some(b'-')).collect(),
     }
+}
 
-    fn numbers(&mut self) -> Result<Domain> {
-        let low = (self.cursor.at, self.bound()?);
-        self.cursor.expect("..").map_err(|error| error.help("a range such as 1..100 includes both ends"))?;
-        let high = (self.cursor.at, self.bound()?);
-        let mut decimals = 0;
-        if self.cursor.eat("decimals") {
-            let (start, count) = (self.cursor.at, self.arithmetic()?.constant().unwrap_or(0));
-            let message = format!("a real must have 1 to {MAX_DECIMALS} decimals");
-            self.require((1..=MAX_DECIMALS).contains(&count), start, &message)?;
-            decimals = count as u32;
-        }
-        let [low, high] = [low, high].map(|(at, (digits, written))| {
-            let Some(padding) = decimals.checked_sub(written) else {
-                let error = self.cursor.error_at(at, "this bound has more decimals than the values");
-                return Err(error.help("give the number of decimals, as in `x: 0..0.5 decimals 3`"));
+/// The characters that could be read as more of a value that is already complete.
+fn continuations(variable: &Variable) -> Vec<u8> {
+    match &variable.kind {
+        Kind::Word(words) => {
+            let after = |short: &String| {
+                words.iter().filter_map(|long| long.strip_prefix(short)?.bytes().next()).collect::<Vec<_>>()
             };
-            let bound = digits.times(Expr::Number(10i128.pow(padding)));
-            if self.widest(&bound).intersect(Interval::INTEGER).is_empty() {
-                let error = self.cursor.error_at(at, "values must fit in 64 bits, including their decimals");
-                return Err(error.help("read a longer number as a string, such as [0-9]{1..100}"));
-            }
-            Ok(bound)
-        });
-        Ok((if decimals == 0 { Kind::Integer } else { Kind::Real(decimals) }, low?, high?))
-    }
-
-    /// Parses one end of a range. Returns its value without the decimal point, and its number of decimals.
-    fn bound(&mut self) -> Result<(Expr, u32)> {
-        let start = self.cursor.at;
-        let sign = if self.cursor.eat("-") { -1 } else { 1 };
-        if let Some((digits, decimals @ 1..)) = self.cursor.number()? {
-            return Ok((Expr::Number(sign * digits), decimals));
+            words.iter().flat_map(after).collect()
         }
-        self.cursor.at = start;
-        Ok((self.arithmetic()?, 0))
+        Kind::Text(class) if variable.low != variable.high => class.members.clone(),
+        Kind::Real(_) => b".0123456789".to_vec(),
+        Kind::Integer if variable.width == 0 => b"0123456789".to_vec(),
+        _ => Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::error::Result;
-use crate::spec::expr::{Binary, Expr};
+use crate::spec::expr::{Binary, Expr, Unary};
 use crate::spec::model::{Assert, Block, Cases, Field, Kind, Level, Line, Loop, Statement};
 use crate::text::parse_integer;
 
@@ -11,15 +11,33 @@ const MAX_NESTING: usize = 8;
 impl Parser<'_> {
     /// Parses everything that follows the count of a loop. The loop's statement begins at `start`.
     pub(crate) fn rows(&mut self, start: usize, count: Expr) -> Result<Loop> {
-        self.loop_body(start, count, Level::Row)
+        self.loop_body(start, count, Some(Level::Row))
     }
 
-    fn loop_body(&mut self, start: usize, count: Expr, level: Level) -> Result<Loop> {
+    /// Parses everything after `if`, with its `else`.
+    pub(super) fn branches(&mut self, block: &mut Block, start: usize) -> Result<()> {
+        self.model.is_extended = true;
+        let condition = self.comparisons()?;
+        let taken = self.loop_body(start, condition.clone(), None)?;
+        self.add_loop(block, taken);
+        let start = self.cursor.at;
+        if self.cursor.eat("else") {
+            let other = self.loop_body(start, condition.unary(Unary::Not), None)?;
+            self.add_loop(block, other);
+        }
+        Ok(())
+    }
+
+    /// The block of an `if` has no level of its own.
+    fn loop_body(&mut self, start: usize, count: Expr, level: Option<Level>) -> Result<Loop> {
         let (outer, first_slot) = (self.visible.len(), self.model.variables.len());
         let source = start..self.cursor.token_end;
         let message = format!("blocks may be nested at most {MAX_NESTING} deep");
         self.require(self.nesting < MAX_NESTING, start, &message)?;
-        let outer_level = std::mem::replace(&mut self.level, level);
+        let (outer_level, outer_columns) = (self.level, self.columns.len());
+        self.level = level.unwrap_or(outer_level);
+        let row_count = (level == Some(Level::Row)).then(|| count.clone());
+        let outer_count = std::mem::replace(&mut self.row_count, row_count);
         let outer_rules = std::mem::take(&mut self.loop_rules);
         self.nesting += 1;
         let index = self.index(&count)?;
@@ -32,12 +50,17 @@ impl Parser<'_> {
             self.cursor.expect("}").map_err(|_| self.cursor.error_at(opening, "this `{` is never closed"))?;
             body
         };
+        self.columns.truncate(outer_columns);
+        let variables = &self.model.variables;
+        self.columns
+            .extend(self.visible[outer..].iter().filter(|&&slot| variables[slot].row_count.is_some()));
         self.close_scope(outer);
         self.nesting -= 1;
-        self.level = outer_level;
+        (self.level, self.row_count) = (outer_level, outer_count);
         let rules = std::mem::replace(&mut self.loop_rules, outer_rules);
         let slots = first_slot..self.model.variables.len();
-        Ok(Loop { count, index, body, cases: None, rules, slots, source })
+        let (is_optional, asserts) = (level.is_none(), Vec::new());
+        Ok(Loop { count, index, body, cases: None, rules, is_optional, asserts, slots, source })
     }
 
     pub(super) fn cases(&mut self, start: usize) -> Result<Loop> {
@@ -66,7 +89,7 @@ impl Parser<'_> {
                 self.model.variables.len() - 1
             }
         };
-        let mut rows = self.loop_body(start, Expr::Name(count), Level::Case)?;
+        let mut rows = self.loop_body(start, Expr::Name(count), Some(Level::Case))?;
         let message = "cases without a count must start with a value that is never empty";
         self.require(terminator.is_none() || self.starts_with_token(&rows.body), start, message)?;
         if let (Some(words), Statement::Line(line)) = (&terminator, &mut rows.body.statements[0])
@@ -78,14 +101,14 @@ impl Parser<'_> {
     }
 
     fn starts_with_token(&self, block: &Block) -> bool {
-        let is_positive = |count: &Expr| self.widest(count).low > 0;
+        let is_positive = |count: &Expr| self.model.widest(count).low > 0;
         match &block.statements[0] {
             Statement::OneOf(..) => true,
             &Statement::Loop(id) => {
                 is_positive(&self.model.loops[id].count) && self.starts_with_token(&self.model.loops[id].body)
             }
             Statement::Line(line) => {
-                let Field::Value(slot) = line.fields[0] else { return true };
+                let Some(&Field::Value(slot)) = line.fields.first() else { return !line.fields.is_empty() };
                 let variable = &self.model.variables[slot];
                 variable.length.as_ref().is_none_or(is_positive)
                     && (variable.widest.low > 0 || !variable.is_text())
@@ -98,11 +121,11 @@ impl Parser<'_> {
         let mut condition = Expr::Number(0);
         for (slot, word) in line.slots().zip(terminator) {
             let (variable, value) = (&self.model.variables[slot], parse_integer(word.as_bytes())?);
-            (variable.kind == Kind::Integer && variable.length.is_none()).then_some(())?;
+            (variable.is_bare_integer() && variable.length.is_none()).then_some(())?;
             let differs = Expr::Name(slot).join(Binary::Unequal, Expr::Number(value.into()));
             condition = condition.join(Binary::Or, differs);
         }
         let same_length = line.fields.len() == terminator.len() && line.slots().count() == terminator.len();
-        (same_length && self.widest(&condition).may_be_false()).then_some(condition)
+        (same_length && self.model.widest(&condition).may_be_false()).then_some(condition)
     }
 }

@@ -4,17 +4,18 @@ mod cursor;
 mod expression;
 mod line;
 mod loops;
+mod range;
+mod sum;
 
 use std::collections::BTreeMap;
 
 use cursor::Cursor;
+pub(super) use range::Domain;
 
 use super::expr::{Expr, Slot};
 use super::interval::Interval;
 use super::model::rule::Rule;
-use super::model::{
-    Assert, Block, Field, Kind, Level, Line, Loop, MAX_SUMS, Model, Statement, Sum, Variable,
-};
+use super::model::{Assert, Block, Class, Field, Kind, Level, Line, Loop, Model, Statement, Variable};
 use crate::error::{Error, Result};
 use crate::text::{MAX_TOKEN, show_size};
 
@@ -23,6 +24,10 @@ const MAX_NAMES: usize = 256;
 /// These words cannot be names. Do not add the keyword of a new rule, because old specs may use it as a name.
 const KEYWORDS: &str = "const cases repeat tree graph sum assert one as until all and or not";
 
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
 /// How a rule is written in a spec. Its function gets the keyword that was found.
 pub(super) enum RuleSyntax {
     /// One of these keywords follows a range. The function is called for each variable of the declaration.
@@ -30,7 +35,13 @@ pub(super) enum RuleSyntax {
     /// One of these keywords starts a statement at the given offset. The function parses the rest of it.
     /// It returns a new loop, or it adds a rule to [`Parser::loop_rules`].
     Statement(&'static [&'static str], ParseRule<Option<Loop>>),
+    /// This keyword stands in place of a range. The function gets the length of the array or column.
+    InsteadOfRange(&'static str, ParseDomain),
+    /// The function gets the parts of every range of numbers, and may change what they mean.
+    Range(fn(&mut Parser, &mut Domain, &[[Expr; 2]]) -> Result<()>),
 }
+
+type ParseDomain = fn(&mut Parser, Option<Expr>) -> Result<Domain>;
 
 /// It gets the keyword, and a slot or an offset: see [`RuleSyntax`].
 type ParseRule<T> = fn(&mut Parser, &str, usize) -> Result<T>;
@@ -45,8 +56,15 @@ pub(super) struct Parser<'a> {
     /// The keywords that may follow a range, grouped by rule, and the keywords that start a statement.
     range_rules: Vec<(&'static [&'static str], ParseRule<()>)>,
     statement_rules: Vec<(&'static str, ParseRule<Option<Loop>>)>,
+    registry: Registry,
     /// The names in scope, outermost first.
     visible: Vec<Slot>,
+    /// The columns of the loops that have ended in the open blocks. They can be used only with an index.
+    columns: Vec<Slot>,
+    /// The first slot of the innermost open block.
+    first_slot: Slot,
+    /// The number of rows, if the innermost open block is a loop of rows.
+    row_count: Option<Expr>,
     level: Level,
     /// The number of open blocks, and the depth and size of the current expression.
     nesting: usize,
@@ -61,13 +79,14 @@ pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>, rules: Registr
         return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
     }
     let model = Model { text: text.to_owned(), overrides, ..Model::default() };
-    let mut parser = Parser { cursor: Cursor::new(text), model, ..Parser::default() };
+    let mut parser = Parser { cursor: Cursor::new(text), model, registry: rules, ..Parser::default() };
     for syntax in rules.iter().copied().flatten() {
         match *syntax {
             RuleSyntax::AfterRange(words, parse) => parser.range_rules.push((words, parse)),
             RuleSyntax::Statement(words, parse) => {
                 parser.statement_rules.extend(words.iter().map(|&word| (word, parse)))
             }
+            _ => {}
         }
     }
     parser.model.body = parser.statements()?;
@@ -82,6 +101,38 @@ pub(super) fn constant(text: &str, constants: &BTreeMap<String, i128>) -> Option
     parser.arithmetic().ok()?.constant().filter(|_| parser.cursor.rest().is_empty())
 }
 
+/// Parses an expression of a preset for the variable at `slot`. It may use the names that are in scope
+/// there, and also those that come later in the same block.
+pub(super) fn expression_at(model: &mut Model, slot: Slot, text: &str) -> Result<Expr> {
+    let (own, variables) = (&model.variables[slot], &model.variables);
+    let depth = |other| {
+        model.loops.iter().filter(|rows| rows.slots.contains(&other) && !rows.slots.contains(&slot)).count()
+    };
+    let candidates = 0..own.scope_end.min(variables.len());
+    let is_visible = |&other: &Slot| {
+        own.index == Some(other) || (depth(other) == 0 && variables[other].scope_end >= own.scope_end)
+    };
+    let visible = candidates.clone().filter(is_visible).collect();
+    let columns =
+        candidates.filter(|&other| depth(other) == 1 && variables[other].row_count.is_some()).collect();
+    let mut parser = Parser {
+        cursor: Cursor::new(text),
+        model: std::mem::take(model),
+        visible,
+        columns,
+        ..Parser::default()
+    };
+    let parsed = parser.arithmetic().and_then(|expr| parser.end_statement().map(|()| expr));
+    *model = parser.model;
+    parsed
+}
+
+/// Parses a character class of a preset, such as `[ab]`.
+pub(super) fn class(text: &str) -> Option<Class> {
+    let mut cursor = Cursor::new(text);
+    cursor.sees("[").then(|| cursor.class().ok())?.filter(|_| cursor.rest().is_empty())
+}
+
 impl Parser<'_> {
     /// Returns an error that points at the offset `at`, unless `condition` is true.
     pub(super) fn require(&self, condition: bool, at: usize, message: &str) -> Result<()> {
@@ -92,21 +143,26 @@ impl Parser<'_> {
     fn statements(&mut self) -> Result<Block> {
         let (mut block, first_slot) = (Block::default(), self.model.variables.len());
         while self.has_statement() {
+            self.first_slot = first_slot;
             let start = self.cursor.at;
             if self.cursor.eat("const") {
                 self.constant()?;
             } else if self.cursor.eat("sum") {
-                block.sums.push(self.sum(start, first_slot)?);
+                self.sum(&mut block, start)?;
             } else if self.cursor.eat("assert") {
                 let assert = self.assert(start)?;
                 self.attach_assert(&mut block, assert)?;
             } else {
                 let message = "only `sum`, `assert` and `const` may follow the cases";
                 self.require(self.model.case_count().is_none(), start, message)?;
-                block.statements.extend(self.statement(start)?);
+                self.statement(&mut block, start)?;
             }
-            let has_loop = self.loop_rules.is_empty() || self.level == Level::Row;
-            self.require(has_loop, start, "this rule must be inside a block of rows, such as `repeat`")?;
+            let has_loop = self.loop_rules.is_empty() || self.row_count.is_some();
+            self.require(
+                has_loop,
+                start,
+                "this rule must be directly inside a block of rows, such as `repeat`",
+            )?;
             self.end_statement()?;
         }
         if block.statements.is_empty() {
@@ -124,27 +180,39 @@ impl Parser<'_> {
         if self.cursor.at_statement_end() { Ok(()) } else { Err(self.cursor.expected("the end of the line")) }
     }
 
-    fn statement(&mut self, start: usize) -> Result<Option<Statement>> {
+    fn statement(&mut self, block: &mut Block, start: usize) -> Result<()> {
         let word = self.cursor.word();
         let rule = self.statement_rules.iter().copied().find(|rule| rule.0 == word);
-        let is_name = self.cursor.rest()[word.len()..].starts_with([':', '[']);
-        let rows = match (if is_name { "" } else { word }, rule) {
-            ("one", _) => return self.one_of().map(Some),
+        let is_name = match is_keyword(word) {
+            true => self.cursor.rest()[word.len()..].starts_with([':', '[']),
+            false => self.cursor.sees_declaration(),
+        };
+        let loops = match (if is_name { "" } else { word }, rule) {
+            ("one", _) => return self.one_of().map(|lines| block.statements.push(lines)),
+            ("if", _) if self.cursor.eat(word) => return self.branches(block, start),
             ("cases", _) if self.cursor.eat(word) => Some(self.cases(start)?),
             ("repeat", _) if self.cursor.eat(word) => {
                 Some(self.count().and_then(|count| self.rows(start, count))?)
             }
-            (_, Some((keyword, parse))) if !is_name && self.cursor.eat(word) => parse(self, keyword, start)?,
-            _ => return self.line().map(|line| Some(Statement::Line(line))),
+            (_, Some((keyword, parse))) if !is_name && self.cursor.eat(word) => {
+                self.model.is_extended |= !is_keyword(word);
+                parse(self, keyword, start)?
+            }
+            _ => return self.line().map(|line| block.statements.push(Statement::Line(line))),
         };
-        let statement = rows.is_some().then_some(Statement::Loop(self.model.loops.len()));
-        self.model.loops.extend(rows);
-        Ok(statement)
+        loops.into_iter().for_each(|rows| self.add_loop(block, rows));
+        Ok(())
+    }
+
+    fn add_loop(&mut self, block: &mut Block, rows: Loop) {
+        block.statements.push(Statement::Loop(self.model.loops.len()));
+        self.model.loops.push(rows);
     }
 
     fn one_of(&mut self) -> Result<Statement> {
         ["one", "of", "{"].into_iter().try_for_each(|word| self.cursor.expect(word))?;
-        let (first, outer) = (self.model.variants.len(), self.visible.len());
+        let (first, outer, row_count) =
+            (self.model.variants.len(), self.visible.len(), self.row_count.take());
         let mut lines: Vec<Line> = Vec::new();
         while self.has_statement() || lines.is_empty() {
             let start = self.cursor.at;
@@ -155,15 +223,21 @@ impl Parser<'_> {
             } else {
                 self.close_scope(outer);
                 let line = self.line()?;
-                let word = if let Field::Literal(word) = &line.fields[0] { Some(word) } else { None };
+                let word =
+                    if let Some(Field::Literal(word)) = line.fields.first() { Some(word) } else { None };
                 let is_new = word.is_some_and(|word| !self.model.variants[first..].contains(word));
-                self.require(is_new, start, "each choice must start with a different quoted word")?;
+                self.require(
+                    is_new,
+                    start,
+                    "each choice must start with a different quoted word, without `~`",
+                )?;
                 self.model.variants.extend(word.cloned());
                 lines.push(line);
             }
             self.end_statement()?;
         }
         self.close_scope(outer);
+        self.row_count = row_count;
         self.cursor.expect("}")?;
         Ok(Statement::OneOf(lines, first))
     }
@@ -183,52 +257,29 @@ impl Parser<'_> {
         Ok(Assert { condition: self.condition()?, source: start..self.cursor.token_end, implied: false })
     }
 
-    /// Adds an assert to the first line of the block after which it can be evaluated.
-    fn attach_assert(&self, block: &mut Block, assert: Assert) -> Result<()> {
+    /// Adds an assert to the first line or loop of the block after which it can be evaluated.
+    fn attach_assert(&mut self, block: &mut Block, assert: Assert) -> Result<()> {
         let latest = assert.condition.slots().pop();
         for statement in &mut block.statements {
-            if let Statement::Line(line) = statement
-                && line.slots().last() >= latest
-            {
-                line.asserts.push(assert);
-                return Ok(());
-            }
+            let asserts = match statement {
+                Statement::Line(line) if line.slots().last() >= latest => &mut line.asserts,
+                Statement::Loop(id)
+                    if latest.is_some_and(|slot| self.model.loops[*id].slots.contains(&slot)) =>
+                {
+                    &mut self.model.loops[*id].asserts
+                }
+                _ => continue,
+            };
+            asserts.push(assert);
+            return Ok(());
         }
         Err(self.cursor.error_at(assert.source.start, "an assert must follow the line that it refers to"))
-    }
-
-    fn sum(&mut self, start: usize, first_slot: Slot) -> Result<usize> {
-        let at = self.cursor.at;
-        self.summed = Some(first_slot);
-        let term = self.arithmetic()?;
-        self.summed = None;
-        self.cursor.expect("<=")?;
-        let limit = self.arithmetic()?;
-        let (mut slots, variables, number) = (term.slots(), &self.model.variables, self.model.sums.len());
-        let is_in_block = |&slot: &Slot| slot >= first_slot && variables[slot].kind != Kind::Counter;
-        let Some(trigger) = slots.pop().filter(is_in_block) else {
-            return Err(self.cursor.error_at(at, "a sum must add up values that are read in its block"));
-        };
-        let together =
-            slots.iter().all(|&slot| variables[slot].scope_end > trigger && variables[slot].length.is_none());
-        let is_repeated = variables[trigger].length.is_some() || !self.visible.contains(&trigger);
-        self.require(together, at, "these values are not read together, so they cannot be in one sum")?;
-        let limit_is_first = limit.slots().pop() < Some(trigger);
-        self.require(limit_is_first, at, "the limit of a sum must be read before the summed values")?;
-        self.require(self.widest(&term).low >= 0, at, "the summed values must never be negative")?;
-        self.require(number < MAX_SUMS, at, &format!("a spec may have at most {MAX_SUMS} sums"))?;
-        let message = "this value is read only once in the block; put the sum after the `}`";
-        self.require(is_repeated || self.level == Level::File, at, message)?;
-        self.model.variables[trigger].sums.push(number);
-        let source = start..self.cursor.token_end;
-        self.model.sums.push(Sum { term, limit, trigger, level: self.level, source });
-        Ok(number)
     }
 
     /// Parses a number of rows or elements.
     pub(super) fn count(&mut self) -> Result<Expr> {
         let (start, count) = (self.cursor.at, self.arithmetic()?);
-        self.require(self.widest(&count).high >= 0, start, "this count is negative")?;
+        self.require(self.model.widest(&count).high >= 0, start, "this count is negative")?;
         Ok(count)
     }
 
@@ -241,28 +292,27 @@ impl Parser<'_> {
         self.declare(self.variable(name, start, Kind::Counter, Expr::Number(1), count.clone())).map(Some)
     }
 
-    fn widest(&self, expr: &Expr) -> Interval {
-        let widest = |slot: Slot| self.model.variables[slot].widest;
-        let is_text = |slot: Slot| self.model.variables[slot].is_text();
-        Interval::of(expr, &widest, &|slot| {
-            if is_text(slot) { Interval::new(b' ', b'~') } else { widest(slot) }
-        })
-    }
-
     fn variable(&self, name: &str, start: usize, kind: Kind, low: Expr, high: Expr) -> Variable {
         let lengths = Interval::new(0, MAX_TOKEN as i128 - 1);
         let possible = if matches!(kind, Kind::Text(_)) { lengths } else { Interval::INTEGER };
+        let is_written = kind != Kind::Counter;
         Variable {
             name: name.to_owned(),
             first_slot: self.model.named(name).next().unwrap_or(self.model.variables.len()),
             kind,
-            widest: Interval::new(self.widest(&low).low, self.widest(&high).high).intersect(possible),
+            widest: Interval::new(self.model.widest(&low).low, self.model.widest(&high).high)
+                .intersect(possible),
             low,
             high,
             length: None,
             index: None,
             rules: Vec::new(),
             stored: false,
+            row_count: self.row_count.clone().filter(|_| is_written),
+            keeps_rows: false,
+            width: 0,
+            is_glued: false,
+            long: None,
             sums: Vec::new(),
             level: self.level,
             scope_end: Slot::MAX,
@@ -280,11 +330,15 @@ impl Parser<'_> {
         Ok(slot)
     }
 
+    fn is_declared(&self, name: &str) -> bool {
+        self.model.constants.contains_key(name)
+            || self.visible.iter().any(|&slot| self.model.variables[slot].name == name)
+    }
+
     fn check_unused(&self, name: &str, start: usize) -> Result<()> {
-        let is_visible = self.visible.iter().any(|&slot| self.model.variables[slot].name == name);
-        let reason = match is_visible || self.model.constants.contains_key(name) {
+        let reason = match self.is_declared(name) {
             true => "is already declared",
-            false if KEYWORDS.split(' ').any(|keyword| keyword == name) => "is a keyword",
+            false if is_keyword(name) => "is a keyword",
             false => return Ok(()),
         };
         Err(self.cursor.error_at(start, format!("`{name}` {reason}")).help("choose another name"))
@@ -294,6 +348,12 @@ impl Parser<'_> {
     fn close_scope(&mut self, outer: usize) {
         let end = self.model.variables.len();
         self.visible.drain(outer..).for_each(|slot| self.model.variables[slot].scope_end = end);
+    }
+
+    /// The column of an earlier loop that has this name, unless a name in scope hides it.
+    fn closed_column(&self, name: &str) -> Option<Slot> {
+        let found = self.columns.iter().rfind(|&&slot| self.model.variables[slot].name == name);
+        found.copied().filter(|_| !self.is_declared(name))
     }
 
     pub(super) fn resolve(&self, name: &str, start: usize) -> Result<Slot> {
@@ -308,6 +368,8 @@ impl Parser<'_> {
             ([slot], Some(_)) => Ok(*slot),
             ([], _) => Err(error("is not declared before this point").suggest(name, known)),
             (_, Some(_)) => Err(error("is the name of several values").help("give them different names")),
+            (_, None) if self.closed_column(name).is_some() => Err(error("is a column of an earlier block")
+                .help(format!("write `{name}[i]` for its value in row i"))),
             (_, None) => Err(error("can be used only inside its block")),
         }
     }

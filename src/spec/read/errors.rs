@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{InputReader, Listener};
 use crate::error::Error;
-use crate::spec::expr::{Expr, MAX_STEPS, Slot, Values};
+use crate::spec::expr::{Expr, Fold, MAX_STEPS, Slot, Values};
 use crate::spec::model::{Assert, Kind, Model};
 use crate::spec::notation::plain;
 use crate::text::{MAX_TOKEN, Position, counted, grouped, invisible_name, is_blank, parse_integer, quoted};
@@ -48,13 +48,21 @@ pub(in crate::spec) fn is_layout(character: char) -> bool {
 /// Collects the values of the names in an expression, as in `n = 3, p[1] = 3`.
 fn collect_values(model: &Model, values: &Values, expr: &Expr, found: &mut Vec<String>) {
     let shown_name = match expr {
-        Expr::Name(_) => Some(plain(model, expr)),
-        Expr::Element(slot, index) => {
-            values.value(index).map(|at| format!("{}[{at}]", model.variables[*slot].name))
+        Expr::Element(slot, _) | Expr::Cell(slot, _) => {
+            let positions =
+                expr.operands().iter().map(|index| values.value(index).map(|at| format!("[{at}]")));
+            positions.collect::<Option<String>>().map(|at| format!("{}{at}", model.variables[*slot].name))
         }
+        Expr::Name(_) | Expr::Long(_) => Some(plain(model, expr)),
+        Expr::Over(fold, ..) if !fold.is_condition() => Some(plain(model, expr)),
         _ => None,
     };
-    let shown = if let Expr::All(_, parts) = expr { &parts[2..] } else { expr.operands() };
+    // After `all` has failed, its index has the value that is to blame.
+    let shown = match expr {
+        Expr::Over(Fold::All, _, parts) => &parts[2..],
+        Expr::Over(..) => &[],
+        _ => expr.operands(),
+    };
     shown.iter().for_each(|operand| collect_values(model, values, operand, found));
     if let Some(name) = shown_name
         && let Some(value) = values.value(expr)
@@ -112,8 +120,16 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let expected = match &variable.kind {
             Kind::Word(words) => format!("{label} as {}", choices(words)),
             Kind::Real(decimals) => {
-                let decimals = counted(*decimals as usize, "decimal");
-                format!("{label} in {}..{} with {decimals}", variable.show(low), variable.show(high))
+                let least = if decimals.least < decimals.most {
+                    format!("{} to ", decimals.least)
+                } else {
+                    String::new()
+                };
+                let most = counted(decimals.most as usize, "decimal");
+                format!("{label} in {}..{} with {least}{most}", variable.show(low), variable.show(high))
+            }
+            _ if variable.width > 0 => {
+                format!("{label} in {low}..{high} with {}", counted(variable.width, "digit"))
             }
             _ => format!("{label} in {low}..{high}"),
         };
@@ -121,7 +137,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let is_integer = str::from_utf8(token).is_ok_and(|token| token.parse::<i64>().is_ok());
         let error = match parse_integer(token) {
             Some(number) => self.invalid(format!("expected {expected}, found {number}")),
-            None if is_integer => {
+            None if is_integer && variable.width == 0 => {
                 self.unexpected(&expected).help("write it with no plus sign, leading zero or -0")
             }
             None => self.unexpected(&expected),
@@ -132,9 +148,16 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     #[cold]
     pub(super) fn bad_text(&mut self, slot: Slot, (low, high): (i64, i64), at: i64, length: usize) -> Error {
         let lengths = if low == high { low.to_string() } else { format!("{low}..{high}") };
-        let expected = format!("{} of length {lengths}", self.model.variables[slot].label(at));
+        let (variable, label) = (&self.model.variables[slot], self.model.variables[slot].label(at));
+        let bounds = variable.long.as_ref().and_then(|long| long.bounds.as_ref());
+        let expected = match bounds {
+            Some([low, high]) => {
+                format!("{label} in {}..{}", plain(self.model, low), plain(self.model, high))
+            }
+            None => format!("{label} of length {lengths}"),
+        };
         let error = match length {
-            0 => self.unexpected(&expected),
+            _ if length == 0 || bounds.is_some() => self.unexpected(&expected),
             MAX_TOKEN.. => {
                 let limit = format!("the limit of {} characters", grouped(MAX_TOKEN as u64 - 1));
                 self.invalid(format!("expected {expected}, found a string that exceeds {limit}"))
@@ -151,7 +174,8 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         }
         let mut found = Vec::new();
         collect_values(self.model, &self.values, &assert.condition, &mut found);
-        self.invalid(format!("expected `{}`, found {}", self.model.quote(&assert.source), found.join(", ")))
+        let found = if found.is_empty() { "that it is false".to_owned() } else { found.join(", ") };
+        self.invalid(format!("expected `{}`, found {found}", self.model.quote(&assert.source)))
     }
 
     /// This is an error in the spec, not in the input.

@@ -4,6 +4,7 @@
 //! any number of cases.
 
 mod errors;
+mod sum;
 mod value;
 
 use std::ops::Range;
@@ -12,7 +13,7 @@ pub(super) use errors::is_layout;
 
 use super::expr::{Expr, Slot, Values};
 use super::model::rule::{Check, Rule};
-use super::model::{Block, Field, Line, Loop, LoopId, MAX_COUNT, MAX_SUMS, Model, Statement};
+use super::model::{Assert, Block, Field, Line, Loop, LoopId, MAX_COUNT, MAX_SUMS, Model, Statement};
 use super::token::Token;
 use crate::error::{Error, Result};
 use crate::text::{Scanner, counted, grouped, is_blank};
@@ -28,11 +29,18 @@ pub(super) trait Listener {
     /// The number of any value, including the length of a string, and the range that it had to be in.
     fn number(&mut self, _slot: Slot, _number: i64, _range: (i64, i64), _values: &Values) {}
     fn text(&mut self, _slot: Slot, _text: &[u8]) {}
+    /// The text of the next real, if it may have any of several numbers of decimals.
+    fn real(&mut self, _slot: Slot, _text: &[u8], _decimals: u32) {}
+    /// A long integer, which is in `values`. It has also been passed as a text.
+    fn long(&mut self, _slot: Slot, _values: &Values) {}
     /// Any token that is not a value. It is created only if the listener needs it.
     fn structure(&mut self, _token: impl FnOnce() -> Token) {}
     /// An index into [`Model::variants`].
     fn variant(&mut self, _variant: usize) {}
-    fn sum_reached(&mut self, _sum: usize) {}
+    /// The total of a sum equals its limit, or else its lower bound.
+    fn sum_reached(&mut self, _sum: usize, _is_limit: bool) {}
+    /// Whether the block of an `if` is present.
+    fn branch(&mut self, _id: LoopId, _is_taken: bool) {}
     fn begin_case(&mut self) {}
     /// An error stops the reading.
     fn end_case(&mut self) -> Result<()> {
@@ -107,7 +115,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
                 }
             }
         }
-        Ok(())
+        self.finish_sums(block)
     }
 
     #[inline]
@@ -121,10 +129,16 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         for field in &line.fields {
             match field {
                 Field::Literal(word) => self.literal(word)?,
+                Field::Prefix(word) => self.prefix(word)?,
                 Field::Value(slot) => self.variable(*slot)?,
             }
         }
-        for assert in &line.asserts {
+        self.asserts(&line.asserts)
+    }
+
+    #[inline(always)]
+    fn asserts(&mut self, asserts: &[Assert]) -> Result<()> {
+        for assert in asserts {
             if self.values.value(&assert.condition).ok_or_else(|| self.cannot_evaluate(&assert.source))? == 0
             {
                 return Err(self.failed_assert(assert));
@@ -140,6 +154,22 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         self.scanner.advance(word.len());
         self.listener.structure(|| Token::Literal(word.into()));
         Ok(())
+    }
+
+    fn prefix(&mut self, word: &str) -> Result<()> {
+        if !self.separator() || !self.scanner.window(word.len()).starts_with(word.as_bytes()) {
+            return Err(self.unexpected(&format!("\"{word}\"")));
+        }
+        self.scanner.advance(word.len());
+        self.listener.structure(|| Token::Literal(word.into()));
+        self.glue();
+        Ok(())
+    }
+
+    /// The next token has no space before it, as at the start of a line.
+    fn glue(&mut self) {
+        self.mid_line = false;
+        self.listener.structure(|| Token::Glue);
     }
 
     #[inline]
@@ -229,6 +259,10 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         if let Some(edges) = rows.edges() {
             self.count(&edges.nodes, &rows.source)?;
         }
+        if rows.is_optional {
+            self.listener.branch(id, count > 0);
+        }
+        rows.clear_columns(self.model, &mut self.values);
         let checks = self.start_checks(&rows.rules, count)?;
         // Finding out whether a line is plain takes about as long as reading a few dozen rows.
         let plain = if count >= 32 { self.plain_ranges(rows) } else { None };
@@ -245,6 +279,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
             } else if let Some(line) = only_line {
                 rows.body.sums.iter().for_each(|&sum| self.totals[sum] = 0);
                 self.fields(line)?;
+                self.finish_sums(&rows.body)?;
             } else {
                 self.block(&rows.body)?;
             }
@@ -255,7 +290,8 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
             }
             self.listener.structure(|| Token::EndRow(id));
         }
-        self.finish_checks(checks)
+        self.finish_checks(checks)?;
+        self.asserts(&rows.asserts)
     }
 
     fn plain_ranges(&self, rows: &Loop) -> Option<Vec<(Slot, (i64, i64))>> {
@@ -306,13 +342,17 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         self.skip_blanks_if_lenient();
         let distance = TERMINATOR_DISTANCE + words.iter().map(String::len).sum::<usize>();
         let window = self.scanner.window(distance);
-        let mut rest = &window[..window.len().min(distance)];
-        for word in words {
-            match rest.trim_ascii_start().strip_prefix(word.as_bytes()) {
-                Some(after) if after.first().is_none_or(|&next| is_blank(next)) => rest = after,
-                _ => return false,
-            }
-        }
-        rest.iter().take_while(|&&byte| byte != b'\n' || words.is_empty()).all(|&byte| is_blank(byte))
+        starts_with_line(&window[..window.len().min(distance)], words)
     }
+}
+
+/// Whether the text starts with exactly these words on a line. For no words, whether it is blank.
+pub(super) fn starts_with_line(mut rest: &[u8], words: &[String]) -> bool {
+    for word in words {
+        match rest.trim_ascii_start().strip_prefix(word.as_bytes()) {
+            Some(after) if after.first().is_none_or(|&next| is_blank(next)) => rest = after,
+            _ => return false,
+        }
+    }
+    rest.iter().take_while(|&&byte| byte != b'\n' || words.is_empty()).all(|&byte| is_blank(byte))
 }

@@ -3,8 +3,8 @@
 use super::{InputReader, Listener};
 use crate::error::Result;
 use crate::spec::expr::Slot;
-use crate::spec::model::{Class, Kind, Level, MAX_COUNT, parse_real};
-use crate::text::{MAX_TOKEN, is_blank};
+use crate::spec::model::{Class, Kind, Level, MAX_COUNT, Variable, parse_real};
+use crate::text::{MAX_TOKEN, is_blank, parse_integer};
 
 impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     #[inline(always)]
@@ -18,17 +18,27 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let variable = &self.model.variables[slot];
         if let Some(length) = &variable.length {
             let length = self.count(length, &variable.source)?;
-            return self.array(slot, length);
+            return self.array(slot, length).map(|()| self.finish_variable(slot));
         }
         let mut range = self.range(slot)?;
         if !STRICT && variable.level == Level::File && self.model.case_count() == Some(slot) {
             range = (0, MAX_COUNT);
         }
-        if !variable.rules.is_empty() {
-            return self.elements(slot, 1, range);
+        if !variable.rules.is_empty() || variable.keeps_rows || variable.is_glued {
+            return self.elements(slot, 1, range).map(|()| self.finish_variable(slot));
         }
         let (number, bytes) = self.token(slot, range, 1)?;
         self.accept(slot, number, range, bytes)
+    }
+
+    fn finish_variable(&mut self, slot: Slot) {
+        let variable = &self.model.variables[slot];
+        if variable.keeps_rows && variable.is_sequence() {
+            self.values.rows[slot].push(self.values.elements[slot].clone());
+        }
+        if variable.is_glued {
+            self.glue();
+        }
     }
 
     #[inline(never)]
@@ -74,6 +84,9 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
                 self.values.elements[slot].push(number);
             }
             self.run_checks(checks, position)?;
+            if variable.long.is_some() {
+                self.listener.long(slot, &self.values);
+            }
             self.accept(slot, number, range, bytes)?;
         }
         self.finish_checks(checks)
@@ -89,36 +102,14 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         Ok(())
     }
 
-    fn add_to_sum(&mut self, number: usize) -> Result<()> {
-        let sum = &self.model.sums[number];
-        // A limit on all cases together also limits their number, so a lenient reader ignores it.
-        if !STRICT && sum.level == Level::File && self.in_case {
-            return Ok(());
-        }
-        let (Some(term), Some(limit)) = (self.values.value(&sum.term), self.values.value(&sum.limit)) else {
-            return Err(self.cannot_evaluate(&sum.source));
-        };
-        self.totals[number] += term;
-        let total = self.totals[number];
-        if total > limit {
-            let quote = self.model.quote(&sum.source);
-            let message =
-                format!("expected `{quote}`, found that the sum reaches {total}, which exceeds {limit}");
-            return Err(self.invalid(message));
-        }
-        if total == limit {
-            self.listener.sum_reached(number);
-        }
-        Ok(())
-    }
-
     /// The number and the length of the next token. It is not consumed, so that an error can point at it.
     #[inline(always)]
     fn token(&mut self, slot: Slot, range: (i64, i64), at: i64) -> Result<(i64, usize)> {
-        match &self.model.variables[slot].kind {
-            Kind::Integer => self.integer(slot, range, at),
+        let variable = &self.model.variables[slot];
+        match &variable.kind {
+            _ if variable.is_bare_integer() => self.integer(slot, range, at),
             Kind::Text(class) => self.text(slot, class, range, at),
-            _ => self.word_or_real(slot, range, at),
+            _ => self.other_number(slot, range, at),
         }
     }
 
@@ -131,16 +122,24 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         }
     }
 
-    fn word_or_real(&mut self, slot: Slot, range: (i64, i64), at: i64) -> Result<(i64, usize)> {
-        let spaced = self.separator();
+    fn other_number(&mut self, slot: Slot, range: (i64, i64), at: i64) -> Result<(i64, usize)> {
+        let (variable, spaced) = (&self.model.variables[slot], self.separator());
         let token = self.scanner.peek_token();
+        let token = if variable.is_glued { &token[..glued_length(variable, token)] } else { token };
         let length = token.len();
-        let number = match &self.model.variables[slot].kind {
+        let number = match &variable.kind {
             Kind::Word(words) => words.iter().position(|word| word.as_bytes() == token).map(|at| at as i64),
-            &Kind::Real(decimals) => {
-                parse_real(token, decimals).filter(|real| !STRICT || real.1 == decimals).map(|real| real.0)
-            }
-            _ => None,
+            &Kind::Real(decimals) => match parse_real(token, decimals.most) {
+                Some((number, written)) if written < decimals.least => (!STRICT).then_some(number),
+                Some((number, written)) if decimals.least < decimals.most => {
+                    self.listener.real(slot, token, written);
+                    Some(number)
+                }
+                real => real.map(|real| real.0),
+            },
+            _ if variable.width == 0 => parse_integer(token),
+            _ if length != variable.width || !token.iter().all(u8::is_ascii_digit) => None,
+            _ => Some(token.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0'))),
         };
         match number {
             Some(number) if spaced && range.0 <= number && number <= range.1 => Ok((number, length)),
@@ -154,25 +153,51 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
             false => range.1 == 0 || !reader.scanner.line_has_token(),
         };
         let absent = range.0 <= 0 && range.1 >= 0 && line_ends(self);
-        let spaced = absent || self.separator();
-        let run =
-            if absent { &[] } else { self.scanner.peek_until(|byte| !class.contains[usize::from(byte)]) };
-        let (indented, length) = (run.starts_with(b" "), run.trim_ascii_end().len());
+        let (variable, spaced) = (&self.model.variables[slot], absent || self.separator());
+        let (sign, mut seen) = (class.sign_length(self.scanner.window(1)), 0);
+        let run = match (absent, sign) {
+            (true, _) => &[],
+            (_, 0) => self.scanner.peek_until(|byte| !class.contains[usize::from(byte)]),
+            _ => self.scanner.peek_until(|byte| {
+                seen += 1;
+                seen > 1 && !class.contains[usize::from(byte)]
+            }),
+        };
+        let (indented, mut length) = (run.starts_with(b" "), run.trim_ascii_end().len());
         let next = self.scanner.window(length + 1).get(length).copied();
-        if !absent && next.is_some_and(|next| !is_blank(next)) && length < MAX_TOKEN {
+        if variable.is_glued {
+            length = length.min(sign + range.1.max(0) as usize);
+        } else if !absent && next.is_some_and(|next| !is_blank(next)) && length < MAX_TOKEN {
             self.scanner.advance(length);
-            let label = self.model.variables[slot].label(at);
-            return Err(self.unexpected(&format!("a character of {} in {label}", class.written)));
+            return Err(self.unexpected(&format!(
+                "a character of {} in {}",
+                class.written,
+                variable.label(at)
+            )));
         }
-        let fits = (range.0..=range.1).contains(&(length as i64)) && length < MAX_TOKEN;
+        let number = (length - sign) as i64;
+        let fits = (range.0..=range.1).contains(&number) && length < MAX_TOKEN;
         if !absent && (!spaced || indented || length == 0 || !fits) {
-            return Err(self.bad_text(slot, range, at, if indented { 0 } else { length }));
+            return Err(self.bad_text(slot, range, at, if indented { 0 } else { length - sign }));
         }
         let text = &self.scanner.window(length)[..length];
-        if self.model.variables[slot].stored {
+        if variable.stored {
             self.values.store_text(slot, text);
         }
         self.listener.text(slot, text);
-        Ok((length as i64, length))
+        Ok((number, length))
+    }
+}
+
+/// How much of a token belongs to a word or a number that the next part follows with no space.
+fn glued_length(variable: &Variable, token: &[u8]) -> usize {
+    let sign = usize::from(token.starts_with(b"-"));
+    let is_part = |byte: &&u8| byte.is_ascii_digit() || (**byte == b'.' && variable.kind != Kind::Integer);
+    match &variable.kind {
+        Kind::Word(words) => {
+            words.iter().filter(|word| token.starts_with(word.as_bytes())).map(String::len).max().unwrap_or(0)
+        }
+        _ if variable.width > 0 => variable.width.min(token.len()),
+        _ => sign + token[sign..].iter().take_while(is_part).count(),
     }
 }

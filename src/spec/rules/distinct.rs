@@ -1,53 +1,105 @@
-//! `distinct`: no two elements of an array are equal.
+//! `distinct`: no two elements of an array, or rows of a loop, are equal. A `permutation` is `1..n distinct`.
 
 use std::collections::HashSet;
 
-use crate::spec::expr::{Slot, Values};
-use crate::spec::model::rule::{Check, Checked, CppCheck, Repair, Rule, Sentence};
-use crate::spec::model::{MAX_STORED, Model};
-use crate::spec::notation::tex_name;
-use crate::spec::parse::RuleSyntax;
+use super::keys;
+use crate::error::Result;
+use crate::spec::expr::{Expr, Values, narrow};
+use crate::spec::model::rule::{Check, Checked, CppCheck, Key, Repair, Rule, Sentence};
+use crate::spec::model::{Kind, MAX_STORED, Model};
+use crate::spec::notation::tex;
+use crate::spec::parse::{Domain, Parser, RuleSyntax};
 
-pub(super) const SYNTAX: &[RuleSyntax] = &[RuleSyntax::AfterRange(&["distinct"], |parser, word, slot| {
-    parser.add_array_rule(slot, word, Box::new(Distinct(slot)))
-})];
+pub(super) const SYNTAX: &[RuleSyntax] = &[
+    RuleSyntax::AfterRange(&["distinct"], |parser, word, slot| parser.compare(slot, word, Distinct::rule)),
+    RuleSyntax::Statement(&["distinct"], |parser, _, _| parser.compare_rows(Distinct::rule).map(|()| None)),
+    RuleSyntax::InsteadOfRange("permutation", permutation),
+];
 
-const CPP: &str = "void distinct(std::vector<Number> values, const char *what) {
-    std::sort(values.begin(), values.end());
-    require(std::adjacent_find(values.begin(), values.end()) == values.end(), what);
+fn permutation(parser: &mut Parser, length: Option<Expr>) -> Result<Domain> {
+    let message = "a permutation must be an array, as in `p[n]: permutation`, or a column of a loop";
+    let length = length.ok_or_else(|| parser.cursor.error(message))?;
+    let domain = Domain::new(Kind::Integer, [Expr::Number(1), length.clone()]);
+    let add_rule = move |parser: &mut Parser, slot: usize| {
+        let variable = &parser.model.variables[slot];
+        let (is_same, at) = (
+            variable.length.as_ref().or(variable.row_count.as_ref()) == Some(&length),
+            variable.source.start,
+        );
+        parser.require(is_same, at, "permutations that are declared together must have the same length")?;
+        parser.compare(slot, "permutation", Distinct::rule)
+    };
+    Ok(Domain { add_rule: Some(Box::new(add_rule)), ..domain })
 }
-";
 
 #[derive(Debug)]
-struct Distinct(Slot);
+struct Distinct(Key);
+
+impl Distinct {
+    fn rule(key: Key) -> Box<dyn Rule> {
+        Box::new(Self(Key { is_distinct: true, ..key }))
+    }
+}
 
 impl Rule for Distinct {
     fn check<'a>(&'a self, model: &'a Model, values: &Values, length: i64) -> Checked<Box<dyn Check + 'a>> {
-        let variable = &model.variables[self.0];
-        let mut seen = NumberSet::new(variable.range(values).unwrap_or((i64::MIN, i64::MAX)), length);
-        Ok(Box::new(move |values: &Values, position| {
-            if seen.insert(values.get(self.0)) {
-                return Ok(());
+        let checked = move |is_new: bool, values: &Values, position| match is_new {
+            true => Ok(()),
+            false => {
+                let (name, found) =
+                    (keys::name(&self.0, model), keys::current(&self.0, model, values, position));
+                Err(format!("expected {name} to be distinct, found {found} again"))
             }
-            let (name, found) = (&variable.name, variable.show(values.get(self.0)));
-            Err(format!("expected {name} to be distinct, found {name}[{position}] = {found} again"))
-        }))
+        };
+        let Some(slot) = self.0.number(model) else {
+            let mut seen = HashSet::new();
+            return Ok(Box::new(move |values: &Values, at| {
+                checked(seen.insert(self.0.of(model, values)), values, at)
+            }));
+        };
+        let variable = &model.variables[slot];
+        let widest = (narrow(variable.widest.low), narrow(variable.widest.high));
+        let mut seen =
+            NumberSet::new(variable.range(values).filter(|_| !self.0.is_rows).unwrap_or(widest), length);
+        Ok(Box::new(move |values: &Values, at| checked(seen.insert(values.get(slot)), values, at)))
     }
 
-    fn cpp(&self, _: &Model) -> CppCheck {
-        let after = format!("distinct(elements[{}], rule);", self.0);
-        CppCheck { definitions: CPP, after, ..CppCheck::default() }
+    fn cpp(&self, model: &Model) -> CppCheck {
+        let each = format!("require(state.insert({}).second, rule);", keys::cpp(&self.0, model));
+        CppCheck {
+            definitions: keys::CPP,
+            before: "std::set<Key> state;".to_owned(),
+            each,
+            ..CppCheck::default()
+        }
     }
 
     fn describe(&self, model: &Model) -> Vec<Sentence> {
-        let name = tex_name(&model.variables[self.0].name);
-        vec![Sentence(format!("The elements of ${name}$ are distinct"), format!("${name}$ 的元素互不相同"))]
+        let (name, variable) = (keys::tex(&self.0, model), &model.variables[self.0.slots[0]]);
+        let length = if self.0.is_rows { &variable.row_count } else { &variable.length };
+        let is_labels = self.0.number(model).is_some()
+            && variable.kind == Kind::Integer
+            && variable.low == Expr::Number(1);
+        let last = tex(model, &variable.high);
+        vec![match (self.0.is_rows, self.0.slots.len()) {
+            _ if is_labels && length.as_ref() == Some(&variable.high) => Sentence(
+                format!("The values of ${name}$ are a permutation of $1, \\ldots, {last}$"),
+                format!("${name}$ 是 $1, \\ldots, {last}$ 的一个排列"),
+            ),
+            (false, _) => {
+                Sentence(format!("The elements of ${name}$ are distinct"), format!("${name}$ 的元素互不相同"))
+            }
+            (true, parts) => {
+                let what = ["values of", "pairs", "tuples"][parts.min(3) - 1];
+                Sentence(format!("All {what} ${name}$ are distinct"), format!("各行的 ${name}$ 互不相同"))
+            }
+        }]
     }
 
     fn repair(&self) -> Option<Repair<'_>> {
         let mut seen = HashSet::new();
-        Some(Box::new(move |edited, _, _| {
-            if !seen.insert(edited.number) {
+        Some(Box::new(move |edited, slot, _| {
+            if self.0.slots == [slot] && !seen.insert(edited.number) {
                 // A search that starts at the previous element takes linear time on many equal values.
                 let (low, high) = edited.range;
                 let from =
@@ -58,8 +110,8 @@ impl Rule for Distinct {
         }))
     }
 
-    fn forbids_repeats(&self) -> bool {
-        true
+    fn key(&self) -> Option<&Key> {
+        Some(&self.0)
     }
 
     fn uses_labels_once(&self) -> bool {

@@ -39,7 +39,7 @@ impl Rule for Prime {
     fn generate_array(&self, array: &mut ArrayDraft) -> Option<()> {
         if !array.different {
             let mut next = || array.sampler.sample(array.random, array.range, 0);
-            let primes = (0..array.length).map(|_| self.nearest_allowed(next(), array.range));
+            let primes = (0..array.length).map(|_| self.nearest_allowed(next(), array.range, None));
             array.numbers = primes.collect::<Option<_>>()?;
             return Some(());
         }
@@ -57,7 +57,7 @@ impl Rule for Prime {
     }
 
     /// The first prime from `number` upwards, or else the first one downwards.
-    fn nearest_allowed(&self, number: i64, (low, high): (i64, i64)) -> Option<i64> {
+    fn nearest_allowed(&self, number: i64, (low, high): (i64, i64), _: Option<&Values>) -> Option<i64> {
         let start = number.max(2);
         let downwards = (low.max(2)..start.min(high.saturating_add(1))).rev();
         (start..=high).take(MAX_GAP).chain(downwards).find(|&number| is_prime(number))

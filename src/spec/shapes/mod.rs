@@ -1,92 +1,145 @@
-//! The named shapes of data that presets can choose, such as `a=few` or `tree=path`. There is one
-//! table for each type of value. Parsing, `gen --list`, error messages and the generator all read them.
+//! The named shapes of data that presets can choose, such as `a=few` or `tree=path`. There is one table
+//! for each type of value. Parsing, `gen --list`, error messages and the generator all read them.
+//!
+//! Each shape names the mistake that it is for, and is built in linear time unless it sorts.
 
-mod densities;
-mod distributions;
+pub(super) mod graphs;
+pub(super) mod grids;
+mod hashing;
+pub(super) mod intervals;
+mod numbers;
+pub(super) mod pairs;
+mod patterns;
+pub(super) mod points;
 pub(super) mod trees;
 
-use super::expr::Expr;
-use super::model::Variable;
-use super::sampler::Distribution;
-use crate::random::{Graph, Random};
+use super::expr::Values;
+use super::model::rule::ArrayDraft;
+use super::model::{Kind, Variable};
+use super::sampler::{Distribution, Sampler};
+use crate::random::Random;
 
-/// The shapes of numbers, arrays and strings. The key of the preset is the name of the value.
-pub(super) const VALUES: &[ValueShape] =
-    &[distributions::UNIFORM, distributions::EQUAL, distributions::FEW, distributions::EXTREMES];
+/// The names that a key accepts, each with the mistake that it is for.
+pub(super) type Choices = Vec<(&'static str, &'static str)>;
 
-/// The shapes of a tree, or of the spanning tree of a connected graph.
-const TREES: &[GraphShape] =
-    &[trees::PATH, trees::STAR, trees::CATERPILLAR, trees::BINARY, trees::BROOM, trees::UNIFORM];
+/// The shapes that the first version of the sampler has.
+pub(super) fn is_released(key: &str, name: &str) -> bool {
+    let names = match key {
+        "tree" => "path star caterpillar binary broom uniform",
+        "graph" => "sparse dense complete",
+        "sum" => "max",
+        _ => "",
+    };
+    names.split(' ').any(|known| known == name)
+}
 
-const GRAPHS: &[GraphShape] = &[densities::SPARSE, densities::DENSE, densities::COMPLETE];
+/// The shapes of numbers, arrays, columns and strings. The key of the preset is the name of the value.
+pub(super) fn values() -> impl Iterator<Item = &'static ValueShape> {
+    [DISTRIBUTIONS, numbers::SHAPES, patterns::SHAPES, hashing::SHAPES].into_iter().flatten()
+}
 
-/// The keys of the presets that choose a shape for the rows of a loop, and their tables.
-pub(super) const ROW_KEYS: [(&str, &[GraphShape]); 2] = [("tree", TREES), ("graph", GRAPHS)];
+/// The first version of the sampler has the first four.
+pub(super) const DISTRIBUTIONS: &[ValueShape] = &[
+    sampled("uniform", "an average case; all values are equally likely", Distribution::Uniform),
+    sampled("equal", "mishandling ties, or being slow when all values are equal", Distribution::Equal),
+    sampled("few", "mishandling repeats; there are at most six different values", Distribution::Few),
+    sampled(
+        "extremes",
+        "failing at the ends of the range; only the two bounds occur",
+        Distribution::Extremes,
+    ),
+    sampled(
+        "two",
+        "being slow on long matches; only two different values or letters occur",
+        Distribution::Two,
+    ),
+];
+
+const fn sampled(name: &'static str, about: &'static str, distribution: Distribution) -> ValueShape {
+    ValueShape { name, about, applies: |_| true, make: Make::Sampled(distribution) }
+}
 
 pub(super) struct ValueShape {
     pub(super) name: &'static str,
     pub(super) about: &'static str,
-    pub(super) applies: fn(&Variable) -> bool,
-    /// It chooses the values one at a time, unless the shape has a `generate` function.
-    pub(super) distribution: Distribution,
-    pub(super) generate: Option<GenerateValues>,
+    applies: fn(&Variable) -> bool,
+    pub(super) make: Make,
 }
 
-/// Generates a whole array or string of this length, with numbers in this range. A single number has
-/// length 1. For a string, the numbers are positions in its character class.
-pub(super) type GenerateValues = fn(&mut Random, usize, (i64, i64)) -> Vec<i64>;
-
-pub(super) struct GraphShape {
-    pub(super) name: &'static str,
-    pub(super) about: &'static str,
-    pub(super) applies: fn(GraphKind) -> bool,
-    /// The conditions that the shape puts on the numbers of nodes, edges and possible edges.
-    pub(super) conditions: fn(Expr, Expr, Expr) -> Vec<Expr>,
-    pub(super) generate: GenerateEdges,
-}
-
-/// Generates the edges of a graph whose nodes count from 1. Returns `None` if no such graph exists.
-pub(super) type GenerateEdges = fn(GraphRequest, &mut Random) -> Option<Vec<(usize, usize)>>;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct GraphKind {
-    pub(super) tree: bool,
-    pub(super) simple: bool,
-    pub(super) connected: bool,
-    pub(super) directed: bool,
-    pub(super) acyclic: bool,
-}
-
-impl GraphKind {
-    /// The shapes that the preset `key` may choose for this kind of graph.
-    pub(super) fn shapes(self, key: &str) -> impl Iterator<Item = &'static GraphShape> {
-        let table = ROW_KEYS.iter().filter(move |table| table.0 == key).flat_map(|table| table.1);
-        table.filter(move |shape| (shape.applies)(self))
-    }
-}
-
+/// The first two choose the values, and the others are patterns. One of each kind can be combined.
 #[derive(Clone, Copy)]
-pub(super) struct GraphRequest {
-    pub(super) kind: GraphKind,
-    pub(super) nodes: usize,
-    pub(super) edges: usize,
-    /// The shape of the spanning tree, if the graph is connected.
-    pub(super) tree: Option<&'static GraphShape>,
+pub(super) enum Make {
+    Sampled(Distribution),
+    /// It lists special numbers, among them about as many as are wanted from the range, if it has them.
+    Pool(fn(&mut Random, (i64, i64), usize) -> Vec<i64>),
+    /// It reorders random values.
+    Order(Pattern),
+    /// It replaces some of the random values.
+    Changed(Pattern),
+    /// It replaces all values. They keep their point if a rule sorts them.
+    Set(Pattern),
+    /// It replaces all values.
+    Sequence(Pattern),
 }
 
-impl GraphRequest {
-    /// Generates the spanning tree, if there is one, and random edges for the rest.
-    pub(super) fn generate(self, random: &mut Random) -> Option<Vec<(usize, usize)>> {
-        match self.tree {
-            Some(tree) => (tree.generate)(self, random),
-            None => random.graph(self.without_tree()).ok(),
+/// It changes `numbers`. If the range or the length does not allow it, it changes nothing and returns `None`.
+type Pattern = fn(&mut ArrayDraft) -> Option<()>;
+
+impl ValueShape {
+    pub(super) fn applies_to(&self, variable: &Variable) -> bool {
+        // Such a string is not made of independent characters.
+        let has_own_sampler = match &variable.long {
+            Some(long) => long.bounds.is_some() && self.name != "extremes",
+            None => variable.is_text() && variable.rules.iter().any(|rule| rule.is_per_value()),
+        };
+        (self.applies)(variable) && (!has_own_sampler || ["uniform", "nested", "flat"].contains(&self.name))
+    }
+
+    /// Whether some list of numbers of this range has the shape.
+    pub(super) fn fits(&self, range: (i64, i64), is_text: bool) -> bool {
+        let (random, sampler, values) = (&mut Random::new(""), &mut Sampler::default(), &Values::new(0));
+        match (self.make, self.pattern()) {
+            (Make::Pool(list), _) => {
+                list(random, range, 8).iter().any(|number| (range.0..=range.1).contains(number))
+            }
+            (_, Some(pattern)) => [2, 16].into_iter().any(|length| {
+                let numbers = vec![range.0; length];
+                pattern(&mut ArrayDraft {
+                    random,
+                    sampler,
+                    values,
+                    is_text,
+                    length,
+                    range,
+                    different: false,
+                    numbers,
+                })
+                .is_some()
+            }),
+            _ => true,
         }
     }
 
-    fn without_tree(self) -> Graph {
-        let mut graph = Graph::new(self.nodes, self.edges);
-        graph = if self.kind.simple { graph.simple() } else { graph };
-        graph = if self.kind.directed { graph.directed() } else { graph };
-        if self.kind.acyclic { graph.acyclic() } else { graph }
+    pub(super) fn pattern(&self) -> Option<Pattern> {
+        match self.make {
+            Make::Order(pattern) | Make::Changed(pattern) | Make::Set(pattern) | Make::Sequence(pattern) => {
+                Some(pattern)
+            }
+            Make::Sampled(_) | Make::Pool(_) => None,
+        }
     }
+}
+
+/// Whether it is an array or a column of numbers, whose elements all have the same range.
+fn is_list(variable: &Variable) -> bool {
+    let has_elements = variable.length.as_ref().or(variable.row_count.as_ref()).is_some();
+    has_elements && variable.index.is_none() && matches!(variable.kind, Kind::Integer | Kind::Real(_))
+}
+
+fn is_integer_list(variable: &Variable) -> bool {
+    is_list(variable) && variable.kind == Kind::Integer
+}
+
+fn is_sequence(variable: &Variable) -> bool {
+    is_list(variable) || variable.is_text()
 }

@@ -34,7 +34,10 @@ fn the_cpp_validator_gives_our_verdicts() {
         return writeln!(std::io::stderr(), "skipped the C++ validator: it needs g++").unwrap();
     }
     let folder = tempfile::tempdir().unwrap();
-    let texts: Vec<_> = ALL.into_iter().chain([ARITHMETIC]).enumerate().collect();
+    let random_texts = random_specs::texts(4, 3);
+    let texts = Vec::from_iter(
+        ALL.into_iter().chain([ARITHMETIC]).chain(random_texts.iter().map(String::as_str)).enumerate(),
+    );
     let compare = |&(number, text): &(usize, &str)| {
         let (ours, program) = (spec(text), folder.path().join(number.to_string()));
         let source = program.with_extension("cpp");
@@ -47,7 +50,7 @@ fn the_cpp_validator_gives_our_verdicts() {
         let mut inputs: Vec<Vec<u8>> =
             FILES.iter().filter(|file| file.0 == text).map(|file| file.1.into()).collect();
         for seed in 0..12 {
-            let valid = generate(&ours, "size=15", seed).unwrap();
+            let valid = generate(&ours, if text.contains("n: 4..9") { "" } else { "size=15" }, seed).unwrap();
             inputs.extend((0..12).map(|_| corrupt(&valid, &mut random)).chain([valid.clone().into_bytes()]));
         }
         for input in inputs {

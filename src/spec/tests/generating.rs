@@ -5,13 +5,6 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::spec::Coverage;
 
-fn valid(spec: &Spec, presets: &str, seed: usize) -> String {
-    let context = format!("{}{presets}, seed {seed}", spec.model.text);
-    let input = generate(spec, presets, seed).unwrap_or_else(|error| panic!("{context}: {error}"));
-    spec.validate(input.as_bytes(), None).unwrap_or_else(|error| panic!("{context}: {error}"));
-    input
-}
-
 fn small_trees() -> Spec {
     spec(TREES).with_constants(&BTreeMap::from([("MAX_N".into(), 1000)])).unwrap()
 }
@@ -23,7 +16,7 @@ fn singles(input: &str) -> Vec<i64> {
 
 #[test]
 fn every_generated_input_is_valid_and_is_printed_back_unchanged() {
-    for spec in ALL.map(spec) {
+    for spec in [ALL.map(spec), ALL.map(in_format_1)].concat() {
         for seed in 0..120 {
             let input =
                 valid(&spec, &if seed < 3 { String::new() } else { format!("size={}", seed % 60) }, seed);
@@ -46,8 +39,9 @@ fn presets_control_the_values_that_they_depend_on() {
         ("n m: 1..1e4\nassert n*m <= 1e4", "m=max", "1 10000\n"),
         ("n: 1..99, k: 1..9\na[n]: 1..k distinct", "n=max", "9 9\n"),
     ] {
-        let input = valid(&spec(text), presets, 1);
-        assert!(input.starts_with(start), "{presets}: {input:.60}");
+        for input in [spec(text), in_format_1(text)].map(|spec| valid(&spec, presets, 1)) {
+            assert!(input.starts_with(start), "{presets}: {input:.60}");
+        }
     }
 }
 
@@ -65,9 +59,9 @@ fn impossible_requests_are_rejected_with_the_reason() {
         (GRAPH, "n=5 p=1", "p[n]: 1..n distinct"),
         (GRAPH, "n=1", "assert p[1] != n"),
         (
-            "a[3]: 1..1e9\nassert a[1] == a[2] + 12345 and a[3] == 777777",
+            "a[3]: 1..1e9\nassert (a[1] * a[2] + a[3]) % 999999937 == 5 and a[3] % 1009 == a[1] % 1009",
             "",
-            "could not generate an input that satisfies `assert a[1]",
+            "could not generate an input that satisfies `assert (a[1]",
         ),
         ("n: 1..1e9\nrepeat n { a[n]: 0..1 }", "n=1e8", "would contain more than"),
     ] {
@@ -79,7 +73,7 @@ fn impossible_requests_are_rejected_with_the_reason() {
 #[test]
 fn a_sum_is_divided_into_many_small_cases_or_one_huge_case() {
     let trees = small_trees();
-    let files: Vec<Vec<i64>> = (0..60).map(|seed| singles(&valid(&trees, "", seed))).collect();
+    let files: Vec<Vec<i64>> = (0..200).map(|seed| singles(&valid(&trees, "", seed))).collect();
     assert!(files.iter().any(|sizes| sizes[0] == 500));
     assert!(files.iter().any(|sizes| sizes[0] > 1 && sizes[1..].iter().any(|&n| n > 900)));
     for seed in 0..20 {
@@ -90,7 +84,12 @@ fn a_sum_is_divided_into_many_small_cases_or_one_huge_case() {
 #[test]
 fn a_spec_with_huge_limits_gives_inputs_of_reasonable_size() {
     let cube = spec("T: 1..1e4\ncases T {\nh w: 1..1e6\nrepeat h { row: [ab]{w} }\n}");
-    assert!((0..4).all(|seed| valid(&cube, "", seed).len() < 20 << 20));
+    let lists = spec("n: 1..1e5\nrepeat n { k: 1..1e6, a[k]: 0..1 }");
+    for (spec, seed) in [cube, lists].iter().flat_map(|spec| (0..8).map(move |seed| (spec, seed))) {
+        let mut limited = vec![0; 20 << 20];
+        spec.generate_into(&Presets::default(), &mut Random::new(&seed.to_string()), &mut &mut limited[..])
+            .unwrap();
+    }
 }
 
 #[test]
@@ -115,7 +114,8 @@ fn sampler_version_one_generates_the_released_bytes_for_every_rule_and_shape() {
         let [digest, name, presets] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let path = format!("{}/tests/seeds/spec/{name}", env!("CARGO_MANIFEST_DIR"));
         let seed = Digest::of_parts(["cairn", "0", "spec"].into_iter().chain(presets.split(' ')));
-        let input = generate_from(&spec(&std::fs::read_to_string(path).unwrap()), presets, seed).unwrap();
+        let input =
+            generate_from(&in_format_1(&std::fs::read_to_string(path).unwrap()), presets, seed).unwrap();
         assert_eq!(Digest::of(input.as_bytes()).to_string(), digest, "{name} {presets}");
     }
 }
@@ -125,7 +125,7 @@ fn sampler_version_one_generates_the_released_bytes_for_every_rule_and_shape() {
 fn generated_bytes_are_frozen() {
     let digest = |text| {
         let inputs = ["", "size=10", "size=40", "size=0..60"].into_iter().zip(0..);
-        let inputs = inputs.map(|(presets, seed)| generate(&spec(text), presets, seed).unwrap());
+        let inputs = inputs.map(|(presets, seed)| generate(&in_format_1(text), presets, seed).unwrap());
         Digest::of_parts(inputs).to_string()[..8].to_owned()
     };
     assert_eq!(

@@ -2,10 +2,13 @@
 
 mod cpp;
 mod generating;
+mod random_specs;
 mod reading;
+mod rules;
 mod shrinking;
+mod traps;
 
-use super::{Presets, Spec};
+use super::{Presets, SamplerVersion, Spec};
 use crate::error::Result;
 use crate::files::Digest;
 use crate::random::Random;
@@ -28,7 +31,11 @@ const WORDS: &str = "T: 1..50\ncases T {\n  n: 1..1e9\n  w[n]: [01]{1..1e6}\n  a
 const ALL: [&str; 10] = [STONES, PAIRS, SALE, TREES, GRID, QUERIES, GRAPH, EXTRAS, DAGS, WORDS];
 
 fn spec(text: &str) -> Spec {
-    Spec::parse(text).unwrap_or_else(|error| panic!("{error}"))
+    Spec::parse(text).unwrap_or_else(|error| panic!("{text}\n{error}")).with_sampler(SamplerVersion::Two)
+}
+
+fn in_format_1(text: &str) -> Spec {
+    spec(text).with_sampler(SamplerVersion::One)
 }
 
 fn generate(spec: &Spec, presets: &str, seed: usize) -> Result<String> {
@@ -36,11 +43,18 @@ fn generate(spec: &Spec, presets: &str, seed: usize) -> Result<String> {
 }
 
 fn generate_from(spec: &Spec, presets: &str, seed: Digest) -> Result<String> {
-    let pairs = presets.split_whitespace().filter_map(|pair| pair.split_once('='));
-    let presets = Presets::parse(&pairs.map(|(key, value)| (key.into(), value.into())).collect::<Vec<_>>())?;
+    let presets = Presets::parse(presets.split_whitespace())?;
     let mut out = Vec::new();
-    spec.generate(&presets, &mut Random::from_digest(seed), &mut out)?;
+    spec.generate_into(&presets, &mut Random::from_digest(seed), &mut out)?;
     Ok(String::from_utf8(out).unwrap())
+}
+
+#[track_caller]
+fn valid(spec: &Spec, presets: &str, seed: usize) -> String {
+    let context = format!("{}\n{presets}, seed {seed}", spec.model.text);
+    let input = generate(spec, presets, seed).unwrap_or_else(|error| panic!("{context}: {error}"));
+    spec.validate(input.as_bytes(), None).unwrap_or_else(|error| panic!("{context}: {error}"));
+    input
 }
 
 /// Inputs for each shared spec: valid ones with their number of cases, and invalid ones with part of their error.

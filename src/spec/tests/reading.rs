@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::*;
 use crate::check::Files;
 use crate::error::{Error, Fault};
-use crate::spec::{Coverage, SamplerVersion};
+use crate::spec::Coverage;
 
 #[test]
 fn files_pass_or_fail_with_their_reason() {
@@ -59,7 +59,7 @@ fn invalid_specs_are_rejected_with_the_position() {
         ("n: 5..1", "line 1, column 4: this range is empty"),
         ("count: 1..5\na[cont]: 1..2", "did you mean `count`?"),
         ("n: 1..5\nn: 1..5", "already declared"),
-        ("n: 1..1e19\nm: 1e19..1e20", "64 bits"),
+        ("n: 1..1e19\nm: 1e19..1e40", "exceeds the limit of 1e36"),
         ("n: 1..5\na[n]: 1..9 distnct", "did you mean `distinct`?"),
         ("n: 1..5\nrepeat n {\n x: 1..2\n", "never closed"),
         ("n: 1..5\ntree n { u v: 1..9 }", "starts with two nodes"),
@@ -67,7 +67,8 @@ fn invalid_specs_are_rejected_with_the_position() {
         ("x: 0..0.5", "more decimals"),
         ("n: 1..5\nassert n = 3", "expected a comparison"),
         ("n: 1..5\na[n]: 1..9\nassert a[0] > 1", "count from 1"),
-        ("repeat 2 { n: 1..5 }\nm: 1..n", "only inside its block"),
+        ("repeat 2 { n: 1..5 }\nm: 1..n", "write `n[i]`"),
+        ("repeat 2 { repeat 2 { n: 1..5 } }\nm: 1..n", "only inside its block"),
         ("s: [a-z]+", "needs a limit"),
         ("s: [\\d]{3}", "shorthands are not supported"),
         ("n：1..5", "expected `:`"),
@@ -124,8 +125,8 @@ fn bounds_follow_names_and_constants() {
 
 #[test]
 fn the_sampler_version_is_in_the_digest_and_survives_new_constants() {
-    let two = spec(TREES).with_sampler(SamplerVersion::Two);
-    assert_ne!(two.digest(), spec(TREES).digest());
+    let two = spec(TREES);
+    assert_ne!(two.digest(), in_format_1(TREES).digest());
     assert_eq!(two.with_constants(&BTreeMap::new()).unwrap().digest(), two.digest());
 }
 

@@ -17,7 +17,7 @@ fn piles(input: &[u8]) -> Vec<Vec<i64>> {
 }
 
 #[track_caller]
-fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) -> bool) {
+pub(super) fn shrinks_to(text: &str, presets: &str, minimum: &str, fails: impl Fn(&[u8]) -> bool) {
     let spec = spec(text);
     let generated = (0..5000).map(|seed| generate(&spec, presets, seed).unwrap().into_bytes());
     let starts: Vec<_> = generated.filter(|input| fails(input)).take(4).collect();
