@@ -6,6 +6,7 @@
 //! - A checker is a [`checker_main`] that reads three [`Files`], each through a [`Reader`], and
 //!   gives a [`Ruling`].
 //! - Either can take its limits, or whole cases, from the problem's [`Spec`].
+//! - [`Spec::generate`] gives inputs in the shapes that break solutions, such as a graph on which SPFA is slow.
 
 mod audit;
 mod build;

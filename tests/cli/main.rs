@@ -28,6 +28,7 @@ mod packages_icpc;
 mod packages_plain;
 mod packages_polygon;
 mod packages_support;
+mod recipes;
 mod run;
 mod saved;
 mod scores;

@@ -91,7 +91,7 @@ fn the_tutorial_works_as_written() {
 #[test]
 fn the_examples_in_the_reference_pages_work_as_written() {
     if have(&["sh"]) {
-        for page in ["docs/checkers.md", "docs/diff.md", "docs/games.md"] {
+        for page in ["docs/checkers.md", "docs/diff.md", "docs/games.md", "docs/shapes.md"] {
             follow(&Desk::new(), page);
         }
     }

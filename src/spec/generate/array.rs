@@ -27,6 +27,12 @@ impl Generator<'_> {
             && goal.end.is_none()
             && variable.index.is_none()
             && !self.lookahead.restricts(slot);
+        let is_only_stored = !self.presets.is_first_version()
+            && variable.is_bare_integer()
+            && variable.index.is_none()
+            && variable.rules.is_empty()
+            && variable.sums.is_empty()
+            && self.conditions[slot].is_empty();
         if length == 0 {
             return Ok(());
         } else if !variable.is_text()
@@ -47,7 +53,7 @@ impl Generator<'_> {
             }
             self.spare_array = numbers;
             return Ok(());
-        } else if variable.is_plain() && self.lookahead.is_free[slot] {
+        } else if (variable.is_plain() || is_only_stored) && self.lookahead.is_free[slot] {
             return self.plain_array(slot, length as usize);
         }
         let budgets = self.sum_budgets(&(slot..slot + 1), length, true);
@@ -90,6 +96,9 @@ impl Generator<'_> {
             block.resize(BLOCK_SIZE.min(length - start), 0);
             self.styles[slot].numbers.fill(self.random, range, &mut block);
             self.write_integers(&block)?;
+            if self.model.variables[slot].stored {
+                self.values.elements[slot].extend(&block);
+            }
         }
         self.spare_array = block;
         Ok(())
@@ -101,7 +110,9 @@ impl Generator<'_> {
         let violated = |number: i64| self.violated(place, Interval::point(number));
         let Some(source) = violated(numbers[at]).map(|assert| assert.source.clone()) else { return Ok(()) };
         let other = (at + 1..numbers.len()).find(|&other| violated(numbers[other]).is_none());
-        match other.filter(|_| variable.keys().all(|key| key.ascending.is_none())) {
+        match other
+            .filter(|_| variable.keys().all(|key| key.ascending.is_none()) && !self.goals.of[slot].is_whole())
+        {
             _ if !variable.has_array_rule() => {
                 numbers[at] = self.satisfy(place, numbers[at], self.range(slot)?, &|number| number)?
             }
@@ -173,12 +184,20 @@ impl Generator<'_> {
             array.sort(order == 0);
         }
         let mut numbers = array.numbers;
-        if !is_first && !goal.has_shape() && value_rule.is_none() {
+        if !is_first && goal.takes_any_values() && value_rule.is_none() {
             self.fit_sums(slot, &mut numbers, different, slots)?;
         }
         let (random, sampler, values) = (&mut *self.random, &mut self.styles[slot].numbers, &self.values);
         let mut array =
             ArrayDraft { random, sampler, values, is_text: false, length, range, different, numbers };
+        // Fitting the sums may have destroyed the order.
+        if let Some(order) = goal
+            .pattern
+            .and_then(|shape| shape.pattern())
+            .filter(|_| goal.takes_any_values() && !variable.sums.is_empty())
+        {
+            order(&mut array)?;
+        }
         rules.iter().try_for_each(|rule| rule.generate_array(&mut array))?;
         let numbers = array.numbers;
         let is_unchecked = goal.relation.is_some()
@@ -227,7 +246,7 @@ impl Generator<'_> {
                     .saturating_sub(narrow(self.totals[number])),
                 false
                     if goal.relation.is_some()
-                        || (!goal.has_shape() && !has_value_rule && sum.term == Expr::Name(slot)) =>
+                        || (goal.takes_any_values() && !has_value_rule && sum.term == Expr::Name(slot)) =>
                 {
                     continue;
                 }

@@ -11,6 +11,7 @@ use crate::spec::model::{Assert, Model};
 /// A condition on all pairs is checked only in a list of at most this length.
 const MAX_PAIRED: i128 = 5000;
 const RANDOM_ATTEMPTS: usize = 4;
+const SHAPED_ATTEMPTS: usize = 64;
 
 /// The conditions that restrict each slot, with their asserts.
 pub(super) fn conditions(model: &Model) -> Vec<Vec<(&Expr, &Assert)>> {
@@ -54,6 +55,9 @@ impl Generator<'_> {
         let Some(assert) = self.violated(place, Interval::point(value(number))) else { return Ok(number) };
         let stuck = Failure::Stuck(assert.source.clone());
         let variable = &self.model.variables[place.slot];
+        if self.goals.of[place.slot].is_strict() {
+            return self.redraw(place, range, value).ok_or(stuck);
+        }
         let mut random = self.random.clone();
         let is_possible = |part: Interval| {
             let is_allowed = || variable.is_text() || self.is_allowed(place.slot, part.low as i64);
@@ -69,6 +73,17 @@ impl Generator<'_> {
             tried.or_else(|| Interval::new(range.0, range.1).random_possible(&mut random, &is_possible));
         *self.random = random;
         found.ok_or(stuck)
+    }
+
+    /// Another number of the requested shape that the conditions allow.
+    fn redraw(&mut self, place: Place, range: (i64, i64), value: &dyn Fn(i64) -> i64) -> Option<i64> {
+        (0..if self.goals.of[place.slot].is_whole() { 0 } else { SHAPED_ATTEMPTS }).find_map(|_| {
+            let number = match self.model.variables[place.slot].is_text() {
+                true => self.styles[place.slot].characters.sample(self.random, range, 0),
+                false => self.choose(place.slot).ok()?,
+            };
+            self.violated(place, Interval::point(value(number))).is_none().then_some(number)
+        })
     }
 
     /// An assert that is false if the element is in this range.

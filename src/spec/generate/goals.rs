@@ -64,6 +64,20 @@ impl Goal {
         if let Make::Sampled(distribution) = self.source?.make { Some(distribution) } else { None }
     }
 
+    /// Whether its shape allows only some values, so that no other value may replace one of them.
+    pub(super) fn is_strict(&self) -> bool {
+        self.is_whole()
+            || self.has_pool()
+            || self.distribution().is_some_and(|it| it != Distribution::Uniform)
+    }
+
+    /// Whether its shape, if it has one, only reorders the values.
+    pub(super) fn takes_any_values(&self) -> bool {
+        self.source.is_none()
+            && self.relation.is_none()
+            && self.pattern.is_none_or(|shape| matches!(shape.make, Make::Order(_)))
+    }
+
     pub(super) fn has_pool(&self) -> bool {
         self.source.is_some() && self.distribution().is_none()
     }

@@ -1,9 +1,11 @@
 //! Recognises the loops whose rows are points, intervals or a grid, and generates them in a shape.
 
+use std::collections::HashSet;
+
 use super::{Attempt, Failure, Generator};
 use crate::spec::expr::{Binary, Expr, Slot, narrow};
 use crate::spec::model::rule::Columns;
-use crate::spec::model::{Class, Kind, Line, Loop, Model, Statement};
+use crate::spec::model::{Class, Field, Kind, Line, Loop, Model, Statement};
 use crate::spec::presets::Presets;
 use crate::spec::sampler::log_uniform;
 use crate::spec::shapes::Choices;
@@ -62,6 +64,8 @@ impl Layout {
             }
             _ if !second.has_fixed_range(rows.slots.start) => None,
             _ if is_asserted(Binary::Less) => Some(Self::Intervals(slots, 1)),
+            // In a query, these are usually a position and a value.
+            _ if matches!(line.fields[0], Field::Literal(_)) && first.high != second.high => None,
             _ => Some(if is_asserted(Binary::AtMost) {
                 Self::Intervals(slots, 0)
             } else {
@@ -78,7 +82,7 @@ impl Layout {
         }
     }
 
-    fn slots(&self) -> &[Slot] {
+    pub(super) fn slots(&self) -> &[Slot] {
         match self {
             Self::Points(slots) | Self::Intervals(slots, _) => slots,
             Self::Grid(slot) => std::slice::from_ref(slot),
@@ -228,8 +232,8 @@ impl Generator<'_> {
                 )?
             }
         };
-        // A shape that nobody has asked for must not make the input fail.
-        let repeats = || different && pairs.iter().collect::<std::collections::HashSet<_>>().len() < count;
+        let may_repeat = different && matches!(layout, Layout::Intervals(..));
+        let repeats = || may_repeat && pairs.iter().collect::<HashSet<_>>().len() < count;
         (!repeats()).then(|| Columns::of_pairs(slots, pairs))
     }
 
@@ -292,7 +296,10 @@ impl Generator<'_> {
         };
         let mut numbers = Vec::from_iter(grid.open.iter().copied().map(filler));
         for (marks, is_open) in marks.into_iter().zip([true, false]).filter(|(marks, _)| !marks.is_empty()) {
-            self.places(&grid, is_open).into_iter().zip(marks).for_each(|(cell, mark)| numbers[cell] = mark);
+            self.places(&grid, is_open, marks.len())?
+                .into_iter()
+                .zip(marks)
+                .for_each(|(cell, mark)| numbers[cell] = mark);
         }
         Some(Columns { slots: vec![slot], numbers, width, reversible: false })
     }
@@ -338,10 +345,11 @@ impl Generator<'_> {
         }))
     }
 
-    /// The open cells or the walls, in the order in which they get the marks.
-    fn places(&mut self, grid: &Grid, is_open: bool) -> Vec<usize> {
-        let mut cells = Vec::from_iter((0..grid.open.len()).filter(|&cell| grid.open[cell] == is_open));
-        self.random.shuffle(&mut cells);
+    /// At least `count` of the open cells or the walls, in the order in which they get the marks.
+    fn places(&mut self, grid: &Grid, is_open: bool, count: usize) -> Option<Vec<usize>> {
+        let all = Vec::from_iter((0..grid.open.len()).filter(|&cell| grid.open[cell] == is_open));
+        let chosen = self.random.distinct(count, 0..=all.len() as i64 - 1).ok()?;
+        let cells = Vec::from_iter(chosen.into_iter().map(|at| all[at as usize]));
         let from = |start: usize, through_walls| {
             grid.by_distance(start, through_walls).into_iter().filter(|&cell| grid.open[cell] == is_open)
         };
@@ -352,15 +360,11 @@ impl Generator<'_> {
                 .or_else(|| from(start, true).next_back())
         };
         let first = match (self.presets.get("marks"), cells.first()) {
-            (Some("adjacent"), Some(&start)) => return from(start, true).collect(),
+            (Some("adjacent"), Some(&start)) => return Some(from(start, true).take(count).collect()),
             (Some(_), Some(&start)) => farthest(start),
             _ => None,
         };
-        for (place, end) in
-            [first, first.and_then(farthest)].into_iter().flatten().enumerate().take(cells.len())
-        {
-            cells.iter().position(|&cell| cell == end).into_iter().for_each(|at| cells.swap(place, at));
-        }
-        cells
+        let (ends, mut seen) = ([first, first.and_then(farthest)].into_iter().flatten(), HashSet::new());
+        Some(ends.chain(cells).filter(|&cell| seen.insert(cell)).collect())
     }
 }

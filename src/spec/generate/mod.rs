@@ -35,7 +35,7 @@ use super::expr::{Expr, Slot, Values};
 use super::model::rule::Columns;
 use super::model::{Assert, Block, Field, Kind, Line, MAX_SUMS, Model, Statement, Variable};
 use super::presets::Presets;
-use super::sampler::{Sampler, SamplerVersion, width_for_size};
+use super::sampler::{Distribution, Sampler, SamplerVersion, width_for_size};
 use super::shapes::ValueShape;
 use crate::error::{Error, Result};
 use crate::random::Random;
@@ -76,6 +76,8 @@ struct Style {
     pool: (Vec<i64>, (i64, i64)),
     /// The maximum width of its range under the `size` preset.
     width: u64,
+    /// The range from which a shape such as `equal` took its first value. It takes all others from there too.
+    first_range: Option<(i64, i64)>,
     /// It is set for a sorted column whose values are chosen row by row.
     follows: Option<keyed::Follows>,
 }
@@ -88,6 +90,8 @@ struct Generator<'g> {
     /// For each slot, the conditions on its elements, and whether any assert uses it.
     conditions: Vec<Vec<(&'g Expr, &'g Assert)>>,
     has_asserts: Vec<bool>,
+    /// For each slot, whether a preset limits it to a few values that must stay the same.
+    repeats_values: Vec<bool>,
     /// The layouts of each loop.
     layouts: Vec<Vec<Layout>>,
     random: &'g mut Random,
@@ -195,7 +199,16 @@ impl<'g> Generator<'g> {
         let may_fail_late = !asserted.is_empty()
             || model.is_extended
             || goals.of.iter().any(|goal| goal.range == Some(super::interval::Interval::ANY));
+        let repeats_values = |(slot, variable): (Slot, &Variable)| {
+            let own_loop = model.loops.iter().find(|rows| !rows.is_optional && rows.slots.contains(&slot));
+            let first_slot = variable.index.unwrap_or(slot);
+            let first_slot =
+                own_loop.filter(|_| variable.length.is_none()).map_or(first_slot, |rows| rows.slots.start);
+            let is_sampled = goals.of[slot].distribution().is_some_and(|it| it != Distribution::Uniform);
+            !is_first && is_sampled && !variable.is_text() && variable.has_fixed_range(first_slot)
+        };
         Self {
+            repeats_values: model.variables.iter().enumerate().map(repeats_values).collect(),
             model,
             goals,
             lookahead,
@@ -244,6 +257,11 @@ impl<'g> Generator<'g> {
         let divisions = [Division::Even, Division::Uneven, Division::OneHuge, Division::SomeHuge];
         self.division = *self.random.pick(&divisions[..if self.presets.is_first_version() { 3 } else { 4 }]);
         self.fills_sums = self.random.chance(1, 2);
+        // A shape of the summed values decides how their total is divided.
+        let mut summed = self.model.sums.iter().filter(|_| !self.presets.is_first_version());
+        if let Some(shape) = summed.find_map(|sum| self.goals.of[sum.trigger].distribution()) {
+            self.division = if shape == Distribution::Uniform { Division::Uneven } else { Division::Even };
+        }
         if self.presets.max_sums {
             (self.division, self.fills_sums) = (Division::Even, true);
         }

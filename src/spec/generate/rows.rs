@@ -105,7 +105,14 @@ impl<'g> Generator<'g> {
             columns.push(given);
         }
         for at in 0..self.layouts[id].len() {
-            columns.extend(self.layout(self.layouts[id][at], rows, count)?);
+            let layout = self.layouts[id][at];
+            if let Some(given) = self.layout(layout, rows, count)? {
+                // A shape keeps pairs distinct by itself.
+                keys.retain(|key| {
+                    key.slots != layout.slots() || key.slots.len() < 2 || key.ascending.is_some()
+                });
+                columns.push(given);
+            }
         }
         if self.presets.is_first_version() || count == 0 {
             return Ok((columns, keys));

@@ -52,7 +52,7 @@ impl Generator<'_> {
         });
         let style = &mut self.styles[slot];
         *(if variable.is_text() { &mut style.characters } else { &mut style.numbers }) = sampler;
-        style.pattern = goal.pattern.or(pattern.flatten());
+        (style.pattern, style.first_range) = (goal.pattern.or(pattern.flatten()), None);
     }
 
     /// Chooses new indices for the `any` conditions, if one of these slots has a condition.
@@ -99,7 +99,7 @@ impl Generator<'_> {
     #[inline]
     pub(super) fn field(&mut self, slot: Slot, given: Option<&[i64]>) -> Attempt {
         let (variable, earlier_rows) = (&self.model.variables[slot], self.row.number as usize - 1);
-        if self.line_attempt > 0 && given.is_none() {
+        if self.line_attempt > 0 && given.is_none() && !self.repeats_values[slot] {
             self.restart_sampler(slot, false);
         }
         if variable.keeps_rows {
@@ -288,6 +288,13 @@ impl Generator<'_> {
                 }
                 _ if goal.is_any() && is_single && self.random.chance(1, 4) => {
                     *self.random.pick(&[low, high, high])
+                }
+                _ if self.repeats_values[slot] => {
+                    let first_range = *self.styles[slot].first_range.get_or_insert((low, high));
+                    match self.sample(slot, first_range) {
+                        number if (range.0..=range.1).contains(&number) => number,
+                        _ => continue,
+                    }
                 }
                 _ => {
                     let number = self.sample(slot, (low, high));

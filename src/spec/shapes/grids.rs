@@ -1,7 +1,5 @@
 //! The shapes of a grid. A shape says which cells are open; the others are walls.
 
-use std::collections::VecDeque;
-
 use crate::random::Random;
 use crate::spec::expr::Expr;
 
@@ -133,13 +131,12 @@ impl Grid {
 
     /// The cells that can be reached from `start`, nearest first. Walls are in the way unless `through_walls`.
     pub(in crate::spec) fn by_distance(&self, start: usize, through_walls: bool) -> Vec<usize> {
-        let (mut seen, mut queue, mut order) =
-            (vec![false; self.open.len()], VecDeque::from([start]), Vec::new());
-        seen[start] = true;
-        while let Some(cell) = queue.pop_front() {
-            order.push(cell);
-            let passable = self.neighbours(cell).filter(|&other| through_walls || self.open[other]);
-            queue.extend(passable.filter(|&other| !std::mem::replace(&mut seen[other], true)));
+        let mut is_left = if through_walls { vec![true; self.open.len()] } else { self.open.clone() };
+        let (mut order, mut visited) = (vec![start], 0);
+        is_left[start] = false;
+        while let Some(&cell) = order.get(visited) {
+            order.extend(self.neighbours(cell).filter(|&other| std::mem::take(&mut is_left[other])));
+            visited += 1;
         }
         order
     }

@@ -107,16 +107,26 @@ fn the_suggested_preset_reaches_the_missing_bound() {
     }
 }
 
-/// The table has the SHA-256 of what `cairn gen PROBLEM spec PRESETS` prints in release 0.1.0.
+/// Each table has the start of the SHA-256 of what `cairn gen PROBLEM spec PRESETS` prints in that format.
 #[test]
-fn sampler_version_one_generates_the_released_bytes_for_every_rule_and_shape() {
-    for line in include_str!("../../../tests/seeds/sampler-version-1.txt").lines() {
+fn each_sampler_version_generates_the_released_bytes_for_every_rule_and_shape() {
+    let tables = [
+        (SamplerVersion::One, include_str!("../../../tests/seeds/sampler-version-1.txt")),
+        (SamplerVersion::Two, include_str!("../../../tests/seeds/sampler-version-2.txt")),
+    ];
+    for (version, line) in
+        tables.into_iter().flat_map(|(version, table)| table.lines().map(move |line| (version, line)))
+    {
         let [digest, name, presets] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let path = format!("{}/tests/seeds/spec/{name}", env!("CARGO_MANIFEST_DIR"));
         let seed = Digest::of_parts(["cairn", "0", "spec"].into_iter().chain(presets.split(' ')));
-        let input =
-            generate_from(&in_format_1(&std::fs::read_to_string(path).unwrap()), presets, seed).unwrap();
-        assert_eq!(Digest::of(input.as_bytes()).to_string(), digest, "{name} {presets}");
+        let input = generate_from(
+            &spec(&std::fs::read_to_string(path).unwrap()).with_sampler(version),
+            presets,
+            seed,
+        )
+        .unwrap();
+        assert!(Digest::of(input.as_bytes()).to_string().starts_with(digest), "{version:?} {name} {presets}");
     }
 }
 

@@ -107,6 +107,32 @@ fn presets_combine_and_depend_on_other_values() {
 }
 
 #[test]
+fn sums_and_asserts_do_not_spoil_a_shape() {
+    let is_few = |most| move |numbers: &[i64]| BTreeSet::from_iter(numbers).len() <= most;
+    type HasShape<'a> = &'a dyn Fn(&[i64]) -> bool;
+    let checks: [(&str, &str, HasShape); 8] = [
+        ("a[50]: 0..1e9\nsum a == 350", "a=equal", &is_few(1)),
+        ("a[50]: 0..1e9\nsum a <= 1000", "a=two", &is_few(2)),
+        ("repeat 50 { a: 0..1e9 }\nsum a <= 1000", "a=equal", &is_few(1)),
+        ("cases 50..50 until eof { n: 1..1e5 }\nsum n <= 1e5", "n=few", &is_few(6)),
+        ("a[50]: 0..1e9\nassert all i in 2..50: a[i] != a[i-1]", "a=few", &is_few(6)),
+        ("a[50]: 0..1e9\nsum a == 5000", "a=uniform", &|numbers| !is_few(9)(numbers)),
+        ("a[50]: 0..1e9\nsum a == 5000", "a=sorted", &|numbers| numbers.is_sorted()),
+        ("a[50]: 1..9\nassert all i in 2..50: a[i] != a[i-1]", "a=prime", &|all| {
+            all.iter().all(|a| [2, 3, 5, 7].contains(a))
+        }),
+    ];
+    for ((text, presets, has_shape), seed) in
+        checks.iter().flat_map(|check| (0..10).map(move |seed| (check, seed)))
+    {
+        let numbers = Vec::from_iter(
+            valid(&spec(text), presets, seed).split_whitespace().map(|word| word.parse().unwrap()),
+        );
+        assert!(has_shape(&numbers), "{text}: {presets}: {numbers:?}");
+    }
+}
+
+#[test]
 fn a_preset_that_cannot_be_honoured_is_an_error() {
     for (text, presets) in [
         ("a[9]: 1..99", "a=1..3 a=5..6"),
@@ -116,6 +142,9 @@ fn a_preset_that_cannot_be_honoured_is_an_error() {
         ("a[9]: 1..99", "a=near-modulus"),
         ("a[9]: 1..99 distinct", "a=equal"),
         ("a[9]: 1..99 increasing", "a=reversed"),
+        ("a[9]: 1..99\nsum a == 10", "a=equal"),
+        ("a[9]: 1..99\nassert all i in 2..9: a[i] != a[i-1]", "a=equal"),
+        ("s: [a-z]{8}\nassert all i in 2..8: s[i] != s[i-1]", "s=palindrome"),
         ("n: 24..28", "n=prime"),
         ("s: [a-z]{9}", "s=[0-9]"),
         ("s: [a-z]{9}\nt: [a-z]{8}", "t=copy(s)"),

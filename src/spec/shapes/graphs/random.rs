@@ -136,23 +136,26 @@ impl GraphRequest {
         let normal = |[a, b]: [usize; 2]| if both_ways { [a, b] } else { [a.min(b), a.max(b)] };
         let mut used: HashSet<[usize; 2]> =
             edges.iter().filter(|_| kind.simple).map(|&edge| normal(edge)).collect();
-        let mut is_new = |edge: &[usize; 2]| {
-            (edge[0] != edge[1] || kind.allows_loops()) && (!kind.simple || used.insert(*edge))
-        };
         let choices = left.len() as u64 * right.len() as u64;
         // If most edges are needed, random tries would seldom find a new one.
         if kind.simple && choices <= 4 * self.edges as u64 {
-            let pairs =
-                left.iter().flat_map(|&from| right.iter().flat_map(move |&to| [[from, to], [to, from]]));
-            let mut candidates = Vec::from_iter(pairs.map(normal).filter(is_new));
+            let pairs = left.iter().flat_map(|&from| right.iter().map(move |&to| [from, to]));
+            let pairs = pairs.filter(|[from, to]| kind.bipartite || from < to).map(normal);
+            let edges_of = |[from, to]: [usize; 2]| {
+                [[from, to], [to, from]].into_iter().take(1 + usize::from(both_ways))
+            };
+            let mut candidates = Vec::from_iter(pairs.flat_map(edges_of).filter(|edge| !used.contains(edge)));
             random.shuffle(&mut candidates);
             edges.extend(candidates.get(..missing)?);
         } else if choices > 0 {
+            let is_new = |edge: &[usize; 2]| {
+                (edge[0] != edge[1] || kind.allows_loops()) && (!kind.simple || used.insert(*edge))
+            };
             let pair = || {
                 let edge = [*random.pick(&left), *random.pick(&right)];
                 normal(if kind.bipartite && random.chance(1, 2) { [edge[1], edge[0]] } else { edge })
             };
-            edges.extend(std::iter::repeat_with(pair).filter(&mut is_new).take(missing));
+            edges.extend(std::iter::repeat_with(pair).filter(is_new).take(missing));
         }
         (edges.len() == self.edges).then_some(())
     }

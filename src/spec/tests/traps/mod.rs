@@ -65,7 +65,7 @@ fn each_shape_has_a_trap_and_is_in_the_manual() {
             .keys
             .iter()
             .map(String::as_str)
-            .chain(["a", "s"].into_iter().filter(|_| shape.keys[0].len() < 4));
+            .chain(["a", "s", "t"].into_iter().filter(|_| shape.keys[0].len() < 4));
         assert!(shape.name == "uniform" || keys.into_iter().any(has_trap), "{:?} {}", shape.keys, shape.name);
         assert!(manual.contains(shape.about), "{}: {}", shape.name, shape.about);
     }
