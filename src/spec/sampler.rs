@@ -265,3 +265,9 @@ pub(super) fn width_for_size(width: u64, size: i64) -> u64 {
     let rounded = ((((1 << 16) + part % (1 << 16)) << (part >> 16)) + (1 << 15)) >> 16;
     (rounded - 1) as u64
 }
+
+pub(super) fn has_repeats(numbers: &[i64]) -> bool {
+    let mut sorted = numbers.to_vec();
+    sorted.sort_unstable();
+    sorted.windows(2).any(|pair| pair[0] == pair[1])
+}

@@ -11,7 +11,7 @@ use super::{Attempt, Failure, Generator};
 use crate::spec::expr::{Expr, Slot, narrow};
 use crate::spec::interval::Interval;
 use crate::spec::model::rule::{ArrayDraft, Rule};
-use crate::spec::sampler::{BLOCK_SIZE, different_numbers};
+use crate::spec::sampler::{BLOCK_SIZE, different_numbers, has_repeats};
 use crate::spec::shapes::Make;
 
 impl Generator<'_> {
@@ -136,6 +136,7 @@ impl Generator<'_> {
         let different = rules.iter().any(|rule| rule.key().is_some_and(|key| key.is_distinct));
         let value_rule = variable.rules.iter().find(|rule| rule.is_per_value());
         let range = self.array_range(slot, length, different, slots)?;
+        self.steps.set(self.steps.get() + length as u64 / 2);
         let pool = self.list_pool(slot, range, if different { length } else { length.min(512) });
         let mut numbers = std::mem::take(&mut self.spare_array);
         numbers.clear();
@@ -206,15 +207,10 @@ impl Generator<'_> {
             (range.0..=range.1).contains(&number)
                 && variable.nearest_allowed(number, (number, number), Some(values)).is_some()
         };
-        let has_repeats = || {
-            let mut sorted = numbers.clone();
-            sorted.sort_unstable();
-            sorted.windows(2).any(|pair| pair[0] == pair[1])
-        };
         let needs_check = goal.relation.is_some() || (!is_first && value_rule.is_some());
         let is_valid = numbers.len() == length
             && (!needs_check || numbers.iter().all(is_allowed))
-            && !(is_unchecked && different && has_repeats());
+            && !(is_unchecked && different && has_repeats(&numbers));
         is_valid.then_some(numbers)
     }
 

@@ -319,14 +319,17 @@ impl<'s> Goals<'s> {
             .class()
             .map_or((narrow(numbers.low), narrow(numbers.high)), |class| (0, class.members.len() as i64 - 1));
         let mut shapes = goal.source.into_iter().chain(goal.pattern).filter(|_| range.0 <= range.1);
-        if let Some(shape) = shapes.find(|shape| !shape.fits(range, variable.is_text())) {
+        if let Some(shape) = shapes.find(|shape| {
+            !shape.fits(range, variable.is_text(), is_distinct && range.1.abs_diff(range.0) > 1)
+        }) {
+            let distinct = if is_distinct { "distinct " } else { "" };
             let values = variable
                 .class()
                 .map_or(format!("{}..{}", variable.show(range.0), variable.show(range.1)), |class| {
                     class.written.clone()
                 });
             return Err(Error::tool(format!(
-                "`{}={}` is impossible with the values {values}",
+                "`{}={}` is impossible with the {distinct}values {values}",
                 variable.name, shape.name
             )));
         }

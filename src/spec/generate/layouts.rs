@@ -276,7 +276,10 @@ impl Generator<'_> {
             .filter(|&most| most >= least)?;
         let mut grid = Grid::of_walls(height, width);
         let wanted = match GRIDS.iter().find(|shape| Some(shape.name) == name).and_then(|shape| shape.carve) {
-            Some(carve) => Some(carve(&mut grid, self.random)).map(|()| least)?,
+            Some(carve) => {
+                carve(&mut grid, self.random);
+                least
+            }
             None => self.random.int(least..=most).max(self.random.int(least..=most)),
         };
         grid.grow(self.random, wanted as usize);

@@ -31,11 +31,11 @@ use lookahead::Lookahead;
 use output::Output;
 
 use super::Spec;
-use super::expr::{Expr, Slot, Values};
+use super::expr::{Expr, Slot, Values, narrow};
 use super::model::rule::Columns;
 use super::model::{Assert, Block, Field, Kind, Line, MAX_SUMS, Model, Statement, Variable};
 use super::presets::Presets;
-use super::sampler::{Distribution, Sampler, SamplerVersion, width_for_size};
+use super::sampler::{Distribution, Sampler, SamplerVersion, width_for_size, window};
 use super::shapes::ValueShape;
 use crate::error::{Error, Result};
 use crate::random::Random;
@@ -96,7 +96,7 @@ struct Generator<'g> {
     layouts: Vec<Vec<Layout>>,
     random: &'g mut Random,
     out: Output<'g>,
-    /// The work on asserts that is not yet counted as discarded output.
+    /// The work that leaves no output, such as that on asserts. A failed attempt is charged for its part.
     steps: Cell<u64>,
     values: Values,
     totals: [i128; MAX_SUMS],
@@ -253,6 +253,10 @@ impl<'g> Generator<'g> {
         for ((style, variable), goal) in self.styles.iter_mut().zip(&self.model.variables).zip(&self.goals.of)
         {
             style.width = width(variable, goal);
+            let sized = window((narrow(variable.widest.low), narrow(variable.widest.high)), style.width);
+            if goal.source.is_some_and(|shape| !shape.fits(sized, variable.is_text(), false)) {
+                style.width = u64::MAX;
+            }
         }
         let divisions = [Division::Even, Division::Uneven, Division::OneHuge, Division::SomeHuge];
         self.division = *self.random.pick(&divisions[..if self.presets.is_first_version() { 3 } else { 4 }]);
@@ -274,12 +278,13 @@ impl<'g> Generator<'g> {
     #[inline]
     fn retry(&mut self, attempts: u32, mut generate: impl FnMut(&mut Self, u32) -> Attempt) -> Attempt {
         let (start, totals, late, mut attempt) = (self.out.offset(), self.totals, self.late.len(), 0);
+        let earlier_steps = self.steps.get();
         loop {
             let outcome = generate(self, attempt);
             attempt += 1;
             if attempt >= attempts
                 || !matches!(outcome, Err(Failure::Stuck(_)))
-                || !self.out.discard_from(start, self.steps.take())
+                || !self.out.discard_from(start, self.steps.replace(earlier_steps) - earlier_steps)
             {
                 return outcome;
             }

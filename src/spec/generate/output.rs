@@ -21,7 +21,8 @@ pub(super) struct Output<'o> {
     pub(super) buffer: Vec<u8>,
     capacity: usize,
     pub(super) written: u64,
-    discarded: u64,
+    /// The cost of the small failed attempts, and of the large ones.
+    discarded: [u64; 2],
     is_first_version: bool,
     /// The buffer is not written while this is above 0.
     pub(super) holds: u32,
@@ -44,7 +45,7 @@ impl<'o> Output<'o> {
             buffer: Vec::new(),
             capacity,
             written: 0,
-            discarded: 0,
+            discarded: [0; 2],
             is_first_version,
             holds: 0,
             cases: None,
@@ -64,13 +65,19 @@ impl<'o> Output<'o> {
     /// Removes a failed attempt, which took `steps` to check. Returns false if it was already written, or if
     /// too much work has been lost.
     pub(super) fn discard_from(&mut self, start: u64, steps: u64) -> bool {
-        // An attempt counts as at least this many bytes, and each byte that is kept pays for this many.
-        let (least, allowance, steps) =
-            if self.is_first_version { (256, 1024, 0) } else { (256, 512, 16 * steps) };
-        if start < self.written || self.discarded > MAX_DISCARDED + allowance * start {
+        // Each byte that is kept pays for some bytes that are discarded. Many small failures
+        // are usual, as when distinct rows almost fill their range. Many large ones are not.
+        let work = if self.is_first_version { 0 } else { 16 * steps };
+        let cost = (self.offset() - start + work).max(256);
+        let (discarded, allowance) = match cost {
+            _ if self.is_first_version => (&mut self.discarded[0], 1024),
+            ..=65_536 => (&mut self.discarded[0], 512),
+            _ => (&mut self.discarded[1], 16),
+        };
+        if start < self.written || *discarded > MAX_DISCARDED + allowance * start {
             return false;
         }
-        self.discarded += (self.offset() - start + steps).max(least);
+        *discarded += cost;
         self.buffer.truncate((start - self.written) as usize);
         true
     }

@@ -16,7 +16,7 @@ pub(super) mod trees;
 use super::expr::Values;
 use super::model::rule::ArrayDraft;
 use super::model::{Kind, Variable};
-use super::sampler::{Distribution, Sampler};
+use super::sampler::{Distribution, Sampler, has_repeats};
 use crate::random::Random;
 
 /// The names that a key accepts, each with the mistake that it is for.
@@ -95,26 +95,18 @@ impl ValueShape {
         (self.applies)(variable) && (!has_own_sampler || ["uniform", "nested", "flat"].contains(&self.name))
     }
 
-    /// Whether some list of numbers of this range has the shape.
-    pub(super) fn fits(&self, range: (i64, i64), is_text: bool) -> bool {
+    /// Whether a short list of numbers of this range, which must not be empty, can have the shape.
+    pub(super) fn fits(&self, range: (i64, i64), is_text: bool, different: bool) -> bool {
         let (random, sampler, values) = (&mut Random::new(""), &mut Sampler::default(), &Values::new(0));
         match (self.make, self.pattern()) {
             (Make::Pool(list), _) => {
                 list(random, range, 8).iter().any(|number| (range.0..=range.1).contains(number))
             }
-            (_, Some(pattern)) => [2, 16].into_iter().any(|length| {
-                let numbers = vec![range.0; length];
-                pattern(&mut ArrayDraft {
-                    random,
-                    sampler,
-                    values,
-                    is_text,
-                    length,
-                    range,
-                    different: false,
-                    numbers,
-                })
-                .is_some()
+            (_, Some(pattern)) => [2 + usize::from(different), 16].into_iter().any(|length| {
+                let numbers = Vec::from_iter((range.0..=range.1).cycle().take(length));
+                let mut array =
+                    ArrayDraft { random, sampler, values, is_text, length, range, different, numbers };
+                pattern(&mut array).is_some() && !(different && has_repeats(&array.numbers))
             }),
             _ => true,
         }

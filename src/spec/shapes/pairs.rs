@@ -7,9 +7,11 @@ pub(in crate::spec) struct Relation {
     pub(in crate::spec) about: &'static str,
     /// Whether the result may be shorter than the source.
     pub(in crate::spec) may_be_shorter: bool,
-    /// It changes a copy of the source, which is not empty, and gets the wanted length and the range.
-    pub(in crate::spec) derive: fn(&mut Random, &mut Vec<i64>, usize, (i64, i64)) -> Option<()>,
+    pub(in crate::spec) derive: Derive,
 }
+
+/// It changes a copy of the source, which is not empty, and gets the wanted length and the range.
+type Derive = fn(&mut Random, &mut Vec<i64>, usize, (i64, i64)) -> Option<()>;
 
 const COPY: Relation = Relation {
     name: "copy",
