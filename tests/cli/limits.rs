@@ -28,7 +28,7 @@ fn a_spec_may_reach_each_limit_but_not_exceed_it() {
         (|sums| format!("cases 1..2 until eof {{ n: 1..2 }}\n{}", "sum n <= 9\n".repeat(sums)), 8, "8 sums"),
         (|depth| format!("{}n: 1..2\n{}", "repeat 1 {\n".repeat(depth), "}\n".repeat(depth)), 8, "8 deep"),
         (|terms| format!("n: 1..1{}", "+1".repeat(terms - 1)), 200, "200 terms"),
-        (|decimals| format!("x: 0..1 decimals {decimals}"), 15, "15 decimals"),
+        (|decimals| format!("x: 0..1 decimals {decimals}"), 18, "18 decimals"),
         (|length| format!("s: [a-z]{{1..{length}}}"), (4 << 20) - 1, "4,194,303 characters"),
     ];
     for (spec, most, words) in specs {
@@ -38,7 +38,8 @@ fn a_spec_may_reach_each_limit_but_not_exceed_it() {
     for (spec, words) in [
         (format!("n: 1..{}1{}", "(".repeat(33), ")".repeat(33)), "32 levels"),
         (format!("n: 1..{}1", "-".repeat(60_000)), "32 levels"),
-        ("n: 1..9223372036854775808".to_owned(), "64 bits"),
+        ("n: 1..9223372036854775808 prime".to_owned(), "64 bits"),
+        ("n: 1..10^38".to_owned(), "digits"),
     ] {
         with_spec(&spec).cairn(&["gen", "p", "spec"]).exits(3).says(words);
     }

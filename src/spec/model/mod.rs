@@ -1,13 +1,15 @@
 //! A parsed spec. Each name is resolved to a slot, and slots are numbered in the order of reading.
 
+mod class;
 pub(super) mod rule;
 mod variable;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub(super) use class::Class;
 use rule::{Edges, Key, Rule};
-pub(super) use variable::{Class, Decimals, Kind, Level, LongInteger, Variable, parse_real};
+pub(super) use variable::{Decimals, Kind, Level, LongInteger, Variable, parse_real};
 
 use super::expr::{Expr, Slot, Values};
 use super::interval::{Interval, Known};

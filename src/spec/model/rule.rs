@@ -5,7 +5,8 @@
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
-use super::{Class, Model};
+use super::Model;
+use super::class::Class;
 use crate::random::Random;
 use crate::spec::expr::{Expr, Slot, Values};
 use crate::spec::presets::Presets;

@@ -13,7 +13,7 @@ pub(super) const SYNTAX: &[RuleSyntax] = &[RuleSyntax::AfterRange(&["prime"], |p
     let variable = &mut parser.model.variables[slot];
     variable.rules.push(Box::new(Prime(slot)));
     let (is_integer, start) = (variable.kind == Kind::Integer, variable.source.start);
-    parser.require(is_integer, start, "only an integer can be `prime`")
+    parser.require(is_integer, start, "only an integer of at most 64 bits can be `prime`")
 })];
 
 #[derive(Debug)]
