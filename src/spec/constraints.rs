@@ -221,9 +221,7 @@ impl<'m> List<'m> {
                     words.iter().map(|word| code(word)).collect::<Vec<_>>().join(self.either(", ", "、"));
                 self.either(format!("${names}$: one of {words}"), format!("${names}$ 为 {words} 之一"))
             }
-            (_, Some(long)) if let Some(bounds) = &long.bounds => {
-                self.within(first, &names, bounds.each_ref())
-            }
+            _ if let Some(bounds) = first.long_bounds() => self.within(first, &names, bounds.each_ref()),
             (Kind::Text(class), Some(_)) => self.digits(first, class, &names, group.len()),
             (Kind::Text(class), _) => {
                 let lengths = self.within(

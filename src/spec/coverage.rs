@@ -45,11 +45,7 @@ fn targets(variable: &Variable) -> Vec<Target> {
     let with = |end| move |value| (value, end);
     match &variable.kind {
         Kind::Word(words) => (0..words.len() as i128).map(Expr::Number).map(with(None)).collect(),
-        _ if variable.low == variable.high
-            || variable.long.as_ref().is_some_and(|long| long.bounds.is_some()) =>
-        {
-            Vec::new()
-        }
+        _ if variable.low == variable.high || variable.long_bounds().is_some() => Vec::new(),
         _ if !variable.ranges().is_empty() => {
             let mut ends = Vec::from_iter(variable.ranges().iter().flatten().cloned().map(with(None)));
             ends.dedup();
@@ -69,8 +65,8 @@ fn forms(variable: &Variable, model: &Model) -> Vec<Gap> {
         what: format!("{name} = {}", plain(model, end)),
         preset: Some(format!("{name}={preset}")),
     };
-    let described = match (&variable.kind, &variable.long) {
-        (_, Some(long)) if let Some(bounds) = &long.bounds => {
+    let described = match (&variable.kind, variable.long_bounds()) {
+        (_, Some(bounds)) => {
             return bounds.iter().zip(["min", "max"]).map(bound).collect();
         }
         (Kind::Text(class), _) if class.is_signed => [format!("{name} < 0"), format!("{name} >= 0")],
@@ -145,8 +141,7 @@ impl Listener for Coverage {
     }
 
     fn long(&mut self, slot: Slot, values: &Values) {
-        let (value, long) = (values.long(slot), self.spec.model.variables[slot].long.as_ref());
-        let bounds = long.and_then(|long| long.bounds.as_ref());
+        let (value, bounds) = (values.long(slot), self.spec.model.variables[slot].long_bounds());
         let reached = bounds.map_or([value < 0, value >= 0], |ends| {
             ends.each_ref().map(|end| values.value(end) == Some(value))
         });

@@ -70,7 +70,7 @@ impl Notation<'_> {
     }
 
     fn row_index(&self, column: Slot) -> Option<Slot> {
-        self.model.loops.iter().find(|rows| rows.slots.contains(&column))?.index
+        self.model.loop_of(column)?.index
     }
 
     /// Adds parentheses if the precedence of the expression is lower than `context`.

@@ -92,7 +92,7 @@ impl Spec {
     pub(crate) fn keys(&self) -> Vec<(String, String)> {
         let model = &self.model;
         let range = |variable: &Variable| {
-            let long = variable.long.as_ref().and_then(|long| long.bounds.as_ref());
+            let long = variable.long_bounds();
             let [low, high] =
                 long.map_or([&variable.low, &variable.high], |bounds| bounds.each_ref()).map(|bound| {
                     match bound.constant() {

@@ -164,7 +164,7 @@ impl<'s> Goals<'s> {
         let shape = || shapes::values().find(|shape| shape.name == value && shape.applies_to(variable));
         let is_released =
             |shape: &&ValueShape| DISTRIBUTIONS[..4].iter().any(|released| released.name == shape.name);
-        let has_bounds = variable.long.as_ref().is_some_and(|long| long.bounds.is_some());
+        let has_bounds = variable.long_bounds().is_some();
         match (constant_range(model, variable, value).filter(|_| !has_bounds), value) {
             (Some(range), _) => {
                 goal.range = Some(goal.range.map_or(range, |earlier| earlier.intersect(range)))
@@ -299,7 +299,7 @@ impl<'s> Goals<'s> {
     fn check(&self, slot: Slot) -> Result<()> {
         let (model, goal) = (self.model(), &self.of[slot]);
         let variable = &model.variables[slot];
-        let own_loop = model.loops.iter().find(|rows| rows.slots.contains(&slot));
+        let own_loop = model.loop_of(slot);
         let is_column = !variable.is_sequence() && variable.row_count.is_some();
         let column_keys =
             own_loop.iter().flat_map(|rows| rows.keys()).filter(|key| is_column && key.slots == [slot]);

@@ -200,7 +200,7 @@ impl<'m> Lookahead<'m> {
                 .model
                 .variables
                 .iter()
-                .filter_map(|other| other.long.as_ref()?.bounds.as_ref())
+                .filter_map(Variable::long_bounds)
                 .flatten()
                 .any(|end| end.slots().contains(&slot))
             || self

@@ -170,11 +170,7 @@ impl<'m> Requirements<'m> {
     }
 
     fn is_directly_in(&self, rows: &Loop, slot: Slot) -> bool {
-        self.model
-            .loops
-            .iter()
-            .find(|own| own.slots.contains(&slot))
-            .is_some_and(|own| std::ptr::eq(own, rows))
+        self.model.loop_of(slot).is_some_and(|own| std::ptr::eq(own, rows))
     }
 
     /// The difference between the bounds of a variable, within its preset.

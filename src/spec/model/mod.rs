@@ -157,6 +157,11 @@ impl Model {
         Some(self.loops.last()?.cases.as_ref()?.count)
     }
 
+    /// The innermost loop that declares this slot.
+    pub(super) fn loop_of(&self, slot: Slot) -> Option<&Loop> {
+        self.loops.iter().find(|rows| rows.slots.contains(&slot))
+    }
+
     /// The slots of the input's values that have this name.
     pub(super) fn named(&self, name: &str) -> impl Iterator<Item = Slot> {
         self.values().filter(move |(_, variable)| variable.name == name).map(|(slot, _)| slot)

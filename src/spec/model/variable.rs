@@ -106,6 +106,11 @@ impl Variable {
         if let Kind::Text(class) = &self.kind { Some(class) } else { None }
     }
 
+    /// The bounds of its value, if it is a long integer that has them.
+    pub(in crate::spec) fn long_bounds(&self) -> Option<&[Expr; 2]> {
+        self.long.as_ref()?.bounds.as_ref()
+    }
+
     /// Whether its range is the same for all its elements, and in all rows of a loop that starts at `first_slot`.
     pub(in crate::spec) fn has_fixed_range(&self, first_slot: Slot) -> bool {
         [&self.low, &self.high].iter().all(|bound| bound.slots().iter().all(|&slot| slot < first_slot))

@@ -149,7 +149,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     pub(super) fn bad_text(&mut self, slot: Slot, (low, high): (i64, i64), at: i64, length: usize) -> Error {
         let lengths = if low == high { low.to_string() } else { format!("{low}..{high}") };
         let (variable, label) = (&self.model.variables[slot], self.model.variables[slot].label(at));
-        let bounds = variable.long.as_ref().and_then(|long| long.bounds.as_ref());
+        let bounds = variable.long_bounds();
         let expected = match bounds {
             Some([low, high]) => {
                 format!("{label} in {}..{}", plain(self.model, low), plain(self.model, high))

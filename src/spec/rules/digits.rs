@@ -58,7 +58,7 @@ struct Digits(Slot);
 
 impl Digits {
     fn bounds<'m>(&self, model: &'m Model) -> Option<&'m [Expr; 2]> {
-        model.variables[self.0].long.as_ref()?.bounds.as_ref()
+        model.variables[self.0].long_bounds()
     }
 
     fn range(&self, model: &Model, values: &Values) -> Option<(i128, i128)> {
