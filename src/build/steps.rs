@@ -2,7 +2,7 @@
 //! cached. A stage that runs inside Cairn is simply run again.
 
 use crate::cache::{Key, Section};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::files::{Blob, Keeper};
 use crate::jury::{Jury, Stage, Test};
 use crate::problem::{Draw, GeneratorKind, Reference, TestDefinition};
@@ -22,11 +22,8 @@ impl<'a> Steps<'a> {
     pub(super) fn generate(&self, draw: Draw) -> Result<Blob> {
         let Draw { recipe, group, validator_flags: flags, .. } = draw;
         let generate = || {
-            let input =
-                self.jury.generate_until(draw, |input| self.validate_by_programs(input, group, flags));
-            // An impossible request is the user's mistake in `gen`, but here it is an error in the problem.
-            let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
-            input.map_err(|error| if is_program { error } else { error.with_fault(Fault::Problem) })
+            self.jury
+                .generate_until(draw.of_problem(), |input| self.validate_by_programs(input, group, flags))
         };
         let mut key = match &recipe.generator {
             GeneratorKind::Program(source) => self.key.with(self.jury.program("generator", source)?.digest()),

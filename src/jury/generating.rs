@@ -18,7 +18,7 @@ const MAX_REJECTED: u64 = 128 << 20;
 
 impl Jury<'_> {
     /// Whether a recipe draws again when the validator programs reject its input.
-    pub(crate) fn retries(&self, draw: Draw) -> bool {
+    fn retries(&self, draw: Draw) -> bool {
         matches!(draw.recipe.generator, GeneratorKind::Spec) && !self.problem.validators.is_empty()
     }
 
@@ -70,14 +70,15 @@ impl Jury<'_> {
         let generated = match &draw.recipe.generator {
             GeneratorKind::Spec => {
                 let mut input = LimitedBuffer(Vec::new());
-                self.sample(draw, &mut input)?;
+                self.sample(draw, &mut input).map_err(|error| draw.blame(error))?;
                 Blob::new(input.0)
             }
             GeneratorKind::Builtin(builtin) => {
                 let request = Request::new(&draw.arguments(), Random::from_digest(draw.seed));
-                Blob::new(
-                    builtin.generate(draw.recipe.family(), self.spec(draw.group)?, request)?.into_bytes(),
-                )
+                let input = self
+                    .spec(draw.group)
+                    .and_then(|spec| builtin.generate(draw.recipe.family(), spec, request));
+                Blob::new(input.map_err(|error| draw.blame(error))?.into_bytes())
             }
             GeneratorKind::Program(source) => run(source, draw.arguments(), None)?,
         };

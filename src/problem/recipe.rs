@@ -1,7 +1,7 @@
 //! A recipe is a generator with its arguments. With the same seed and index, it always gives the same test.
 
 use super::{Builtin, Registry, TestOptions, program};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::files::{Digest, Folder};
 use crate::run::Source;
 use crate::text::shell_word;
@@ -29,6 +29,7 @@ pub(crate) struct Draw<'a> {
     /// A generator that knows the spec keeps to the limits of this group.
     pub(crate) group: Option<usize>,
     pub(crate) validator_flags: &'a [String],
+    is_problems_own: bool,
 }
 
 #[derive(Clone)]
@@ -150,7 +151,14 @@ impl Recipe {
         let seed = Digest::of_parts(
             [package_seed, &written].into_iter().chain(self.words.iter().map(String::as_str)),
         );
-        Draw { recipe: self, seed, number: index % self.count + 1, group, validator_flags: &[] }
+        Draw {
+            recipe: self,
+            seed,
+            number: index % self.count + 1,
+            group,
+            validator_flags: &[],
+            is_problems_own: false,
+        }
     }
 }
 
@@ -158,6 +166,16 @@ impl<'a> Draw<'a> {
     /// The same input, for a test with these options.
     pub(crate) fn with_options(self, options: &'a TestOptions) -> Self {
         Self { validator_flags: &options.validator_flags, ..self }
+    }
+
+    /// The same input, which the problem asks for and not the user of `gen`.
+    pub(crate) fn of_problem(self) -> Self {
+        Self { is_problems_own: true, ..self }
+    }
+
+    /// An error of one of Cairn's own generators is the fault of whoever asked for the input.
+    pub(crate) fn blame(self, error: Error) -> Error {
+        if self.is_problems_own { error.with_fault(Fault::Problem) } else { error }
     }
 
     /// The draw for another attempt, counted from 0, after the validators have rejected the earlier ones.

@@ -1,6 +1,6 @@
 //! Recipes with pipes, retries and `{index}`, inline tests, and a spec without a problem.
 
-use crate::support::{Desk, have};
+use crate::support::{CAIRN, Desk, Ran, have};
 
 const SPEC: &str = "n: 1..9\na[n]: 1..9\n";
 const EVEN_TOTAL: &str = "input()\nassert sum(map(int, input().split())) % 2 == 0, 'the total is odd'\n";
@@ -65,6 +65,15 @@ fn a_recipe_that_the_validator_never_accepts_is_an_error_of_the_problem() {
         let desk = problem("validator = 'no.c'\n[[tests]]\nname = 't'\ngenerator = 'spec'\n");
         desk.write("p/no.c", "int main(void) { return 1; }\n");
         desk.cairn(&["gen", "p"]).exits(3).says("made 300 inputs").says("spec | repair.py");
+    }
+}
+
+#[test]
+fn a_missing_tool_for_the_validator_is_not_an_error_of_the_problem() {
+    for (recipe, code, words) in [("spec", 2, "is not on PATH"), ("spec n=10", 3, "n=10")] {
+        let desk =
+            problem(&format!("validator = 'even.py'\n[[tests]]\nname = 't'\ngenerator = '{recipe}'\n"));
+        Ran::of(desk.command(CAIRN).args(["build", "p"]).env("PATH", ""), "").exits(code).says(words);
     }
 }
 

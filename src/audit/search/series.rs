@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::{Candidate, InputSource};
 use crate::build::input_command;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::jury::Jury;
 use crate::problem::{Builtin, GeneratorKind, Recipe, TestDefinition, TestInput};
 use crate::random::Random;
@@ -100,14 +100,12 @@ impl<'a> Series<'a> {
     fn generated(&self, number: usize, recipe: &Recipe, test: Option<&TestDefinition>) -> Candidate {
         let group = test.and_then(|test| test.group);
         // This index is larger than that of any test of the problem.
-        let draw = recipe.draw(self.seed, (1 << 32) + number as u64, group);
+        let draw = recipe.draw(self.seed, (1 << 32) + number as u64, group).of_problem();
         // The search skips an invented input that is invalid, so it needs no retry.
         let input = test.map_or_else(
             || self.jury.generate_once(draw),
             |test| self.jury.generate(draw.with_options(&test.options)),
         );
-        let input =
-            if is_program(recipe) { input } else { input.map_err(|it| it.with_fault(Fault::Problem)) };
         // The options of the last test usually allow the most.
         let options =
             test.or(self.jury.problem.tests.last()).map(|it| it.options.clone()).unwrap_or_default();

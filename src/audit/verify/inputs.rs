@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Audit, Check, Finding};
 use crate::build::{IgnoredSeed, LOCK_FILE, duplicate_tests, ignored_seeds, lock_differences};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::jury::Test;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
@@ -66,14 +66,9 @@ fn may_read_clock(recipe: &Recipe) -> bool {
 fn behaviour(audit: &Audit, &Generated { recipe, index, test }: &Generated) -> Result<Behaviour> {
     let built = test.input.digest()?;
     let differs = |seed: &str| -> Result<bool> {
-        let again = audit
-            .jury
-            .generate(recipe.draw(seed, index, test.group).with_options(&test.options))
-            .map_err(|error| {
-                let is_program = matches!(recipe.generator, GeneratorKind::Program(_));
-                let fault = if is_program { error.fault() } else { Fault::Problem };
-                error.with_fault(fault).note(format!("while generating {} with --seed {seed}", test.name))
-            })?;
+        let draw = recipe.draw(seed, index, test.group).with_options(&test.options).of_problem();
+        let noted = |error: Error| error.note(format!("while generating {} with --seed {seed}", test.name));
+        let again = audit.jury.generate(draw).map_err(noted)?;
         Ok(again.digest()? != built)
     };
     if differs(audit.seed)? {
