@@ -58,7 +58,7 @@ impl Jury<'_> {
         if ruling.status() == Status::JuryFailure || is_accepted && !has_open_points {
             return Ok(ruling);
         }
-        let mut checks = self.answer_checks.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut checks = self.shared.answer_checks.0.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(checks.entry(test.name.clone()).or_default());
         drop(checks);
         let role = if self.kind.has_output() { "checker" } else { "interactor" };

@@ -30,10 +30,18 @@ use crate::run::{Compiled, End, Job, Limits, Outcome, Program, Runner, Source};
 use crate::text::{show_size, show_time};
 use crate::verdict::Verdict;
 
+#[derive(Clone)]
 pub(crate) struct Jury<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) kind: &'static dyn Kind,
     pub(crate) runner: &'a Runner,
+    /// Whether it runs programs as copies of fork servers.
+    forks: bool,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
     /// By the name of the source. Each is compiled once, when it is first needed.
     programs: Mutex<HashMap<String, Arc<OnceLock<Result<Program>>>>>,
     /// Work that keeps a core busy locks this for reading. A run that must be alone locks it for writing.
@@ -44,18 +52,29 @@ pub(crate) struct Jury<'a> {
 
 impl<'a> Jury<'a> {
     pub(crate) fn new(problem: &'a Problem, runner: &'a Runner) -> Result<Self> {
-        let (programs, cores, runs, answer_checks) = Default::default();
-        Ok(Self { problem, kind: kind_of(problem)?, runner, programs, cores, runs, answer_checks })
+        Ok(Self { problem, kind: kind_of(problem)?, runner, forks: false, shared: Arc::default() })
+    }
+
+    /// The same jury with faster runs, for a search. What it finds must be confirmed by the ordinary jury.
+    /// `CAIRN_FORK=0` turns the faster runs off.
+    pub(crate) fn forking(&self) -> Self {
+        Self { forks: std::env::var_os("CAIRN_FORK").is_none_or(|value| value != "0"), ..self.clone() }
+    }
+
+    /// Runs any program, at the same time as other work or `alone`.
+    pub(crate) fn execute(&self, program: &Program, job: &Job, alone: bool) -> Result<Outcome> {
+        let job = Job { may_fork: self.forks && !alone, ..job.clone() };
+        self.on_a_core(alone, || self.runner.run(program, &job))
     }
 
     /// How many times the problem's own programs have been run.
     pub(crate) fn runs(&self) -> usize {
-        self.runs.load(Ordering::Relaxed)
+        self.shared.runs.load(Ordering::Relaxed)
     }
 
     /// Does work that keeps a core busy: at the same time as other such work, or `alone`.
     fn on_a_core<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
-        let _locks = (alone.then(|| self.cores.write()), (!alone).then(|| self.cores.read()));
+        let _locks = (alone.then(|| self.shared.cores.write()), (!alone).then(|| self.shared.cores.read()));
         work()
     }
 
@@ -65,7 +84,7 @@ impl<'a> Jury<'a> {
 
     /// One of the problem's own programs, which must compile.
     pub(crate) fn program(&self, role: &str, source: &Source) -> Result<Program> {
-        let mut programs = self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut programs = self.shared.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(programs.entry(source.name.clone()).or_default());
         drop(programs);
         let compile = || match self.compile(source)? {
@@ -102,8 +121,8 @@ impl<'a> Jury<'a> {
     /// Runs one of the problem's own programs until it exits, with any exit code.
     fn run(&self, role: &str, source: &Source, job: &Job) -> Result<(i32, Outcome)> {
         let program = self.program(role, source)?;
-        self.runs.fetch_add(1, Ordering::Relaxed);
-        let outcome = self.on_a_core(false, || self.runner.run(&program, job))?;
+        self.shared.runs.fetch_add(1, Ordering::Relaxed);
+        let outcome = self.execute(&program, job, false)?;
         match outcome.end {
             End::Exited(code) => Ok((code, outcome)),
             _ => Err(program_failure(role, source, job, &outcome)),

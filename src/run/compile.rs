@@ -156,6 +156,7 @@ impl Runner {
             saved_in: None,
             as_saved: None,
             withheld: staged.withheld,
+            is_sanitized: source.flags.iter().any(|flag| flag.starts_with("-fsanitize=address")),
             _files: scratch,
         }))
     }
@@ -254,6 +255,7 @@ impl Runner {
                 limits,
                 limit_address_space: language.limit_address_space,
                 exact_peak: false,
+                fork_server: None,
                 initial_bytes: staged.files.values().map(Blob::size).sum(),
             }])
         };

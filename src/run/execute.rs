@@ -21,7 +21,11 @@ impl Runner {
     pub(crate) fn run(&self, program: &Program, job: &Job) -> Result<Outcome> {
         let outcome = self.pool.run(
             job.stdin.as_ref(),
-            |[folder]| Ok([prepare((program, job), folder, self.approximate_peaks)?]),
+            |[folder]| {
+                let launch = prepare((program, job), folder, self.approximate_peaks)?;
+                let fork_server = job.may_fork.then(|| self.fork_server(program, &launch)).flatten();
+                Ok([Launch { fork_server, ..launch }])
+            },
             |[launch], mut response| complete((program, job), launch, response.outcomes.remove(0)),
         );
         outcome.map_err(|error| error.in_file(&program.0.name))
@@ -72,7 +76,8 @@ fn prepare((program, job): (&Program, &Job), folder: PathBuf, approximate_peaks:
             memory: job.limits.memory.saturating_add(built.language.memory_allowance),
             output: job.limits.output,
         },
-        limit_address_space: built.language.limit_address_space,
+        limit_address_space: built.language.limit_address_space && !built.is_sanitized,
+        fork_server: None,
         exact_peak: !approximate_peaks || job.limits.memory < LOW_MEMORY_LIMIT,
         initial_bytes: job.files.iter().map(|(_, content)| content.size()).sum(),
     })

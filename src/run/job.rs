@@ -40,11 +40,14 @@ pub(crate) struct Job {
     pub(crate) folders: Vec<String>,
     /// The relative names of files to read after the run, if they exist.
     pub(crate) collect: Vec<String>,
+    /// It may run in a copy of a fork server. That is faster, but no verdict may rest on such a run.
+    pub(crate) may_fork: bool,
 }
 
 impl Job {
     pub(crate) fn new(limits: Limits) -> Self {
-        Self { arguments: vec![], stdin: None, limits, files: vec![], folders: vec![], collect: vec![] }
+        let (arguments, files, folders, collect) = Default::default();
+        Self { arguments, stdin: None, limits, files, folders, collect, may_fork: false }
     }
 }
 

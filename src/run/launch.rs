@@ -49,6 +49,16 @@ pub(super) enum Role {
     Program,
     /// It may start processes and create folders. Its stdout is redirected to its stderr.
     Compiler,
+    /// A program that may also ask the worker for one copy of itself for each input.
+    ForkServer,
+}
+
+/// What a launch has in place of its own fields when it is started as a fork server.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct ForkServer {
+    pub(super) command: Vec<String>,
+    pub(super) environment: Vec<String>,
+    pub(super) readable: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,6 +76,8 @@ pub(super) struct Launch {
     pub(super) exact_peak: bool,
     /// The size of the files that are already in its working folder.
     pub(super) initial_bytes: u64,
+    /// If it is set, the worker may copy a fork server instead of starting the program.
+    pub(super) fork_server: Option<ForkServer>,
 }
 
 /// The answer to a list of one launch, or of the two launches of an interaction.

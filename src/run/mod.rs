@@ -8,6 +8,7 @@ mod compile;
 mod crash;
 mod execute;
 mod folder;
+mod forking;
 mod inherited;
 mod installed;
 mod job;
@@ -60,6 +61,7 @@ pub(crate) struct Runner {
     pool: Pool,
     approximate_peaks: bool,
     precompiled: precompile::Headers,
+    fork_libraries: forking::Libraries,
 }
 
 struct Entry {
@@ -90,6 +92,7 @@ impl Runner {
             pool: Pool::new(options.require_confinement, options.warn),
             approximate_peaks: false,
             precompiled: precompile::Headers::default(),
+            fork_libraries: forking::Libraries::default(),
         })
     }
 

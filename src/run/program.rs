@@ -35,6 +35,8 @@ pub(super) struct Built {
     pub(super) saved_in: Option<&'static Encoding>,
     pub(super) as_saved: Option<Program>,
     pub(super) withheld: Withheld,
+    /// It has the address sanitizer, which reserves far more address space than any limit allows.
+    pub(super) is_sanitized: bool,
     pub(super) _files: ScratchDir,
 }
 

@@ -11,6 +11,7 @@ type Control<'a> = &'a (dyn Fn(&Test, Verdict) -> Result<()> + Sync);
 
 pub(crate) struct ProgramFails<'a> {
     jury: &'a Jury<'a>,
+    forking: Jury<'a>,
     program: &'a Program,
     control: Control<'a>,
     /// Lower limits that make the search faster. A failure is confirmed under the problem's own limits.
@@ -33,8 +34,8 @@ pub(crate) struct FailedRun {
 
 impl<'a> ProgramFails<'a> {
     pub(crate) fn new(jury: &'a Jury<'a>, program: &'a Program, control: Control<'a>) -> Self {
-        let (short_limits, discarded) = (None, Vec::new());
-        Self { jury, program, control, short_limits, must_repeat: false, shorter_than: u64::MAX, discarded }
+        let (forking, short_limits, discarded) = (jury.forking(), None, Vec::new());
+        Self { jury, forking, program, control, short_limits, must_repeat: false, shorter_than: u64::MAX, discarded }
     }
 
     fn search_limits(&self) -> Limits {
@@ -66,7 +67,8 @@ impl Objective for ProgramFails<'_> {
         if test.input.size() >= self.shorter_than {
             return Ok(None);
         }
-        let attempt = run_within(self.jury, self.program, test, self.search_limits())?;
+        let run = |jury| run_within(jury, self.program, test, self.search_limits());
+        let attempt = run(&self.forking).or_else(|_| run(self.jury))?;
         let search_verdict = attempt.verdict;
         Ok((search_verdict != Verdict::Accepted).then_some(FailedRun {
             attempt,
@@ -79,8 +81,7 @@ impl Objective for ProgramFails<'_> {
         let (first, limits) = (run.search_verdict, self.jury.problem.limits);
         let attempt = match first {
             Verdict::TimeLimit => run_alone(self.jury, self.program, test)?,
-            _ if self.short_limits.is_some() => run_within(self.jury, self.program, test, limits)?,
-            _ => run.attempt,
+            _ => run_within(self.jury, self.program, test, limits)?,
         };
         if attempt.verdict != Verdict::Accepted {
             (self.control)(test, attempt.verdict)?;

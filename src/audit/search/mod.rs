@@ -108,6 +108,7 @@ enum Step<E> {
 
 pub(crate) struct Search<'a, S> {
     jury: &'a Jury<'a>,
+    forking: Jury<'a>,
     pub(crate) source: S,
     /// The results of [`Search::test`] for the first inputs.
     kept: Vec<OnceLock<Option<(Test, usize)>>>,
@@ -117,7 +118,8 @@ pub(crate) struct Search<'a, S> {
 impl<'a, S: InputSource> Search<'a, S> {
     /// The first `kept` inputs stay in memory with their answers, so that many objectives can share them.
     pub(crate) fn new(jury: &'a Jury<'a>, source: S, kept: usize) -> Self {
-        Self { jury, source, kept: vec![OnceLock::new(); kept], kept_bytes: AtomicU64::new(0) }
+        let (forking, kept) = (jury.forking(), vec![OnceLock::new(); kept]);
+        Self { jury, forking, source, kept, kept_bytes: AtomicU64::new(0) }
     }
 
     /// Finds the confirmed match that has the lowest number.
@@ -159,7 +161,7 @@ impl<'a, S: InputSource> Search<'a, S> {
                         searched.runs += 1;
                         searched.cases += cases;
                         if let Some((test, evidence)) = matched.map(|matched| *matched)
-                            && let Some(evidence) = objective.confirm(&test, evidence)?
+                            && let Some((test, evidence)) = self.confirm(objective, test, evidence)?
                         {
                             searched.found = Some(Match { number: searched.next, test, evidence });
                             return Ok(searched);
@@ -170,6 +172,22 @@ impl<'a, S: InputSource> Search<'a, S> {
             }
         }
         Ok(searched)
+    }
+
+    /// Confirms a match by ordinary runs, also of the validators and of the reference solution.
+    pub(crate) fn confirm<O: Objective>(
+        &self,
+        objective: &mut O,
+        test: Test,
+        evidence: O::Evidence,
+    ) -> Result<Option<(Test, O::Evidence)>> {
+        match self.jury.validate_by_programs(&test.input, test.group, &test.options.validator_flags) {
+            Err(error) if error.fault() == Fault::Invalid => return Ok(None),
+            validated => validated?,
+        }
+        let answer = self.jury.solve(&test.input).map_err(|error| with_input(error, &test.input))?;
+        let test = Test { answer, ..test };
+        Ok(objective.confirm(&test, evidence)?.map(|evidence| (test, evidence)))
     }
 
     /// An input with its answer and its number of cases, or `None` if it is skipped.
@@ -206,11 +224,14 @@ impl<'a, S: InputSource> Search<'a, S> {
             Err(_) if is_invented => return Ok(None),
             input => input.map_err(|error| during("generating", error))?,
         };
-        let cases = match self.jury.validate_with(&input, group, &options) {
+        // An error counts only if an ordinary run gives it too.
+        let cases = match self.forking.validate_with(&input, group, &options) {
             Err(error) if is_invented && error.fault() == Fault::Invalid => return Ok(None),
-            cases => cases.map_err(|error| with_input(during("validating", error), &input))?,
+            cases => cases.or_else(|_| self.jury.validate_with(&input, group, &options)),
         };
-        let answer = self.jury.solve(&input).map_err(|error| with_input(during("solving", error), &input))?;
+        let cases = cases.map_err(|error| with_input(during("validating", error), &input))?;
+        let answer = self.forking.solve(&input).or_else(|_| self.jury.solve(&input));
+        let answer = answer.map_err(|error| with_input(during("solving", error), &input))?;
         Ok(Some((Test { name, input, answer, group, options }, cases.unwrap_or(1))))
     }
 }

@@ -51,8 +51,8 @@ impl<S: InputSource> Search<'_, S> {
         }
         let mut is_minimal = spec.shrink(&input, deadline, &mut still_matches)?;
         if let Some((test, evidence)) = smallest {
-            match objective.confirm(&test, evidence)? {
-                Some(evidence) => (found.test, found.evidence) = (test, evidence),
+            match self.confirm(objective, test, evidence)? {
+                Some(confirmed) => (found.test, found.evidence) = confirmed,
                 None => is_minimal = false,
             }
         }

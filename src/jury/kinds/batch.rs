@@ -33,7 +33,7 @@ impl Kind for Batch {
 
     fn attempt(&self, jury: &Jury, run: &SolutionRun) -> Result<Attempt> {
         let job = Job { stdin: Some(run.test.input.clone()), ..Job::new(run.limits) };
-        let outcome = jury.on_a_core(run.alone, || jury.runner.run(run.program, &job))?;
+        let outcome = jury.execute(run.program, &job, run.alone)?;
         if outcome.end != End::Exited(0) {
             return Ok(Attempt::failed_run(run.program, run.limits, outcome));
         }

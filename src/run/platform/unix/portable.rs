@@ -44,6 +44,10 @@ impl Sandbox {
         Err(io::Error::from_raw_os_error(i32::from_ne_bytes(code)))
     }
 
+    pub(super) fn fork(&mut self, _: &Launch, _: [BorrowedFd; 3]) -> io::Result<Option<(Pid, Meter)>> {
+        Ok(None)
+    }
+
     pub(super) fn listener(&self) -> Option<BorrowedFd<'_>> {
         None
     }

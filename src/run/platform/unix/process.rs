@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, waitid, waitpid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid};
 
 use super::checked;
 use super::exec::Exec;
@@ -18,6 +18,8 @@ use crate::run::watch::{Process, ProcessExit, Stream, TICK, Usage};
 pub(super) struct ProcessGroup {
     /// This is `None` once the leader is reaped, because another process may then get its id.
     leader: Option<Pid>,
+    /// A copy of a fork server shares the group of that server, but it is always a single process.
+    is_copy: bool,
     pub(super) meter: Option<Meter>,
     started: Instant,
     pub(super) stdin: Option<PipeWriter>,
@@ -38,13 +40,18 @@ impl ProcessGroup {
         let (stderr, programs_stderr) = output_pipe()?;
         let (leader, meter, stdin, programs_stdin, stdout) = Default::default();
         let (started, stderr) = (Instant::now(), Some(stderr));
-        let mut group = Self { leader, meter, started, stdin, programs_stdin, stdout, stderr };
+        let mut group = Self { leader, is_copy: false, meter, started, stdin, programs_stdin, stdout, stderr };
         let [stdin, stdout] = match files {
             Some(files) => files,
             None => &group.create_pipes()?,
         };
         let stdout = if launch.role == Role::Compiler { &programs_stderr } else { stdout };
-        let exec = Exec::new(launch, [stdin, stdout, &programs_stderr].map(AsFd::as_fd))?;
+        let streams = [stdin, stdout, &programs_stderr].map(AsFd::as_fd);
+        if let Some((id, meter)) = sandbox.fork(launch, streams)? {
+            (group.leader, group.is_copy, group.meter) = (Some(id), true, Some(meter));
+            return Ok(group);
+        }
+        let exec = Exec::new(launch, streams)?;
         let mut attempts = 0;
         while group.leader.is_none() {
             (attempts, group.started) = (attempts + 1, Instant::now());
@@ -82,7 +89,8 @@ impl Process for ProcessGroup {
     }
 
     fn kill(&mut self) -> io::Result<()> {
-        match self.leader.map_or(Ok(()), |leader| kill_process_group(leader, Signal::KILL)) {
+        let kill = if self.is_copy { kill_process } else { kill_process_group };
+        match self.leader.map_or(Ok(()), |leader| kill(leader, Signal::KILL)) {
             // Some systems give these errors for a group that contains only zombies.
             Err(Errno::SRCH | Errno::PERM) if cfg!(not(target_os = "linux")) => Ok(()),
             result => Ok(result?),

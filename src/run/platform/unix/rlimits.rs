@@ -11,7 +11,7 @@ const UNLIMITED: u64 = u64::MAX;
 const OPEN_FILES: u64 = 256;
 
 fn stack_size(launch: &Launch) -> u64 {
-    if launch.role == Role::Program { launch.limits.memory } else { 64 << 20 }
+    if launch.role == Role::Compiler { 64 << 20 } else { launch.limits.memory }
 }
 
 pub(super) fn for_launch(launch: &Launch) -> Vec<(Resource, Rlimit)> {
@@ -20,7 +20,7 @@ pub(super) fn for_launch(launch: &Launch) -> Vec<(Resource, Rlimit)> {
     // net. It is high because the stack of each thread is as large as the main stack.
     let address_space = match launch.role {
         _ if !launch.limit_address_space || cfg!(not(target_os = "linux")) => UNLIMITED,
-        Role::Program => limits.memory.saturating_mul(MAX_THREADS + 32).saturating_add(64 << 30),
+        Role::Program | Role::ForkServer => limits.memory.saturating_mul(MAX_THREADS + 32).saturating_add(64 << 30),
         Role::Compiler => limits.memory * 2,
     };
     let wanted = [
@@ -49,7 +49,7 @@ pub(in crate::run) fn low_limits(launch: &Launch) -> Vec<LowLimit> {
     // A virtual machine reserves much more than it uses.
     let reserve: u64 = if launch.limit_address_space { 1 << 30 } else { 8 << 30 };
     let address_space = match launch.role {
-        Role::Program => limits.memory.saturating_mul(4).saturating_add(reserve),
+        Role::Program | Role::ForkServer => limits.memory.saturating_mul(4).saturating_add(reserve),
         Role::Compiler => limits.memory + reserve,
     };
     let seconds = |count| format!("{count} s");

@@ -41,7 +41,7 @@ fn rules(launch: &Launch) -> Result<RulesetCreated, RulesetError> {
     let files = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
     // A compiler may not read these endless devices, because `#include` of one would fill the memory.
     let (in_folder, devices) = match launch.role {
-        Role::Program => (files, &["/dev/zero", "/dev/random", "/dev/urandom"][..]),
+        Role::Program | Role::ForkServer => (files, &["/dev/zero", "/dev/random", "/dev/urandom"][..]),
         Role::Compiler => (files | AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer, &[][..]),
     };
     no_rules()?

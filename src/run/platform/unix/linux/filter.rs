@@ -70,6 +70,7 @@ type Case = Vec<(u8, SeccompCmpOp, u64)>;
 pub(super) struct Filters {
     program: RunFilter,
     compiler: RunFilter,
+    fork_server: RunFilter,
     /// The calls in [`reported`] wait until the worker has answered them here.
     pub(super) listener: Option<OwnedFd>,
 }
@@ -90,6 +91,7 @@ impl Filters {
             Some(RunFilter { own_id_at: (0..code.len()).filter(|&at| code[at].k == OWN_ID).collect(), code })
         };
         let (program, compiler) = (run_filter(Role::Program)?, run_filter(Role::Compiler)?);
+        let fork_server = run_filter(Role::ForkServer)?;
         let allow_list = |reported| {
             compile([(reported, SECCOMP_RET_USER_NOTIF), (allowed(), SECCOMP_RET_ALLOW)], returns(ENOSYS))
         };
@@ -101,11 +103,15 @@ impl Filters {
             Err(_) => apply(&allow_list(vec![])?, 0).ok().map(|_| None)?,
         };
         let error = std::os::unix::net::UnixDatagram::unbound().err()?;
-        (error.raw_os_error() == Some(ENOSYS)).then_some(Self { program, compiler, listener })
+        (error.raw_os_error() == Some(ENOSYS)).then_some(Self { program, compiler, fork_server, listener })
     }
 
     pub(super) fn for_role(&mut self, role: Role) -> &mut RunFilter {
-        if role == Role::Program { &mut self.program } else { &mut self.compiler }
+        match role {
+            Role::Program => &mut self.program,
+            Role::Compiler => &mut self.compiler,
+            Role::ForkServer => &mut self.fork_server,
+        }
     }
 }
 
@@ -157,10 +163,12 @@ fn allowed() -> Calls {
     calls
 }
 
-/// The calls that create shared memory or a file without a name. The worker must never make them.
+/// The calls that create shared memory, a file without a name, or a copy of a fork server. The worker must
+/// never make them.
 fn reported() -> Calls {
     let has = |argument, flags| vec![bits(argument, flags, flags)];
     vec![
+        (SYS_clone, one_of(0, &[listener::FORK_FLAGS])),
         (SYS_mmap, has(3, MAP_SHARED | MAP_ANONYMOUS)),
         (SYS_openat, has(2, O_TMPFILE)),
         #[cfg(target_arch = "x86_64")]
@@ -185,18 +193,24 @@ fn ignored_for(role: Role) -> Calls {
 
 fn denied_to(role: Role) -> Calls {
     let other_process = || vec![vec![(0, SeccompCmpOp::Ne, u64::from(OWN_ID))]];
+    // A fork server may ask for a copy, and the copy may ask to be killed when the worker exits.
+    let except = |mut case: Case, argument, value: c_int| {
+        case.extend((role == Role::ForkServer).then_some((argument, SeccompCmpOp::Ne, value as u64)));
+        case
+    };
+    let clone_without = |flag| except(bits(0, flag, 0), 0, listener::FORK_FLAGS);
     let mut calls = vec![
         (SYS_kill, other_process()),
         (SYS_tgkill, other_process()),
         (SYS_tkill, other_process()),
         (SYS_setsid, vec![]),
-        (SYS_prctl, one_of(0, &[PR_SET_PDEATHSIG])),
+        (SYS_prctl, vec![except(bits(0, !0, PR_SET_PDEATHSIG), 1, SIGKILL)]),
     ];
-    if role == Role::Program {
+    if role != Role::Compiler {
         calls.extend([
             (SYS_flock, vec![]),
             // A thread with its own table of files, or a message, could hold files that are not measured.
-            (SYS_clone, vec![bits(0, CLONE_THREAD, 0), bits(0, CLONE_FILES, 0)]),
+            (SYS_clone, vec![clone_without(CLONE_THREAD), clone_without(CLONE_FILES)]),
             (SYS_sendmsg, vec![]),
             (SYS_madvise, one_of(2, &HIDES_MEMORY)),
         ]);

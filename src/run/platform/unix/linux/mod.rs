@@ -2,6 +2,7 @@
 
 mod files;
 mod filter;
+mod forks;
 mod listener;
 mod proc;
 mod start;
@@ -20,7 +21,7 @@ use rustix::thread::{self, CapabilitySet};
 use self::start::{ChildAction, Starter};
 pub(super) use self::usage::Meter;
 use super::exec::Exec;
-use crate::run::launch::{Confinement, Launch};
+use crate::run::launch::{Confinement, Launch, Role};
 
 pub(super) const OPEN_FILES: &str = "/proc/self/fd";
 
@@ -29,6 +30,7 @@ pub(super) struct Sandbox {
     rulesets: Option<files::Rulesets>,
     starter: Starter,
     oom_kills: u64,
+    servers: forks::Servers,
 }
 
 impl Sandbox {
@@ -39,8 +41,8 @@ impl Sandbox {
         thread::set_name(c"cairn-worker").map_err(failed("PR_SET_NAME"))?;
         process::set_child_subreaper(Some(process::getpid())).map_err(failed("PR_SET_CHILD_SUBREAPER"))?;
         thread::set_no_new_privs(true).map_err(failed("PR_SET_NO_NEW_PRIVS"))?;
-        let mut sandbox =
-            Self { filters: None, rulesets: None, starter: Starter::new()?, oom_kills: proc::oom_kills() };
+        let (starter, oom_kills, servers) = (Starter::new()?, proc::oom_kills(), forks::Servers::default());
+        let mut sandbox = Self { filters: None, rulesets: None, starter, oom_kills, servers };
         if highest >= Confinement::Filter && drop_capabilities().is_ok() {
             sandbox.filters = filter::Filters::install();
         }
@@ -65,6 +67,9 @@ impl Sandbox {
     }
 
     pub(super) fn spawn(&mut self, exec: &Exec, launch: &Launch) -> io::Result<Pid> {
+        if launch.role == Role::Compiler {
+            self.servers.stop_all();
+        }
         let ruleset = self.rulesets.as_mut().map(|rulesets| rulesets.for_launch(launch)).transpose()?;
         let filter = self.filters.as_mut().map(|filters| filters.for_role(launch.role));
         self.starter.start(ChildAction::Execute { exec, ruleset, filter }, !launch.exact_peak)
@@ -76,11 +81,16 @@ impl Sandbox {
     }
 
     pub(super) fn answer_call<'a>(&self, meters: impl Iterator<Item = &'a mut Meter>) -> io::Result<()> {
-        self.listener().map_or(Ok(()), |listener| listener::answer(listener, meters))
+        let Some(listener) = self.listener() else { return Ok(()) };
+        listener::Call::receive(listener)?.map_or(Ok(()), |call| call.answer(listener, meters))
     }
 
     /// The worker is a subreaper, so the processes that a run leaves behind become its children.
     pub(super) fn kill_leftover_processes(&self) -> io::Result<()> {
+        // Fork servers exist only while every run is a single process, which leaves nothing behind.
+        if !self.servers.is_empty() {
+            return Ok(());
+        }
         loop {
             let children = match process::wait(WaitOptions::NOHANG) {
                 Err(Errno::CHILD) => return Ok(()),

@@ -31,6 +31,24 @@ impl Stat {
     }
 }
 
+pub(super) struct Status {
+    pub(super) memory: u64,
+    /// It has one thread and no signal handler, so it can do nothing while it waits in a system call.
+    pub(super) is_inert: bool,
+}
+
+impl Status {
+    pub(super) fn of(id: Pid) -> Option<Self> {
+        let status = fs::read(format!("/proc/{id}/status")).ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let field = |name| status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
+        Some(Self {
+            memory: field("VmRSS:")?.parse::<u64>().ok()? << 10,
+            is_inert: field("Threads:")? == "1" && field("SigCgt:")?.bytes().all(|digit| digit == b'0'),
+        })
+    }
+}
+
 /// Call this only when there is a child. It fails if it finds none.
 pub(super) fn own_children() -> io::Result<Vec<Pid>> {
     let parent = std::process::id().to_string();
