@@ -17,15 +17,15 @@ use crate::problem::{Problem, SETTINGS_FILE};
 use crate::text::{decode, encoding_of, shell_word};
 
 /// The folder that tests can be added to. Call this before a long search, so that it fails early.
-pub(crate) fn problem_folder(problem: &Problem) -> Result<&Path> {
+pub(crate) fn problem_folder<'a>(problem: &'a Problem, command: &str) -> Result<&'a Path> {
     let address = shell_word(&problem.address);
     match problem.folder.on_disk() {
         Some(folder) if folder.join(SETTINGS_FILE).is_file() => Ok(folder),
         Some(_) => {
-            Err(Error::tool(format!("--keep adds tests to a {SETTINGS_FILE}, and {address} has none"))
+            Err(Error::tool(format!("{command} adds tests to a {SETTINGS_FILE}, and {address} has none"))
                 .help(format!("convert it first: cairn import {address}")))
         }
-        None => Err(Error::tool(format!("{address} is a built-in problem, so --keep cannot add tests"))
+        None => Err(Error::tool(format!("{address} is a built-in problem, so {command} cannot add tests"))
             .help(format!("copy it first: cairn new NAME --from {address}"))),
     }
 }
@@ -46,7 +46,7 @@ impl Kept {
 
 /// Adds `test` under this name, unless the problem has it already.
 pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
-    let (problem, folder) = (jury.problem, problem_folder(jury.problem)?);
+    let (problem, folder) = (jury.problem, problem_folder(jury.problem, "--keep")?);
     let (input, digest) = (test.input.bytes()?, test.input.digest()?.to_string());
     let places = groups_for(jury, test).into_iter();
     let mut places: Vec<_> =
@@ -55,8 +55,7 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
         places.push((None, test.options.clone()));
     }
 
-    // Lock the folder and not the file, because the file is replaced.
-    let _lock = File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let _lock = lock_folder(folder);
     let [short, long] = [&digest[..8], &digest].map(|digest| format!("kept/{name}-{digest}.in"));
     let file = if fs::read(folder.join(&short)).is_ok_and(|other| other != *input) { long } else { short };
     let settings = folder.join(SETTINGS_FILE);
@@ -73,10 +72,15 @@ pub(crate) fn keep(jury: &Jury, name: &str, test: &Test) -> Result<Kept> {
     Ok(Kept { file: problem.folder.shown(&file), groups })
 }
 
+/// Locks the folder and not its settings file, because that file is replaced.
+pub(super) fn lock_folder(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// The file with one more test, in its own encoding and line ends. It is `None` if the file has that test.
-fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
+pub(super) fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
     let is_same =
-        |other: &TestTable| other.file == test.file && (test.group.is_none() || other.group == test.group);
+        |other: &TestTable| (&other.file, &other.plan) == (&test.file, &test.plan) && (test.group.is_none() || other.group == test.group);
     let has_test = |read: Settings| read.tests.iter().flatten().any(|other| is_same(other.get_ref()));
     let old = decode(settings);
     if has_test(Settings::parse(&old)?) {

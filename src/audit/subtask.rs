@@ -23,14 +23,19 @@ pub(super) fn groups_for(jury: &Jury, test: &Test) -> Vec<(usize, TestOptions)> 
     };
     let earlier = 0..usual.as_ref().map_or(groups.len(), |(group, _)| *group);
     let mut fit = earlier.filter(|&group| groups[group].points > 0.0).filter_map(fitting);
-    let earliest = fit.find(|&(group, _)| (group + 1..groups.len()).all(|later| differs(jury, group, later)));
+    let earliest = fit.find(|&(group, _)| has_own_limits(jury, group));
     let is_covered =
         |group: usize| earliest.as_ref().is_some_and(|(first, _)| groups[group].requires.contains(first));
     let usual = usual.filter(|&(group, _)| !is_covered(group));
     earliest.into_iter().chain(usual).collect()
 }
 
-fn options_of(jury: &Jury, group: usize) -> TestOptions {
+/// Whether the spec or a validator tells a group apart from each later one.
+pub(super) fn has_own_limits(jury: &Jury, group: usize) -> bool {
+    (group + 1..jury.problem.groups.len()).all(|later| differs(jury, group, later))
+}
+
+pub(super) fn options_of(jury: &Jury, group: usize) -> TestOptions {
     let last = jury.problem.tests.iter().rfind(|test| test.group == Some(group));
     last.map(|test| test.options.clone()).unwrap_or_default()
 }

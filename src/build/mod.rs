@@ -124,7 +124,7 @@ fn origin(definition: &TestDefinition) -> String {
     match &definition.input {
         TestInput::Generated { recipe, .. } => format!(" (generator = \"{}\")", recipe.text()),
         TestInput::Stored { .. } => String::new(),
-        TestInput::Inline(_) => " (its `input` is in problem.toml)".to_owned(),
+        TestInput::Inline(_) => " (its `input` is in problem.toml or in the plan)".to_owned(),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::builtin::REGISTRY;
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::cache_folder;
-use crate::problem::{self, Overrides, Problem};
+use crate::problem::{self, Overrides, Problem, Registry};
 use crate::run::{Options, Runner};
 use crate::units::{parse_memory_limit, parse_time_limit};
 
@@ -91,6 +91,10 @@ impl PackageFlags {
 
     /// Opens a problem with these flags, and warns about the settings that Cairn could not apply.
     pub(super) fn open(&self, address: &str) -> Result<Problem> {
+        self.open_with(problem::open, address)
+    }
+
+    pub(super) fn open_with(&self, open: fn(&str, Registry, &Overrides) -> Result<Problem>, address: &str) -> Result<Problem> {
         let overrides = Overrides {
             checker: self.checker.clone(),
             checker_protocol: self.checker_protocol,
@@ -99,7 +103,7 @@ impl PackageFlags {
             memory_limit: self.memory_limit,
             skip_validators: self.skip_validators,
         };
-        let problem = problem::open(address, REGISTRY, &overrides)?;
+        let problem = open(address, REGISTRY, &overrides)?;
         problem.warnings.iter().for_each(|warning| terminal::warn(warning));
         Ok(problem)
     }

@@ -47,7 +47,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
-    arguments.keep.then(|| keep::problem_folder(&problem)).transpose()?;
+    arguments.keep.then(|| keep::problem_folder(&problem, "--keep")).transpose()?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
     let (jury, seed) = (Jury::new(&problem, &runner)?, arguments.seed.of(&problem));
     let bar = terminal::progress("building the tests", problem.tests.len());

@@ -18,6 +18,7 @@ mod import;
 mod judge;
 mod list;
 mod new;
+mod plan;
 mod problem;
 mod reports;
 mod run;
@@ -45,6 +46,7 @@ use crate::error::{Fault, Result};
   cairn build                        build test packages for the four built-in games
   cairn judge public-sale sol.cpp    judge a solution, and explain a failure
   cairn new my-problem               create your own problem
+  cairn plan my-problem              choose strong tests for it
 
 Exit codes: 0 success, 1 the submission or file is wrong, 2 wrong usage or tool failure, 3 error in the problem."
 )]
@@ -63,6 +65,8 @@ enum Command {
     New(new::Arguments),
     /// Convert another judge's package, or a folder of tests, into a problem folder
     Import(import::Arguments),
+    /// Choose strong tests from the spec and the reference solution
+    Plan(plan::Arguments),
     /// Generate, validate and solve the tests, and write them as a package
     Build(build::Arguments),
     /// Generate and print one input
@@ -164,6 +168,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::List(arguments) => list::run(arguments),
         Command::New(arguments) => new::run(arguments),
         Command::Import(arguments) => import::run(arguments),
+        Command::Plan(arguments) => plan::run(arguments),
         Command::Build(arguments) => build::run(arguments),
         Command::Gen(arguments) => generate::run(arguments),
         Command::Validate(arguments) => validate::run(arguments),

@@ -62,7 +62,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let problem = arguments.package.open(&arguments.problem)?;
-    arguments.keep.then(|| keep::problem_folder(&problem)).transpose()?;
+    arguments.keep.then(|| keep::problem_folder(&problem, "--keep")).transpose()?;
     let source = Source::file(&arguments.submission)?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
     arguments.check_save(&problem, &runner, &source)?;

@@ -57,7 +57,7 @@ pub(crate) fn verdict_of(ruling: &Ruling) -> (Verdict, f64) {
 }
 
 impl Attempt {
-    pub(super) fn from_ruling(ruling: Ruling, outcome: Outcome) -> Self {
+    pub(crate) fn from_ruling(ruling: Ruling, outcome: Outcome) -> Self {
         let (verdict, share) = verdict_of(&ruling);
         let reason = if ruling.message().is_empty() { NO_REASON } else { ruling.message() };
         let message = match ruling.status() {
@@ -76,7 +76,7 @@ impl Attempt {
     }
 
     /// For a program that did not exit with code 0.
-    pub(super) fn failed_run(program: &Program, limits: Limits, outcome: Outcome) -> Self {
+    pub(crate) fn failed_run(program: &Program, limits: Limits, outcome: Outcome) -> Self {
         let (cpu, wall, allowed) =
             (show_time(outcome.cpu), show_time(outcome.wall), show_time(program.time_limit(limits.time)));
         let (verdict, message) = match outcome.end {

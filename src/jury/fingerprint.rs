@@ -40,6 +40,7 @@ impl Jury<'_> {
             grading: _, // It combines the results of tests, and is never cached.
             tests: _,   // Only their recipes matter, below.
             seed: _,    // A command may use another seed, so the caller adds it.
+            left_out: _,
             name: _,
             address: _,
             title: _,
@@ -100,7 +101,7 @@ impl Jury<'_> {
             }
         }
         for (recipe, group) in self.problem.recipes().take_while(|_| stage == Generate) {
-            key = key.with(format!("{} {} {group:?}", recipe.text(), recipe.count));
+            key = key.with(format!("{} {} {group:?} {:?}", recipe.text(), recipe.count, recipe.seed));
             for source in recipe.programs() {
                 key = key.with(self.program("generator", source)?.digest());
             }

@@ -61,6 +61,10 @@ impl<'a> Jury<'a> {
         Self { forks: std::env::var_os("CAIRN_FORK").is_none_or(|value| value != "0"), ..self.clone() }
     }
 
+    pub(crate) fn forks(&self) -> bool {
+        self.forks
+    }
+
     /// Runs any program, at the same time as other work or `alone`.
     pub(crate) fn execute(&self, program: &Program, job: &Job, alone: bool) -> Result<Outcome> {
         let job = Job { may_fork: self.forks && !alone, ..job.clone() };

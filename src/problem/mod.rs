@@ -28,7 +28,7 @@ pub(crate) use foreign::is_settings_file;
 use grading::Grading;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
 pub(crate) use native::submission_folder;
-pub(crate) use open::{builtin_named, open, open_builtin, open_draft};
+pub(crate) use open::{builtin_named, open, open_builtin, open_draft, open_for_planning};
 pub(crate) use overrides::Overrides;
 pub(crate) use own_files::source_files;
 pub(crate) use program::is_source;
@@ -43,6 +43,7 @@ use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
+pub(crate) const PLAN_FILE: &str = "plan.toml";
 pub(crate) const SPEC_FILE: &str = "input.spec";
 pub(crate) const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
@@ -82,6 +83,8 @@ pub(crate) struct Problem {
     pub(crate) seed: String,
     /// The samples come first.
     pub(crate) tests: Vec<TestDefinition>,
+    /// The inputs that a plan did not make tests, because an accepted solution failed on them.
+    pub(crate) left_out: Vec<TestDefinition>,
     /// A group requires only earlier ones.
     pub(crate) groups: Vec<Group>,
     /// A package's own rules for the verdict and the score. They apply instead of those of `groups`.
@@ -127,7 +130,7 @@ pub(crate) enum TestInput {
     Generated { recipe: Arc<Recipe>, index: u64 },
     /// A file, by its name in the problem's folder.
     Stored { file: String, content: Blob },
-    /// A text in `problem.toml`.
+    /// A text in `problem.toml` or in a plan.
     Inline(Blob),
 }
 
@@ -187,6 +190,7 @@ impl Problem {
             interactor: None,
             seed: DEFAULT_SEED.to_owned(),
             tests: Vec::new(),
+            left_out: Vec::new(),
             groups: Vec::new(),
             grading: None,
             submissions: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::native::Stage;
 use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, foreign, native};
 use crate::cache;
 use crate::check::LargeTolerance;
@@ -10,17 +11,22 @@ use crate::files::Folder;
 
 /// Opens a built-in problem by its name or alias, or any other problem by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
-    open_as(address, registry, overrides, false)
+    open_as(address, registry, overrides, Stage::Finished)
 }
 
 /// Like [`open`], for a command that needs only the inputs. The problem may still lack its tests and its
 /// reference solution, or may be nothing but a spec file.
 pub(crate) fn open_draft(address: &str, registry: Registry) -> Result<Problem> {
-    open_as(address, registry, &Overrides::default(), true)
+    open_as(address, registry, &Overrides::default(), Stage::Draft)
 }
 
-fn open_as(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool) -> Result<Problem> {
-    let mut problem = read(address, registry, overrides, is_draft)?;
+/// Like [`open`], but without the tests of its plan. The problem may have no other tests.
+pub(crate) fn open_for_planning(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
+    open_as(address, registry, overrides, Stage::Planning)
+}
+
+fn open_as(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) -> Result<Problem> {
+    let mut problem = read(address, registry, overrides, stage)?;
     overrides.apply(&mut problem, registry)?;
     problem.warnings.extend(problem.large_tolerance().map(LargeTolerance::warning));
     Ok(problem)
@@ -32,7 +38,7 @@ pub(crate) fn builtin_named(address: &str, registry: Registry) -> Option<&'stati
     registry.find(address).ok().filter(|_| !Path::new(address).join(SETTINGS_FILE).is_file())
 }
 
-fn read(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool) -> Result<Problem> {
+fn read(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) -> Result<Problem> {
     let path = Path::new(address);
     if let Some(builtin) = builtin_named(address, registry) {
         return open_builtin(builtin, registry);
@@ -48,7 +54,7 @@ fn read(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool
         && path.is_file()
         && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
     {
-        if !is_draft {
+        if stage != Stage::Draft {
             return Err(Error::tool(format!("{address} is a spec, not a problem"))
                 .help("`gen` and `validate` take a spec alone; `cairn new NAME` makes a problem for the other commands"));
         }
@@ -57,8 +63,8 @@ fn read(address: &str, registry: Registry, overrides: &Overrides, is_draft: bool
     }
     let (name, folder) = locate(path)?;
     match folder.file(SETTINGS_FILE)? {
-        Some(_) => native::read(&name, address, folder, registry, is_draft),
-        None if is_draft
+        Some(_) => native::read(&name, address, folder, registry, stage),
+        None if stage == Stage::Draft
             && folder.file(SPEC_FILE)?.is_some()
             && !folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) =>
         {
@@ -99,5 +105,5 @@ fn locate(path: &Path) -> Result<(String, Folder)> {
 }
 
 pub(crate) fn open_builtin(builtin: &dyn Builtin, registry: Registry) -> Result<Problem> {
-    native::read(builtin.name(), builtin.name(), builtin.folder(), registry, false)
+    native::read(builtin.name(), builtin.name(), builtin.folder(), registry, Stage::Finished)
 }

@@ -17,6 +17,8 @@ pub(crate) struct Recipe {
     filters: Vec<(usize, Source)>,
     /// How many tests it gives.
     pub(crate) count: u64,
+    /// With a seed of its own, its tests do not depend on the problem's seed.
+    pub(crate) seed: Option<String>,
 }
 
 /// One input that a recipe is asked for.
@@ -82,7 +84,7 @@ impl Recipe {
     }
 
     fn of(words: Vec<String>, generator: GeneratorKind) -> Self {
-        Self { words, generator, filters: Vec::new(), count: 1 }
+        Self { words, generator, filters: Vec::new(), count: 1, seed: None }
     }
 
     /// The `spec` recipe with these presets.
@@ -130,6 +132,11 @@ impl Recipe {
         Self::of(self.words.iter().cloned().chain(more).collect(), self.generator.clone())
     }
 
+    /// The same recipe for one test that has this seed.
+    pub(crate) fn seeded(&self, seed: String) -> Self {
+        Self { seed: Some(seed), count: 1, ..self.clone() }
+    }
+
     /// The recipe as it is written in `problem.toml`.
     pub(crate) fn text(&self) -> String {
         let written = |(at, word): (usize, &String)| {
@@ -148,9 +155,12 @@ impl Recipe {
     /// any other test. A search uses indices beyond the count, and then `{index}` starts again.
     pub(crate) fn draw(&self, package_seed: &str, index: u64, group: Option<usize>) -> Draw<'_> {
         let written = index.to_string();
-        let seed = Digest::of_parts(
-            [package_seed, &written].into_iter().chain(self.words.iter().map(String::as_str)),
-        );
+        let words = self.words.iter().map(String::as_str);
+        // An own seed does not depend on the words, so that one preset can change while the rest stays.
+        let seed = match &self.seed {
+            Some(own) => Digest::of_parts([own, &written]),
+            None => Digest::of_parts([package_seed, &written].into_iter().chain(words)),
+        };
         Draw {
             recipe: self,
             seed,

@@ -5,6 +5,8 @@ pub(crate) mod csv;
 pub(crate) mod harden;
 pub(crate) mod html;
 pub(crate) mod junit;
+pub(crate) mod plan;
+mod profile;
 pub(crate) mod stress;
 pub(crate) mod terminal;
 pub(crate) mod verify;

@@ -157,7 +157,7 @@ impl Runner {
             as_saved: None,
             withheld: staged.withheld,
             is_sanitized: source.flags.iter().any(|flag| flag.starts_with("-fsanitize=address")),
-            _files: scratch,
+            _files: Arc::new(scratch),
         }))
     }
 

@@ -8,7 +8,8 @@ use encoding_rs::Encoding;
 use super::access::Withheld;
 use super::language::Language;
 use super::pool::ScratchDir;
-use crate::files::Digest;
+use crate::files::{Blob, Digest};
+use crate::syntax::Syntax;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Compiled {
@@ -21,7 +22,7 @@ pub(crate) enum Compiled {
 #[derive(Clone, Debug)]
 pub(crate) struct Program(pub(super) Arc<Built>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Built {
     pub(super) name: String,
     pub(super) digest: Digest,
@@ -37,7 +38,7 @@ pub(super) struct Built {
     pub(super) withheld: Withheld,
     /// It has the address sanitizer, which reserves far more address space than any limit allows.
     pub(super) is_sanitized: bool,
-    pub(super) _files: ScratchDir,
+    pub(super) _files: Arc<ScratchDir>,
 }
 
 impl Program {
@@ -49,6 +50,23 @@ impl Program {
     /// The digest of the files that run. It is equal for two sources that compile to the same code.
     pub(crate) fn code(&self) -> Digest {
         self.0.code
+    }
+
+    /// The same program with one more variable in its environment.
+    pub(crate) fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut built = Built::clone(&self.0);
+        built.environment.push(format!("{name}={value}"));
+        Self(Arc::new(built))
+    }
+
+    /// What its compiler wrote, if that is a single file that is run directly.
+    pub(crate) fn compiled_file(&self) -> Option<Blob> {
+        Blob::file(self.0.command.first()?).and_then(|file| Ok(Blob::new(file.bytes()?.into_owned()))).ok()
+    }
+
+    /// The syntax of its language, if Cairn can read that.
+    pub(crate) fn syntax(&self) -> Option<Syntax> {
+        self.0.language.imports
     }
 
     pub(crate) fn language(&self) -> &str {

@@ -19,10 +19,12 @@ mod parse;
 mod presets;
 mod primality;
 mod read;
+mod recipes;
 mod rules;
 mod sampler;
 mod shapes;
 mod shrink;
+pub(crate) mod sketch;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -40,6 +42,7 @@ pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
 pub(crate) use presets::Presets;
 use read::read_input;
+pub(crate) use recipes::{PresetList, Vocabulary};
 use rules::RULES;
 pub(crate) use sampler::SamplerVersion;
 

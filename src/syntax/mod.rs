@@ -9,4 +9,4 @@ pub(crate) mod python;
 mod scanner;
 
 pub(crate) use encoding::{declared_encoding, source_encoding};
-pub(crate) use scanner::{CodeToken, Syntax, TokenKind, tokens};
+pub(crate) use scanner::{CodeToken, Syntax, TokenKind, closing, tokens};

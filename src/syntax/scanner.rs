@@ -36,7 +36,7 @@ pub(crate) struct CodeToken<'a> {
 
 impl<'a> CodeToken<'a> {
     /// The text between the quotes of a string. Escape sequences are not replaced.
-    pub(super) fn content(&self) -> Option<&'a str> {
+    pub(crate) fn content(&self) -> Option<&'a str> {
         let quotes = ['"', '\''];
         let (_, rest) = self.text.split_once(quotes).filter(|_| self.kind == TokenKind::Text)?;
         Some(rest.trim_end_matches('#').trim_matches(quotes))
@@ -53,6 +53,19 @@ const SYMBOLS: [&str; 31] = [
     "<<=", ">>=", "<=>", "..=", "//=", "**=", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=",
     "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "->", "=>", "::", "..", "//", "**", ":=",
 ];
+
+/// The index of the bracket that closes the one at `open`.
+pub(crate) fn closing(tokens: &[CodeToken], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    (open..tokens.len()).find(|&at| {
+        match tokens[at].text {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
+}
 
 pub(crate) fn tokens(source: &str, syntax: Syntax) -> Vec<CodeToken<'_>> {
     let (mut tokens, mut start, mut starts_line, mut in_directive) = (Vec::new(), 0, true, false);

@@ -7,12 +7,14 @@ mod operators;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod together;
 
 use std::ops::Range;
 
 use serde::Serialize;
+pub(super) use together::compile_together;
 
-use crate::syntax::CodeToken;
+use crate::syntax::closing;
 pub(super) use crate::syntax::Syntax;
 use crate::text::printable;
 
@@ -114,19 +116,6 @@ impl Edits<'_> {
     fn add(&mut self, kind: Kind, range: Range<usize>, replacement: impl Into<String>) {
         self.found.push(Mutation { kind, range, replacement: replacement.into() });
     }
-}
-
-/// The index of the bracket that closes the one at `open`.
-fn closing(tokens: &[CodeToken], open: usize) -> Option<usize> {
-    let mut depth = 0;
-    (open..tokens.len()).find(|&at| {
-        match tokens[at].text {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth -= 1,
-            _ => {}
-        }
-        depth == 0
-    })
 }
 
 fn is_type(word: &str) -> bool {

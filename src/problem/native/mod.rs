@@ -23,19 +23,28 @@ use crate::run::Limits;
 use crate::spec::{SamplerVersion, Spec};
 use crate::units::{parse_memory, parse_memory_limit, parse_time_limit};
 
-/// A draft may still lack its tests and its reference solution.
+/// How complete a problem must be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Finished,
+    /// It may still lack its tests and its reference solution.
+    Draft,
+    /// A draft whose plan is not read, because it is about to be replaced.
+    Planning,
+}
+
 pub(super) fn read(
     name: &str,
     address: &str,
     folder: Folder,
     registry: Registry,
-    is_draft: bool,
+    stage: Stage,
 ) -> Result<Problem> {
     let text = stored(&folder, SETTINGS_FILE)?.text()?;
     let settings = Settings::parse(&text).map_err(in_file(&folder, SETTINGS_FILE))?;
     let spec = folder.file(SPEC_FILE)?.map(|_| read_spec(&folder, SPEC_FILE, settings.sampler()));
     let (spec, warnings) = spec.transpose()?.unzip();
-    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, is_draft };
+    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, stage };
     let mut problem = reader.problem(name, address).map_err(in_file(&folder, SETTINGS_FILE))?;
     problem.warnings.extend(warnings.unwrap_or_default());
     Ok(problem)
@@ -64,13 +73,13 @@ fn in_file(folder: &Folder, name: &str) -> impl FnOnce(Error) -> Error + use<> {
 }
 
 struct Reader<'a> {
-    /// The text of `problem.toml`.
+    /// The text of `problem.toml`, or of the plan that is being read.
     text: &'a str,
     settings: &'a Settings,
     folder: &'a Folder,
     registry: Registry,
     spec: Option<Arc<Spec>>,
-    is_draft: bool,
+    stage: Stage,
 }
 
 impl Reader<'_> {
@@ -87,6 +96,7 @@ impl Reader<'_> {
         let validators = settings.validator.iter().flatten().map(|text| self.read(text, validator));
         let groups = self.groups()?;
         let mut warnings = Vec::new();
+        let (tests, left_out) = self.tests(&groups)?;
         let problem = Problem {
             title: settings.title.clone().ok_or_else(|| required("title", "\"Longest Path\""))?,
             titles: settings.titles.clone().unwrap_or_default(),
@@ -101,7 +111,8 @@ impl Reader<'_> {
             checker,
             interactor,
             seed: settings.seed.as_ref().map_or(DEFAULT_SEED, |seed| &seed.0).to_owned(),
-            tests: self.tests(&groups)?,
+            tests,
+            left_out,
             groups,
             submissions: self.submissions(&mut warnings)?,
             warnings,
@@ -110,7 +121,7 @@ impl Reader<'_> {
         self.optional(&settings.kind, |_| (self.registry.check_kind)(&problem))?;
         // If every test has a stored answer, as after `cairn import`, the problem needs no programs.
         if problem.tests.iter().any(|test| test.answer.is_none()) {
-            if problem.reference.is_none() && !self.is_draft {
+            if problem.reference.is_none() && self.stage == Stage::Finished {
                 return Err(required("reference", "\"submissions/accepted/solution.cpp\""));
             }
             if problem.spec.is_none() && problem.validators.is_empty() {
@@ -217,7 +228,7 @@ mod tests {
                 &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
             );
             let problem =
-                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, false).unwrap();
+                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished).unwrap();
             let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
             assert_eq!(
                 [None, Some(0), Some(1)].map(|group| problem.spec_of(group).unwrap().digest()),

@@ -2,33 +2,79 @@
 
 use std::sync::Arc;
 
-use super::{Reader, missing, program, stored};
+use super::{Reader, Stage, in_file, missing, program, stored};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::settings::TestTable;
+use crate::problem::settings::{Piece, Plan, TestTable};
 use crate::problem::{GeneratorKind, Group, MAX_TESTS, Recipe, TestDefinition, TestInput, find_group};
 
 const MAX_NAME: usize = 100;
+/// The most bytes that the `pieces` of all tests together may stand for. They are kept in memory.
+const MAX_REPEATED: u64 = 1 << 30;
 
 impl Reader<'_> {
-    pub(super) fn tests(&self, groups: &[Group]) -> Result<Vec<TestDefinition>> {
-        let mut listed = Vec::new();
+    /// The tests, and the inputs that a plan has left out.
+    pub(super) fn tests(&self, groups: &[Group]) -> Result<(Vec<TestDefinition>, Vec<TestDefinition>)> {
+        let (mut listed, mut left_out) = (Vec::new(), Vec::new());
         for table in self.settings.tests.iter().flatten() {
-            self.read(table, |table| self.add_tests(table, groups, &mut listed))?;
+            self.read(table, |table| match &table.plan {
+                Some(file) => self.read(file, |file| self.add_plan(table, file, groups, [&mut listed, &mut left_out])),
+                None => self.add_tests(table, groups, &mut listed),
+            })?;
         }
-        if listed.is_empty() && !self.is_draft {
+        let is_finished = self.stage == Stage::Finished;
+        if listed.is_empty() && is_finished {
             return Err(Error::problem("there are no tests")
-                .help("add one:\n[[tests]]\nname = \"random\"\ngenerator = \"spec\""));
+                .help("let `cairn plan` choose them, or add one:\n[[tests]]\nname = \"random\"\ngenerator = \"spec\""));
         }
         if let Some(empty) = (0..groups.len())
-            .find(|&group| !self.is_draft && listed.iter().all(|test| test.group != Some(group)))
+            .find(|&group| is_finished && listed.iter().all(|test| test.group != Some(group)))
         {
             let name = &groups[empty].name;
             return Err(Error::problem(format!("the group `{name}` has no tests"))
                 .help(format!("add this line to a test: group = \"{name}\"")));
         }
         let (samples, secret) = self.samples()?.into_iter().chain(listed).partition(|test| test.sample);
-        Ok([numbered("sample", samples), numbered("secret", secret)].concat())
+        Ok(([numbered("sample", samples), numbered("secret", secret)].concat(), left_out))
+    }
+
+    fn add_plan(
+        &self,
+        entry: &TestTable,
+        file: &str,
+        groups: &[Group],
+        lists: [&mut Vec<TestDefinition>; 2],
+    ) -> Result<()> {
+        let name = self.name_of(entry)?;
+        if entry.to_toml()? != TestTable::of_plan(name, file).to_toml()? {
+            return Err(Error::problem("a table with `plan` may have only a `name` beside it")
+                .help("move the other keys to a [[tests]] table of their own"));
+        } else if self.stage == Stage::Planning {
+            return Ok(());
+        }
+        let text = &stored(self.folder, file).map_err(|error| error.help("run `cairn plan` to write it"))?.text()?;
+        let reader = Reader { text, spec: self.spec.clone(), ..*self };
+        let read = || {
+            let plan = Plan::parse(text)?;
+            for (tables, tests) in [plan.tests, plan.left_out].iter().zip(lists) {
+                let known = tests.len();
+                for table in tables.iter().flatten() {
+                    reader.read(table, |table| reader.add_tests(table, groups, tests))?;
+                }
+                tests[known..].iter_mut().for_each(|test| test.name = format!("{name}-{}", test.name));
+            }
+            Ok(())
+        };
+        read().map_err(in_file(self.folder, file))
+    }
+
+    fn name_of<'t>(&self, table: &'t TestTable) -> Result<&'t str> {
+        let name = table.name.as_ref().ok_or_else(|| missing("name", "\"small\""))?;
+        if !is_name(name.get_ref()) {
+            let error = self.at(name, Error::problem("this name cannot be part of a file name"));
+            return Err(error.help(format!("use up to {MAX_NAME} letters, digits, `-`, `_` and `.`")));
+        }
+        Ok(name.get_ref())
     }
 
     fn samples(&self) -> Result<Vec<TestDefinition>> {
@@ -45,12 +91,7 @@ impl Reader<'_> {
     }
 
     fn add_tests(&self, table: &TestTable, groups: &[Group], tests: &mut Vec<TestDefinition>) -> Result<()> {
-        let name = table.name.as_ref().ok_or_else(|| missing("name", "\"small\""))?;
-        if !is_name(name.get_ref()) {
-            let error = self.at(name, Error::problem("this name cannot be part of a file name"));
-            return Err(error.help(format!("use up to {MAX_NAME} letters, digits, `-`, `_` and `.`")));
-        }
-        let inputs = self.inputs(table, MAX_TESTS.saturating_sub(tests.len()))?;
+        let (name, inputs) = (self.name_of(table)?, self.inputs(table, tests)?);
         let answer = match (&table.answer, &table.output) {
             (Some(_), Some(output)) => {
                 let error = Error::problem("`answer` and `output` both give the answer of this test");
@@ -65,15 +106,22 @@ impl Reader<'_> {
             group,
             weight: table.weight.map_or(1.0, |weight| weight.0),
             options: table.options(),
-            ..TestDefinition::new(name.get_ref(), input, answer.clone())
+            ..TestDefinition::new(name, input, answer.clone())
         }));
         Ok(())
     }
 
-    fn inputs(&self, table: &TestTable, max_count: usize) -> Result<Vec<TestInput>> {
-        let TestTable { generator, file, input, count, answer, output, .. } = table;
-        let stored = match (generator, file, input) {
-            (Some(generator), None, None) => {
+    fn inputs(&self, table: &TestTable, earlier: &[TestDefinition]) -> Result<Vec<TestInput>> {
+        let TestTable { generator, file, input, pieces, count, seed, plan, answer, output, .. } = table;
+        let max_count = MAX_TESTS.saturating_sub(earlier.len());
+        if let Some(plan) = plan {
+            return Err(self.at(plan, Error::problem("a plan cannot name another plan")));
+        } else if let (Some(seed), None) = (seed, generator) {
+            return Err(self.at(seed, Error::problem("only a test with a `generator` can have a `seed`"))
+                .help("for the seed of the whole problem, move it above the first [table] or [[tests]] heading"));
+        }
+        let stored = match (generator, file, input, pieces) {
+            (Some(generator), None, None, None) => {
                 if let Some(answer) = answer.as_ref().or(output.as_ref()) {
                     let error =
                         Error::problem("a generated test gets its answer from the reference solution");
@@ -87,14 +135,16 @@ impl Reader<'_> {
                     ))),
                 })?;
                 recipe.count = count.unwrap_or(1);
+                recipe.seed = seed.as_ref().map(|seed| seed.get_ref().0.clone());
                 let recipe = Arc::new(recipe);
                 let input = |index| TestInput::Generated { recipe: recipe.clone(), index };
                 return Ok((0..recipe.count).map(input).collect());
             }
-            (None, Some(file), None) => self.read(file, |file| self.stored_input(file))?,
-            (None, None, Some(text)) => TestInput::Inline(inline(text.get_ref())),
+            (None, Some(file), None, None) => self.read(file, |file| self.stored_input(file))?,
+            (None, None, Some(text), None) => TestInput::Inline(inline(text.get_ref())),
+            (None, None, None, Some(pieces)) => TestInput::Inline(self.read(pieces, |it| repeated(it, earlier))?),
             _ => {
-                return Err(Error::problem("a test needs exactly one of `generator`, `file` and `input`")
+                return Err(Error::problem("a test needs exactly one of `generator`, `file`, `input` and `pieces`")
                     .help("add a line such as: generator = \"spec\""));
             }
         };
@@ -119,6 +169,21 @@ impl Reader<'_> {
 /// The content of a text in `problem.toml`. Every line ends with LF, even if that file has other line ends.
 fn inline(text: &str) -> Blob {
     Blob::new(text.lines().flat_map(|line| [line, "\n"]).collect::<String>().into_bytes())
+}
+
+fn repeated(pieces: &[Piece], earlier: &[TestDefinition]) -> Result<Blob> {
+    let size = |test: &TestDefinition| if let TestInput::Inline(text) = &test.input { text.size() } else { 0 };
+    let (used, mut bytes) = (earlier.iter().map(size).sum::<u64>(), Vec::new());
+    for Piece { times, text } in pieces {
+        let text = text.replace("\r\n", "\n");
+        let total = u64::try_from(*times).ok().and_then(|times| times.checked_mul(text.len() as u64));
+        if total.is_none_or(|total| total.saturating_add(used + bytes.len() as u64) > MAX_REPEATED) {
+            return Err(Error::problem("`times` cannot be negative, and all `pieces` together may make at most 1 GiB")
+                .help("use a `generator` for larger tests"));
+        }
+        bytes.extend(text.as_bytes().repeat(*times as usize));
+    }
+    Ok(Blob::new(bytes))
 }
 
 fn is_name(name: &str) -> bool {

@@ -72,17 +72,43 @@ pub(crate) struct TestTable {
     pub(crate) name: Option<Spanned<String>>,
     pub(crate) generator: Option<Spanned<String>>,
     pub(crate) count: Option<Spanned<i64>>,
+    /// The seed of this generator, in place of the problem's.
+    pub(crate) seed: Option<Spanned<Amount>>,
+    /// A file with more tables, which stand in place of this one.
+    pub(crate) plan: Option<Spanned<String>>,
     pub(crate) file: Option<Spanned<String>>,
     pub(crate) answer: Option<Spanned<String>>,
     /// The texts that stand in place of the files `file` and `answer`.
     pub(crate) input: Option<Spanned<String>>,
     pub(crate) output: Option<Spanned<String>>,
+    /// A long input as texts that are repeated.
+    pub(crate) pieces: Option<Spanned<Vec<Piece>>>,
     pub(crate) sample: Option<bool>,
     pub(crate) group: Option<Spanned<String>>,
     pub(crate) weight: Option<Number>,
     checker_flags: Option<Vec<Amount>>,
     validator_flags: Option<Vec<Amount>>,
     checker_points: Option<Number>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Piece {
+    pub(crate) times: i64,
+    pub(crate) text: String,
+}
+
+/// The content of a file that `plan` names.
+#[derive(Deserialize)]
+pub(super) struct Plan {
+    pub(super) tests: Option<Vec<Spanned<TestTable>>>,
+    /// The inputs that are not tests, because an accepted solution failed on them.
+    pub(super) left_out: Option<Vec<Spanned<TestTable>>>,
+}
+
+impl Plan {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        deserialize::read(text, "", &deserialize::parse(text)?)
+    }
 }
 
 impl Settings {
@@ -108,11 +134,18 @@ impl Settings {
 impl TestTable {
     /// The table of a test whose input is a file.
     pub(crate) fn stored(name: &str, file: &str, group: Option<&str>, options: &TestOptions) -> Self {
+        Self { file: Some(spanned(file)), ..Self::without_input(name, group, options) }
+    }
+
+    pub(crate) fn of_plan(name: &str, file: &str) -> Self {
+        Self { name: Some(spanned(name)), plan: Some(spanned(file)), ..Self::default() }
+    }
+
+    pub(crate) fn without_input(name: &str, group: Option<&str>, options: &TestOptions) -> Self {
         let TestOptions { checker_flags, validator_flags, checker_points } = options;
         let amounts = |flags: &[String]| unless_empty(flags.iter().cloned().map(Amount));
         Self {
             name: Some(spanned(name)),
-            file: Some(spanned(file)),
             group: group.map(spanned),
             checker_flags: amounts(checker_flags),
             validator_flags: amounts(validator_flags),

@@ -6,6 +6,8 @@ mod repair;
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
 
+pub(super) use repair::repair;
+
 use super::Spec;
 use super::expr::{Slot, Values};
 use super::model::{Kind, Model};
@@ -32,7 +34,7 @@ impl Input {
     /// Makes an input from an edited copy of the tokens, and repairs it. The repair does not consider
     /// asserts and some rules, so the result must be validated before it is used.
     pub(crate) fn edited(&self, tokens: Vec<Token>) -> Option<Self> {
-        Some(Self { spec: self.spec.clone(), tokens: repair::repair(&self.spec.model, tokens)? })
+        Some(Self { spec: self.spec.clone(), tokens: repair(&self.spec.model, tokens)? })
     }
 
     pub(super) fn model(&self) -> &Model {

@@ -15,7 +15,7 @@ struct OpenLoop<'m> {
 }
 
 /// Returns `None` if the tokens cannot be repaired.
-pub(super) fn repair(model: &Model, tokens: Vec<Token>) -> Option<Vec<Token>> {
+pub(in crate::spec) fn repair(model: &Model, tokens: Vec<Token>) -> Option<Vec<Token>> {
     let mut values = Values::new(model.variables.len());
     let (mut repaired, mut open) = (Vec::<Token>::with_capacity(tokens.len()), Vec::<OpenLoop>::new());
     // The position in the current array, and the repairs of its rules.

@@ -1,0 +1,126 @@
+//! A feature is anything that sets some inputs apart from the others. Good tests have many different features.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::audit::answer::Answer;
+use crate::audit::probe::Site;
+use crate::spec::sketch::Property;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Family {
+    /// A property of the input, alone and together with the kind of its answer.
+    Basic,
+    Fine,
+    BasicAndKind,
+    FineAndKind,
+    Shape,
+    /// One of the first large recipes. A correct solution cannot show which slow ones they stop.
+    Needed,
+    Kind,
+    AnswerSize,
+    ExactAnswer,
+    /// One small edit gives another kind of answer.
+    Boundary,
+    /// An arm of a branch or a comparison: alone, with the kind of the answer, and with how often it is taken.
+    Arm,
+    ArmAndKind,
+    ArmCount,
+    /// The set of all arms that are taken.
+    Path,
+    /// How close the operands of a comparison came.
+    Distance,
+    Mutant,
+}
+
+pub(super) const FAMILIES: usize = Family::Mutant as usize + 1;
+
+impl Family {
+    /// What the first test with a feature is worth, and the share of that which remains for each further test.
+    pub(super) fn worth(self) -> (f32, f32) {
+        match self {
+            Self::Basic => (2.0, 0.5),
+            Self::Fine => (1.0, 0.4),
+            Self::BasicAndKind => (2.0, 0.5),
+            Self::FineAndKind => (1.0, 0.4),
+            Self::Shape => (1.0, 0.3),
+            Self::Needed => (30.0, 0.0),
+            Self::Kind => (4.0, 0.93),
+            Self::AnswerSize => (1.5, 0.6),
+            Self::ExactAnswer => (0.6, 0.5),
+            Self::Boundary => (1.5, 0.6),
+            Self::Arm => (4.0, 0.6),
+            Self::ArmAndKind => (2.0, 0.5),
+            Self::ArmCount => (1.0, 0.4),
+            Self::Path => (1.0, 0.3),
+            Self::Distance => (0.1, 0.2),
+            Self::Mutant => (10.0, 0.65),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Feature(pub(super) Family, u64);
+
+impl Feature {
+    pub(super) fn new(family: Family, what: impl Hash) -> Self {
+        Self(family, hash_of(what))
+    }
+
+    /// The same feature of a large input is another feature, because other mistakes show there.
+    pub(super) fn at_full_size(self) -> Self {
+        self.and(self.0, 1)
+    }
+
+    fn and(self, family: Family, other: u64) -> Self {
+        Self(family, mixed(self.1, other))
+    }
+}
+
+pub(super) fn hash_of(what: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    what.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn mixed(a: u64, b: u64) -> u64 {
+    (a.rotate_left(23) ^ b).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+pub(super) fn of_input(properties: &[Property]) -> Vec<Feature> {
+    let feature = |it: &Property| Feature::new(if it.is_basic { Family::Basic } else { Family::Fine }, it);
+    properties.iter().map(feature).collect()
+}
+
+/// Adds the features of a run to those of its input.
+pub(super) fn add_run(features: &mut Vec<Feature>, output: &[u8], answer: &Answer, sites: &[Site]) {
+    let kind = hash_of(&answer.kind);
+    for at in 0..features.len() {
+        match features[at].0 {
+            Family::Basic => features.push(features[at].and(Family::BasicAndKind, kind)),
+            Family::Fine => features.push(features[at].and(Family::FineAndKind, kind)),
+            _ => {}
+        }
+    }
+    let size = |number: f64| (number.abs() as u64).checked_ilog2().map(|bits| if bits < 3 { number as i64 } else { i64::from(bits / 4 + 8) * number.signum() as i64 });
+    let sizes = answer.extremes.map(|(least, most)| size(if most > -least { most } else { least }));
+    features.extend([
+        Feature(Family::Kind, kind),
+        Feature::new(Family::AnswerSize, (kind, sizes, level(answer.tokens as u64), sizes.map_or(level(output.len() as u64), |_| 0))),
+        Feature::new(Family::ExactAnswer, output),
+    ]);
+    let mut path = 0u64;
+    for site in sites {
+        let place = Feature::new(Family::Distance, site.id);
+        features.push(place.and(Family::Distance, u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1))));
+        for (arm, &count) in (1..).zip(&site.counts).filter(|(_, count)| **count > 0) {
+            let arm = place.and(Family::Arm, arm);
+            features.extend([arm, arm.and(Family::ArmAndKind, kind), arm.and(Family::ArmCount, level(count))]);
+            path = path.wrapping_add(arm.1);
+        }
+    }
+    features.extend((!sites.is_empty()).then_some(Feature(Family::Path, path)));
+}
+
+fn level(count: u64) -> u64 {
+    [2, 3, 4, 6, 9, 16, 40, 200].partition_point(|&start| start <= count) as u64
+}

@@ -1,0 +1,117 @@
+//! Chooses the tests of a group from the pool: plain random ones, large ones, and small ones.
+
+use std::time::Duration;
+
+use super::group::Checked;
+use super::{MAX_TOTAL_BYTES, PlannedTest, pack};
+use crate::audit::explore::{Explorer, Origin, Pool};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::problem::Recipe;
+
+/// The sizes of the plain random tests.
+const PLAIN_SIZES: [u8; 10] = [30, 100, 15, 60, 45, 20, 80, 35, 25, 100];
+/// With fewer possible inputs than this, random tests would often be equal to others.
+const MIN_INPUTS_FOR_PLAIN: usize = 20_000;
+
+/// The most tests in all, and of two kinds.
+pub(super) struct Quotas {
+    total: usize,
+    plain: usize,
+    pub(super) large: usize,
+}
+
+impl Quotas {
+    pub(super) fn of(total: usize) -> Self {
+        Self { total, plain: total / 12, large: (total * 3).div_ceil(10) }
+    }
+}
+
+/// A test that is not checked yet.
+pub(super) struct Choice {
+    pub(super) test: PlannedTest,
+    pub(super) specimens: Vec<usize>,
+    /// The answer and the time of the reference solution, if it has run on this input under the problem's limits.
+    pub(super) known: Option<(Blob, Duration)>,
+}
+
+impl Choice {
+    pub(super) fn new(explorer: &Explorer, name: &'static str, why: String, origin: Origin) -> Self {
+        Self { test: PlannedTest { name, why, origin, scope: explorer.scope.clone() }, specimens: Vec::new(), known: None }
+    }
+
+    pub(super) fn of(explorer: &Explorer, pool: &Pool, number: usize) -> Self {
+        let specimen = &pool.specimens[number];
+        let mut why = specimen.made_by.clone();
+        why.extend(specimen.kind().map(|kind| format!("; answer: {kind}")));
+        why.extend(pool.merit(number).map(|merit| format!("; {merit}")));
+        let run = specimen.run.as_ref().filter(|run| specimen.is_large && !run.output.is_empty() && !run.time.is_zero());
+        Self {
+            specimens: vec![number],
+            known: run.map(|run| (Blob::new(run.output.clone()), run.time)),
+            ..Self::new(explorer, if specimen.is_large { "large" } else { "small" }, why, specimen.origin.clone())
+        }
+    }
+}
+
+/// The tests that fill the quotas, beside those that are checked already. The ones that add the least come last.
+pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<Vec<Choice>> {
+    let explorer = checked.explorer;
+    let count = |name| checked.tests.iter().filter(|(test, _)| test.name == name).count();
+    let mut choices = large(checked, quotas.large.saturating_sub(count("large")));
+    if checked.tests.is_empty() && checked.excluded.len() < quotas.total {
+        choices.extend(plain(explorer, quotas.plain, seed)?);
+    }
+    let room = quotas.total.saturating_sub(checked.tests.len() + choices.len());
+    choices.extend(if explorer.spec.case_bounds().is_some_and(|cases| *cases.end() > 1) { pack::packs(checked, room)? } else { small(checked, room) });
+    Ok(choices)
+}
+
+pub(super) fn small(checked: &Checked, count: usize) -> Vec<Choice> {
+    let pool = checked.explorer.pool();
+    let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
+    pool.ranked(open, &checked.chosen).take(count).map(|number| Choice::of(checked.explorer, &pool, number)).collect()
+}
+
+fn large(checked: &Checked, count: usize) -> Vec<Choice> {
+    let (explorer, pool) = (checked.explorer, checked.explorer.pool());
+    let is_open = |number: &usize| !checked.excluded.contains(number) && !checked.chosen.contains(number);
+    let (mut choices, mut taken) = (Vec::<Choice>::new(), checked.chosen.clone());
+    for (record, number) in pool.records().into_iter().filter(|(_, number)| is_open(number)).take(count / 3) {
+        if !taken.contains(&number) {
+            taken.push(number);
+            choices.push(Choice::of(explorer, &pool, number));
+            choices.last_mut().into_iter().for_each(|choice| choice.test.why = format!("{record} that was found"));
+        }
+    }
+    let mut bytes: usize = taken.iter().map(|&number| pool.specimens[number].size).sum();
+    let limit = MAX_TOTAL_BYTES / explorer.groups();
+    for number in pool.ranked(pool.of_size(true).filter(is_open), &taken) {
+        let size = pool.specimens[number].size;
+        if choices.len() < count && (choices.len() < 2 || bytes + size <= limit) {
+            bytes += size;
+            choices.push(Choice::of(explorer, &pool, number));
+        }
+    }
+    choices
+}
+
+/// A search favours unusual inputs, and ordinary ones catch other mistakes. These follow the seed of the build.
+fn plain(explorer: &Explorer, count: usize, seed: &str) -> Result<Vec<Choice>> {
+    let mut choices = Vec::new();
+    let has_few_inputs = explorer.outline.tiny_inputs(MIN_INPUTS_FOR_PLAIN).1 && explorer.spec.case_bounds().is_none();
+    for (round, size) in (0..).flat_map(|round| PLAIN_SIZES.map(|size| (round, size))).take(if has_few_inputs { 0 } else { count }) {
+        // Two equal recipes would give the same input.
+        let size = (size - round % 5 - u8::from(choices.len() % PLAIN_SIZES.len() == 9)).max(1);
+        let origin = Origin::Recipe(Box::new(Recipe::spec([format!("size={size}")])));
+        let is_varied = |origin: &Origin| -> Result<bool> {
+            let digest = |seed: &str| explorer.valid_input(origin, seed)?.map(|input| input.digest()).transpose();
+            let digests = [seed, "1", "2", "3"].map(digest).into_iter().collect::<Result<Option<Vec<_>>>>()?;
+            Ok(digests.is_some_and(|digests| !digests[1..].contains(&digests[0])))
+        };
+        if size > 60 || is_varied(&origin)? {
+            choices.push(Choice::new(explorer, "random", "a plain random test, which follows the seed".to_owned(), origin));
+        }
+    }
+    Ok(choices)
+}

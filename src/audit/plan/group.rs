@@ -1,0 +1,225 @@
+//! Plans the tests of one group: searches, chooses, and checks the choice with the accepted solutions.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::choose::{Choice, Quotas, choose};
+use super::{Plan, PlannedTest, Planner, Progress, hunt};
+use crate::audit::explore::{Explorer, Origin, Scope};
+use crate::audit::flaws::{Flaw, Solved};
+use crate::audit::search::with_input;
+use crate::error::{Error, Result};
+use crate::files::{Blob, Digest};
+use crate::jury::Test;
+use crate::parallel;
+use crate::problem::Recipe;
+use crate::spec::Coverage;
+
+const SHRINKING_TIME: Duration = Duration::from_secs(3);
+/// The tests on which a solution fails are replaced this often, and then only left out.
+const MAX_CHOICES: usize = 3;
+
+pub(super) struct Budget {
+    pub(super) tests: usize,
+    pub(super) time: Duration,
+    /// The time of the earlier groups.
+    pub(super) used: Duration,
+    pub(super) is_last: bool,
+}
+
+/// The tests of a group so far.
+pub(super) struct Checked<'a> {
+    pub(super) explorer: &'a Explorer<'a>,
+    pub(super) tests: Vec<(PlannedTest, Solved)>,
+    /// The inputs that were checked, and those of the problem's own tests.
+    seen: HashSet<Digest>,
+    /// The specimens in the tests that were accepted, and in those that were not.
+    pub(super) chosen: Vec<usize>,
+    pub(super) excluded: HashSet<usize>,
+}
+
+impl Planner<'_> {
+    pub(super) fn plan_group(&self, plan: &mut Plan, scope: &Scope, budget: Budget) -> Result<()> {
+        let (began, quotas) = (Instant::now(), Quotas::of(budget.tests));
+        let explorer = &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?;
+        // Each part of the search ends at a share of the time, but gets its least share even after a slow part.
+        let until = |doing: &'static str, end: f32, least: f32| {
+            let deadline = (began + budget.time.mul_f32(end)).max(Instant::now() + budget.time.mul_f32(least));
+            move || {
+                (self.progress)(Progress::Doing(doing, budget.used + began.elapsed().min(budget.time)));
+                Instant::now() >= deadline
+            }
+        };
+        let has_wrong = budget.is_last && self.jury.problem.submissions.iter().any(|it| !it.is_accepted());
+        let end = if has_wrong || self.examiner.has_second_opinion() { 0.85 } else { 0.95 };
+        until("reading the spec", 0.0, 0.0)();
+        explorer.start_from_spec(self.own_cases(explorer)?)?;
+        explorer.search_small(&until("searching small inputs", 0.25, 0.2))?;
+        explorer.search_large(&until("searching large inputs", 0.58, 0.0))?;
+        let found = explorer.pool().of_size(true).count();
+        explorer.add_large_recipes(if self.probe.is_some() { (quotas.large * 2 / 3).saturating_sub(found) } else { quotas.large })?;
+        explorer.search_small(&until("searching small inputs", if self.mutants.is_empty() { end } else { 0.65 }, 0.0))?;
+        explorer.run_mutants(self.mutants, &until("running mutants", end, 0.15))?;
+        explorer.add_waiting();
+
+        let own = self.own_tests.iter().filter(|test| test.group == scope.group || test.group.is_none());
+        let seen = own.clone().map(|test| test.input.digest()).collect::<Result<_>>()?;
+        let mut checked = Checked { explorer, tests: Vec::new(), seen, chosen: Vec::new(), excluded: HashSet::new() };
+        self.look_for_flaws(plan, &mut checked, &until("comparing the solutions", end + 0.08, 0.03))?;
+        until("checking the tests", 0.0, 0.0)();
+        for _ in 0..MAX_CHOICES {
+            let choices = choose(&checked, &quotas, self.seed)?;
+            if self.check(plan, &mut checked, choices)? == 0 {
+                break;
+            }
+        }
+        let mut needed = self.for_bounds(&checked, own)?;
+        if has_wrong && self.probe.is_some() {
+            needed.extend(hunt::for_wrong_submissions(self, plan, &checked, &until("running the wrong submissions", 1.0, 0.07))?);
+        }
+        let ordinary = checked.tests.len();
+        self.check(plan, &mut checked, needed)?;
+        // The last of the ordinary tests add the least.
+        let surplus = checked.tests.len().saturating_sub(budget.tests);
+        checked.tests.drain(ordinary.saturating_sub(surplus)..ordinary);
+        checked.tests.truncate(budget.tests);
+        self.finish_group(plan, checked)
+    }
+
+    fn finish_group(&self, plan: &mut Plan, Checked { explorer, mut tests, chosen, .. }: Checked) -> Result<()> {
+        if let (Some((flaw, _)), true) = (plan.flaws.last(), tests.is_empty()) {
+            let error = Error::problem(format!("no test could be planned, because {}", flaw.summary()));
+            return Err(with_input(error, &flaw.test.input).help("fix the solution, or state in input.spec what it relies on"));
+        }
+        let pool = explorer.pool();
+        for presets in chosen.iter().map(|&it| &pool.specimens[it]).filter(|it| it.is_large).flat_map(|it| &it.presets) {
+            let shapes = explorer.vocabulary.shapes_in(presets).map(|(name, _)| name.to_owned());
+            shapes.for_each(|shape| plan.shapes.extend((!plan.shapes.contains(&shape)).then_some(shape)));
+        }
+        plan.inputs += pool.specimens.len();
+        plan.runs += explorer.runs.load(Ordering::Relaxed);
+        plan.mutants = plan.mutants.max(explorer.notes().mutants);
+        // A contestant learns the most from a small test, so those come first.
+        tests.sort_by_key(|(planned, (test, _))| (planned.name == "large", planned.name == "random", test.input.size()));
+        for (planned, solved) in tests {
+            plan.tests.push(planned);
+            plan.solved.push(solved);
+        }
+        Ok(())
+    }
+
+    /// The first cases of the problem's own tests. A sample often has a rare kind of answer.
+    fn own_cases(&self, explorer: &Explorer) -> Result<Vec<Vec<u8>>> {
+        let mut cases = Vec::new();
+        for test in self.own_tests.iter().filter(|test| test.input.size() < 1 << 20).take(200) {
+            let Ok(document) = explorer.spec.document(&test.input.bytes()?) else { continue };
+            cases.extend((0..document.cases().min(10)).map(|case| document.with_cases(&[case])));
+        }
+        Ok(cases)
+    }
+
+    /// Examines the inputs on which the reference solution seemed to fail, and then the best of the others.
+    fn look_for_flaws(&self, plan: &mut Plan, checked: &mut Checked, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+        let explorer = checked.explorer;
+        let suspects = std::mem::take(&mut explorer.notes().suspects);
+        let choice = |origin| Choice::new(explorer, "suspect", String::new(), origin);
+        for suspect in suspects.into_iter().take(4) {
+            self.examine(plan, checked, &[choice(suspect)])?;
+        }
+        if self.examiner.has_second_opinion() && self.probe.is_some() {
+            for batch in super::pack::spare_tests(checked)?.chunks(8).take_while(|_| !is_late()) {
+                self.examine(plan, checked, batch)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the choices that are new and that every accepted solution passes. Returns how many were not added.
+    fn check(&self, plan: &mut Plan, checked: &mut Checked, choices: Vec<Choice>) -> Result<usize> {
+        let (results, mut rejected) = (self.examine(plan, checked, &choices)?, 0);
+        for (choice, solved) in choices.into_iter().zip(results) {
+            match solved {
+                Some(solved) if checked.seen.insert(solved.0.input.digest()?) => {
+                    checked.chosen.extend(choice.specimens);
+                    checked.tests.push((choice.test, solved));
+                }
+                _ => {
+                    checked.excluded.extend(choice.specimens);
+                    rejected += 1;
+                }
+            }
+        }
+        Ok(rejected)
+    }
+
+    /// Runs the accepted solutions on each choice, and reports each new kind of flaw.
+    fn examine(&self, plan: &mut Plan, checked: &mut Checked, choices: &[Choice]) -> Result<Vec<Option<Solved>>> {
+        let (explorer, mut results) = (checked.explorer, Vec::new());
+        let jobs = parallel::default_jobs().max(1);
+        for batch in choices.chunks(4 * jobs) {
+            let known = Vec::from_iter(plan.flaws.iter().map(|(flaw, _)| flaw.clone()));
+            let examine = |choice: &Choice| -> Result<_> {
+                let Some(test) = choice.test_with(explorer, self.seed)? else { return Ok(None) };
+                self.examiner.examine(&test, choice.known.as_ref().map(|known| known.1), &known).map(Some)
+            };
+            for (choice, result) in batch.iter().zip(parallel::try_map(jobs, batch, examine)?) {
+                if let Some(Err(flaw)) = &result {
+                    checked.excluded.extend(&choice.specimens);
+                    self.report(plan, flaw, &choice.test)?;
+                }
+                results.push(result.and_then(Result::ok));
+            }
+        }
+        Ok(results)
+    }
+
+    fn report(&self, plan: &mut Plan, flaw: &Flaw, planned: &PlannedTest) -> Result<()> {
+        if plan.flaws.iter().any(|(known, _)| known.is_like(flaw)) {
+            return Ok(());
+        }
+        let flaw = self.examiner.shrunk(flaw.clone(), SHRINKING_TIME)?;
+        (self.progress)(Progress::Found(&flaw));
+        let origin = Origin::of(&flaw.test.input.bytes()?).unwrap_or_else(|| planned.origin.clone());
+        let stored = PlannedTest { name: "flaw", why: flaw.summary(), origin, scope: planned.scope.clone() };
+        plan.flaws.push((flaw, stored));
+        Ok(())
+    }
+
+    /// A test for each bound of the spec that the others miss, if the generator can reach it.
+    fn for_bounds<'t>(&self, checked: &'t Checked, own: impl Iterator<Item = &'t Test>) -> Result<Vec<Choice>> {
+        let (explorer, spec) = (checked.explorer, checked.explorer.spec);
+        let (mut coverage, mut choices) = (Coverage::new(spec), Vec::new());
+        // The last tests may have to make room, and the random ones change with the seed.
+        let lasting = checked.tests.iter().take(checked.tests.len() * 4 / 5).filter(|(planned, _)| planned.name != "random");
+        for test in own.chain(lasting.map(|(_, (test, _))| test)) {
+            spec.validate(test.input.open()?, Some(&mut coverage)).ok();
+        }
+        for gap in coverage.missing() {
+            for (attempt, size) in ["size=20", "size=50", "size=100", "size=100", "size=100"].into_iter().enumerate() {
+                if !coverage.missing().contains(&gap) {
+                    break;
+                }
+                let recipe = Recipe::spec(gap.preset.clone().into_iter().chain([size.to_owned()]));
+                let origin = Origin::Recipe(Box::new(recipe.seeded(explorer.fixed_seed((&gap.what, attempt)))));
+                let choice = Choice::new(explorer, "bound", format!("it has {}", gap.what), origin);
+                let (Some(test), mut reached) = (choice.test_with(explorer, self.seed)?, coverage.clone()) else { continue };
+                if spec.validate(test.input.open()?, Some(&mut reached)).is_ok() && !reached.missing().contains(&gap) {
+                    coverage = reached;
+                    choices.push(choice);
+                }
+            }
+        }
+        Ok(choices)
+    }
+}
+
+impl Choice {
+    /// The test, unless the generator cannot make its input or a validator rejects it.
+    pub(super) fn test_with(&self, explorer: &Explorer, seed: &str) -> Result<Option<Test>> {
+        let Scope { group, options } = self.test.scope.clone();
+        let Some(input) = explorer.valid_input(&self.test.origin, seed)? else { return Ok(None) };
+        let answer = self.known.as_ref().map_or_else(|| Blob::new(&[][..]), |known| known.0.clone());
+        Ok(Some(Test { name: "a planned test".to_owned(), input, answer, group, options }))
+    }
+}

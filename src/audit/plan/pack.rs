@@ -1,0 +1,74 @@
+//! Packs many small cases into one test, where the spec has `cases`.
+
+use super::choose::{self, Choice};
+use super::group::Checked;
+use crate::audit::explore::{Explorer, Origin};
+use crate::error::Result;
+use crate::spec::sketch::Sketch;
+
+/// A pack stands in the plan as its text, so it must stay short.
+const MAX_BYTES: usize = 8 << 10;
+const MAX_CASES: usize = 12_000;
+/// One test in this many has a single case, and one in this many is for the tiny inputs.
+const SINGLE: usize = 6;
+const TINY: usize = 8;
+
+/// Up to `count` tests. The best cases are spread over all of them.
+pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
+    let explorer = checked.explorer;
+    let capacity = explorer.spec.case_bounds().map_or(1, |cases| *cases.end() as usize);
+    let mut choices = Vec::new();
+    if checked.tests.is_empty() {
+        let tiny = explorer.outline.tiny_inputs((capacity.min(1000) * (count / TINY)).min(MAX_CASES)).0;
+        let mut valid = Vec::new();
+        for input in tiny {
+            valid.extend(explorer.outline.read(&input).ok().map(|sketch| (None, input.len(), sketch)));
+        }
+        choices.extend(fill(explorer, valid, capacity, count / TINY, "every tiny case")?);
+    }
+    let singles = choose::small(checked, count / SINGLE);
+    let (files, pool) = (count.saturating_sub(choices.len() + singles.len()), explorer.pool());
+    let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
+    let (mut cases, mut bytes) = (Vec::new(), 0);
+    for number in pool.ranked(open, &checked.chosen).take(MAX_CASES.min(capacity.saturating_mul(files))) {
+        let text = pool.specimens[number].text().unwrap_or_default();
+        bytes += text.len();
+        if bytes > files * MAX_BYTES {
+            break;
+        }
+        cases.push((Some(number), text.len(), explorer.outline.read(text)?));
+    }
+    drop(pool);
+    choices.extend(fill(explorer, cases, capacity, files, "many of the best small cases")?);
+    choices.extend(singles);
+    Ok(choices)
+}
+
+/// The number of a specimen, its size and its sketch.
+type Case = (Option<usize>, usize, Sketch);
+
+/// Deals the cases to as few tests as they need, but at most to `files`.
+fn fill(explorer: &Explorer, cases: Vec<Case>, capacity: usize, files: usize, why: &str) -> Result<Vec<Choice>> {
+    let bytes: usize = cases.iter().map(|case| case.1).sum();
+    let (files, mut choices) = (files.min(cases.len().div_ceil(capacity).max(bytes.div_ceil(MAX_BYTES))), Vec::new());
+    for file in 0..files {
+        let mut own = Vec::from_iter(cases.iter().skip(file).step_by(files).take(capacity));
+        // A limit on a sum may not allow so many.
+        while let [first, rest @ ..] = &own[..] {
+            let input = first.2.clone().joined(rest.iter().map(|case| &case.2)).write(2 * MAX_BYTES);
+            if let Some(input) = input.map(Origin::Text).filter(|it| explorer.valid_input(it, "").is_ok_and(|it| it.is_some())) {
+                let specimens = own.iter().filter_map(|case| case.0).collect();
+                choices.push(Choice { specimens, ..Choice::new(explorer, "cases", why.to_owned(), input) });
+                break;
+            }
+            own.truncate(own.len() * 2 / 3);
+        }
+    }
+    Ok(choices)
+}
+
+/// Many more small tests than a plan has room for, from the best on.
+pub(super) fn spare_tests(checked: &Checked) -> Result<Vec<Choice>> {
+    let has_cases = checked.explorer.spec.case_bounds().is_some_and(|cases| *cases.end() > 1);
+    if has_cases { packs(checked, 150) } else { Ok(choose::small(checked, 3000)) }
+}

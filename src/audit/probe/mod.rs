@@ -1,0 +1,218 @@
+//! Looks at what the reference solution does on an input: from outside, and in C, C++ and Python also from inside.
+//!
+//! These runs only guide a search. They use changed builds and short limits, so no verdict rests on them.
+
+mod native;
+mod python;
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use self::python::Harnessed;
+use super::mutate::{self, Mutation};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::jury::{Jury, REFERENCE};
+use crate::problem::Reference;
+use crate::run::{End, Job, Limits, Program, Source, source_text};
+use crate::syntax::{Syntax, TokenKind, tokens};
+
+/// A place in the solution that has up to five arms, such as a comparison that is less, one less, equal,
+/// one more or more.
+pub(crate) struct Site {
+    pub(crate) id: u32,
+    pub(crate) counts: [u64; 5],
+    /// The smallest distance between two different operands, or 0. These are the two.
+    pub(crate) distance: u64,
+    pub(crate) operands: (i64, i64),
+}
+
+impl Site {
+    fn of([id, a, b, c, d, e, distance, left, right]: [i64; 9]) -> Self {
+        let counts = [a, b, c, d, e].map(|count| count as u64);
+        Self { id: id as u32, counts, distance: distance as u64, operands: (left, right) }
+    }
+}
+
+/// A block of the solution, which is entered when this arm of a site is taken.
+#[derive(Clone, Deserialize)]
+pub(crate) struct Branch {
+    pub(crate) what: Block,
+    pub(crate) line: usize,
+    pub(crate) site: u32,
+    pub(crate) arm: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Block {
+    If,
+    Else,
+    Loop,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Ending {
+    Finished,
+    Crashed,
+    /// It took longer than the probe would wait.
+    Stopped,
+}
+
+pub(crate) struct Observation {
+    pub(crate) ending: Ending,
+    pub(crate) output: Vec<u8>,
+    pub(crate) time: Duration,
+    pub(crate) sites: Vec<Site>,
+}
+
+impl Observation {
+    fn without_output(ending: Ending, time: Duration) -> Self {
+        Self { ending, output: Vec::new(), time, sites: Vec::new() }
+    }
+}
+
+/// How long one run may take. No more runs start after the time for all, or after so many were stopped.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    pub(crate) each: Duration,
+    pub(crate) all: Duration,
+    pub(crate) max_stopped: u32,
+}
+
+impl Patience {
+    pub(crate) fn of(each: Duration) -> Self {
+        Self { each, all: Duration::from_millis(300), max_stopped: u32::MAX }
+    }
+}
+
+/// The reference solution or a mutant of it, in the form in which it is run.
+#[derive(Clone)]
+pub(crate) struct Subject(Form);
+
+#[derive(Clone)]
+enum Form {
+    Builtin,
+    Program(Program),
+    Python(Harnessed),
+}
+
+pub(crate) struct Probe<'a> {
+    jury: Jury<'a>,
+    pub(crate) reference: Subject,
+    /// The source of the reference solution and its text, if Cairn can read its language.
+    source: Option<(&'a Source, String, Syntax)>,
+    /// It is empty if the probe cannot see inside.
+    pub(crate) branches: Vec<Branch>,
+    /// The numbers and the strings in the source.
+    pub(crate) numbers: Vec<i64>,
+    pub(crate) words: Vec<Vec<u8>>,
+}
+
+impl<'a> Probe<'a> {
+    /// Returns nothing unless there is a reference solution that prints an answer. The probe looks inside only
+    /// if that does not change the answer to `example`.
+    pub(crate) fn new(jury: &Jury<'a>, example: &[u8]) -> Result<Option<Self>> {
+        let (source, branches, numbers, words) = Default::default();
+        let reference = Subject(Form::Builtin);
+        let mut probe = Self { jury: jury.forking(), reference, source, branches, numbers, words };
+        let source = match &jury.problem.reference {
+            Some(Reference::Program(source)) if jury.kind.has_output() => source,
+            other => return Ok(other.as_ref().filter(|_| jury.kind.has_output()).map(|_| probe)),
+        };
+        let program = jury.program(REFERENCE, source)?;
+        probe.reference = Subject(Form::Program(program.clone()));
+        let Some(syntax) = program.syntax() else { return Ok(Some(probe)) };
+        let text = source_text(&source.content, Some(syntax))?;
+        let traced = match syntax {
+            Syntax::Python => Harnessed::traced(jury, &program, &text)?.map(|(it, branches)| (Form::Python(it), branches)),
+            Syntax::C => native::traced(jury, source, &program, &text)?.map(|(it, branches)| (Form::Program(it), branches)),
+            _ => None,
+        };
+        if let Some((form, branches)) = traced {
+            let run = |subject| probe.observe(subject, &[example], Patience::of(jury.problem.limits.time));
+            let traced = Subject(form);
+            let (inside, outside) = (run(&traced)?.remove(0), run(&probe.reference)?.remove(0));
+            if (inside.ending, inside.output) == (outside.ending, outside.output) {
+                (probe.reference, probe.branches) = (traced, branches);
+            }
+        }
+        (probe.numbers, probe.words) = constants(&text, syntax);
+        Ok(Some(Self { source: Some((source, text, syntax)), ..probe }))
+    }
+
+    /// The text of the reference solution, if Cairn can read its language.
+    pub(crate) fn text(&self) -> Option<&str> {
+        self.source.as_ref().map(|(_, text, _)| &**text)
+    }
+
+    /// Runs a subject on the inputs in their order, for as long as its patience lasts, but at least on one.
+    pub(crate) fn observe(&self, subject: &Subject, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
+        let (began, mut seen, mut stopped) = (Instant::now(), Vec::new(), 0);
+        for input in inputs {
+            let stdin = || Blob::new(input.to_vec());
+            let observation = match &subject.0 {
+                Form::Python(harnessed) => return harnessed.observe(&self.jury, inputs, patience),
+                Form::Program(program) => self.run(program, stdin(), patience.each)?,
+                Form::Builtin => {
+                    let (began, output) = (Instant::now(), self.jury.solve(&stdin())?.bytes()?.into_owned());
+                    Observation { output, ..Observation::without_output(Ending::Finished, began.elapsed()) }
+                }
+            };
+            stopped += u32::from(observation.ending == Ending::Stopped);
+            seen.push(observation);
+            if began.elapsed() > patience.all || stopped >= patience.max_stopped {
+                break;
+            }
+        }
+        Ok(seen)
+    }
+
+    fn run(&self, program: &Program, stdin: Blob, time: Duration) -> Result<Observation> {
+        let limits = Limits { time, ..self.jury.problem.limits };
+        let job = Job { stdin: Some(stdin), collect: vec![native::TRACE_FILE.to_owned()], ..Job::new(limits) };
+        let outcome = self.jury.execute(program, &job, false)?;
+        let ending = match outcome.end {
+            End::Exited(0) => Ending::Finished,
+            End::CpuLimit | End::WallLimit => Ending::Stopped,
+            _ => Ending::Crashed,
+        };
+        let trace = outcome.collected.get(native::TRACE_FILE).map(Blob::bytes).transpose()?;
+        let (output, sites) = (outcome.stdout.bytes()?.into_owned(), native::sites(&trace.unwrap_or_default()));
+        Ok(Observation { ending, output, time: outcome.cpu, sites })
+    }
+
+    /// Mutants of a reference solution in C, C++ or Python.
+    pub(crate) fn mutants(&self) -> Result<Vec<Subject>> {
+        let Some((source, text, syntax)) = &self.source else { return Ok(Vec::new()) };
+        let mut mutations = if let Syntax::C | Syntax::Python = syntax { mutate::mutations(text, *syntax) } else { Vec::new() };
+        mutations.truncate(if *syntax == Syntax::C { 150 } else { 1500 });
+        Ok(match &self.reference.0 {
+            Form::Python(harnessed) => {
+                let mutant = |it: &Mutation| Subject(Form::Python(harnessed.with_source(it.apply(text))));
+                mutations.iter().map(mutant).collect()
+            }
+            _ if *syntax == Syntax::C => {
+                let programs = mutate::compile_together(&self.jury, source, text, &mutations)?.into_iter();
+                programs.flatten().map(|program| Subject(Form::Program(program))).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+}
+
+/// The integers and the short strings in a source.
+fn constants(text: &str, syntax: Syntax) -> (Vec<i64>, Vec<Vec<u8>>) {
+    let (mut numbers, mut words) = (Vec::new(), Vec::new());
+    for token in tokens(text, syntax) {
+        let digits = token.text.trim_end_matches(['u', 'U', 'l', 'L']).replace(['_', '\''], "");
+        let number = digits.parse().ok().or_else(|| Some(digits.parse::<f64>().ok()? as i64));
+        numbers.extend(number.filter(|_| token.kind == TokenKind::Number));
+        words.extend(token.content().filter(|word| (1..=40).contains(&word.len())).map(Vec::from));
+    }
+    numbers.sort_unstable();
+    numbers.dedup();
+    (numbers, words)
+}

@@ -1,0 +1,74 @@
+//! Runs a Python solution, or a mutant of it, inside the harness.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Branch, Ending, Observation, Patience, Site};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::jury::Jury;
+use crate::run::{Compiled, Job, Limits, Program, Source};
+
+#[derive(Clone)]
+pub(super) struct Harnessed {
+    harness: Program,
+    source: String,
+    /// The compiled code that records its branches and comparisons. A mutant has none.
+    code: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Rewritten {
+    code: String,
+    branches: Vec<Branch>,
+}
+
+impl Harnessed {
+    pub(super) fn traced(jury: &Jury, solution: &Program, text: &str) -> Result<Option<(Self, Vec<Branch>)>> {
+        let harness = Source {
+            language: Some(solution.language().to_owned()),
+            ..Source::in_memory("the harness", Blob::new(&include_bytes!("harness.py")[..]))
+        };
+        let Compiled::Ready(harness) = jury.compile(&harness)? else { return Ok(None) };
+        let plain = Self { harness, source: text.to_owned(), code: None };
+        let printed = plain.request(jury, &[], Patience::of(Duration::from_secs(5)))?;
+        let rewritten = serde_json::from_slice(&printed.bytes()?).ok();
+        Ok(rewritten.map(|Rewritten { code, branches }| (Self { code: Some(code), ..plain }, branches)))
+    }
+
+    pub(super) fn with_source(&self, source: String) -> Self {
+        Self { harness: self.harness.clone(), source, code: None }
+    }
+
+    pub(super) fn observe(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
+        let observation = |line: &[u8]| {
+            let (ending, microseconds, output, rows): (_, _, String, Vec<[i64; 9]>) =
+                serde_json::from_slice(line).ok()?;
+            let (time, sites) = (Duration::from_micros(microseconds), rows.into_iter().map(Site::of).collect());
+            Some(Observation { ending, output: output.into_bytes(), time, sites })
+        };
+        let printed = self.request(jury, inputs, patience)?;
+        let mut seen = Vec::from_iter(printed.bytes()?.split(|&byte| byte == b'\n').map_while(observation));
+        seen.truncate(inputs.len());
+        // The first input took the harness down with it.
+        seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, patience.each)));
+        Ok(seen)
+    }
+
+    fn request(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Blob> {
+        let request = json!({
+            "source": self.source,
+            "code": self.code,
+            "inputs": Vec::from_iter(inputs.iter().map(|input| String::from_utf8_lossy(input))),
+            "patience": patience.each.as_secs_f64(),
+            "time": patience.all.as_secs_f64(),
+            "max_stopped": patience.max_stopped,
+        });
+        let time = patience.all + patience.each + Duration::from_millis(500);
+        let limits = Limits { time, memory: jury.problem.limits.memory + (256 << 20), output: 64 << 20 };
+        let stdin = Some(Blob::new(request.to_string().into_bytes()));
+        Ok(jury.execute(&self.harness, &Job { stdin, ..Job::new(limits) }, false)?.stdout)
+    }
+}
