@@ -1,14 +1,14 @@
 //! What a set of tests exercises: the kinds of their answers, the branches of the reference solution, and its
 //! longest run. `plan` and `verify` show the same profile.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use super::answer::Answer;
-pub(crate) use super::probe::Block;
-use super::probe::{Ending, Patience, Probe};
+use super::probe::{Block, Ending, Patience, Probe};
 use crate::error::Result;
 use crate::jury::{Jury, Test};
 use crate::text::printable;
@@ -26,9 +26,17 @@ pub(crate) struct Profile {
     /// It is not set if Cairn cannot see inside the reference solution.
     pub(crate) branches: Option<Branches>,
     pub(crate) slowest: Option<Slowest>,
-    /// Each answer, if it is short, and whether its test is large.
+    pub(crate) large_tests: usize,
+    /// For each short answer, how many tests have it.
     #[serde(skip)]
-    pub(crate) texts: Vec<(Option<String>, bool)>,
+    pub(crate) shares: BTreeMap<String, Share>,
+}
+
+/// The cases of a test together count as 1.
+#[derive(Default)]
+pub(crate) struct Share {
+    pub(crate) all: f64,
+    pub(crate) large: f64,
 }
 
 /// A test with one line of output for each case counts once for each case.
@@ -67,6 +75,17 @@ impl AnswerCount {
     }
 }
 
+impl fmt::Display for NeverTaken {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let what = match self.block {
+            Block::If => "is never true",
+            Block::Else => "is never reached",
+            Block::Loop => "never runs its body",
+        };
+        write!(out, "line {} {what}: {}", self.line, self.code)
+    }
+}
+
 impl Profile {
     /// Following the branches stops after `time`.
     pub(super) fn of(jury: &Jury, probe: Option<&Probe>, tests: &[Test], time: Duration) -> Result<Self> {
@@ -76,12 +95,20 @@ impl Profile {
             let is_large = test.input.size() > LARGE.0.max(largest / LARGE.1);
             let (answer, cases) = (test.answer.bytes()?, jury.validate_by_spec(&test.input, test.group).ok().flatten());
             let lines = Vec::from_iter(answer.trim_ascii().split(|&byte| byte == b'\n'));
-            for part in if cases == Some(lines.len()) { lines } else { vec![answer.trim_ascii()] } {
-                profile.count(Answer::of(part, probe.and_then(Probe::text)).kind, is_large);
-                profile.texts.push(((part.len() <= 40).then(|| printable(part.trim_ascii())), is_large));
+            let parts = if cases == Some(lines.len()) { lines } else { vec![answer.trim_ascii()] };
+            let mut counts = HashMap::<_, usize>::new();
+            parts.iter().for_each(|part| *counts.entry(part.trim_ascii()).or_default() += 1);
+            for (part, count) in counts {
+                profile.count(Answer::of(part, probe.and_then(Probe::text)).kind, count, is_large);
+                if part.len() <= 20 && (count * 100 >= parts.len() || part.len() <= 3) {
+                    let (share, part) = (profile.shares.entry(printable(part)).or_default(), count as f64 / parts.len() as f64);
+                    share.all += part;
+                    share.large += if is_large { part } else { 0.0 };
+                }
             }
+            profile.large_tests += usize::from(is_large);
         }
-        profile.answers.sort_by_key(|count| std::cmp::Reverse(count.total()));
+        profile.answers.sort_by(|a, b| (b.total(), &a.kind).cmp(&(a.total(), &b.kind)));
         if profile.answers.len() > MAX_KINDS {
             let rest = profile.answers.split_off(MAX_KINDS - 1);
             let [small, large] = [|it: &AnswerCount| it.small, |it: &AnswerCount| it.large].map(|part| rest.iter().map(part).sum());
@@ -91,12 +118,12 @@ impl Profile {
         Ok(Self { branches: probe.map(|probe| branches(jury, probe, tests, time)).transpose()?, ..profile })
     }
 
-    fn count(&mut self, kind: String, is_large: bool) {
+    fn count(&mut self, kind: String, count: usize, is_large: bool) {
         let at = self.answers.iter().take(1000).position(|count| count.kind == kind).unwrap_or_else(|| {
             self.answers.push(AnswerCount { kind, small: 0, large: 0 });
             self.answers.len() - 1
         });
-        *(if is_large { &mut self.answers[at].large } else { &mut self.answers[at].small }) += 1;
+        *(if is_large { &mut self.answers[at].large } else { &mut self.answers[at].small }) += count;
     }
 }
 

@@ -1,14 +1,17 @@
 //! Runs a submission on new random inputs until it fails, and then shrinks the failing input.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::probe::Probe;
 use super::search::{
-    Budget, FULL_SIZE, FailedRun, InputSource, Match, ProgramFails, Search, Series, with_input,
+    Budget, FULL_SIZE, FailedRun, InputSource, Match, ProgramFails, Scout, Search, Series, with_input,
 };
 use crate::build::{IgnoredSeed, ignored_seeds};
 use crate::error::{Error, Result};
+use crate::files::Digest;
 use crate::judge::{Depth, TestResult, explain};
 use crate::jury::{Jury, REFERENCE, Test};
 use crate::parallel::default_jobs;
@@ -17,6 +20,9 @@ use crate::run::{Program, Source};
 use crate::verdict::Verdict;
 
 const MIN_SHRINKING_TIME: Duration = Duration::from_secs(5);
+/// The share of the time before the guided search starts, and that of each of its turns.
+const SERIES_SHARE: f32 = 0.25;
+const TURN: f32 = 0.06;
 
 pub(crate) struct Options<'a> {
     pub(crate) seed: &'a str,
@@ -26,9 +32,11 @@ pub(crate) struct Options<'a> {
     pub(crate) start: usize,
     /// The size of the largest inputs, from 0 to 100.
     pub(crate) size: u8,
+    /// The only input to try. It must be valid, and its answer is not used.
+    pub(crate) input: Option<Test>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Stressed {
     pub(crate) runs: usize,
     pub(crate) cases: usize,
@@ -51,6 +59,9 @@ pub(crate) struct Stressed {
 pub(crate) struct Counterexample {
     /// The number of the failing input before shrinking, counted from 1.
     pub(crate) number: usize,
+    /// The guided search found it, so `number` is not one of the series.
+    #[serde(rename = "guided")]
+    pub(crate) is_guided: bool,
     pub(crate) found_bytes: u64,
     pub(crate) bytes: u64,
     pub(crate) state: State,
@@ -77,6 +88,20 @@ pub(crate) enum Progress {
     Shrinking,
 }
 
+/// The parts of one search, and what they have counted so far.
+struct Stress<'a> {
+    jury: &'a Jury<'a>,
+    source: &'a Source,
+    program: &'a Program,
+    options: &'a Options<'a>,
+    progress: &'a (dyn Fn(Progress) + Sync),
+    objective: ProgramFails<'a>,
+    stressed: Stressed,
+    inputs: HashSet<Digest>,
+    /// The start of the search. It moves forward by the time of compiling.
+    began: Instant,
+}
+
 pub(crate) fn stress(
     jury: &Jury,
     source: &Source,
@@ -84,59 +109,112 @@ pub(crate) fn stress(
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Stressed> {
-    let search = Search::new(jury, Series::new(jury, options.seed, options.size)?, 0);
+    let series = Search::new(jury, Series::new(jury, options.seed, options.size)?, 0);
     jury.prepare()?;
     let control = |test: &Test, verdict| reference_must_pass(jury, test, verdict);
-    let mut objective = ProgramFails::new(jury, program, &control);
-    let (began, start) = (Instant::now(), options.start - 1);
-    let is_late = &|number| {
-        progress(Progress::Searching);
-        number > start && began.elapsed() >= options.time
-    };
-    let searched =
-        search.find(&mut objective, Budget { numbers: start..usize::MAX, jobs: default_jobs(), is_late })?;
-    if searched.runs == 0 {
+    let (objective, (stressed, inputs)) = (ProgramFails::new(jury, program, &control), Default::default());
+    let mut stress = Stress { jury, source, program, options, progress, objective, stressed, inputs, began: Instant::now() };
+    match &options.input {
+        Some(test) => stress.search(&Search::new(jury, test.clone(), 0), 0, 1.0, 0).map(drop)?,
+        None => stress.search_everywhere(&series)?,
+    }
+    let mut stressed = Stressed { distinct_inputs: stress.inputs.len(), ..stress.stressed };
+    if stressed.runs == 0 {
         let none = Error::tool("there was no valid input to run the submission on");
         return Err(none.help("use a longer --time, a larger --size or a smaller --start"));
     }
-    let mut stressed = Stressed {
-        runs: searched.runs,
-        cases: searched.cases,
-        distinct_inputs: searched.inputs.len(),
-        skipped: searched.skipped,
-        unconfirmed_timeouts: objective.discarded.len(),
-        search_ms: (searched.ended - began).as_millis() as u64,
-        exhausted: searched.next >= search.source.len(),
-        warnings: Vec::new(),
-        failure: None,
-    };
-    let Some(mut found) = searched.found else {
-        // Below the full size, no generator program was used.
-        if options.size == FULL_SIZE {
-            stressed.warnings = ignored_seeds(jury, options.seed).iter().map(IgnoredSeed::warning).collect();
-        }
-        return Ok(stressed);
-    };
-
-    progress(Progress::Shrinking);
-    let deadline = Instant::now() + (options.time / 2).max(MIN_SHRINKING_TIME);
-    let found_bytes = found.test.input.size();
-    let (state, shrinking_runs) = reduce(&search, &mut objective, &mut found, deadline)?;
-    let Match { number, test, evidence: FailedRun { attempt, .. } } = found;
-    let mut result = TestResult::new(&test, &attempt);
-    let depth = if state == State::Flaky { Depth::NoRerun } else { Depth::Rerun };
-    result.failure = Some(explain(jury, source, program, &test, &attempt, depth)?);
-    let (number, bytes) = (number + 1, test.input.size());
-    stressed.failure =
-        Some(Counterexample { number, found_bytes, bytes, state, shrinking_runs, result, test });
+    // Below the full size, no generator program was used.
+    if stressed.failure.is_none() && options.size == FULL_SIZE && options.input.is_none() {
+        stressed.warnings = ignored_seeds(jury, options.seed).iter().map(IgnoredSeed::warning).collect();
+    }
     Ok(stressed)
 }
 
+impl Stress<'_> {
+    /// The series comes first, the guided search gets the middle of the time, and the series gets what is left.
+    fn search_everywhere(&mut self, series: &Search<Series>) -> Result<()> {
+        let (others, mut next) = (series.source.first_round(), self.options.start - 1);
+        if self.jury.problem.spec.is_some() && self.options.size == FULL_SIZE {
+            next = self.search(series, next, SERIES_SHARE, others)?;
+            self.search_with_guide()?;
+        }
+        next = self.search(series, next, 1.0, others)?;
+        self.stressed.exhausted = self.stressed.failure.is_none() && next >= series.source.len();
+        Ok(())
+    }
+
+    fn search_with_guide(&mut self) -> Result<()> {
+        if self.stressed.failure.is_some() || self.used() >= 1.0 {
+            return Ok(());
+        }
+        let compiling = Instant::now();
+        let probe = Probe::new(self.jury)?;
+        self.began += compiling.elapsed();
+        let mut scout = Scout::new(self.jury, probe.as_ref(), self.options.seed)?;
+        // Without a reference solution to follow, the inputs from the spec are all there is.
+        scout.explorer.add_large_recipes(if probe.is_some() { 0 } else { 20 })?;
+        for is_large in [false, true, false, true, false] {
+            let (progress, end) = (self.progress, self.began + self.options.time.mul_f32((self.used() + TURN).min(1.0)));
+            let is_late = &|| (progress(Progress::Searching), Instant::now() >= end).1;
+            if self.stressed.failure.is_some() || is_late() {
+                break;
+            }
+            (if is_large { scout.explorer.search_large(is_late) } else { scout.explorer.search_small(is_late) })?;
+            let found = Search::new(self.jury, scout.next(is_large, 3000), 0);
+            self.search(&found, 0, (self.used() + TURN * if is_large { 2.0 } else { 1.2 }).min(1.0), 0)?;
+            self.stressed.failure.iter_mut().for_each(|failure| failure.is_guided = true);
+        }
+        Ok(())
+    }
+
+    /// The share of the time that is used up.
+    fn used(&self) -> f32 {
+        self.began.elapsed().div_duration_f32(self.options.time)
+    }
+
+    /// Tries the inputs from `start` on, until one fails or this share of the time is used up. Returns the number of
+    /// the next input. Without a spec, it looks for a shorter failing input among the next `others`.
+    fn search<S: InputSource>(&mut self, search: &Search<S>, start: usize, share: f32, others: usize) -> Result<usize> {
+        if self.stressed.failure.is_some() {
+            return Ok(start);
+        }
+        let (progress, deadline, is_first) = (self.progress, self.began + self.options.time.mul_f32(share), self.stressed.runs == 0);
+        let is_late = &|number| {
+            progress(Progress::Searching);
+            (number > start || !is_first) && Instant::now() >= deadline
+        };
+        let searched = search.find(&mut self.objective, Budget { numbers: start..usize::MAX, jobs: default_jobs(), is_late })?;
+        let stressed = &mut self.stressed;
+        stressed.runs += searched.runs;
+        stressed.cases += searched.cases;
+        stressed.skipped += searched.skipped;
+        stressed.unconfirmed_timeouts = self.objective.discarded.iter().filter(|&&it| it == Verdict::TimeLimit).count();
+        stressed.search_ms = (searched.ended - self.began).as_millis() as u64;
+        self.inputs.extend(searched.inputs);
+        self.stressed.failure = searched.found.map(|found| self.counterexample(search, found, others)).transpose()?;
+        Ok(searched.next)
+    }
+
+    fn counterexample<S: InputSource>(&mut self, search: &Search<S>, mut found: Match<FailedRun>, others: usize) -> Result<Counterexample> {
+        (self.progress)(Progress::Shrinking);
+        let deadline = Instant::now() + (self.options.time / 2).max(MIN_SHRINKING_TIME);
+        let found_bytes = found.test.input.size();
+        let (state, shrinking_runs) = reduce(search, &mut self.objective, &mut found, others, deadline)?;
+        let Match { number, test, evidence: FailedRun { attempt, .. } } = found;
+        let mut result = TestResult::new(&test, &attempt);
+        let depth = if state == State::Flaky { Depth::NoRerun } else { Depth::Rerun };
+        result.failure = Some(explain(self.jury, self.source, self.program, &test, &attempt, depth)?);
+        let (number, bytes) = (number + 1, test.input.size());
+        Ok(Counterexample { number, is_guided: false, found_bytes, bytes, state, shrinking_runs, result, test })
+    }
+}
+
 /// Makes `found` smaller, and counts the runs that shrinking took.
-fn reduce(
-    search: &Search<Series>,
+fn reduce<S: InputSource>(
+    search: &Search<S>,
     objective: &mut ProgramFails,
     found: &mut Match<FailedRun>,
+    others: usize,
     deadline: Instant,
 ) -> Result<(State, usize)> {
     if !found.evidence.repeats {
@@ -148,7 +226,7 @@ fn reduce(
     }
     // Shrinking needs a spec. Without one, try each of the other recipes for a shorter failing input.
     let (mut start, is_late) = (found.number + 1, &|_| Instant::now() >= deadline);
-    let end = start + search.source.first_round();
+    let end = start + others;
     loop {
         objective.shorter_than = found.test.input.size();
         let searched =

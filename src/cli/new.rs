@@ -46,8 +46,8 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
     } else {
         let address = printable(shell_word(&folder.to_string_lossy()).as_bytes());
         terminal::show(&format!(
-            "Created {address}. Edit problem.toml, input.spec and submissions/accepted/, then run:\n  \
-             cairn build {address}\n  cairn verify {address}\n  cairn judge {address} SOLUTION\n"
+            "Created {address}. Write input.spec and the solution in submissions/accepted/, then run:\n  \
+             cairn plan {address}\n  cairn build {address}\n  cairn verify {address}\n"
         ))?;
     }
     Ok(Exit::Well)

@@ -1,21 +1,21 @@
 //! `cairn stress`: finds a small input that a submission fails on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
-use super::problem::is_program;
+use super::problem::{self, is_program};
 use super::{Exit, terminal};
 use crate::audit::keep;
 use crate::audit::search::FULL_SIZE;
 use crate::audit::stress::{Counterexample, Options, Progress, stress};
 use crate::build::LOCK_FILE;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::files::{Blob, check_outputs, write_atomically};
-use crate::jury::Jury;
+use crate::jury::{Jury, Test};
 use crate::problem::{Problem, source_files};
 use crate::report;
 use crate::report::terminal::fact;
@@ -28,6 +28,7 @@ use crate::verdict::Verdict;
 #[command(after_help = "Examples:
   cairn stress stone-game sol.cpp
   cairn stress my-problem sol.py --time 1min --seed 2 --save small.in
+  cairn stress my-problem sol.cpp --input big.in
   cairn stress my-problem submissions/wrong_answer/greedy.cpp --keep")]
 pub(super) struct Arguments {
     /// The name of a built-in problem, or the path of a problem
@@ -45,6 +46,9 @@ pub(super) struct Arguments {
     /// The size of the largest inputs, from 0 to 100; lower it if the reference solution is slow
     #[arg(long, value_name = "N", default_value_t = FULL_SIZE, value_parser = clap::value_parser!(u8).range(..=100))]
     size: u8,
+    /// Try only this input, and shrink it if the submission fails on it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "size"])]
+    input: Option<PathBuf>,
     /// Write the failing input to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -79,7 +83,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 
     let Arguments { time, start, size, .. } = arguments;
     let (bar, began) = (terminal::progress("seconds searched", time.as_secs() as usize), Instant::now());
-    let options = Options { seed: arguments.seed.of(&problem), time, start: start as usize, size };
+    let input = arguments.input.as_deref().map(|file| given_test(&jury, file)).transpose()?;
+    let options = Options { seed: arguments.seed.of(&problem), time, start: start as usize, size, input };
     let stressed = stress(&jury, &source, &program, &options, &|progress| match progress {
         Progress::Searching => bar.set_position(began.elapsed().as_secs()),
         Progress::Shrinking => bar.set_message("shrinking the failing input"),
@@ -110,7 +115,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 impl Arguments {
     fn check_save(&self, problem: &Problem, runner: &Runner, source: &Source) -> Result<()> {
         let Some(file) = &self.save else { return Ok(()) };
-        check_outputs(&[("--save", file)], source_files(runner, source))?;
+        check_outputs(&[("--save", file)], source_files(runner, source).into_iter().chain(self.input.clone()))?;
         problem.check_outputs(runner, &[("--save", file)])?;
         // `--save a.cpp b.cpp` is an easy mistake to make.
         if is_program(runner, file) {
@@ -134,8 +139,12 @@ impl Arguments {
 
     /// The command that starts directly at the same failing input.
     fn repeat_command(&self, problem: &Problem, found: &Counterexample) -> String {
-        let mut words =
-            vec![self.submission.to_string_lossy().into_owned(), format!("--start={}", found.number)];
+        let mut words = vec![self.submission.to_string_lossy().into_owned()];
+        // The guided search takes other steps on each run, so only a file can repeat what it found.
+        match self.input.as_ref().or(self.save.as_ref().filter(|_| found.is_guided)) {
+            Some(file) => words.push(format!("--input={}", file.display())),
+            None => words.extend((!found.is_guided).then(|| format!("--start={}", found.number))),
+        }
         words.extend(self.seed.word(problem));
         words.extend((self.size != FULL_SIZE).then(|| format!("--size={}", self.size)));
         words
@@ -143,6 +152,18 @@ impl Arguments {
         words.extend(self.package.words().chain(self.runner.words()));
         problem.command_with("stress", words)
     }
+}
+
+/// An input that the user has, in the strict layout.
+fn given_test(jury: &Jury, file: &Path) -> Result<Test> {
+    let (name, mut input) = (problem::shown(file), problem::input(file)?);
+    let not_valid = |error: crate::Error| error.in_file_if_invalid(&name).replace_fault(Fault::Invalid, Fault::Tool);
+    if let Some(spec) = jury.problem.spec_of(None).filter(|_| jury.validate_by_spec(&input, None).is_err()) {
+        input = Blob::new(spec.document(&input.load()?).map_err(not_valid)?.to_bytes());
+    }
+    let options = jury.problem.tests.last().map(|test| test.options.clone()).unwrap_or_default();
+    jury.validate_with(&input, None, &options).map_err(not_valid)?;
+    Ok(Test { name, input, answer: Blob::new(Vec::new()), group: None, options })
 }
 
 /// The command that updates the problem's lock file after a test is added, if it has a lock file.

@@ -1,6 +1,6 @@
 //! The files of a new problem: a small working example, or a copy of another problem.
 
-use super::{Problem, SETTINGS_FILE};
+use super::{PLAN_FILE, Problem, SETTINGS_FILE};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
@@ -17,8 +17,7 @@ pub(crate) fn template(title: &str, (solution, code): (&str, &'static str)) -> V
     let fixed = [
         ("input.spec", include_str!("template/input.spec")),
         ("statement.en.md", include_str!("template/statement.en.md")),
-        ("samples/1.in", "3\n1 -2 4\n"),
-        ("samples/1.ans", "3\n"),
+        (PLAN_FILE, include_str!("template/plan.toml")),
         (&format!("submissions/accepted/{solution}"), code),
     ];
     let fixed = fixed.map(|(name, text)| (name.to_owned(), Blob::new(text.as_bytes())));

@@ -3,7 +3,8 @@
 use askama::Template;
 
 use super::html::ResultTable;
-use super::terminal::Matrix;
+use super::profile;
+use super::terminal::{Matrix, fact};
 use crate::audit::verify::{Check, CheckStatus, Finding, Severity, Verification};
 use crate::text::{Paint, counted, printable, printable_lines, shell_word};
 
@@ -63,6 +64,8 @@ pub(crate) fn text(verification: &Verification) -> String {
         let details = indented(&lines(check).join("\n"), 23);
         text += &format!("  {} {:<12} {details}\n", paint.on(format!("{word:<7}")), check.name);
     }
+    let facts = verification.profile.iter().flat_map(profile::facts);
+    text.extend(facts.enumerate().map(|(at, (label, content))| if at == 0 { "\n" } else { "" }.to_owned() + &fact(label, &content)));
     for finding in verification.findings() {
         let (word, paint) = severity(finding);
         text += &format!(

@@ -23,7 +23,7 @@ use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::jury::Jury;
 use crate::parallel;
-use crate::problem::{Recipe, SPEC_FILE, TestOptions};
+use crate::problem::{Problem, Recipe, SPEC_FILE, TestOptions};
 use crate::random::Random;
 use crate::spec::sketch::{Outline, Sketch};
 use crate::spec::{PresetList, Presets, Spec, Vocabulary};
@@ -33,6 +33,13 @@ use crate::spec::{PresetList, Presets, Spec, Vocabulary};
 pub(crate) struct Scope {
     pub(crate) group: Option<usize>,
     pub(crate) options: TestOptions,
+}
+
+impl Scope {
+    /// The widest limits. The options of the last test usually allow the most.
+    pub(crate) fn of_problem(problem: &Problem) -> Self {
+        Self { group: None, options: problem.tests.last().map(|test| test.options.clone()).unwrap_or_default() }
+    }
 }
 
 pub(crate) struct Explorer<'a> {

@@ -11,6 +11,7 @@ use super::{Explorer, MAX_SMALL, Origin, Specimen, any_seed};
 use crate::audit::answer::Answer;
 use crate::audit::probe::{Ending, Observation, Patience, Probe};
 use crate::error::Result;
+use crate::files::Blob;
 use crate::random::Random;
 use crate::spec::PresetList;
 use crate::spec::sketch::{EDITS, Hints, Sketch};
@@ -19,7 +20,7 @@ const MAX_VALUES: usize = 1200;
 /// From the spec alone come this many tiny inputs, this many from recipes, and this many edited ones.
 const FROM_SPEC: [usize; 3] = [300, 1200, 2500];
 /// A batch should take about this long, so that its results soon guide the next one.
-const BATCH_TIME: Duration = Duration::from_millis(80);
+const BATCH_TIME: Duration = Duration::from_millis(200);
 const MAX_BISECTIONS: usize = 24;
 /// The search ends early after this many attempts in a row that give nothing new.
 const MAX_FRUITLESS: usize = 20_000;
@@ -63,16 +64,22 @@ impl Explorer<'_> {
         Ok(sketch.map(|sketch| Candidate { input, sketch, made_by, presets: None, way: EDITS.len(), parent: None }))
     }
 
-    /// Adds the inputs that need no solution: the given ones, tiny ones, recipes, and edits of those. It takes
+    /// Adds the inputs that need no solution: the first cases of the given ones, tiny ones, recipes, and edits of those. It takes
     /// the same steps for the same seed. If there is a probe, they wait for [`Explorer::search_small`].
-    pub(crate) fn start_from_spec(&self, given: Vec<Vec<u8>>) -> Result<()> {
+    pub(crate) fn start_from_spec(&self, given: &[Blob]) -> Result<()> {
         // A validator program takes far longer than the rest, so it gets fewer inputs.
         let divisor = if self.jury.problem.validators.is_empty() { 1 } else { 8 };
         let ([tiny, recipes, edited], random) = (FROM_SPEC.map(|count| count / divisor), &mut self.random());
         let mut made = Vec::new();
-        let tiny = self.outline.tiny_inputs(tiny).0.into_iter().map(|input| (input, "a tiny input"));
-        for (input, made_by) in given.into_iter().map(|input| (input, "a case of another test")).chain(tiny) {
-            made.extend(self.candidate(input, made_by)?);
+        for input in given.iter().filter(|input| input.size() < 1 << 20).take(200) {
+            let Ok(document) = self.spec.document(&input.bytes()?) else { continue };
+            for case in 0..document.cases().min(10) {
+                made.extend(self.candidate(document.with_cases(&[case]), "a case of another test")?);
+            }
+        }
+        let given = made.len();
+        for input in self.outline.tiny_inputs(tiny).0 {
+            made.extend(self.candidate(input, "a tiny input")?);
         }
         for presets in self.vocabulary.large() {
             made.extend(self.sampled(presets, "values at their bounds", random)?);
@@ -95,7 +102,7 @@ impl Explorer<'_> {
             made.extend(candidate.map(|(candidate, _)| candidate));
         }
         if self.probe.is_some() {
-            let given = made.iter().take_while(|it| it.made_by == "a case of another test").count();
+            // A sample often has a rare kind of answer, so those stay first.
             random.shuffle(&mut made[given..]);
             made.reverse();
             self.notes().waiting = made;
@@ -185,7 +192,7 @@ impl Explorer<'_> {
                     rest.extend(started.filter(|_| bisections.len() + rest.len() < MAX_BISECTIONS));
                 }
                 bisections.append(rest);
-                size = if began.elapsed() < BATCH_TIME { size * 2 } else { size * 3 / 4 }.clamp(4, 400);
+                size = if began.elapsed() < BATCH_TIME { size * 2 } else { size * 3 / 4 }.clamp(4, 600);
             }
             Ok(())
         })
@@ -199,7 +206,7 @@ impl Explorer<'_> {
     /// Most solutions take next to no time on a small input, but some first fill a large table.
     pub(super) fn patience(&self) -> Duration {
         let fastest = self.notes().fastest;
-        fastest.map_or(self.jury.problem.limits.time, |fastest| fastest * 4 + Duration::from_millis(25))
+        fastest.map_or(self.jury.problem.limits.time, |fastest| fastest * 4 + Duration::from_millis(60))
     }
 
     pub(super) fn observe(&self, probe: &Probe, inputs: &[&[u8]]) -> Result<Vec<Observation>> {

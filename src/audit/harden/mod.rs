@@ -5,6 +5,7 @@
 //! survivors are only listed, because it is not known whether they are correct.
 
 mod cache;
+mod inputs;
 mod mutants;
 mod solution;
 
@@ -169,7 +170,7 @@ pub(crate) fn harden(
     // The solutions take turns, so that they share a short time limit.
     let turns = (0..MAX_MUTANTS).flat_map(|turn| (0..solutions.len()).map(move |index| (index, turn)));
     let mutants: Vec<_> =
-        turns.filter_map(|(index, turn)| Some((index, solutions[index].mutations.get(turn)?))).collect();
+        turns.filter(|&(index, turn)| turn < solutions[index].mutations.len()).collect();
     let known = parallel::try_map(jobs, &mutants, |&(index, mutation)| {
         runner.cached_state(&solutions[index], mutation)
     })?;
@@ -181,9 +182,9 @@ pub(crate) fn harden(
         known.into_iter().map(|(key, state)| if keys.insert(key) { state } else { same() }).collect();
     let announce = |&solution: &usize| {
         let own = mutants.iter().zip(&states).filter(|((index, _), _)| *index == solution);
-        let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).take(ANNOUNCED);
-        let sources: Vec<_> =
-            untried.map(|((_, mutation), _)| solutions[solution].mutated(mutation)).collect();
+        let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).map(|((_, it), _)| *it);
+        let apart = untried.filter(|&mutation| !solutions[solution].may_combine(mutation)).take(ANNOUNCED);
+        let sources: Vec<_> = apart.map(|mutation| solutions[solution].mutated(mutation)).collect();
         jury.runner.precompile_headers_for(&sources.iter().collect::<Vec<_>>());
     };
     parallel::map_until(jobs, &Vec::from_iter(0..solutions.len()), announce, |()| false);
@@ -216,9 +217,9 @@ pub(crate) fn harden(
     let (mut gaps, mut survivors, mut runs_left) = (Vec::new(), Vec::new(), 0);
     for (&(index, mutation), state) in mutants.iter().zip(states) {
         *counts[index].count_of(&state) += 1;
-        let Solution { source, text, .. } = &solutions[index];
+        let Solution { source, text, mutations, .. } = &solutions[index];
         let undecided =
-            |result| Undecided { path: source.name.clone(), change: mutation.describe(text), result };
+            |result| Undecided { path: source.name.clone(), change: mutations[mutation].describe(text), result };
         survivors.extend(state.doubt().map(undecided));
         match state {
             MutantState::Gap(gap) => add_gap(&mut gaps, *gap)?,

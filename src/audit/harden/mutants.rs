@@ -7,18 +7,19 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::cache::MutantCache;
+use super::inputs::NewInputs;
 use super::solution::Solution;
 use super::{MutantResult, MutantState, Options, SearchProgress, Survivor};
-use crate::audit::mutate::Mutation;
+use crate::audit::mutate::Combined;
 use crate::audit::search::{
-    Budget, FULL_SIZE, FailedRun, InputSource, Match, Objective, ProgramFails, Search, Series, run_within,
+    Budget, FailedRun, InputSource, Match, Objective, ProgramFails, Search, run_within,
 };
 use crate::cache::Key;
 use crate::error::Result;
 use crate::files::Digest;
 use crate::jury::{Jury, Test};
 use crate::parallel;
-use crate::run::{Compiled, Limits};
+use crate::run::{Compiled, Limits, Program, Source};
 use crate::verdict::Verdict;
 
 /// A mutant may take this many times as long as its solution, plus this much.
@@ -30,7 +31,7 @@ const MAX_CACHED_BYTES: u64 = 1 << 20;
 pub(super) struct MutantRunner<'a> {
     jury: &'a Jury<'a>,
     tests: &'a [Test],
-    search: Search<'a, Series<'a>>,
+    search: Search<'a, NewInputs<'a>>,
     /// The number of random inputs that each survivor runs on.
     pub(super) inputs: usize,
     cache: MutantCache,
@@ -50,7 +51,7 @@ pub(super) struct MutantRunner<'a> {
 
 impl<'a> MutantRunner<'a> {
     pub(super) fn new(jury: &'a Jury, tests: &'a [Test], options: &Options<'a>) -> Result<Self> {
-        let series = Series::new(jury, options.seed, FULL_SIZE)?.without_own_tests();
+        let series = NewInputs::new(jury, options.seed, options.inputs)?;
         let inputs = options.inputs.min(series.len());
         Ok(Self {
             jury,
@@ -84,7 +85,7 @@ impl<'a> MutantRunner<'a> {
     pub(super) fn cached_state(
         &self,
         solution: &Solution,
-        mutation: &Mutation,
+        mutation: usize,
     ) -> Result<(Key, MutantState)> {
         let key = self.cache.key(&solution.program, &solution.mutated(mutation))?;
         let state = match self.cache.load(key) {
@@ -118,7 +119,7 @@ impl<'a> MutantRunner<'a> {
     pub(super) fn run_tests(
         &self,
         solution: &Solution,
-        mutation: &Mutation,
+        mutation: usize,
         progress: SearchProgress,
     ) -> Result<MutantState> {
         if !self.start_step() {
@@ -130,29 +131,58 @@ impl<'a> MutantRunner<'a> {
             self.cache.store(key, result, killed_by);
             Ok(MutantState::Finished(result))
         };
-        let Compiled::Ready(program) = self.jury.compile(&mutant)? else {
-            return finish(MutantResult::NotCompiled, None);
+        let (forking, mut verdicts) = (self.jury.forking(), None);
+        match solution.combined(self.jury, mutation)? {
+            Combined::Unused => return finish(MutantResult::SameProgram, None),
+            Combined::Ready([program, unchanged]) => {
+                // The combined program is slower and needs more stack. That must not kill a mutant.
+                let is_fair = |&(index, verdict): &(usize, Verdict)| {
+                    let run = || run_within(&forking, unchanged, &self.tests[index], self.short_limits(solution.times[index]));
+                    verdict == Verdict::WrongAnswer || run().is_ok_and(|it| it.verdict == Verdict::Accepted)
+                };
+                verdicts = Some(self.first_failure(solution, program)?).filter(|failure| failure.iter().all(is_fair));
+            }
+            Combined::Apart => {}
+        }
+        let failure = match verdicts {
+            Some(failure) => failure,
+            None => match self.compile_apart(solution, &mutant)? {
+                Ok(program) => self.first_failure(solution, &program)?,
+                Err(result) => return finish(result, None),
+            },
         };
+        if let Some((index, verdict)) = failure {
+            self.kills[index].fetch_add(1, Ordering::Relaxed);
+            return finish(if is_too_slow(verdict) { MutantResult::TooSlow } else { MutantResult::Killed }, Some(index));
+        }
+        self.cache.store_survivor(key, progress.clone());
+        Ok(self.survivor_state(progress))
+    }
+
+    fn compile_apart(&self, solution: &Solution, mutant: &Source) -> Result<Result<Program, MutantResult>> {
+        let Compiled::Ready(program) = self.jury.compile(mutant)? else { return Ok(Err(MutantResult::NotCompiled)) };
         // Of a solution's mutants that compile to the same code, only the first is run. A mutant of another
         // solution does not count, because this result is cached and that solution may be removed.
         let code = [solution.program.digest(), program.code()];
         if program.code() == solution.program.code()
             || !self.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(code)
         {
-            return finish(MutantResult::SameProgram, None);
+            return Ok(Err(MutantResult::SameProgram));
         }
+        Ok(Ok(program))
+    }
+
+    /// A test that the program fails, and its verdict there.
+    fn first_failure(&self, solution: &Solution, program: &Program) -> Result<Option<(usize, Verdict)>> {
+        let forking = self.jury.forking();
         for index in self.test_order(solution) {
-            let limits = self.short_limits(solution.times[index]);
-            let result = match run_within(self.jury, &program, &self.tests[index], limits)?.verdict {
-                Verdict::Accepted => continue,
-                verdict if is_too_slow(verdict) => MutantResult::TooSlow,
-                _ => MutantResult::Killed,
-            };
-            self.kills[index].fetch_add(1, Ordering::Relaxed);
-            return finish(result, Some(index));
+            let run = |jury| run_within(jury, program, &self.tests[index], self.short_limits(solution.times[index]));
+            match run(&forking).or_else(|_| run(self.jury))?.verdict {
+                Verdict::Accepted => {}
+                verdict => return Ok(Some((index, verdict))),
+            }
         }
-        self.cache.store_survivor(key, progress.clone());
-        Ok(self.survivor_state(progress))
+        Ok(None)
     }
 
     /// The tests that have killed the most mutants for their running time come first.
@@ -176,7 +206,7 @@ impl<'a> MutantRunner<'a> {
     pub(super) fn search(
         &self,
         solution: &Solution,
-        mutation: &Mutation,
+        mutation: usize,
         mut progress: SearchProgress,
         end: usize,
     ) -> Result<MutantState> {
@@ -184,11 +214,15 @@ impl<'a> MutantRunner<'a> {
             return Ok(MutantState::Pending(progress));
         }
         let mutant = solution.mutated(mutation);
-        let Compiled::Ready(program) = self.jury.compile(&mutant)? else {
-            return Ok(MutantState::Finished(MutantResult::NotCompiled));
+        let compile = || Ok(if let Compiled::Ready(program) = self.jury.compile(&mutant)? { Some(program) } else { None });
+        let (program, is_combined) = match solution.combined(self.jury, mutation)? {
+            Combined::Ready([program, _]) => (Some(program.clone()), true),
+            _ => (compile()?, false),
         };
+        let Some(program) = program else { return Ok(MutantState::Finished(MutantResult::NotCompiled)) };
         let control = |test: &Test, _| solution.must_pass(self.jury, test).map(drop);
         let mut objective = ProgramFails::new(self.jury, &program, &control);
+        objective.ordinary_build = is_combined.then_some(&compile);
         objective.short_limits =
             Some(self.short_limits(solution.times.iter().copied().max().unwrap_or_default()));
         objective.must_repeat = true;
@@ -209,7 +243,7 @@ impl<'a> MutantRunner<'a> {
         progress.gap = found.as_ref().map(|found| self.add_missing_test(found)).transpose()?;
         self.cache.store_survivor(self.cache.key(&solution.program, &mutant)?, progress.clone());
         let Some(Match { test, evidence, .. }) = found else { return Ok(self.survivor_state(progress)) };
-        let (path, change) = (solution.source.name.clone(), mutation.describe(&solution.text));
+        let (path, change) = (solution.source.name.clone(), solution.mutations[mutation].describe(&solution.text));
         let (verdict, message) = (evidence.attempt.verdict, evidence.attempt.message);
         Ok(MutantState::Gap(Box::new((test, Survivor { path, change, verdict, message }))))
     }

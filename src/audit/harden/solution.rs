@@ -1,9 +1,10 @@
 //! The accepted solutions that are mutated. Each is compiled and timed on the tests first.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::SkippedSolution;
-use crate::audit::mutate::{Mutation, Syntax, mutations};
+use crate::audit::mutate::{Combined, Mutation, Syntax, compile_together, is_in_block, mutations};
 use crate::audit::search::{run_alone, run_within, with_input};
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -13,11 +14,16 @@ use crate::problem::Reference;
 use crate::run::{Program, Source, source_text};
 use crate::verdict::Verdict;
 
+/// The most mutants that are compiled together.
+const BATCH: usize = 80;
+
 pub(super) struct Solution {
     pub(super) source: Source,
     pub(super) text: String,
     pub(super) program: Program,
     pub(super) mutations: Vec<Mutation>,
+    /// For C and C++, the mutants that are compiled together. Each batch is compiled when it is first needed.
+    batches: Vec<OnceLock<Result<Vec<Combined>>>>,
     /// Its CPU time on each test.
     pub(super) times: Vec<Duration>,
     /// The command that runs it on the same tests and random inputs.
@@ -52,7 +58,7 @@ pub(super) fn solutions(
     }
     let measure =
         |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, seed, source, language);
-    Ok((parallel::try_map(parallel::default_jobs(), &usable, measure)?, skipped))
+    Ok((usable.iter().map(measure).collect::<Result<_>>()?, skipped))
 }
 
 impl Solution {
@@ -62,14 +68,32 @@ impl Solution {
         let mutations = mutations(&text, language);
         let words = [source.name.clone()].into_iter().chain(jury.problem.seed_flag(seed));
         let stress_command = jury.problem.command_with("stress", words);
-        let solution =
-            Self { source: source.clone(), text, program, mutations, times: Vec::new(), stress_command };
-        let times = tests.iter().map(|test| solution.must_pass(jury, test)).collect::<Result<_>>()?;
+        let count = mutations.len().div_ceil(BATCH).next_multiple_of(parallel::default_jobs().clamp(1, 4));
+        let batches = (0..if language == Syntax::C { count } else { 0 }).map(|_| OnceLock::new()).collect();
+        let (source, times) = (source.clone(), Vec::new());
+        let solution = Self { source, text, program, mutations, batches, times, stress_command };
+        let times = parallel::try_map(parallel::default_jobs(), tests, |test| solution.must_pass(jury, test))?;
         Ok(Self { times, ..solution })
     }
 
-    pub(super) fn mutated(&self, mutation: &Mutation) -> Source {
-        Source { content: Blob::new(mutation.apply(&self.text).into_bytes()), ..self.source.clone() }
+    /// Whether a mutant is likely to be compiled together with others.
+    pub(super) fn may_combine(&self, mutant: usize) -> bool {
+        !self.batches.is_empty() && is_in_block(&self.text, &self.mutations[mutant])
+    }
+
+    /// A mutant as a part of its batch. Neighbours are in different batches, so that all cores compile at first.
+    pub(super) fn combined(&self, jury: &Jury, mutant: usize) -> Result<&Combined> {
+        let count = self.batches.len();
+        let Some(batch) = mutant.checked_rem(count) else { return Ok(&Combined::Apart) };
+        let compile = || {
+            let mutations = Vec::from_iter(self.mutations.iter().skip(batch).step_by(count).cloned());
+            compile_together(jury, &self.source, &self.text, &mutations)
+        };
+        Ok(&self.batches[batch].get_or_init(compile).as_ref().map_err(Error::clone)?[mutant / count])
+    }
+
+    pub(super) fn mutated(&self, mutant: usize) -> Source {
+        Source { content: Blob::new(self.mutations[mutant].apply(&self.text).into_bytes()), ..self.source.clone() }
     }
 
     /// Returns its CPU time on the test. If it fails the test, that is an error in the problem.

@@ -12,7 +12,7 @@ mod together;
 use std::ops::Range;
 
 use serde::Serialize;
-pub(super) use together::compile_together;
+pub(super) use together::{Combined, compile_together, is_in_block};
 
 use crate::syntax::closing;
 pub(super) use crate::syntax::Syntax;

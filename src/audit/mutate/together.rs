@@ -23,24 +23,30 @@ const PROLOGUE: &str = r#"#define CAIRN_TEXT(text) #text
 #define CAIRN_SYMBOL(prefix, name) __asm__(CAIRN_TEXT(prefix) name)
 extern const char *cairn_getenv(const char *) CAIRN_SYMBOL(__USER_LABEL_PREFIX__, "getenv");
 static long cairn_mutant;
+static const char *volatile cairn_present;
 __attribute__((constructor)) static void cairn_choose(void) {
     for (const char *digit = cairn_getenv("CAIRN_MUTANT"); *digit; digit++) cairn_mutant = cairn_mutant * 10 + *digit - '0';
 }
 "#;
 
-/// A program for each mutation that can be compiled together with the others.
+pub(in crate::audit) enum Combined {
+    /// The mutant, and the same program without any mutation.
+    Ready([Program; 2]),
+    /// The compiler has removed the code around the mutation, so the mutant is the solution itself.
+    Unused,
+    /// It must be compiled by itself, and may not compile at all.
+    Apart,
+}
+
+/// The result for each of the mutations.
 pub(in crate::audit) fn compile_together(
     jury: &Jury,
     source: &Source,
     text: &str,
     mutations: &[Mutation],
-) -> Result<Vec<Option<Program>>> {
+) -> Result<Vec<Combined>> {
     let blocks = blocks(&tokens(text, Syntax::C));
-    let block_of = |mutation: &Mutation| {
-        let contains = |block: &&Range<usize>| block.start < mutation.range.start && mutation.range.end < block.end;
-        blocks.iter().rfind(contains).filter(|block| !text[(*block).clone()].contains('#'))
-    };
-    let mut placed = Vec::from_iter(mutations.iter().map(block_of));
+    let mut placed = Vec::from_iter(mutations.iter().map(|mutation| block_of(&blocks, mutation)));
     for _ in 0..ATTEMPTS {
         if placed.iter().all(Option::is_none) {
             break;
@@ -49,7 +55,14 @@ pub(in crate::audit) fn compile_together(
         let flags = [&source.flags[..], &["-w".to_owned()]].concat();
         let messages = match jury.compile(&Source { content, flags, ..source.clone() })? {
             Compiled::Ready(program) => {
-                let mutant = |(number, block): (usize, &Option<_>)| block.map(|_| program.with_variable(VARIABLE, &number.to_string()));
+                let Some(code) = program.compiled_file() else { break };
+                let (code, variant) = (code.bytes()?, |number: usize| program.with_variable(VARIABLE, &number.to_string()));
+                let is_present = |number| memchr::memmem::find(&code, format!("{FILE_NAME}{number};").as_bytes()).is_some();
+                let mutant = |(number, block): (usize, &Option<_>)| match block {
+                    None => Combined::Apart,
+                    Some(_) if is_present(number) => Combined::Ready([number, mutations.len()].map(variant)),
+                    Some(_) => Combined::Unused,
+                };
                 return Ok(placed.iter().enumerate().map(mutant).collect());
             }
             Compiled::Failed(messages) => messages,
@@ -59,7 +72,16 @@ pub(in crate::audit) fn compile_together(
         let kept = placed.iter_mut().enumerate().filter(|(number, _)| rejected.is_empty() || rejected.contains(number));
         kept.for_each(|(_, block)| *block = None);
     }
-    Ok(vec![None; mutations.len()])
+    Ok(mutations.iter().map(|_| Combined::Apart).collect())
+}
+
+pub(in crate::audit) fn is_in_block(text: &str, mutation: &Mutation) -> bool {
+    block_of(&blocks(&tokens(text, Syntax::C)), mutation).is_some()
+}
+
+/// The innermost block around a mutation.
+fn block_of<'a>(blocks: &'a [Range<usize>], mutation: &Mutation) -> Option<&'a Range<usize>> {
+    blocks.iter().rfind(|block| block.start < mutation.range.start && mutation.range.end < block.end)
 }
 
 /// The blocks of statements, with their braces, in the order in which they start.
@@ -72,7 +94,7 @@ fn blocks(code: &[CodeToken]) -> Vec<Range<usize>> {
             let is_statements = matches!(code[at - 1].text, ")" | "else" | "do" | "const");
             if is_statements && has(&["constexpr", "consteval"]) {
                 at = close;
-            } else if is_statements && !has(&["switch"]) {
+            } else if is_statements && !has(&["switch"]) && !code[at..close].iter().any(|it| it.text == "define") {
                 blocks.push(code[at].start..code[close].end());
             }
         }
@@ -87,7 +109,7 @@ fn combined(text: &str, mutations: &[Mutation], placed: &[Option<&Range<usize>>]
     for (number, (mutation, block)) in mutations.iter().zip(placed).enumerate() {
         let Some(block) = block else { continue };
         let copy = [&text[block.start..mutation.range.start], &mutation.replacement, &text[mutation.range.end..block.end]];
-        let copy = format!("{{ if (cairn_mutant == {number})\n#line 1 \"{FILE_NAME}{number}\"\n{}\n#line 1 \"solution\"\nelse ", copy.concat());
+        let copy = format!("{{ if (cairn_mutant == {number} && (cairn_present = \"{FILE_NAME}{number};\"))\n#line 1 \"{FILE_NAME}{number}\"\n{}\n#line 1 \"solution\"\nelse ", copy.concat());
         insertions.extend([(block.start, 1, copy), (block.end, 0, "}".to_owned())]);
     }
     insertions.sort_by_key(|&(offset, order, _)| (offset, order));

@@ -13,7 +13,7 @@ use crate::problem::{PLAN_FILE, Problem, SETTINGS_FILE};
 use crate::text::{decode, printable};
 
 /// The first line of every plan. A file without it is not replaced.
-pub(crate) const HEADING: &str = "# `cairn plan` wrote this file, and replaces it. Put your own tests in problem.toml.\n";
+const HEADING: &str = "# `cairn plan` replaces this file. Put your own tests in problem.toml.\n";
 
 /// Where the plan of a problem goes.
 pub(crate) struct Destination<'a> {
@@ -33,7 +33,7 @@ impl<'a> Destination<'a> {
         if !Path::new(&destination.file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return Err(Error::problem(format!("the plan {shown} is outside the problem's folder")).help(format!("write: plan = \"{PLAN_FILE}\"")));
         }
-        let is_replaceable = |text: String| text.trim().is_empty() || text.contains("`cairn plan` wrote this file");
+        let is_replaceable = |text: String| text.trim().is_empty() || text.contains(HEADING.trim());
         if path.exists() && !is_replaceable(Blob::file(&path)?.text()?) {
             return Err(Error::tool(format!("{shown} was not written by `cairn plan`, so it is not replaced")).help("move it away or delete it"));
         }

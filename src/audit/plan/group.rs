@@ -54,7 +54,7 @@ impl Planner<'_> {
         let has_wrong = budget.is_last && self.jury.problem.submissions.iter().any(|it| !it.is_accepted());
         let end = if has_wrong || self.examiner.has_second_opinion() { 0.85 } else { 0.95 };
         until("reading the spec", 0.0, 0.0)();
-        explorer.start_from_spec(self.own_cases(explorer)?)?;
+        explorer.start_from_spec(&Vec::from_iter(self.own_tests.iter().map(|test| test.input.clone())))?;
         explorer.search_small(&until("searching small inputs", 0.25, 0.2))?;
         explorer.search_large(&until("searching large inputs", 0.58, 0.0))?;
         let found = explorer.pool().of_size(true).count();
@@ -107,16 +107,6 @@ impl Planner<'_> {
             plan.solved.push(solved);
         }
         Ok(())
-    }
-
-    /// The first cases of the problem's own tests. A sample often has a rare kind of answer.
-    fn own_cases(&self, explorer: &Explorer) -> Result<Vec<Vec<u8>>> {
-        let mut cases = Vec::new();
-        for test in self.own_tests.iter().filter(|test| test.input.size() < 1 << 20).take(200) {
-            let Ok(document) = explorer.spec.document(&test.input.bytes()?) else { continue };
-            cases.extend((0..document.cases().min(10)).map(|case| document.with_cases(&[case])));
-        }
-        Ok(cases)
     }
 
     /// Examines the inputs on which the reference solution seemed to fail, and then the best of the others.

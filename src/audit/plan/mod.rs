@@ -18,7 +18,7 @@ use super::profile::{Profile, Slowest};
 use super::subtask::{has_own_limits, options_of};
 use crate::error::{Error, Result};
 use crate::jury::{Jury, Test};
-use crate::problem::{Problem, Recipe, SPEC_FILE};
+use crate::problem::{Problem, SPEC_FILE};
 use crate::spec::Coverage;
 
 /// The most bytes that the inputs of a plan have together, unless two tests already have more.
@@ -115,12 +115,10 @@ pub(crate) fn plan(jury: &Jury, options: &Options, progress: Reporter) -> Result
     progress(Progress::Doing("compiling", Duration::ZERO));
     jury.prepare()?;
     let own_tests = &crate::build::tests_of(jury, options.seed, &|| ())?;
-    let example = jury.generate(Recipe::spec(["size=20".to_owned()]).draw(options.seed, 0, scopes[0].group).of_problem());
-    let example = example.or_else(|error| own_tests.first().map(|test| test.input.clone()).ok_or(error))?;
     let (examiner, probed) = std::thread::scope(|scope| {
         let examiner = scope.spawn(|| Examiner::new(jury));
         let probe = || -> Result<_> {
-            let probe = if options.time.is_zero() { None } else { Probe::new(jury, &example.bytes()?)? };
+            let probe = if options.time.is_zero() { None } else { Probe::new(jury)? };
             Ok((probe.as_ref().map_or(Ok(Vec::new()), Probe::mutants)?, probe))
         };
         let probed = probe();
@@ -174,6 +172,5 @@ fn scopes(jury: &Jury, notes: &mut Vec<String>) -> Vec<Scope> {
             scopes.push(Scope { group: Some(number), options: options_of(jury, number) });
         }
     }
-    let options = || tests.last().map(|test| test.options.clone()).unwrap_or_default();
-    if scopes.is_empty() { vec![Scope { group: None, options: options() }] } else { scopes }
+    if scopes.is_empty() { vec![Scope::of_problem(jury.problem)] } else { scopes }
 }

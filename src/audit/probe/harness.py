@@ -26,8 +26,10 @@ from typing import Any, Callable
 # The arms of a comparison. A condition uses the first and the last, for false and true.
 LESS, ONE_LESS, EQUAL, ONE_MORE, MORE = range(5)
 OPERATORS = {"Eq": "eq", "NotEq": "ne", "Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge"}
-LARGEST = 2**63 - 1
+LARGEST = 1 << 62
 MAX_OUTPUT = 1 << 16
+# Streams in memory are much faster, but a source with one of these words may need real ones.
+NEED_FILES = ("open", "fileno", "os.read", "os.write", "stdout.buffer", "FileIO", "__std")
 
 # For each site: how often each arm was taken, the smallest distance that is not 0, and its two operands.
 sites: dict[int, list[int]] = {}
@@ -41,14 +43,14 @@ def row_of(site: int) -> list[int]:
 
 
 def branch(site: int, value: Any) -> Any:
-    row_of(site)[MORE if value else LESS] += 1
+    (sites.get(site) or row_of(site))[MORE if value else LESS] += 1
     return value
 
 
 def note(site: int, a: int, b: int) -> None:
-    row, gap = row_of(site), a - b
+    row, gap = sites.get(site) or row_of(site), a - b
     row[LESS if gap < -1 else MORE if gap > 1 else EQUAL + gap] += 1
-    if gap and (not row[5] or abs(gap) <= row[5]):
+    if gap and (not row[5] or abs(gap) <= row[5]) and -LARGEST < a < LARGEST and -LARGEST < b < LARGEST:
         row[5], row[6], row[7] = abs(gap), a, b
 
 
@@ -69,7 +71,7 @@ def compare(site: int, apply: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
         row[min(EQUAL + gap, MORE)] += 1
         if gap and (not row[5] or gap <= row[5]):
             pair = [ord(x) if type(x) is str and len(x) == 1 else x for x in (different or [(0, 0)])[0]]
-            row[5:] = [gap] + (pair if all(type(x) is int for x in pair) else [0, 0])
+            row[5:] = [gap] + (pair if all(type(x) is int and abs(x) < LARGEST for x in pair) else [0, 0])
     return result
 
 
@@ -190,13 +192,25 @@ class OutOfTime(BaseException):
     pass
 
 
+class Text(io.StringIO):
+    buffer: Any
+
+
 class Bench:
     """Gives each run new standard streams, and stops it when its time is over."""
 
-    def __init__(self, patience: float) -> None:
+    def __init__(self, source: str, patience: float) -> None:
+        self.needs_files = any(word in source for word in NEED_FILES)
         self.patience, self.is_running, self.was_stopped = patience, False, False
         self.files = [os.open(name, os.O_RDWR | os.O_CREAT) for name in ("stdin", "stdout")]
         real_open = open
+
+        def read_line(prompt: Any = "") -> str:
+            sys.stdout.write(str(prompt))
+            line = sys.stdin.readline()
+            if not line:
+                raise EOFError
+            return line.rstrip("\n")
 
         def open_stream(file: Any, *arguments: Any, **options: Any) -> Any:
             file = {"/dev/stdin": 0, "/dev/stdout": 1}.get(file, file)
@@ -206,7 +220,8 @@ class Bench:
 
         tools = {name: getattr(operator, name) for name in [*OPERATORS.values(), "mod", "floordiv"]}
         tools.update(branch=branch, compare=compare, divide=divide, sign=sign)
-        vars(builtins).update({f"cairn_{name}": tool for name, tool in tools.items()}, open=open_stream)
+        vars(builtins).update({f"cairn_{name}": tool for name, tool in tools.items()})
+        vars(builtins).update(open=open_stream, input=read_line)
         # Solutions start a thread only to get a larger stack. A timer could not stop that thread.
         setattr(threading.Thread, "start", lambda thread: thread.run())  # noqa: B010
         setattr(threading.Thread, "join", lambda *_: None)  # noqa: B010
@@ -218,25 +233,34 @@ class Bench:
             raise OutOfTime
 
     def run(self, code: Any, text: str) -> list[Any]:
+        stdin, stdout = self.real_streams(text) if self.needs_files else self.streams_in_memory(text)
+        sys.stdin, sys.stdout = stdin, stdout
+        sites.clear()
+        began = time.perf_counter()
+        end = self.execute(code)
+        microseconds = int((time.perf_counter() - began) * 1e6)
+        if self.needs_files:
+            for stream in (sys.stdout, stdout):
+                if not getattr(stream, "closed", True):
+                    stream.flush()
+            output = os.pread(1, min(os.lseek(1, 0, 2), MAX_OUTPUT), 0).decode("utf-8", "replace")
+        else:
+            output = "" if stdout.closed else stdout.getvalue()[:MAX_OUTPUT]
+        return [end, microseconds, output]
+
+    def streams_in_memory(self, text: str) -> tuple[Any, Any]:
+        stdin = Text(text)
+        stdin.buffer = io.BytesIO(text.encode())
+        return stdin, io.StringIO()
+
+    def real_streams(self, text: str) -> tuple[Any, Any]:
         data = text.encode()
         os.pwrite(self.files[0], data, 0)
         for number, size in enumerate((len(data), 0)):
             os.ftruncate(self.files[number], size)
             os.lseek(self.files[number], 0, 0)
             os.dup2(self.files[number], number)
-        stdout = io.TextIOWrapper(io.BufferedWriter(io.FileIO(1, "w", closefd=False)), "utf-8")
-        stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(0, "r", closefd=False)), "utf-8")
-        vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
-        sites.clear()
-        began = time.perf_counter()
-        end = self.execute(code)
-        microseconds = int((time.perf_counter() - began) * 1e6)
-        for stream in (sys.stdout, stdout):
-            if not getattr(stream, "closed", True):
-                stream.flush()
-        output = os.pread(self.files[1], min(os.lseek(self.files[1], 0, 2), MAX_OUTPUT), 0)
-        trace = [[site, *(max(-LARGEST, min(it, LARGEST)) for it in row)] for site, row in sites.items()]
-        return [end, microseconds, output.decode("utf-8", "replace"), trace]
+        return open(0), open(1, "w")  # noqa: SIM115
 
     def execute(self, code: Any) -> str:
         end, self.was_stopped = "finished", False
@@ -267,13 +291,20 @@ def main() -> None:
     for name in re.findall(r"^(?:import|from) +(\w+)", source, re.MULTILINE):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-    bench, stopped, deadline = Bench(request["patience"]), 0, time.perf_counter() + request["time"]
+    bench, stopped, deadline = Bench(source, request["patience"]), 0, time.perf_counter() + request["time"]
+    flushed = 0.0
     for text in request["inputs"]:
-        result = bench.run(code, text)
-        print(json.dumps(result), file=results, flush=True)
-        stopped += result[0] == "stopped"
-        if time.perf_counter() > deadline or stopped >= request["max_stopped"]:
+        end, microseconds, output = bench.run(code, text)
+        trace = " ".join([f"{site} {' '.join(map(str, row))}" for site, row in sites.items()])
+        results.write(f"{end} {microseconds} {output.encode('utf-8', 'replace').hex()} {trace}\n")
+        stopped, now = stopped + (end == "stopped"), time.perf_counter()
+        if now > deadline or stopped >= request["max_stopped"]:
             break
+        # A mutant may take the whole process down, so results must not wait for long.
+        if now > flushed + 0.005:
+            results.flush()
+            flushed = now
+    results.flush()
 
 
 main()

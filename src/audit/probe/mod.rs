@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use self::python::Harnessed;
-use super::mutate::{self, Mutation};
+use super::mutate::{self, Combined, Mutation};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::{Jury, REFERENCE};
-use crate::problem::Reference;
+use crate::problem::{Recipe, Reference};
 use crate::run::{End, Job, Limits, Program, Source, source_text};
 use crate::syntax::{Syntax, TokenKind, tokens};
 
@@ -29,9 +29,12 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    fn of([id, a, b, c, d, e, distance, left, right]: [i64; 9]) -> Self {
-        let counts = [a, b, c, d, e].map(|count| count as u64);
-        Self { id: id as u32, counts, distance: distance as u64, operands: (left, right) }
+    fn all_of(numbers: &[i64]) -> Vec<Self> {
+        let site = |&[id, a, b, c, d, e, distance, left, right]: &[i64; 9]| {
+            let counts = [a, b, c, d, e].map(|count| count as u64);
+            Self { id: id as u32, counts, distance: distance as u64, operands: (left, right) }
+        };
+        numbers.as_chunks().0.iter().map(site).collect()
     }
 }
 
@@ -52,8 +55,7 @@ pub(crate) enum Block {
     Loop,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ending {
     Finished,
     Crashed,
@@ -113,8 +115,8 @@ pub(crate) struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     /// Returns nothing unless there is a reference solution that prints an answer. The probe looks inside only
-    /// if that does not change the answer to `example`.
-    pub(crate) fn new(jury: &Jury<'a>, example: &[u8]) -> Result<Option<Self>> {
+    /// if that does not change the answer to a small example.
+    pub(crate) fn new(jury: &Jury<'a>) -> Result<Option<Self>> {
         let (source, branches, numbers, words) = Default::default();
         let reference = Subject(Form::Builtin);
         let mut probe = Self { jury: jury.forking(), reference, source, branches, numbers, words };
@@ -131,8 +133,9 @@ impl<'a> Probe<'a> {
             Syntax::C => native::traced(jury, source, &program, &text)?.map(|(it, branches)| (Form::Program(it), branches)),
             _ => None,
         };
-        if let Some((form, branches)) = traced {
-            let run = |subject| probe.observe(subject, &[example], Patience::of(jury.problem.limits.time));
+        if let (Some((form, branches)), Some(example)) = (traced, example(jury)) {
+            let example = example.bytes()?;
+            let run = |subject| probe.observe(subject, &[&example], Patience::of(jury.problem.limits.time));
             let traced = Subject(form);
             let (inside, outside) = (run(&traced)?.remove(0), run(&probe.reference)?.remove(0));
             if (inside.ending, inside.output) == (outside.ending, outside.output) {
@@ -196,11 +199,20 @@ impl<'a> Probe<'a> {
             }
             _ if *syntax == Syntax::C => {
                 let programs = mutate::compile_together(&self.jury, source, text, &mutations)?.into_iter();
-                programs.flatten().map(|program| Subject(Form::Program(program))).collect()
+                let ready = |it| if let Combined::Ready([program, _]) = it { Some(Subject(Form::Program(program))) } else { None };
+                programs.filter_map(ready).collect()
             }
             _ => Vec::new(),
         })
     }
+}
+
+/// A valid input that is small, if possible.
+fn example(jury: &Jury) -> Option<Blob> {
+    let (problem, recipe) = (jury.problem, Recipe::spec(["size=20".to_owned()]));
+    let own = problem.tests.first().and_then(|test| jury.input_of(test, &problem.seed).ok());
+    let generated = || jury.generate(recipe.draw("", 0, None)).ok();
+    own.clone().filter(|input| input.size() < 10_000).or_else(generated).or(own)
 }
 
 /// The integers and the short strings in a source.

@@ -46,8 +46,7 @@ pub(super) fn traced(jury: &Jury, source: &Source, solution: &Program, text: &st
 }
 
 pub(super) fn sites(trace: &[u8]) -> Vec<Site> {
-    let numbers = Vec::from_iter(trace.as_chunks().0.iter().map(|bytes| i64::from_ne_bytes(*bytes)));
-    numbers.as_chunks().0.iter().map(|row| Site::of(*row)).collect()
+    Site::all_of(&Vec::from_iter(trace.as_chunks().0.iter().map(|bytes| i64::from_ne_bytes(*bytes))))
 }
 
 /// The source with a mark before each `if` and loop, and at the start of each of their blocks.

@@ -32,6 +32,8 @@ impl Harnessed {
             ..Source::in_memory("the harness", Blob::new(&include_bytes!("harness.py")[..]))
         };
         let Compiled::Ready(harness) = jury.compile(&harness)? else { return Ok(None) };
+        // Each page that a copy of the harness touches costs a fault, and PyPy's usual nursery has thousands.
+        let harness = harness.with_variable("PYPY_GC_NURSERY", "1MB");
         let plain = Self { harness, source: text.to_owned(), code: None };
         let printed = plain.request(jury, &[], Patience::of(Duration::from_secs(5)))?;
         let rewritten = serde_json::from_slice(&printed.bytes()?).ok();
@@ -43,15 +45,11 @@ impl Harnessed {
     }
 
     pub(super) fn observe(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
-        let observation = |line: &[u8]| {
-            let (ending, microseconds, output, rows): (_, _, String, Vec<[i64; 9]>) =
-                serde_json::from_slice(line).ok()?;
-            let (time, sites) = (Duration::from_micros(microseconds), rows.into_iter().map(Site::of).collect());
-            Some(Observation { ending, output: output.into_bytes(), time, sites })
-        };
+        let t0 = std::time::Instant::now(); //DBG
         let printed = self.request(jury, inputs, patience)?;
-        let mut seen = Vec::from_iter(printed.bytes()?.split(|&byte| byte == b'\n').map_while(observation));
+        let mut seen = Vec::from_iter(printed.bytes()?.split_inclusive(|&byte| byte == b'\n').map_while(observation));
         seen.truncate(inputs.len());
+        if std::env::var_os("DBG").is_some() { eprintln!("{} {}/{} {:?} in {:?} stopped {} bytes {}", self.code.is_some(), seen.len(), inputs.len(), t0.elapsed(), seen.iter().map(|s| s.time).sum::<Duration>(), seen.iter().filter(|s| s.ending == Ending::Stopped).count(), inputs.iter().map(|s| s.len()).sum::<usize>()); } //DBG
         // The first input took the harness down with it.
         seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, patience.each)));
         Ok(seen)
@@ -71,4 +69,18 @@ impl Harnessed {
         let stdin = Some(Blob::new(request.to_string().into_bytes()));
         Ok(jury.execute(&self.harness, &Job { stdin, ..Job::new(limits) }, false)?.stdout)
     }
+}
+
+/// A line has the ending, the microseconds, the output in hexadecimal, and nine numbers for each site.
+fn observation(line: &[u8]) -> Option<Observation> {
+    let mut words = str::from_utf8(line).ok()?.strip_suffix('\n')?.split(' ');
+    let ending = match words.next()? {
+        "finished" => Ending::Finished,
+        "crashed" => Ending::Crashed,
+        _ => Ending::Stopped,
+    };
+    let (time, output) = (Duration::from_micros(words.next()?.parse().ok()?), words.next()?);
+    let output = (0..output.len() / 2).map(|at| u8::from_str_radix(output.get(2 * at..2 * at + 2)?, 16).ok());
+    let sites = Site::all_of(&Vec::from_iter(words.filter_map(|word| word.parse().ok())));
+    Some(Observation { ending, output: output.collect::<Option<_>>()?, time, sites })
 }

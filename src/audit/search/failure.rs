@@ -12,8 +12,10 @@ type Control<'a> = &'a (dyn Fn(&Test, Verdict) -> Result<()> + Sync);
 pub(crate) struct ProgramFails<'a> {
     jury: &'a Jury<'a>,
     forking: Jury<'a>,
-    program: &'a Program,
+    program: Program,
     control: Control<'a>,
+    /// If the program is a special build, this compiles the ordinary one, which confirms a failure.
+    pub(crate) ordinary_build: Option<&'a (dyn Fn() -> Result<Option<Program>> + Sync)>,
     /// Lower limits that make the search faster. A failure is confirmed under the problem's own limits.
     pub(crate) short_limits: Option<Limits>,
     /// Discard a failure unless it happens on every run.
@@ -33,9 +35,10 @@ pub(crate) struct FailedRun {
 }
 
 impl<'a> ProgramFails<'a> {
-    pub(crate) fn new(jury: &'a Jury<'a>, program: &'a Program, control: Control<'a>) -> Self {
+    pub(crate) fn new(jury: &'a Jury<'a>, program: &Program, control: Control<'a>) -> Self {
         let (forking, short_limits, discarded) = (jury.forking(), None, Vec::new());
-        Self { jury, forking, program, control, short_limits, must_repeat: false, shorter_than: u64::MAX, discarded }
+        let (program, ordinary_build) = (program.clone(), None);
+        Self { jury, forking, program, ordinary_build, control, short_limits, must_repeat: false, shorter_than: u64::MAX, discarded }
     }
 
     fn search_limits(&self) -> Limits {
@@ -48,15 +51,17 @@ impl<'a> ProgramFails<'a> {
             && !attempt.is_clearly_too_slow(self.program.time_limit(limits.time))
     }
 
-    /// Runs the program again for about 300 ms in total, but at least 2 and at most 30 times.
-    fn fails_every_time(&self, test: &Test, attempt: &Attempt) -> Result<bool> {
-        for _ in 0..(300 / attempt.outcome.cpu.as_millis().max(1)).clamp(2, 30) {
-            let again = run_within(self.jury, self.program, test, self.jury.problem.limits)?;
-            if again.verdict == Verdict::Accepted {
-                return Ok(false);
+    /// Runs the program again for about 300 ms in total, but at least 2 and at most 30 times. Returns the
+    /// first run whose verdict is wanted, or else the last one.
+    fn repeat_until(&self, test: &Test, attempt: &Attempt, is_wanted: fn(Verdict) -> bool) -> Result<Attempt> {
+        let mut runs = (300 / attempt.outcome.cpu.as_millis().max(1)).clamp(2, 30);
+        loop {
+            let again = run_within(self.jury, &self.program, test, self.jury.problem.limits)?;
+            runs -= 1;
+            if runs == 0 || is_wanted(again.verdict) {
+                return Ok(again);
             }
         }
-        Ok(true)
     }
 }
 
@@ -67,7 +72,7 @@ impl Objective for ProgramFails<'_> {
         if test.input.size() >= self.shorter_than {
             return Ok(None);
         }
-        let run = |jury| run_within(jury, self.program, test, self.search_limits());
+        let run = |jury| run_within(jury, &self.program, test, self.search_limits());
         let attempt = run(&self.forking).or_else(|_| run(self.jury))?;
         let search_verdict = attempt.verdict;
         Ok((search_verdict != Verdict::Accepted).then_some(FailedRun {
@@ -78,10 +83,13 @@ impl Objective for ProgramFails<'_> {
     }
 
     fn confirm(&mut self, test: &Test, run: FailedRun) -> Result<Option<FailedRun>> {
+        if let Some(build) = self.ordinary_build.take() {
+            self.program = build()?.unwrap_or(self.program.clone());
+        }
         let (first, limits) = (run.search_verdict, self.jury.problem.limits);
         let attempt = match first {
-            Verdict::TimeLimit => run_alone(self.jury, self.program, test)?,
-            _ => run_within(self.jury, self.program, test, limits)?,
+            Verdict::TimeLimit => run_alone(self.jury, &self.program, test)?,
+            _ => self.repeat_until(test, &run.attempt, |verdict| verdict != Verdict::Accepted)?,
         };
         if attempt.verdict != Verdict::Accepted {
             (self.control)(test, attempt.verdict)?;
@@ -90,7 +98,7 @@ impl Objective for ProgramFails<'_> {
                 (Verdict::TimeLimit, Verdict::TimeLimit) => {
                     !(self.must_repeat && self.is_borderline(&attempt, limits))
                 }
-                _ => self.fails_every_time(test, &attempt)?,
+                _ => self.repeat_until(test, &attempt, |it| it == Verdict::Accepted)?.verdict != Verdict::Accepted,
             };
             if repeats || !self.must_repeat {
                 let search_verdict = if self.short_limits.is_some() { first } else { attempt.verdict };

@@ -3,6 +3,7 @@
 //! Inputs are generated, validated, solved and evaluated on all cores, but matches are confirmed in
 //! the order of their numbers. So the result does not depend on the number of cores.
 
+mod discoveries;
 mod failure;
 mod series;
 mod shrink;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+pub(super) use discoveries::{Discoveries, Scout};
 pub(crate) use failure::{FailedRun, ProgramFails, run_alone, run_within};
 pub(crate) use series::{FULL_SIZE, Series};
 
@@ -37,11 +39,25 @@ pub(crate) trait InputSource: Sync {
     fn candidate(&self, number: usize) -> Candidate;
 }
 
+/// One input that the user gave.
+impl InputSource for Test {
+    fn len(&self) -> usize {
+        1
+    }
+
+    fn candidate(&self, _: usize) -> Candidate {
+        let Self { name, input, group, options, .. } = self.clone();
+        Candidate { name, input: Ok(input), answer: None, group, options, is_invented: false, command: None }
+    }
+}
+
 /// An input that has not been validated or solved yet.
 pub(crate) struct Candidate {
     /// Where it came from, such as its recipe.
     pub(crate) name: String,
     pub(crate) input: Result<Blob>,
+    /// It is set if the input is known to be valid, and has been solved. A match is still solved again.
+    pub(crate) answer: Option<Blob>,
     pub(crate) group: Option<usize>,
     pub(crate) options: TestOptions,
     /// Cairn invented it, so it is skipped if it is invalid or cannot be generated. For the problem's
@@ -209,12 +225,12 @@ impl<'a, S: InputSource> Search<'a, S> {
     pub(crate) fn variant(&self, number: usize, test: &Test, input: Vec<u8>) -> Result<Option<Test>> {
         let Test { name, group, options, .. } = test.clone();
         let (input, is_invented) = (Ok(Blob::new(input)), true);
-        let candidate = Candidate { name, input, group, options, is_invented, command: None };
+        let candidate = Candidate { name, input, answer: None, group, options, is_invented, command: None };
         Ok(self.solve(number, candidate)?.map(|(test, _)| test))
     }
 
     fn solve(&self, number: usize, candidate: Candidate) -> Result<Option<(Test, usize)>> {
-        let Candidate { name, input, group, options, is_invented, command } = candidate;
+        let Candidate { name, input, answer, group, options, is_invented, command } = candidate;
         let during = |stage: &str, error: Error| {
             let error = error.replace_fault(Fault::Invalid, Fault::Problem);
             let error = error.note(format!("while {stage} input {} ({name})", number + 1));
@@ -224,6 +240,10 @@ impl<'a, S: InputSource> Search<'a, S> {
             Err(_) if is_invented => return Ok(None),
             input => input.map_err(|error| during("generating", error))?,
         };
+        if let Some(answer) = answer {
+            let cases = self.jury.validate_by_spec(&input, group)?.unwrap_or(1);
+            return Ok(Some((Test { name, input, answer, group, options }, cases)));
+        }
         // An error counts only if an ordinary run gives it too.
         let cases = match self.forking.validate_with(&input, group, &options) {
             Err(error) if is_invented && error.fault() == Fault::Invalid => return Ok(None),

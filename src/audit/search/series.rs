@@ -109,13 +109,15 @@ impl<'a> Series<'a> {
         // The options of the last test usually allow the most.
         let options =
             test.or(self.jury.problem.tests.last()).map(|it| it.options.clone()).unwrap_or_default();
-        Candidate { name: recipe.text(), input, group, options, is_invented: test.is_none(), command: None }
+        let (name, is_invented) = (recipe.text(), test.is_none());
+        Candidate { name, input, answer: None, group, options, is_invented, command: None }
     }
 
     fn own_test(&self, test: &TestDefinition) -> Candidate {
         Candidate {
             name: format!("the test {}", test.name),
             input: self.jury.input_of(test, self.seed),
+            answer: None,
             group: test.group,
             options: test.options.clone(),
             is_invented: false,

@@ -60,7 +60,7 @@ fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Findi
             keys.extend((index > 0).then(|| format!("count = {}", index + 1)));
             keys.extend(key(target));
             Finding::error("bound-not-reached", message)
-                .remedy(format!("add a test with {}", keys.join(", ")))
+                .remedy(audit.remedy(&format!("add a test with {}", keys.join(", "))))
         }
         None => Finding::warning("bound-not-reached", message).remedy(format!(
             "add such a test{}; if no valid input can reach this bound, narrow it in input.spec",

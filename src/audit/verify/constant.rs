@@ -20,7 +20,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     }
     let finding = |severity, tests: &str, output: &str| {
         Finding::new(severity, "constant-output", format!("a program that prints {output} passes {tests}"))
-            .remedy("add tests that have different answers, or make the checker stricter")
+            .remedy(audit.remedy("add tests that have different answers, or make the checker stricter"))
     };
     // A sample is public, so a program can know its answer.
     let secret = problem.tests.iter().zip(&audit.built).filter(|(definition, _)| !definition.sample);

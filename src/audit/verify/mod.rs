@@ -8,6 +8,7 @@ mod findings;
 mod groups;
 mod inputs;
 mod mixed;
+mod strength;
 mod submissions;
 mod timing;
 mod tolerance;
@@ -20,6 +21,7 @@ use serde::Serialize;
 pub(crate) use findings::{Check, CheckStatus, Finding, Severity};
 use timing::Timing;
 
+use super::profile::Profile;
 use crate::build::{BuiltTest, make_tests};
 use crate::error::{Fault, Result};
 use crate::judge::{Explained, Report};
@@ -50,6 +52,7 @@ pub(crate) struct Verification {
     pub(crate) ready: bool,
     pub(crate) checks: Vec<Check>,
     pub(crate) timing: Option<Timing>,
+    pub(crate) profile: Option<Profile>,
     /// The results of the problem's own submissions on its tests.
     pub(crate) judging: Option<Report>,
 }
@@ -71,6 +74,13 @@ struct Audit<'a> {
 }
 
 impl Audit<'_> {
+    /// The remedy for weak tests, where `cairn plan` can be used. The other remedy is to do it by hand.
+    fn remedy(&self, by_hand: &str) -> String {
+        let problem = self.jury.problem;
+        let can_plan = problem.spec.is_some() && super::keep::problem_folder(problem, "plan").is_ok();
+        if can_plan { format!("run `{}`, or {by_hand}", problem.command("plan")) } else { by_hand.to_owned() }
+    }
+
     /// A command that runs a submission on the tests that were examined.
     fn command(&self, name: &str, source: &Source) -> String {
         let problem = self.jury.problem;
@@ -98,7 +108,7 @@ const SUBMISSION_CHECKS: [&str; 3] = ["submissions", "catches", "time"];
 pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync)) -> Result<Verification> {
     let (problem, seed) = (jury.problem, options.seed);
     let has_generated_tests = problem.recipes().next().is_some();
-    let (mut checks, mut timing, mut judging) = (Vec::new(), None, None);
+    let (mut checks, mut timing, mut judging, mut profile) = (Vec::new(), None, None, None);
     doing("tests");
     match make_tests(jury, seed, &|| ()) {
         Ok(built) => {
@@ -116,6 +126,12 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
                 doing(name);
                 checks.push(or_broken(check(&audit))?.named(name));
             }
+            doing("strength");
+            let strength = strength::check(&audit).map(|(check, found)| {
+                profile = Some(found);
+                check
+            });
+            checks.push(or_broken(strength)?.named("strength"));
             let submissions = submissions::judge(&audit, true, options.explained, doing)?;
             doing("time");
             let time = timing::check(&audit, &submissions).map(|(check, margins)| {
@@ -128,13 +144,16 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         }
         Err(error) => {
             checks.push(or_broken(Err(error))?.named("tests"));
-            let others = TEST_CHECKS.iter().map(|&(name, _)| name).chain(SUBMISSION_CHECKS);
+            let others = TEST_CHECKS.iter().map(|&(name, _)| name).chain(["strength"]).chain(SUBMISSION_CHECKS);
             checks.extend(others.map(|name| Check::skipped("the tests could not be built").named(name)));
         }
     }
     if let Some(builtin) = problem.builtin_solver() {
         doing("formula");
         checks.push(formula(builtin.test_formula(options.deep)).named("formula"));
+    }
+    if let Some((profile, timing)) = profile.as_mut().zip(timing.as_ref()) {
+        profile.slowest = Some(timing.slowest());
     }
     let ready = checks.iter().all(|check| check.status != CheckStatus::Failed);
     let (problem, title) = (problem.name.clone(), problem.title.clone());
@@ -146,6 +165,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         ready,
         checks,
         timing,
+        profile,
         judging,
     })
 }

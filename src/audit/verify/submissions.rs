@@ -101,7 +101,7 @@ impl Submissions {
             match failed[..] {
                 [only] if judged.tests.len() == audit.tests.len() => {
                     let message = format!("only {} catches {}", only.name, submission.name);
-                    let remedy = "add more tests of that kind, so that a similar mistake is caught too";
+                    let remedy = audit.remedy("add more tests of that kind, so that a similar mistake is caught too");
                     findings.push(Finding::warning("single-catch", message).remedy(remedy));
                 }
                 [] => {}
@@ -143,9 +143,9 @@ fn mismatch(audit: &Audit, submission: &Submission, judged: &Judged) -> Option<F
         return Some(Finding::error("wrong-verdict", message).remedy(remedy));
     }
     let remedy = match submission.expected[..] {
-        [Verdict::TimeLimit] => "add a test on which it is slow, or lower the time limit".to_owned(),
+        [Verdict::TimeLimit] => audit.remedy("add a test on which it is slow, or lower the time limit"),
         _ => {
-            format!("run {} to find a failing input; --keep adds it as a test", command("stress"))
+            audit.remedy(&format!("run {} to find a failing input; --keep adds it as a test", command("stress")))
         }
     };
     let message = format!("{name} should get {expected}, but passes every test");

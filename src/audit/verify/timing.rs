@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::submissions::Submissions;
 use super::{Audit, Check, Finding};
+use crate::audit::profile::Slowest;
 use crate::error::Result;
 use crate::judge::Judged;
 use crate::jury::Test;
@@ -33,6 +34,12 @@ pub(crate) struct Timing {
     fastest_too_slow: Option<Run>,
     /// `None` if no limit satisfies both margins.
     suggested_ms: Option<u64>,
+}
+
+impl Timing {
+    pub(super) fn slowest(&self) -> Slowest {
+        Slowest { test: self.slowest_accepted.test.clone(), cpu_ms: self.slowest_accepted.cpu_ms }
+    }
 }
 
 #[derive(Serialize)]

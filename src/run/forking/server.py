@@ -8,8 +8,8 @@ import sys
 import types
 
 # These modules start no thread and read no input, so they can be loaded once for all copies.
-PRELOADED = """argparse array ast bisect collections copy dataclasses decimal fractions functools heapq
-io itertools json math operator random re string threading time typing"""
+PRELOADED = """argparse array ast bisect collections contextlib copy dataclasses decimal fractions functools heapq
+importlib io itertools json marshal math operator random re string threading time typing"""
 CLONE_PARENT = 0x8000
 PR_SET_PDEATHSIG = 1
 

@@ -8,6 +8,7 @@
 //! one thread without signal handlers, so it can do nothing until the worker answers.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -19,13 +20,14 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::super::exec::Exec;
 use super::listener::Call;
-use super::{Meter, Sandbox, memory_file, proc};
+use super::{Meter, Sandbox, proc};
+use crate::run::job::Limits;
 use crate::run::launch::{ForkServer, Launch, Role};
 use crate::run::watch::TICK;
 
 const MAX_SERVERS: usize = 6;
 /// A server costs more than one run, so it is started only for a launch that keeps coming back.
-const RUNS_BEFORE_SERVER: u32 = 2;
+const RUNS_BEFORE_SERVER: u32 = 1;
 /// A launch whose server has failed this often is always started in the ordinary way.
 const MAX_FAILURES: u32 = 3;
 const MAX_REMEMBERED: usize = 10_000;
@@ -61,11 +63,16 @@ impl Servers {
     }
 }
 
-/// Everything that a copy inherits from its server. The worker applies the exact time limit itself.
+/// A copy inherits only the kernel's safety net from its server, so launches with different times can share one.
+fn longest_time(launch: &Launch) -> Duration {
+    Duration::from_secs(launch.limits.time.as_secs().saturating_add(1).max(16).next_power_of_two())
+}
+
+/// Everything that a copy inherits from its server.
 fn key_of(launch: &Launch) -> u64 {
     let (mut hasher, limits) = (DefaultHasher::new(), launch.limits);
     (&launch.command, &launch.environment, &launch.readable, &launch.folder).hash(&mut hasher);
-    (limits.time.as_secs(), limits.memory, limits.output).hash(&mut hasher);
+    (longest_time(launch), limits.memory, limits.output).hash(&mut hasher);
     hasher.finish()
 }
 
@@ -136,8 +143,9 @@ impl Sandbox {
             self.servers.waiting.remove(0);
         }
         let ForkServer { command, environment, readable } = own.clone();
-        let launch = Launch { role: Role::ForkServer, command, environment, readable, ..launch.clone() };
-        let unused = memory_file()?;
+        let limits = Limits { time: longest_time(launch), ..launch.limits };
+        let launch = Launch { role: Role::ForkServer, command, environment, readable, limits, ..launch.clone() };
+        let unused = File::options().read(true).write(true).open("/dev/null")?;
         let server = Server(self.spawn(&Exec::new(&launch, [unused.as_fd(); 3])?, &launch)?);
         let (call, _) = next_request(self.listener().ok_or(io::ErrorKind::Unsupported)?, &server, &launch)?;
         Ok((key, server, call))
