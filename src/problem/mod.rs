@@ -10,6 +10,7 @@ mod native;
 mod open;
 mod overrides;
 mod own_files;
+pub(crate) mod pieces;
 mod plain_groups;
 mod program;
 mod recipe;

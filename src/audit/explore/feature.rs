@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::audit::answer::Answer;
 use crate::audit::probe::Site;
-use crate::spec::sketch::Property;
+use crate::spec::sketch::{Property, Sketch};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Family {
@@ -14,13 +14,13 @@ pub(super) enum Family {
     BasicAndKind,
     FineAndKind,
     Shape,
-    /// One of the first large recipes. A correct solution cannot show which slow ones they stop.
-    Needed,
     Kind,
     AnswerSize,
     ExactAnswer,
     /// One small edit gives another kind of answer.
     Boundary,
+    /// A basic property, an arm or the path of an input that one edit made from one with another kind of answer.
+    NearMiss,
     /// An arm of a branch or a comparison: alone, with the kind of the answer, and with how often it is taken.
     Arm,
     ArmAndKind,
@@ -43,11 +43,11 @@ impl Family {
             Self::BasicAndKind => (2.0, 0.5),
             Self::FineAndKind => (1.0, 0.4),
             Self::Shape => (1.0, 0.3),
-            Self::Needed => (30.0, 0.0),
             Self::Kind => (4.0, 0.93),
             Self::AnswerSize => (1.5, 0.6),
             Self::ExactAnswer => (0.6, 0.5),
             Self::Boundary => (1.5, 0.6),
+            Self::NearMiss => (3.0, 0.55),
             Self::Arm => (4.0, 0.6),
             Self::ArmAndKind => (2.0, 0.5),
             Self::ArmCount => (1.0, 0.4),
@@ -92,7 +92,7 @@ pub(super) fn of_input(properties: &[Property]) -> Vec<Feature> {
 }
 
 /// Adds the features of a run to those of its input.
-pub(super) fn add_run(features: &mut Vec<Feature>, output: &[u8], answer: &Answer, sites: &[Site]) {
+pub(super) fn add_run(features: &mut Vec<Feature>, input: &Sketch, output: &[u8], answer: &Answer, sites: &[Site]) {
     let kind = hash_of(&answer.kind);
     for at in 0..features.len() {
         match features[at].0 {
@@ -108,6 +108,10 @@ pub(super) fn add_run(features: &mut Vec<Feature>, output: &[u8], answer: &Answe
         Feature::new(Family::AnswerSize, (kind, sizes, level(answer.tokens as u64), sizes.map_or(level(output.len() as u64), |_| 0))),
         Feature::new(Family::ExactAnswer, output),
     ]);
+    // An answer that equals a value of the input has just reached a limit.
+    for &number in answer.numbers.iter().take(1) {
+        features.extend(input.singles_near(number).map(|near| Feature::new(Family::Boundary, (near, sizes))));
+    }
     let mut path = 0u64;
     for site in sites {
         let place = Feature::new(Family::Distance, site.id);
@@ -119,6 +123,23 @@ pub(super) fn add_run(features: &mut Vec<Feature>, output: &[u8], answer: &Answe
         }
     }
     features.extend((!sites.is_empty()).then_some(Feature(Family::Path, path)));
+}
+
+/// Adds the features of an input that differs little from `parent`, which has another kind of answer. Such an input
+/// violates few conditions at once, so it shows a program that checks one of them wrongly.
+pub(super) fn add_near_miss(features: &mut Vec<Feature>, kinds: (&str, &str), parent: &[u8], input: &[u8]) {
+    let near = hash_of(kinds);
+    for at in 0..features.len() {
+        if let Family::Basic | Family::ArmCount | Family::Path = features[at].0 {
+            features.push(features[at].and(Family::NearMiss, near));
+        }
+    }
+    features.push(Feature(Family::Kind, near));
+    // In a short word, each position may have a rule of its own.
+    let same = parent.iter().zip(input).take_while(|(a, b)| a == b).count();
+    let class = input.get(same).map(|&byte| if byte == b'0' { 0 } else { byte >> 5 });
+    let growth = (input.len() as i64 - parent.len() as i64).clamp(-2, 2);
+    features.extend((input.len() < 24).then(|| Feature::new(Family::Boundary, (near, same, class, growth))));
 }
 
 fn level(count: u64) -> u64 {

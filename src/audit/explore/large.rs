@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::feature::{self, Family, Feature};
+use super::small::Candidate;
 use super::specimen::Run;
 use super::{Explorer, MAX_SMALL, Origin, Pool, Specimen, any_seed};
 use crate::audit::answer::Answer;
@@ -17,10 +18,12 @@ use crate::problem::{GeneratorKind, Reference};
 use crate::random::Random;
 use crate::run::{End, Job};
 use crate::spec::PresetList;
-use crate::spec::sketch::{EDITS, Growth, Hints, Sketch, TO_THE_LIMITS};
+use crate::spec::sketch::{EDITS, FROM_ANSWER, Growth, Hints, Sketch, TO_THE_LIMITS};
 
 const MAX_BYTES: usize = 128 << 20;
 const MAX_KEPT_OUTPUT: usize = 256 << 10;
+/// Far more than a plan has room for.
+const MAX_LARGE: usize = 400;
 const MAX_GROWN_VALUES: usize = 4_000_000;
 /// The search ends early after this many attempts in a row that give nothing new.
 const MAX_FRUITLESS: usize = 300;
@@ -31,8 +34,13 @@ struct Large {
     origin: Origin,
     presets: Option<PresetList>,
     made_by: String,
-    /// Its place among the recipes that any problem needs.
     rank: Option<usize>,
+}
+
+impl Large {
+    fn of(Candidate { input, sketch, made_by, .. }: Candidate) -> Self {
+        Self { origin: Origin::Text(input.clone()), input, sketch, presets: None, made_by: made_by.to_owned(), rank: None }
+    }
 }
 
 /// What a climb goes up, with the words for its best input.
@@ -55,18 +63,18 @@ impl Pool {
 }
 
 impl Explorer<'_> {
-    /// Adds the next `count` of the large recipes that any problem needs. It takes the same steps for the same seed.
+    /// Adds the large recipes that any problem needs, until there are `count` of them. It takes the same steps
+    /// for the same seed.
     pub(crate) fn add_large_recipes(&self, count: usize) -> Result<()> {
-        let (random, mut added) = (&mut self.random(), 0);
-        while added < count && !self.notes().recipes.is_empty() {
-            let jobs = parallel::default_jobs().clamp(1, count - added);
-            let next = Vec::from_iter((0..jobs).filter_map(|_| self.next_recipe()));
+        let (random, jobs) = (&mut self.random(), parallel::default_jobs());
+        while !self.notes().recipes.is_empty() && self.needed.load(Ordering::Relaxed) < count {
+            let next = Vec::from_iter((self.needed.load(Ordering::Relaxed)..count).filter_map(|_| self.next_recipe()));
             let make = |(presets, seed, rank): &(PresetList, String, usize)| {
                 let large = self.generated(presets.clone(), seed, "", Some(*rank))?;
                 large.map_or(Ok(None), |large| self.examine(large))
             };
             for (specimen, features) in parallel::try_map(jobs, &next, make)?.into_iter().flatten() {
-                added += usize::from(self.pool().add(specimen, &features, random).is_some());
+                self.pool().add(specimen, &features, random);
             }
         }
         Ok(())
@@ -83,13 +91,14 @@ impl Explorer<'_> {
         let turns = AtomicUsize::new(0);
         self.on_all_cores(|random| {
             let mut fruitless = 0;
-            while self.probe.is_some() && !is_late() && fruitless < MAX_FRUITLESS {
+            while self.probe.is_some() && !is_late() && fruitless < MAX_FRUITLESS && self.pool().of_size(true).count() < MAX_LARGE {
                 let large = match turns.fetch_add(1, Ordering::Relaxed) % 8 {
                     0 | 2 | 4 | 6 if let Some((presets, seed, rank)) = self.next_recipe() => {
                         self.generated(presets, &seed, "", Some(rank))?
                     }
                     0 | 1 | 5 => self.grown(random)?,
                     2 | 3 => self.slow(random).map_or_else(|| self.scaled_up(random), |slow| Ok(Some(slow)))?,
+                    6 | 7 if let Some(edited) = self.edited_slow(random)? => Some(edited),
                     4 => self.own_recipe(random)?,
                     _ => self.climbed(random)?,
                 };
@@ -134,27 +143,31 @@ impl Explorer<'_> {
         self.generated(self.vocabulary.scaled_up(presets), &any_seed(random), "a small recipe at full size", None)
     }
 
-    /// Grows a small input to full size. Trials at a size that is still cheap find a way that keeps its kind of answer.
+    /// Grows a small input to full size. Trials at a size that is still cheap find a way that keeps its kind of
+    /// answer, and that makes the answer large.
     fn grown(&self, random: &mut Random) -> Result<Option<Large>> {
-        let (Some(probe), Some(small)) = (self.probe, self.promising(random, |it| it.size < 200)) else { return Ok(None) };
-        let original = self.outline.read(small.text().unwrap_or_default())?;
+        let is_short = |specimen: &Specimen| specimen.size < 200;
+        let (Some(probe), Some(first)) = (self.probe, self.promising(random, is_short)) else { return Ok(None) };
         let mut trials = Vec::new();
-        for _ in 0..12 {
-            let (mut sketch, growth, keeps_ratios) = (original.clone(), Growth::any(random), random.chance(1, 2));
-            if random.chance(2, 3) {
-                random.pick(&TO_THE_LIMITS).apply(&mut sketch, &original, Hints::default(), random);
+        for _ in 0..6 {
+            let small = self.promising(random, |it| is_short(it) && it.kind() == first.kind()).unwrap_or(first.clone());
+            let original = self.outline.read(small.text().unwrap_or_default())?;
+            for _ in 0..6 {
+                let (mut sketch, growth, keeps_ratios) = (original.clone(), Growth::any(random), random.chance(1, 2));
+                for _ in 0..random.index(4) {
+                    random.pick(&TO_THE_LIMITS).apply(&mut sketch, &original, Hints::default(), random);
+                }
+                let medium = sketch.grown(growth, 1, 60, keeps_ratios).and_then(|it| it.write(MAX_SMALL));
+                let medium = medium.filter(|input| self.validated(input).is_ok_and(|it| it.is_some()));
+                trials.extend(medium.map(|input| (input, sketch, growth, keeps_ratios)));
             }
-            let medium = sketch.grown(growth, 1, 60, keeps_ratios).and_then(|it| it.write(MAX_SMALL));
-            trials.extend(medium.filter(|input| self.outline.read(input).is_ok()).map(|input| (input, sketch, growth, keeps_ratios)));
         }
         let seen = self.observe(probe, &Vec::from_iter(trials.iter().map(|trial| &trial.0[..])))?;
         let answers = seen.iter().map(|observation| Answer::of(&observation.output, probe.text()));
         let size = |answer: &Answer| answer.extremes.map_or(0.0, |(least, most)| most.max(-least));
-        let kept = trials.iter().zip(answers).filter(|(_, answer)| Some(&*answer.kind) == small.kind());
-        let most = *random.pick(&[1, usize::MAX]);
-        let Some(((_, sketch, growth, keeps_ratios), _)) = kept.take(most).max_by(|a, b| size(&a.1).total_cmp(&size(&b.1))) else {
-            return Ok(None);
-        };
+        let kept = trials.iter().zip(answers).filter(|(_, answer)| Some(&*answer.kind) == first.kind());
+        let best = kept.take(*random.pick(&[1, usize::MAX, usize::MAX])).max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
+        let Some(((_, sketch, growth, keeps_ratios), _)) = best else { return Ok(None) };
         // The spec may limit a product or a sum of the sizes.
         for divisor in [1, 2, 10, 100, 500] {
             let mut grown = sketch.grown(*growth, divisor, usize::MAX, *keeps_ratios);
@@ -171,9 +184,25 @@ impl Explorer<'_> {
 
     fn slow(&self, random: &mut Random) -> Option<Large> {
         let slow = &mut self.notes().slow;
-        let candidate = (!slow.is_empty()).then(|| slow.swap_remove(random.index(slow.len())))?;
-        let (origin, made_by) = (Origin::Text(candidate.input.clone()), candidate.made_by.to_owned());
-        Some(Large { input: candidate.input, sketch: candidate.sketch, origin, presets: None, made_by, rank: None })
+        (!slow.is_empty()).then(|| Large::of(slow.swap_remove(random.index(slow.len()))))
+    }
+
+    /// Edits an input that is short, but takes long to solve.
+    fn edited_slow(&self, random: &mut Random) -> Result<Option<Large>> {
+        let pool = self.pool();
+        let short = Vec::from_iter(pool.of_size(true).map(|it| Arc::clone(&pool.specimens[it])).filter(|it| it.text().is_some()));
+        drop(pool);
+        for _ in 0..short.len().min(1) * 30 {
+            let parent = random.pick(&short);
+            let mut sketch = self.outline.read(parent.text().unwrap_or_default())?;
+            let hints = Hints { answer: parent.run.as_ref().map_or(&[], |run| &run.answer.numbers), ..Hints::default() };
+            let edit = if random.chance(1, 3) { &FROM_ANSWER } else { random.pick(EDITS) };
+            let input = edit.apply(&mut sketch, &self.outline.read(parent.text().unwrap_or_default())?, hints, random).then(|| sketch.write(MAX_SMALL));
+            if let Some(candidate) = input.flatten().map_or(Ok(None), |input| self.candidate(input, edit.name))? {
+                return Ok(Some(Large::of(candidate)));
+            }
+        }
+        Ok(None)
     }
 
     /// One of the problem's own generators with a new seed.
@@ -215,7 +244,7 @@ impl Explorer<'_> {
     fn examine(&self, large: Large) -> Result<Option<(Specimen, Vec<Feature>)>> {
         let Large { input, sketch, origin, presets, made_by, rank } = large;
         let (mut features, size) = (feature::of_input(&sketch.properties()), input.len());
-        features.extend(rank.map(|rank| Feature::new(if rank <= 20 { Family::Needed } else { Family::Shape }, rank)));
+        self.needed.fetch_add(usize::from(rank.is_some()), Ordering::Relaxed);
         features.extend(presets.iter().flat_map(|it| self.vocabulary.shapes_in(it)).map(|shape| Feature::new(Family::Shape, shape)));
         let mut run = None;
         if let Some(probe) = self.probe {
@@ -234,11 +263,11 @@ impl Explorer<'_> {
             };
             let (output, compared) = (output.bytes()?, Vec::new());
             let answer = Answer::of(&output, probe.text());
-            feature::add_run(&mut features, &output, &answer, &[]);
+            feature::add_run(&mut features, &sketch, &output, &answer, &[]);
             let output = if output.len() <= MAX_KEPT_OUTPUT { output.into_owned() } else { Vec::new() };
             run = Some(Run { output, answer, time, memory, compared });
         }
         let features = features.into_iter().map(Feature::at_full_size).collect();
-        Ok(Some((Specimen { origin, presets, made_by, size, is_large: true, run }, features)))
+        Ok(Some((Specimen { origin, presets, rank, made_by, size, is_large: true, run }, features)))
     }
 }

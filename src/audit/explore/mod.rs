@@ -51,7 +51,9 @@ pub(crate) struct Explorer<'a> {
     /// Without it, inputs are told apart only by their own properties.
     probe: Option<&'a Probe<'a>>,
     seed: String,
+    /// The large recipes that any problem needs, and how many of them have given an input.
     recipe_count: usize,
+    needed: AtomicUsize,
     /// Counts the streams of random numbers, so that each gets another seed.
     streams: AtomicUsize,
     pool: Mutex<Pool>,
@@ -84,8 +86,8 @@ impl<'a> Explorer<'a> {
         let (outline, vocabulary) = (Outline::of(spec), Vocabulary::of(spec));
         let recipes = Vec::from_iter(vocabulary.large().into_iter().rev());
         let (recipe_count, notes) = (recipes.len(), Mutex::new(Notes { recipes, ..Notes::default() }));
-        let (seed, (streams, pool, runs)) = (format!("{seed} {:?}", scope.group), Default::default());
-        Ok(Self { jury: jury.forking(), scope, spec, outline, vocabulary, probe, seed, recipe_count, streams, pool, notes, runs })
+        let (seed, (streams, pool, runs, needed)) = (format!("{seed} {:?}", scope.group), Default::default());
+        Ok(Self { jury: jury.forking(), scope, spec, outline, vocabulary, probe, seed, recipe_count, needed, streams, pool, notes, runs })
     }
 
     pub(crate) fn pool(&self) -> MutexGuard<'_, Pool> {

@@ -87,7 +87,7 @@ impl Pool {
     /// A small specimen to edit: one that has a rare feature, or a rare kind of answer.
     pub(super) fn parent(&self, random: &mut Random) -> Option<usize> {
         use Family::*;
-        let families = [Kind, Kind, AnswerSize, Basic, BasicAndKind, BasicAndKind, FineAndKind, Arm, Arm, ArmAndKind, ArmCount, ArmCount, Distance, Path, Boundary];
+        let families = [Kind, Kind, AnswerSize, Basic, BasicAndKind, BasicAndKind, FineAndKind, Arm, Arm, ArmAndKind, ArmCount, ArmCount, Distance, Path, Boundary, NearMiss];
         (0..40).find_map(|_| {
             let family = *random.pick(&families);
             let (features, rounds) = (&self.by_family[family as usize], 1 + random.index(6));

@@ -15,6 +15,7 @@ use crate::files::Blob;
 use crate::random::Random;
 use crate::spec::PresetList;
 use crate::spec::sketch::{EDITS, Hints, Sketch};
+use crate::text::parse_integer;
 
 const MAX_VALUES: usize = 1200;
 /// From the spec alone come this many tiny inputs, this many from recipes, and this many edited ones.
@@ -51,10 +52,18 @@ impl Costs {
     }
 }
 
+/// Whether two inputs have the same layout, and their numbers differ by little or only one of them differs.
+fn is_close(a: &[u8], b: &[u8]) -> bool {
+    let [a, b] = [a, b].map(|input| Vec::from_iter(input.split(u8::is_ascii_whitespace)));
+    let different = Vec::from_iter(a.iter().zip(&b).filter(|(a, b)| a != b));
+    let is_near = |(a, b): &(&&[u8], &&[u8])| parse_integer(a).zip(parse_integer(b)).is_some_and(|(a, b)| a.abs_diff(b) < 10);
+    a.len() == b.len() && (different.iter().all(is_near) || different.len() == 1 && parse_integer(different[0].0).is_some())
+}
+
 impl Candidate {
     pub(super) fn into_specimen(self, is_large: bool, run: Option<Run>) -> Specimen {
         let Self { input, made_by, presets, .. } = self;
-        Specimen { size: input.len(), origin: Origin::Text(input), presets, made_by: made_by.to_owned(), is_large, run }
+        Specimen { size: input.len(), origin: Origin::Text(input), presets, rank: None, made_by: made_by.to_owned(), is_large, run }
     }
 }
 
@@ -67,8 +76,12 @@ impl Explorer<'_> {
     /// Adds the inputs that need no solution: the first cases of the given ones, tiny ones, recipes, and edits of those. It takes
     /// the same steps for the same seed. If there is a probe, they wait for [`Explorer::search_small`].
     pub(crate) fn start_from_spec(&self, given: &[Blob]) -> Result<()> {
-        // A validator program takes far longer than the rest, so it gets fewer inputs.
-        let divisor = if self.jury.problem.validators.is_empty() { 1 } else { 8 };
+        // A validator program takes far longer than the rest, and a guided search soon finds better inputs.
+        let divisor = match (self.jury.problem.validators.is_empty(), self.probe) {
+            (false, _) => 8,
+            (_, Some(_)) => 3,
+            _ => 1,
+        };
         let ([tiny, recipes, edited], random) = (FROM_SPEC.map(|count| count / divisor), &mut self.random());
         let mut made = Vec::new();
         for input in given.iter().filter(|input| input.size() < 1 << 20).take(200) {
@@ -243,11 +256,14 @@ impl Explorer<'_> {
         }
         let answer = Answer::of(output, probe.text());
         let mut features = feature::of_input(&candidate.sketch.properties());
-        feature::add_run(&mut features, output, &answer, sites);
+        feature::add_run(&mut features, &candidate.sketch, output, &answer, sites);
         features.extend(more);
         let mut bisection = None;
         if let Some((number, parent, sketch)) = candidate.parent.take() {
             let kinds = (parent.kind().unwrap_or(&answer.kind), &*answer.kind);
+            if kinds.0 != kinds.1 && (EDITS[candidate.way].is_step || is_close(parent.text().unwrap_or_default(), &candidate.input)) {
+                feature::add_near_miss(&mut features, kinds, parent.text().unwrap_or_default(), &candidate.input);
+            }
             if EDITS[candidate.way].is_step && kinds.0 != kinds.1 {
                 let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
                 let boundary = |kinds| Feature::new(Family::Boundary, (kinds, candidate.way, place));

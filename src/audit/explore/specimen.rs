@@ -6,13 +6,12 @@ use crate::audit::answer::Answer;
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
-use crate::problem::settings::Piece;
+use crate::problem::pieces::{self, Piece};
 use crate::problem::{Recipe, TestOptions};
 use crate::spec::PresetList;
 
 /// An input with more bytes is large. It is stored as a recipe or as pieces, and is never edited.
 pub(crate) const MAX_SMALL: usize = 4096;
-const MAX_PIECES: usize = 40;
 
 #[derive(Clone)]
 pub(crate) enum Origin {
@@ -25,6 +24,8 @@ pub(crate) struct Specimen {
     pub(crate) origin: Origin,
     /// The presets that made it, if nothing was edited since.
     pub(crate) presets: Option<PresetList>,
+    /// Its place among the large recipes that any problem needs.
+    pub(crate) rank: Option<usize>,
     /// How it was made, as a phrase.
     pub(crate) made_by: String,
     pub(crate) size: usize,
@@ -57,49 +58,13 @@ impl Origin {
     pub(crate) fn input(&self, jury: &Jury, seed: &str, group: Option<usize>, options: &TestOptions) -> Result<Blob> {
         Ok(match self {
             Self::Text(text) => Blob::new(text.clone()),
-            Self::Pieces(pieces) => {
-                Blob::new(String::from_iter(pieces.iter().map(|it| it.text.repeat(it.times as usize))).into_bytes())
-            }
+            Self::Pieces(pieces) => Blob::new(pieces::joined(pieces, u64::MAX)?),
             Self::Recipe(recipe) => jury.generate(recipe.draw(seed, 0, group).with_options(options))?,
         })
     }
 
     /// An input as it is, or as a few short texts that are repeated, if it is one of the two.
     pub(crate) fn of(input: &[u8]) -> Option<Self> {
-        if input.len() <= MAX_SMALL {
-            return Some(Self::Text(input.to_vec()));
-        }
-        let (mut pieces, mut plain_from, mut at, mut stored) = (Vec::new(), 0, 0, 0);
-        let piece = |text: &[u8], times: usize| Piece { times: times as i64, text: String::from_utf8_lossy(text).into_owned() };
-        while at < input.len() {
-            (stored + at - plain_from <= MAX_SMALL && pieces.len() < MAX_PIECES).then_some(())?;
-            let Some((period, times)) = repetition(&input[at..]) else {
-                at += 1;
-                continue;
-            };
-            pieces.extend((plain_from < at).then(|| piece(&input[plain_from..at], 1)));
-            pieces.push(piece(&input[at..at + period], times));
-            stored += at - plain_from + period;
-            at += period * times;
-            plain_from = at;
-        }
-        pieces.extend((plain_from < at).then(|| piece(&input[plain_from..], 1)));
-        Some(Self::Pieces(pieces))
+        if input.len() <= MAX_SMALL { Some(Self::Text(input.to_vec())) } else { pieces::split(input).map(Self::Pieces) }
     }
-}
-
-/// The period and the count of a long repetition at the start of a text.
-fn repetition(text: &[u8]) -> Option<(usize, usize)> {
-    let mut best: Option<(usize, usize)> = None;
-    for period in memchr::memchr_iter(text[0], &text[1..text.len().min(MAX_SMALL)]).map(|at| at + 1) {
-        // Inside the best repetition so far, a longer period can only find the same one again.
-        if best.is_some_and(|(shortest, times)| period + shortest < shortest * times) {
-            continue;
-        }
-        let times = 1 + text.iter().zip(&text[period..]).take_while(|(a, b)| a == b).count() / period;
-        if (times - 1) * period >= 64 && best.is_none_or(|best| period * times > best.0 * best.1) {
-            best = Some((period, times));
-        }
-    }
-    best
 }

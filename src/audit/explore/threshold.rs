@@ -28,7 +28,7 @@ impl Bisection {
         follows_kind: bool,
         random: &mut Random,
     ) -> Option<Self> {
-        let place = sketch.only_difference(other).filter(|_| follows_kind || random.chance(1, 8))?;
+        let place = sketch.only_difference(other).filter(|_| follows_kind || random.chance(1, 4))?;
         let ends = [(sketch.number_at(place), answer.to_vec()), (other.number_at(place), other_answer.to_vec())];
         (ends[0].0.abs_diff(ends[1].0) > 2).then_some(Self { sketch, place, ends, follows_kind, steps_without_plateau: 0 })
     }
@@ -70,7 +70,8 @@ impl Bisection {
         for (side, (value, _)) in self.ends.iter().enumerate().filter(|_| self.follows_kind || self.steps_without_plateau < 2) {
             let Some(input) = self.input_with(*value) else { continue };
             let Some(candidate) = explorer.candidate(input, "a value at which the answer changes")? else { continue };
-            let size = value.unsigned_abs().max(1).ilog2() / 10;
+            // Between two plateaus, each threshold is a feature of its own.
+            let size = if self.follows_kind { i64::from(value.unsigned_abs().max(1).ilog2() / 10) } else { *value };
             let what = (self.sketch.name_at(self.place), *value > self.ends[1 - side].0, size, kind(&self.ends[side].1));
             let observation = explorer.observe(probe, &[&candidate.input])?.remove(0);
             explorer.record(probe, candidate, &observation, &[Feature::new(Family::Boundary, what)], random);

@@ -3,6 +3,7 @@
 //! This works on tokens, without a parser, so some mutants do not compile. That costs only time.
 
 mod code;
+mod conditions;
 mod operators;
 mod statements;
 #[cfg(test)]
@@ -104,6 +105,13 @@ pub(super) fn mutations(source: &str, language: Syntax) -> Vec<Mutation> {
     }
     edits.found.sort_by_key(|mutation| (mutation.kind, mutation.range.start));
     edits.found
+}
+
+/// [`mutations`], and more that are useful only as a guide.
+pub(super) fn guiding_mutations(source: &str, language: Syntax) -> Vec<Mutation> {
+    let mut edits = Edits { source, language, found: Vec::new() };
+    conditions::mutate(&mut edits, &code::tokens(source, language));
+    [edits.found, mutations(source, language)].concat()
 }
 
 struct Edits<'a> {

@@ -8,6 +8,7 @@ use crate::audit::explore::{Explorer, Origin, Pool};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::problem::Recipe;
+use crate::spec::Spec;
 
 /// The sizes of the plain random tests.
 const PLAIN_SIZES: [u8; 10] = [30, 100, 15, 60, 45, 20, 80, 35, 25, 100];
@@ -22,8 +23,14 @@ pub(super) struct Quotas {
 }
 
 impl Quotas {
-    pub(super) fn of(total: usize) -> Self {
-        Self { total, plain: total / 12, large: (total * 3).div_ceil(10) }
+    /// Where small cases share their tests, there is more room for large ones.
+    pub(super) fn of(total: usize, spec: &Spec) -> Self {
+        Self { total, plain: total / 12, large: (total * if pack::has_cases(spec) { 40 } else { 28 }).div_ceil(100) }
+    }
+
+    /// How many of the large tests come from the recipes that any problem needs.
+    pub(super) fn needed(large: usize) -> usize {
+        (large * 3).div_ceil(5)
     }
 }
 
@@ -63,7 +70,7 @@ pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<V
         choices.extend(plain(explorer, quotas.plain, seed)?);
     }
     let room = quotas.total.saturating_sub(checked.tests.len() + choices.len());
-    choices.extend(if explorer.spec.case_bounds().is_some_and(|cases| *cases.end() > 1) { pack::packs(checked, room)? } else { small(checked, room) });
+    choices.extend(if pack::has_cases(explorer.spec) { pack::packs(checked, room)? } else { small(checked, room) });
     Ok(choices)
 }
 
@@ -84,9 +91,14 @@ fn large(checked: &Checked, count: usize) -> Vec<Choice> {
             choices.last_mut().into_iter().for_each(|choice| choice.test.why = format!("{record} that was found"));
         }
     }
+    // A correct solution cannot show which slow solutions a shape stops, so the first shapes are always taken.
+    let mut needed = Vec::from_iter(pool.of_size(true).filter(|it| is_open(it) && !taken.contains(it) && pool.specimens[*it].rank.is_some()));
+    needed.sort_by_key(|&number| pool.specimens[number].rank);
+    needed.truncate(Quotas::needed(count));
     let mut bytes: usize = taken.iter().map(|&number| pool.specimens[number].size).sum();
     let limit = MAX_TOTAL_BYTES / explorer.groups();
-    for number in pool.ranked(pool.of_size(true).filter(is_open), &taken) {
+    taken.extend(&needed);
+    for number in needed.into_iter().chain(pool.ranked(pool.of_size(true).filter(is_open), &taken)) {
         let size = pool.specimens[number].size;
         if choices.len() < count && (choices.len() < 2 || bytes + size <= limit) {
             bytes += size;

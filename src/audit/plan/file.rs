@@ -8,6 +8,7 @@ use crate::audit::explore::Origin;
 use crate::audit::keep::{lock_folder, problem_folder, with_entry};
 use crate::error::{Error, Result};
 use crate::files::{Blob, write_atomically};
+use crate::problem::pieces::Piece;
 use crate::problem::settings::{Amount, Settings, TestTable, spanned, to_toml};
 use crate::problem::{PLAN_FILE, Problem, SETTINGS_FILE};
 use crate::text::{decode, printable};
@@ -78,12 +79,14 @@ impl<'a> Destination<'a> {
                 table.generator = Some(spanned(recipe.text()));
                 table.seed = recipe.seed.clone().map(|seed| spanned(Amount(seed)));
             }
-            // A string of JSON is also one of TOML, and it stays on one line.
-            Origin::Pieces(all) => {
-                let line = |piece: &crate::problem::settings::Piece| format!("  {{ times = {}, text = {} }},\n", piece.times, serde_json::Value::from(&*piece.text));
-                pieces = format!("pieces = [\n{}]\n", String::from_iter(all.iter().map(line)));
-            }
+            Origin::Pieces(all) => pieces = format!("pieces = [\n{}]\n", String::from_iter(all.iter().map(piece_line))),
         }
         Ok(to_toml(&BTreeMap::from([(list, [table])]))? + &pieces)
     }
+}
+
+/// The serializer would spread a piece over many lines. A string of JSON is also one of TOML, and stays on its line.
+fn piece_line(Piece { times, text, steps }: &Piece) -> String {
+    let steps = steps.as_ref().map(|steps| format!(", steps = {steps:?}")).unwrap_or_default();
+    format!("  {{ times = {times}, text = {}{steps} }},\n", serde_json::Value::from(&**text))
 }

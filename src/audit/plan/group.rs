@@ -41,8 +41,8 @@ pub(super) struct Checked<'a> {
 
 impl Planner<'_> {
     pub(super) fn plan_group(&self, plan: &mut Plan, scope: &Scope, budget: Budget) -> Result<()> {
-        let (began, quotas) = (Instant::now(), Quotas::of(budget.tests));
-        let explorer = &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?;
+        let (began, explorer) = (Instant::now(), &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?);
+        let quotas = Quotas::of(budget.tests, explorer.spec);
         // Each part of the search ends at a share of the time, but gets its least share even after a slow part.
         let until = |doing: &'static str, end: f32, least: f32| {
             let deadline = (began + budget.time.mul_f32(end)).max(Instant::now() + budget.time.mul_f32(least));
@@ -56,10 +56,9 @@ impl Planner<'_> {
         until("reading the spec", 0.0, 0.0)();
         explorer.start_from_spec(&Vec::from_iter(self.own_tests.iter().map(|test| test.input.clone())))?;
         explorer.search_small(&until("searching small inputs", 0.25, 0.2))?;
-        explorer.search_large(&until("searching large inputs", 0.58, 0.0))?;
-        let found = explorer.pool().of_size(true).count();
-        explorer.add_large_recipes(if self.probe.is_some() { (quotas.large * 2 / 3).saturating_sub(found) } else { quotas.large })?;
-        explorer.search_small(&until("searching small inputs", if self.mutants.is_empty() { end } else { 0.65 }, 0.0))?;
+        explorer.search_large(&until("searching large inputs", 0.52, 0.0))?;
+        explorer.add_large_recipes(if self.probe.is_some() { Quotas::needed(quotas.large) } else { quotas.large })?;
+        explorer.search_small(&until("searching small inputs", if self.mutants.is_empty() { end } else { 0.68 }, 0.0))?;
         explorer.run_mutants(self.mutants, &until("running mutants", end, 0.15))?;
         explorer.add_waiting();
 

@@ -4,6 +4,7 @@ use super::choose::{self, Choice};
 use super::group::Checked;
 use crate::audit::explore::{Explorer, Origin};
 use crate::error::Result;
+use crate::spec::Spec;
 use crate::spec::sketch::Sketch;
 
 /// A pack stands in the plan as its text, so it must stay short.
@@ -12,6 +13,10 @@ const MAX_CASES: usize = 12_000;
 /// One test in this many has a single case, and one in this many is for the tiny inputs.
 const SINGLE: usize = 6;
 const TINY: usize = 8;
+
+pub(super) fn has_cases(spec: &Spec) -> bool {
+    spec.case_bounds().is_some_and(|cases| *cases.end() > 1)
+}
 
 /// Up to `count` tests. The best cases are spread over all of them.
 pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
@@ -69,6 +74,5 @@ fn fill(explorer: &Explorer, cases: Vec<Case>, capacity: usize, files: usize, wh
 
 /// Many more small tests than a plan has room for, from the best on.
 pub(super) fn spare_tests(checked: &Checked) -> Result<Vec<Choice>> {
-    let has_cases = checked.explorer.spec.case_bounds().is_some_and(|cases| *cases.end() > 1);
-    if has_cases { packs(checked, 150) } else { Ok(choose::small(checked, 3000)) }
+    if has_cases(checked.explorer.spec) { packs(checked, 150) } else { Ok(choose::small(checked, 3000)) }
 }

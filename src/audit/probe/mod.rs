@@ -5,6 +5,7 @@
 mod native;
 mod python;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -128,22 +129,35 @@ impl<'a> Probe<'a> {
         probe.reference = Subject(Form::Program(program.clone()));
         let Some(syntax) = program.syntax() else { return Ok(Some(probe)) };
         let text = source_text(&source.content, Some(syntax))?;
-        let traced = match syntax {
-            Syntax::Python => Harnessed::traced(jury, &program, &text)?.map(|(it, branches)| (Form::Python(it), branches)),
-            Syntax::C => native::traced(jury, source, &program, &text)?.map(|(it, branches)| (Form::Program(it), branches)),
-            _ => None,
-        };
-        if let (Some((form, branches)), Some(example)) = (traced, example(jury)) {
-            let example = example.bytes()?;
-            let run = |subject| probe.observe(subject, &[&example], Patience::of(jury.problem.limits.time));
-            let traced = Subject(form);
-            let (inside, outside) = (run(&traced)?.remove(0), run(&probe.reference)?.remove(0));
-            if (inside.ending, inside.output) == (outside.ending, outside.output) {
-                (probe.reference, probe.branches) = (traced, branches);
-            }
+        let mut forms = Vec::new();
+        if syntax == Syntax::C {
+            forms.extend(native::traced(jury, source, &program, &text)?.map(|(it, branches)| (Form::Program(it), branches)));
+        }
+        // PyPy takes long to warm up, so on small inputs the ordinary Python is usually faster.
+        let languages = BTreeSet::from([program.language(), "python"]);
+        for language in languages.into_iter().filter(|_| syntax == Syntax::Python) {
+            forms.extend(Harnessed::traced(jury, language, &text)?.map(|(it, branches)| (Form::Python(it), branches)));
+        }
+        if let Some(example) = example(jury).filter(|_| !forms.is_empty()) {
+            probe.use_fastest(forms, &example.bytes()?)?;
         }
         (probe.numbers, probe.words) = constants(&text, syntax);
         Ok(Some(Self { source: Some((source, text, syntax)), ..probe }))
+    }
+
+    /// Changes to the fastest of these forms that gives the same result as the solution itself.
+    fn use_fastest(&mut self, forms: Vec<(Form, Vec<Branch>)>, example: &[u8]) -> Result<()> {
+        let (patience, mut best) = (Patience::of(self.jury.problem.limits.time), Duration::MAX);
+        let (outside, runs) = (self.observe(&self.reference, &[example], patience)?.remove(0), 1 + 20 * (forms.len() - 1));
+        for (form, branches) in forms {
+            let subject = Subject(form);
+            let seen = self.observe(&subject, &vec![example; runs], patience)?;
+            let time = seen.iter().map(|it| it.time).sum::<Duration>() / seen.len() as u32;
+            if time < best && seen.iter().all(|it| (it.ending, &it.output) == (outside.ending, &outside.output)) {
+                (self.reference, self.branches, best) = (subject, branches, time);
+            }
+        }
+        Ok(())
     }
 
     /// The text of the reference solution, if Cairn can read its language.
@@ -190,7 +204,7 @@ impl<'a> Probe<'a> {
     /// Mutants of a reference solution in C, C++ or Python.
     pub(crate) fn mutants(&self) -> Result<Vec<Subject>> {
         let Some((source, text, syntax)) = &self.source else { return Ok(Vec::new()) };
-        let mut mutations = if let Syntax::C | Syntax::Python = syntax { mutate::mutations(text, *syntax) } else { Vec::new() };
+        let mut mutations = if let Syntax::C | Syntax::Python = syntax { mutate::guiding_mutations(text, *syntax) } else { Vec::new() };
         mutations.truncate(if *syntax == Syntax::C { 150 } else { 1500 });
         Ok(match &self.reference.0 {
             Form::Python(harnessed) => {

@@ -26,12 +26,12 @@ struct Rewritten {
 }
 
 impl Harnessed {
-    pub(super) fn traced(jury: &Jury, solution: &Program, text: &str) -> Result<Option<(Self, Vec<Branch>)>> {
+    pub(super) fn traced(jury: &Jury, language: &str, text: &str) -> Result<Option<(Self, Vec<Branch>)>> {
         let harness = Source {
-            language: Some(solution.language().to_owned()),
+            language: Some(language.to_owned()),
             ..Source::in_memory("the harness", Blob::new(&include_bytes!("harness.py")[..]))
         };
-        let Compiled::Ready(harness) = jury.compile(&harness)? else { return Ok(None) };
+        let Ok(Compiled::Ready(harness)) = jury.compile(&harness) else { return Ok(None) };
         // Each page that a copy of the harness touches costs a fault, and PyPy's usual nursery has thousands.
         let harness = harness.with_variable("PYPY_GC_NURSERY", "1MB");
         let plain = Self { harness, source: text.to_owned(), code: None };

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Reader, Stage, in_file, missing, program, stored};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::problem::settings::{Piece, Plan, TestTable};
+use crate::problem::pieces::{self, Piece};
+use crate::problem::settings::{Plan, TestTable};
 use crate::problem::{GeneratorKind, Group, MAX_TESTS, Recipe, TestDefinition, TestInput, find_group};
 
 const MAX_NAME: usize = 100;
@@ -173,17 +174,7 @@ fn inline(text: &str) -> Blob {
 
 fn repeated(pieces: &[Piece], earlier: &[TestDefinition]) -> Result<Blob> {
     let size = |test: &TestDefinition| if let TestInput::Inline(text) = &test.input { text.size() } else { 0 };
-    let (used, mut bytes) = (earlier.iter().map(size).sum::<u64>(), Vec::new());
-    for Piece { times, text } in pieces {
-        let text = text.replace("\r\n", "\n");
-        let total = u64::try_from(*times).ok().and_then(|times| times.checked_mul(text.len() as u64));
-        if total.is_none_or(|total| total.saturating_add(used + bytes.len() as u64) > MAX_REPEATED) {
-            return Err(Error::problem("`times` cannot be negative, and all `pieces` together may make at most 1 GiB")
-                .help("use a `generator` for larger tests"));
-        }
-        bytes.extend(text.as_bytes().repeat(*times as usize));
-    }
-    Ok(Blob::new(bytes))
+    pieces::joined(pieces, MAX_REPEATED.saturating_sub(earlier.iter().map(size).sum())).map(Blob::new)
 }
 
 fn is_name(name: &str) -> bool {

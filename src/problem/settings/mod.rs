@@ -12,6 +12,7 @@ use toml::Spanned;
 
 pub(crate) use deserialize::{Amount, AnyText, Number};
 
+use super::pieces::Piece;
 use super::{Scoring, TestOptions};
 use crate::check::Dialect;
 use crate::error::{Error, Result};
@@ -89,12 +90,6 @@ pub(crate) struct TestTable {
     checker_flags: Option<Vec<Amount>>,
     validator_flags: Option<Vec<Amount>>,
     checker_points: Option<Number>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Piece {
-    pub(crate) times: i64,
-    pub(crate) text: String,
 }
 
 /// The content of a file that `plan` names.

@@ -1,14 +1,13 @@
 //! An axis is a length that several lists share, such as the `n` of `a[n]` and `repeat n { x y }`. Removing or
 //! repeating a position of an axis changes all those lists, and the value that gives their length.
 
-use super::{Sketch, is_single, widest};
-use crate::random::Random;
+use super::Sketch;
 use crate::spec::expr::{Expr, Slot, Values, narrow};
 use crate::spec::model::{Level, Model, Statement};
 
 pub(super) struct Axis {
     /// It is not set for a string that has a length of its own.
-    length: Option<Expr>,
+    pub(super) length: Option<Expr>,
     pub(super) max_length: usize,
     /// The slots that have this many values in each of their lists, and those that have this many lists.
     pub(super) along: Vec<Slot>,
@@ -43,46 +42,6 @@ pub(super) fn of(model: &Model) -> Vec<Axis> {
         add(model.variables.len(), Some(&rows.count), true);
     }
     axes
-}
-
-/// A way to make a list longer that often keeps the kind of its answer.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Growth {
-    /// `abc` becomes `abcabcabc`.
-    Tile,
-    /// `aaabbbccc`
-    Stretch,
-    /// `aaaaaaabc`, `abbbbbbbc` or `abccccccc`, by this many 255ths of the way.
-    Pad(u8),
-    /// `abcbcbcbc` or `ababababc`: two neighbours are repeated.
-    PadTwo(u8),
-}
-
-impl Growth {
-    pub(crate) fn any(random: &mut Random) -> Self {
-        let anywhere = random.next_u64() as u8;
-        let at = *random.pick(&[0, u8::MAX, anywhere]);
-        *random.pick(&[Self::Tile, Self::Tile, Self::Stretch, Self::Stretch, Self::Pad(at), Self::Pad(at), Self::PadTwo(at)])
-    }
-
-    /// The old position of each new one.
-    pub(super) fn order(self, old: usize, new: usize) -> Vec<usize> {
-        let padded = |index: usize, at: u8, period: usize| {
-            let start = usize::from(at) * (old - period) / 255;
-            match index.checked_sub(start) {
-                Some(offset) if offset < new - old + period => start + offset % period,
-                Some(_) => index - (new - old),
-                None => index,
-            }
-        };
-        let position = |index| match self {
-            Self::Pad(at) if new >= old => padded(index, at, 1),
-            Self::PadTwo(at) if new >= old => padded(index, at, old.min(2)),
-            Self::Stretch => index * old / new,
-            _ => index % old,
-        };
-        (0..new).map(position).collect()
-    }
 }
 
 fn reordered<T: Clone>(items: &[T], order: &[usize]) -> Vec<T> {
@@ -126,36 +85,5 @@ impl Sketch {
         let count = if expr.operands().is_empty() || fits(&count) { count } else { length / 2 };
         self.lists[slot].iter_mut().for_each(|list| list.fill(count));
         Some(())
-    }
-
-    /// The sketch with its axes at `1/divisor` of their largest lengths, but at most `longest`. If it
-    /// `keeps_ratios`, all axes grow by the same factor, and so does each single value whose range depends on a length.
-    pub(crate) fn grown(&self, growth: Growth, divisor: usize, longest: usize, keeps_ratios: bool) -> Option<Self> {
-        /// A shorter axis does not make an input large, and often has a meaning of its own.
-        const SHORT: usize = 12;
-        const MAX_VALUES: usize = 4_000_000;
-        let (outline, mut grown) = (self.outline.clone(), self.clone());
-        let can_grow = |axis: &&Axis| {
-            let is_repeated = axis.length.is_none() && self.lists[axis.along[0]].len() > 1;
-            axis.max_length > SHORT && self.length_of(axis, 0) > 0 && !is_repeated
-        };
-        let axes = Vec::from_iter(outline.axes.iter().filter(can_grow));
-        let target = |axis: &Axis| (axis.max_length / divisor).min(longest);
-        let factor = axes.iter().map(|axis| target(axis) / self.length_of(axis, 0)).min()?;
-        for axis in axes {
-            let old = self.length_of(axis, 0);
-            let new = if keeps_ratios { old * factor } else { target(axis) };
-            let size = |slot: &Slot| grown.lists[*slot].iter().map(Vec::len).sum::<usize>();
-            let size: usize = axis.along.iter().chain(&axis.across).map(size).sum();
-            (new >= old && size.div_ceil(old).saturating_mul(new) <= MAX_VALUES).then_some(())?;
-            grown.reorder(axis, 0, &growth.order(old, new));
-        }
-        for (slot, variable) in self.model().values().filter(|_| keeps_ratios) {
-            if is_single(variable) && !outline.is_size[slot] && !variable.has_constant_range() {
-                let scaled = |number: &mut i64| *number = number.saturating_mul(factor as i64).min(widest(variable).1);
-                grown.lists[slot].iter_mut().flatten().for_each(scaled);
-            }
-        }
-        Some(grown)
     }
 }

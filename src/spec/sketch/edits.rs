@@ -18,6 +18,8 @@ pub(crate) const TO_THE_LIMITS: [Edit; 3] = [
     edit("values at a bound", 2, numbers::all_to_bound),
 ];
 
+pub(crate) const FROM_ANSWER: Edit = edit("a number of the answer", 3, |it| numbers::change(it, numbers::from_answer));
+
 pub(crate) const EDITS: &[Edit] = &[
     step("a number one off", 10, |it| numbers::change(it, numbers::step)),
     edit("a nearby number", 4, |it| numbers::change(it, numbers::nudge)),
@@ -30,8 +32,8 @@ pub(crate) const EDITS: &[Edit] = &[
     edit("the total of a list", 4, |it| numbers::change(it, numbers::total)),
     edit("other digits", 3, |it| numbers::change(it, numbers::digits)),
     edit("other bits", 2, |it| numbers::change(it, numbers::bits)),
-    edit("a number of the source", 2, |it| numbers::change(it, numbers::from_source)),
-    edit("a number of the answer", 2, |it| numbers::change(it, numbers::from_answer)),
+    edit("a number of the source", 4, |it| numbers::change(it, numbers::from_source)),
+    FROM_ANSWER,
     edit("a comparison made equal", 8, numbers::replace_operand),
     edit("a comparison made close", 8, |it| numbers::change(it, numbers::close_gap)),
     edit("scaled values", 4, numbers::scale),
@@ -51,6 +53,7 @@ pub(crate) const EDITS: &[Edit] = &[
     edit("a variable from another input", 3, lists::splice),
     step("another kind of line", 3, lists::change_choice),
     step("one element fewer", 5, |it| lists::reorder(it, lists::delete_one)),
-    step("one element more", 7, |it| lists::reorder(it, lists::repeat_one)),
+    step("one element added", 8, lists::extend),
+    step("one element repeated", 5, |it| lists::reorder(it, lists::repeat_one)),
     edit("moved elements", 6, |it| lists::reorder(it, lists::move_rows)),
 ];

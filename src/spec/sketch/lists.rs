@@ -1,7 +1,7 @@
 //! Edits of arrays, columns and strings, and of the axes that they share.
 
-use super::axes::Growth;
 use super::editor::{Editor, Place};
+use super::growth::Growth;
 use crate::spec::model::Variable;
 
 /// Lets `change` edit a copy of one list, which is not empty, and gives it a place in that list.
@@ -144,6 +144,34 @@ pub(super) fn reorder(editor: &mut Editor, change: fn(&mut Editor, &mut Vec<usiz
     order.first()?;
     change(editor, &mut order);
     editor.sketch.reorder(axis, list, &order);
+    Some(())
+}
+
+/// Adds a position to an axis. Its values continue the two before it, or one of them is new.
+pub(super) fn extend(editor: &mut Editor) -> Option<()> {
+    let outline = editor.sketch.outline.clone();
+    let axis = outline.axes.get(editor.random.index(outline.axes.len().max(1)))?;
+    let length = Some(editor.sketch.length_of(axis, 0)).filter(|&length| length > 0)?;
+    let at = if editor.random.chance(1, 2) { length } else { 1 + editor.random.index(length) };
+    editor.sketch.reorder(axis, 0, &Vec::from_iter((0..at).chain(at - 1..length)));
+    let (slots, constant) = (editor.data_slots(), editor.pick(editor.hints.numbers).unwrap_or(1));
+    let first_step = editor.pick(&[1, constant])?;
+    if slots.is_empty() || editor.random.chance(1, 3) {
+        let place = Place { slot: *axis.along.iter().find(|slot| editor.slots(|_, _| true).contains(slot))?, list: 0, index: at - editor.random.index(2) };
+        let value = editor.fresh(place);
+        return editor.list(place).get_mut(place.index).map(|old| *old = value);
+    }
+    let next = |last: i64, before: Option<&i64>| last.saturating_add(before.map_or(first_step, |&it| last.saturating_sub(it)));
+    for slot in slots {
+        let lists = &mut editor.sketch.lists[slot];
+        if axis.across.contains(&slot) && at < lists.len() {
+            let before = at.checked_sub(2).map(|row| lists[row].clone()).unwrap_or_default();
+            lists[at].iter_mut().enumerate().for_each(|(index, value)| *value = next(*value, before.get(index)));
+        }
+        for list in lists.iter_mut().filter(|list| axis.along.contains(&slot) && at < list.len()) {
+            list[at] = next(list[at], list.get(at.wrapping_sub(2)));
+        }
+    }
     Some(())
 }
 

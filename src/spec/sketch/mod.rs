@@ -6,6 +6,7 @@
 mod axes;
 mod editor;
 mod edits;
+mod growth;
 mod lists;
 mod numbers;
 mod properties;
@@ -14,9 +15,9 @@ mod write;
 
 use std::sync::Arc;
 
-pub(crate) use axes::Growth;
 pub(crate) use editor::{Hints, Place};
-pub(crate) use edits::{EDITS, TO_THE_LIMITS};
+pub(crate) use edits::{EDITS, FROM_ANSWER, TO_THE_LIMITS};
+pub(crate) use growth::Growth;
 pub(crate) use properties::Property;
 
 use super::Spec;
@@ -147,6 +148,13 @@ impl Sketch {
             };
             lists.iter().enumerate().flat_map(places)
         })
+    }
+
+    /// The single values that this number is equal to or next to, each with the difference.
+    pub(crate) fn singles_near(&self, number: i64) -> impl Iterator<Item = (usize, i64)> {
+        let singles = self.model().values().filter(|(_, variable)| is_single(variable));
+        let gaps = singles.filter_map(move |(slot, _)| Some((slot, self.lists[slot].first()?.first()?.checked_sub(number)?)));
+        gaps.filter(|(_, gap)| (-1..=1).contains(gap))
     }
 
     /// The name of the variable at a place.

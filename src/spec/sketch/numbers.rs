@@ -109,8 +109,12 @@ pub(super) fn bits(editor: &mut Editor, _: Place, old: i64) -> Option<i64> {
     editor.pick(&[old ^ bit, old | (bit - 1), old & !(bit - 1), old / 2, old.saturating_mul(2), old.saturating_neg()])
 }
 
-pub(super) fn from_source(editor: &mut Editor, _: Place, _: i64) -> Option<i64> {
-    editor.pick(editor.hints.numbers)?.checked_add(editor.off_by_one())
+/// A constant of the source, a step by it, or a multiple of it.
+pub(super) fn from_source(editor: &mut Editor, _: Place, old: i64) -> Option<i64> {
+    let constant = editor.pick(editor.hints.numbers)?;
+    let multiple = old.checked_div(constant).map(|times| times.max(1) * constant);
+    let number = editor.pick(&[Some(constant), old.checked_add(constant), old.checked_sub(constant), multiple])??;
+    number.checked_add(editor.off_by_one())
 }
 
 pub(super) fn from_answer(editor: &mut Editor, _: Place, _: i64) -> Option<i64> {
@@ -139,13 +143,21 @@ pub(super) fn close_gap(editor: &mut Editor, _: Place, old: i64) -> Option<i64> 
     old.checked_add(gap)?.checked_add(editor.off_by_one())
 }
 
+/// The slots of the numbers that are not sizes. Often those that are positions or limits are left out.
+fn value_slots(editor: &mut Editor) -> Vec<Slot> {
+    let (all, model) = (editor.data_slots(), editor.sketch.model());
+    let is_limit = |slot: &Slot| model.values().any(|(_, other)| other.high.slots().contains(slot));
+    let free = Vec::from_iter(all.iter().copied().filter(|slot| editor.variable(*slot).has_constant_range() && !is_limit(slot)));
+    if !free.is_empty() && editor.random.chance(2, 3) { free } else { all }
+}
+
 /// Most of the numbers that are not sizes, by their slots.
 fn most_slots(editor: &mut Editor) -> Option<Vec<Slot>> {
-    let mut slots = editor.data_slots();
+    let mut slots = value_slots(editor);
     let widest_of = |editor: &Editor, slot| widest(editor.variable(slot)).1;
     let top = slots.iter().map(|&slot| widest_of(editor, slot)).max()?;
     match editor.random.index(4) {
-        0 => slots.retain(|_| editor.random.chance(2, 3)),
+        0 => slots.retain(|_| editor.random.chance(1, 2)),
         1 => {}
         _ => slots.retain(|&slot| widest_of(editor, slot) >= top.max(0).isqrt()),
     }
@@ -191,7 +203,8 @@ pub(super) fn shift(editor: &mut Editor) -> Option<()> {
 
 /// Sets every value of a variable to one end of its range, or near that end.
 pub(super) fn all_to_bound(editor: &mut Editor) -> Option<()> {
-    let slot = editor.pick(&editor.data_slots())?;
+    let slots = value_slots(editor);
+    let slot = editor.pick(&slots)?;
     let ((low, high), width) = (widest(editor.variable(slot)), editor.pick(&[0, 0, 3, i64::MAX])?);
     let (width, is_high) = (width.min((high.abs_diff(low) / 8) as i64), editor.random.chance(3, 4));
     for number in editor.sketch.lists[slot].iter_mut().flatten() {

@@ -143,9 +143,9 @@ pub(super) const SHAPES: &[GraphShape] = &[
     },
     GraphShape {
         name: "anti-spfa",
-        about: "SPFA or Bellman-Ford from the first node; every route with more edges is cheaper",
+        about: "SPFA or Bellman-Ford from the first node; it improves a node with many edges again and again",
         applies: |kind| may_have_triangles(kind) && kind.weighted,
-        conditions: |sizes, _| between(sizes, 3, sizes.nodes(7, 4, -2), sizes.nodes(2, 1, -3)),
+        conditions: |sizes, _| between(sizes, 4, sizes.nodes(11, 8, -2), sizes.nodes(3, 2, -2)),
         generate: against_spfa,
     },
     GraphShape {
@@ -223,15 +223,18 @@ fn cactus(graph: GraphRequest, random: &mut Random) -> Option<GraphDraft> {
     Some(graph.with(edges))
 }
 
-/// A path of light edges, and heavy edges that each skip one node. A node is first reached over the heavy
-/// ones, and its distance then falls once in each round.
-fn against_spfa(graph: GraphRequest, random: &mut Random) -> Option<GraphDraft> {
-    let (light, mut edges) = (graph.light(), path(graph.nodes));
-    let heavy = Some(light.saturating_mul(2).saturating_add(1).max(light)..=graph.weights.1)
-        .filter(|heavy| !heavy.is_empty())?;
-    let skips = random.distinct(graph.edges - edges.len(), 0..=graph.nodes as i64 - 3).ok()?;
-    let weights = [vec![light; edges.len()], random.array(skips.len(), heavy)].concat();
-    edges.extend(skips.into_iter().map(|from| [from as usize, from as usize + 2]));
+/// A path of light edges whose nodes all lead to a hub with many edges. Each second node lowers the hub's distance
+/// again, and each of the others raises it. The order of the edges cannot make a queue skip these steps.
+fn against_spfa(graph: GraphRequest, _: &mut Random) -> Option<GraphDraft> {
+    let (last, light, high) = (graph.edges + 1 - graph.nodes, graph.light(), graph.weights.1);
+    let (hub, fall) = (last + 1, light.max(0).saturating_add(1));
+    let to_hub = |node: usize| match node % 2 {
+        0 => high.saturating_sub(fall.saturating_mul(node as i64)).max(light),
+        _ => high,
+    };
+    let chain = path(hub).into_iter().map(|edge| (edge, light));
+    let leaves = (hub + 1..graph.nodes).map(|leaf| ([hub, leaf], light));
+    let (edges, weights) = chain.chain((0..hub).map(|node| ([node, hub], to_hub(node)))).chain(leaves).unzip();
     Some(GraphDraft { weights, ..graph.with(edges) })
 }
 

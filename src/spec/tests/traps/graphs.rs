@@ -78,7 +78,7 @@ pub(super) const FAMILIES: &[Family] = &[
             ("graph=lollipop m=1800", |data| {
                 Graph::of(data).degrees().max().unwrap() * Graph::of(data).height() > 10_000
             }),
-            ("graph=anti-spfa m=1800", |data| Graph::of(data).spfa().1 > 100_000),
+            ("graph=anti-spfa m=1450", |data| Graph::of(data).spfa().1 > 100_000),
             ("graph=cactus m=1450", |data| Graph::of(data).blocks().len() > 350),
             ("graph=anti-dijkstra m=1450", |data| Graph::of(data).dijkstra_with_stale_entries() > 100_000),
         ],

@@ -1,0 +1,62 @@
+//! More mutations, which guide the choice of tests: a part of a condition is ignored, a division is inexact, or an
+//! infinity is too small. Many of them are correct programs, so `harden` does not report on them.
+
+use super::{Edits, Kind, Syntax, closing};
+use crate::syntax::{CodeToken, TokenKind};
+
+pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
+    let is_python = edits.language == Syntax::Python;
+    let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.in_directive) {
+        let starts_condition = match token.text {
+            "if" | "elif" | "while" => is_python,
+            "and" | "or" | "&&" | "||" => true,
+            "(" => !is_python && at > 0 && word(at - 1) == "if" || is_joined(tokens, at + 1),
+            _ => false,
+        };
+        if let Some(last) = end_of_part(tokens, at + 1).filter(|_| starts_condition) {
+            for truth in if is_python { ["True", "False"] } else { ["1", "0"] } {
+                edits.add(Kind::Dropped, tokens[at + 1].start..tokens[last].end(), format!(" {truth} "));
+            }
+        }
+        let mut replace = |last: usize, texts: &[&str]| {
+            texts.iter().for_each(|text| edits.add(Kind::Operator, token.start..tokens[last].end(), *text))
+        };
+        let is_simple = |at: usize| tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Word | TokenKind::Number));
+        match token.text {
+            "%" if is_simple(at + 1) && !matches!(word(at + 2), "(" | "[" | "." | "**") => replace(at + 1, &[""]),
+            "==" | "!=" => replace(at, &[&format!("+ 1 {}", token.text), &format!("- 1 {}", token.text)]),
+            "abs" if word(at + 1) == "(" => replace(at, &["", "-"]),
+            "//" if is_python => replace(at, &["/ 1 //", "/"]),
+            "sorted" | "set" if is_python && word(at + 1) == "(" => replace(at, &["list"]),
+            "float" if word(at + 3) == ")" && word(at + 2).to_lowercase().contains("inf") => {
+                let sign = if word(at + 2).contains('-') { "-" } else { "" };
+                replace(at + 3, &["9", "12", "15", "18"].map(|power| format!("({sign}10 ** {power})")).each_ref().map(|it| &**it));
+            }
+            "10" | "2" | "1" if matches!(word(at + 1), "**" | "<<") && word(at + 2).parse::<u8>().is_ok_and(|it| it > 12) => {
+                replace(at + 2, &["1000000000", "1000000000000000", "1000000000000000000"])
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether the part that starts here is followed by `and` or `or`.
+fn is_joined(tokens: &[CodeToken], start: usize) -> bool {
+    let next = end_of_part(tokens, start).and_then(|last| tokens.get(last + 1));
+    next.is_some_and(|next| matches!(next.text, "and" | "or" | "&&" | "||"))
+}
+
+/// The last token of the part of a condition that starts here.
+fn end_of_part(tokens: &[CodeToken], start: usize) -> Option<usize> {
+    let mut at = start;
+    while let Some(token) = tokens.get(at).filter(|token| at == start || !token.starts_line) {
+        match token.text {
+            "(" | "[" | "{" => at = closing(tokens, at)?,
+            "and" | "or" | "&&" | "||" | ":" | ")" | "]" | "}" | "," | ";" | "?" | "if" | "else" | "for" => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    (at > start).then(|| at - 1)
+}
