@@ -45,11 +45,9 @@ impl Harnessed {
     }
 
     pub(super) fn observe(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
-        let t0 = std::time::Instant::now(); //DBG
         let printed = self.request(jury, inputs, patience)?;
         let mut seen = Vec::from_iter(printed.bytes()?.split_inclusive(|&byte| byte == b'\n').map_while(observation));
         seen.truncate(inputs.len());
-        if std::env::var_os("DBG").is_some() { eprintln!("{} {}/{} {:?} in {:?} stopped {} bytes {}", self.code.is_some(), seen.len(), inputs.len(), t0.elapsed(), seen.iter().map(|s| s.time).sum::<Duration>(), seen.iter().filter(|s| s.ending == Ending::Stopped).count(), inputs.iter().map(|s| s.len()).sum::<usize>()); } //DBG
         // The first input took the harness down with it.
         seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, patience.each)));
         Ok(seen)
