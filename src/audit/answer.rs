@@ -46,7 +46,11 @@ impl Answer {
         };
         let is_text = words.len() > MAX_WORDS;
         kinds.extend(words.into_iter().map(|word| if !is_text && is_label(word) { word } else { "text" }));
-        answer.kind = if kinds.is_empty() { "empty".to_owned() } else { printable(Vec::from_iter(kinds).join(", ").as_bytes()) };
+        answer.kind = if kinds.is_empty() {
+            "empty".to_owned()
+        } else {
+            printable(Vec::from_iter(kinds).join(", ").as_bytes())
+        };
         answer
     }
 }
@@ -56,6 +60,7 @@ fn has_word(source: &str, word: &str) -> bool {
     source.match_indices(word).any(|(at, _)| {
         let (before, after) = (&source[..at], &source[at + word.len()..]);
         let (is_first, is_last) = (before.ends_with(['"', '\'']), after.starts_with(['"', '\'', '\\']));
-        (is_first && is_last) || (word.len() > 1 && (is_first && after.starts_with(' ') || is_last && before.ends_with(' ')))
+        (is_first && is_last)
+            || (word.len() > 1 && (is_first && after.starts_with(' ') || is_last && before.ends_with(' ')))
     })
 }

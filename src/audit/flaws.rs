@@ -97,7 +97,8 @@ pub(crate) type Solved = (Test, Duration);
 impl<'a> Examiner<'a> {
     pub(crate) fn new(jury: &'a Jury<'a>) -> Result<Self> {
         let problem = jury.problem;
-        let reference = if let Some(Reference::Program(source)) = &problem.reference { Some(source) } else { None };
+        let reference =
+            if let Some(Reference::Program(source)) = &problem.reference { Some(source) } else { None };
         let is_reference = |source: &Source| reference.is_some_and(|it| it.name == source.name);
         let accepted = problem.submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
         let others = accepted.filter(|it| !is_reference(it) && jury.runner.has_tools_for(&it.name));
@@ -106,8 +107,13 @@ impl<'a> Examiner<'a> {
             let program = jury.program(if is_reference { REFERENCE } else { "accepted solution" }, source)?;
             let flags = source.flags.iter().cloned().chain(SANITIZER_FLAGS.map(str::to_owned)).collect();
             let can_sanitize = program.syntax() == Some(Syntax::C) && jury.kind.has_output();
-            let sanitized = match can_sanitize.then(|| jury.compile(&Source { flags, ..(*source).clone() })).transpose()? {
-                Some(Compiled::Ready(program)) => Some(program.with_variable("ASAN_OPTIONS", "detect_leaks=0:symbolize=0")),
+            let sanitized = match can_sanitize
+                .then(|| jury.compile(&Source { flags, ..(*source).clone() }))
+                .transpose()?
+            {
+                Some(Compiled::Ready(program)) => {
+                    Some(program.with_variable("ASAN_OPTIONS", "detect_leaks=0:symbolize=0"))
+                }
                 _ => None,
             };
             Ok(Solution { name: source.name.clone(), program, sanitized, is_reference })
@@ -130,7 +136,12 @@ impl<'a> Examiner<'a> {
 
     /// Runs every solution on a valid input. If the time of the reference solution is `known`, so is the test's
     /// answer. A flaw is confirmed by ordinary runs, unless one like it is among `confirmed`.
-    pub(crate) fn examine(&self, test: &Test, known: Option<Duration>, confirmed: &[Flaw]) -> Result<Result<Solved, Flaw>> {
+    pub(crate) fn examine(
+        &self,
+        test: &Test,
+        known: Option<Duration>,
+        confirmed: &[Flaw],
+    ) -> Result<Result<Solved, Flaw>> {
         match self.run_all(&self.jury.forking(), test, known, None) {
             Ok(Err(flaw)) if confirmed.iter().any(|other| other.is_like(&flaw)) => Ok(Err(flaw)),
             Ok(Err(_)) | Err(_) => self.run_all(self.jury, test, None, None),
@@ -143,12 +154,16 @@ impl<'a> Examiner<'a> {
         let spec = self.jury.problem.spec_of(flaw.test.group);
         let Some(spec) = spec.filter(|_| flaw.kind != FlawKind::ExceedsLimit) else { return Ok(flaw) };
         let (forking, mut smallest) = (self.jury.forking(), None);
-        let again = |jury, test: &Test| Ok(self.run_all(jury, test, None, Some(&flaw.solution))?.err().filter(|it| it.is_like(&flaw)));
+        let again = |jury, test: &Test| {
+            Ok(self.run_all(jury, test, None, Some(&flaw.solution))?.err().filter(|it| it.is_like(&flaw)))
+        };
         spec.shrink(&flaw.test.input.bytes()?, Instant::now() + time, |input| {
             let test = Test { input: Blob::new(input.to_vec()), ..flaw.test.clone() };
             match forking.validate_with(&test.input, test.group, &test.options) {
                 Err(error) if error.fault() == Fault::Invalid => Ok(false),
-                valid => Ok(valid.and_then(|_| again(&forking, &test))?.map(|_| smallest = Some(test)).is_some()),
+                valid => {
+                    Ok(valid.and_then(|_| again(&forking, &test))?.map(|_| smallest = Some(test)).is_some())
+                }
             }
         })?;
         let confirmed: Result<_> = smallest.map_or(Ok(None), |test| again(self.jury, &test));
@@ -156,14 +171,22 @@ impl<'a> Examiner<'a> {
     }
 
     /// With `only`, the other solutions run only if they write the answer.
-    fn run_all(&self, jury: &Jury, test: &Test, known: Option<Duration>, only: Option<&str>) -> Result<Result<Solved, Flaw>> {
+    fn run_all(
+        &self,
+        jury: &Jury,
+        test: &Test,
+        known: Option<Duration>,
+        only: Option<&str>,
+    ) -> Result<Result<Solved, Flaw>> {
         let (mut test, mut time) = (test.clone(), known.unwrap_or_default());
         let writer = self.solutions.first().filter(|first| first.is_reference && jury.kind.has_output());
         if writer.is_none() {
             test.answer = jury.solve(&test.input)?;
         }
         for solution in &self.solutions {
-            let flaw = |(kind, message), test| Ok(Err(Flaw { solution: solution.name.clone(), kind, message, test }));
+            let flaw = |(kind, message), test| {
+                Ok(Err(Flaw { solution: solution.name.clone(), kind, message, test }))
+            };
             let is_wanted = only.is_none_or(|name| name == solution.name);
             if is_wanted && let Some(report) = self.sanitizer_report(solution, &test)? {
                 return flaw((FlawKind::UndefinedBehaviour, report), test);
@@ -171,17 +194,24 @@ impl<'a> Examiner<'a> {
             let attempt = match solution.is_reference && writer.is_some() {
                 true if known.is_some() => continue,
                 true => write_answer(jury, &solution.program, &mut test)?,
-                false if is_wanted => match run_within(jury, &solution.program, &test, jury.problem.limits)? {
-                    slow if slow.verdict == Verdict::TimeLimit && !jury.forks() => run_alone(jury, &solution.program, &test)?,
-                    attempt => attempt,
-                },
+                false if is_wanted => {
+                    match run_within(jury, &solution.program, &test, jury.problem.limits)? {
+                        slow if slow.verdict == Verdict::TimeLimit && !jury.forks() => {
+                            run_alone(jury, &solution.program, &test)?
+                        }
+                        attempt => attempt,
+                    }
+                }
                 false => continue,
             };
             time = if solution.is_reference { attempt.outcome.cpu } else { time };
-            let last_words = attempt.stderr_tail().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+            let last_words =
+                attempt.stderr_tail().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
             return match attempt.verdict {
                 Verdict::Accepted => continue,
-                Verdict::RuntimeError => flaw((FlawKind::Crashes, format!("it {}{last_words}", attempt.message)), test),
+                Verdict::RuntimeError => {
+                    flaw((FlawKind::Crashes, format!("it {}{last_words}", attempt.message)), test)
+                }
                 Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => {
                     flaw((FlawKind::ExceedsLimit, format!("it {}", attempt.message)), test)
                 }
@@ -195,8 +225,13 @@ impl<'a> Examiner<'a> {
         let Some(program) = &solution.sanitized else { return Ok(None) };
         let own = self.jury.problem.limits;
         // A much larger stack would leave no room for the sanitizer's own memory.
-        let limits = Limits { time: own.time * 4, memory: (own.memory * 4).clamp(1 << 30, 2 << 30), ..Limits::JURY };
-        let outcome = self.jury.execute(program, &Job { stdin: Some(test.input.clone()), ..Job::new(limits) }, false)?;
+        let limits =
+            Limits { time: own.time * 4, memory: (own.memory * 4).clamp(1 << 30, 2 << 30), ..Limits::JURY };
+        let outcome = self.jury.execute(
+            program,
+            &Job { stdin: Some(test.input.clone()), ..Job::new(limits) },
+            false,
+        )?;
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let report = |line: &str| {
             let (sign, meaning) = REPORTS.into_iter().find(|(sign, _)| line.contains(sign))?;

@@ -79,8 +79,10 @@ pub(super) fn lock_folder(folder: &Path) -> Option<File> {
 
 /// The file with one more test, in its own encoding and line ends. It is `None` if the file has that test.
 pub(super) fn with_entry(settings: &[u8], test: &TestTable) -> Result<Option<Vec<u8>>> {
-    let is_same =
-        |other: &TestTable| (&other.file, &other.plan) == (&test.file, &test.plan) && (test.group.is_none() || other.group == test.group);
+    let is_same = |other: &TestTable| {
+        (&other.file, &other.plan) == (&test.file, &test.plan)
+            && (test.group.is_none() || other.group == test.group)
+    };
     let has_test = |read: Settings| read.tests.iter().flatten().any(|other| is_same(other.get_ref()));
     let old = decode(settings);
     if has_test(Settings::parse(&old)?) {

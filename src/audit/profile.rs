@@ -93,7 +93,8 @@ impl Profile {
         let largest = tests.iter().map(|test| test.input.size()).max().unwrap_or(0);
         for test in tests.iter().filter(|_| jury.kind.has_output()) {
             let is_large = test.input.size() > LARGE.0.max(largest / LARGE.1);
-            let (answer, cases) = (test.answer.bytes()?, jury.validate_by_spec(&test.input, test.group).ok().flatten());
+            let (answer, cases) =
+                (test.answer.bytes()?, jury.validate_by_spec(&test.input, test.group).ok().flatten());
             let lines = Vec::from_iter(answer.trim_ascii().split(|&byte| byte == b'\n'));
             let parts = if cases == Some(lines.len()) { lines } else { vec![answer.trim_ascii()] };
             let mut counts = HashMap::<_, usize>::new();
@@ -101,7 +102,10 @@ impl Profile {
             for (part, count) in counts {
                 profile.count(Answer::of(part, probe.and_then(Probe::text)).kind, count, is_large);
                 if part.len() <= 20 && (count * 100 >= parts.len() || part.len() <= 3) {
-                    let (share, part) = (profile.shares.entry(printable(part)).or_default(), count as f64 / parts.len() as f64);
+                    let (share, part) = (
+                        profile.shares.entry(printable(part)).or_default(),
+                        count as f64 / parts.len() as f64,
+                    );
                     share.all += part;
                     share.large += if is_large { part } else { 0.0 };
                 }
@@ -111,7 +115,8 @@ impl Profile {
         profile.answers.sort_by(|a, b| (b.total(), &a.kind).cmp(&(a.total(), &b.kind)));
         if profile.answers.len() > MAX_KINDS {
             let rest = profile.answers.split_off(MAX_KINDS - 1);
-            let [small, large] = [|it: &AnswerCount| it.small, |it: &AnswerCount| it.large].map(|part| rest.iter().map(part).sum());
+            let [small, large] = [|it: &AnswerCount| it.small, |it: &AnswerCount| it.large]
+                .map(|part| rest.iter().map(part).sum());
             profile.answers.push(AnswerCount { kind: "others".to_owned(), small, large });
         }
         let probe = probe.filter(|probe| !probe.branches.is_empty());
@@ -133,9 +138,14 @@ fn branches(jury: &Jury, probe: &Probe, tests: &[Test], time: Duration) -> Resul
     tests.sort_by_key(|test| test.input.size());
     let (mut taken, mut untraced_tests, mut rest) = (HashMap::<u32, [bool; 5]>::new(), 0, &tests[..]);
     let never_taken = |taken: &HashMap<u32, [bool; 5]>| {
-        Vec::from_iter(probe.branches.iter().filter(|it| taken.get(&it.site).is_some_and(|arms| !arms[it.arm])))
+        Vec::from_iter(
+            probe.branches.iter().filter(|it| taken.get(&it.site).is_some_and(|arms| !arms[it.arm])),
+        )
     };
-    while let Some(first) = rest.first().filter(|it| it.input.size() <= LARGE.0 || taken.is_empty() || !never_taken(&taken).is_empty()) {
+    while let Some(first) = rest
+        .first()
+        .filter(|it| it.input.size() <= LARGE.0 || taken.is_empty() || !never_taken(&taken).is_empty())
+    {
         let left = deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {
             untraced_tests += rest.len();
@@ -144,10 +154,19 @@ fn branches(jury: &Jury, probe: &Probe, tests: &[Test], time: Duration) -> Resul
         let batch = rest.iter().take_while(|test| test.input.size() <= LARGE.0.max(first.input.size()));
         let inputs = batch.map(|test| test.input.bytes()).collect::<Result<Vec<_>>>()?;
         let patience = Patience::of(left.min(jury.problem.limits.time * 5));
-        let seen = probe.observe(&probe.reference, &Vec::from_iter(inputs.iter().map(|input| &**input)), patience)?;
+        let seen = probe.observe(
+            &probe.reference,
+            &Vec::from_iter(inputs.iter().map(|input| &**input)),
+            patience,
+        )?;
         untraced_tests += seen.iter().filter(|observation| observation.ending != Ending::Finished).count();
         for site in seen.iter().flat_map(|observation| &observation.sites) {
-            taken.entry(site.id).or_default().iter_mut().zip(site.counts).for_each(|(arm, count)| *arm |= count > 0);
+            taken
+                .entry(site.id)
+                .or_default()
+                .iter_mut()
+                .zip(site.counts)
+                .for_each(|(arm, count)| *arm |= count > 0);
         }
         rest = &rest[seen.len()..];
     }
@@ -155,7 +174,11 @@ fn branches(jury: &Jury, probe: &Probe, tests: &[Test], time: Duration) -> Resul
     let code = |line: usize| lines.get(line.wrapping_sub(1)).map_or("", |code| code.trim());
     let mut never_taken = Vec::from_iter(never_taken(&taken).into_iter().map(|branch| {
         let code = code(branch.line);
-        NeverTaken { line: branch.line, block: branch.what, code: printable(code[..code.floor_char_boundary(70)].as_bytes()) }
+        NeverTaken {
+            line: branch.line,
+            block: branch.what,
+            code: printable(code[..code.floor_char_boundary(70)].as_bytes()),
+        }
     }));
     never_taken.sort_by_key(|branch| branch.line);
     let total = probe.branches.iter().filter(|branch| taken.contains_key(&branch.site)).count();

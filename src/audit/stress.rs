@@ -113,7 +113,17 @@ pub(crate) fn stress(
     jury.prepare()?;
     let control = |test: &Test, verdict| reference_must_pass(jury, test, verdict);
     let (objective, (stressed, inputs)) = (ProgramFails::new(jury, program, &control), Default::default());
-    let mut stress = Stress { jury, source, program, options, progress, objective, stressed, inputs, began: Instant::now() };
+    let mut stress = Stress {
+        jury,
+        source,
+        program,
+        options,
+        progress,
+        objective,
+        stressed,
+        inputs,
+        began: Instant::now(),
+    };
     match &options.input {
         Some(test) => stress.search(&Search::new(jury, test.clone(), 0), 0, 1.0, 0).map(drop)?,
         None => stress.search_everywhere(&series)?,
@@ -154,12 +164,17 @@ impl Stress<'_> {
         // Without a reference solution to follow, the inputs from the spec are all there is.
         scout.explorer.add_large_recipes(if probe.is_some() { 0 } else { 20 })?;
         for is_large in [false, true, false, true, false] {
-            let (progress, end) = (self.progress, self.began + self.options.time.mul_f32((self.used() + TURN).min(1.0)));
+            let (progress, end) =
+                (self.progress, self.began + self.options.time.mul_f32((self.used() + TURN).min(1.0)));
             let is_late = &|| (progress(Progress::Searching), Instant::now() >= end).1;
             if self.stressed.failure.is_some() || is_late() {
                 break;
             }
-            (if is_large { scout.explorer.search_large(is_late) } else { scout.explorer.search_small(is_late) })?;
+            (if is_large {
+                scout.explorer.search_large(is_late)
+            } else {
+                scout.explorer.search_small(is_late)
+            })?;
             let found = Search::new(self.jury, scout.next(is_large, 3000), 0);
             self.search(&found, 0, (self.used() + TURN * if is_large { 2.0 } else { 1.2 }).min(1.0), 0)?;
             self.stressed.failure.iter_mut().for_each(|failure| failure.is_guided = true);
@@ -174,28 +189,45 @@ impl Stress<'_> {
 
     /// Tries the inputs from `start` on, until one fails or this share of the time is used up. Returns the number of
     /// the next input. Without a spec, it looks for a shorter failing input among the next `others`.
-    fn search<S: InputSource>(&mut self, search: &Search<S>, start: usize, share: f32, others: usize) -> Result<usize> {
+    fn search<S: InputSource>(
+        &mut self,
+        search: &Search<S>,
+        start: usize,
+        share: f32,
+        others: usize,
+    ) -> Result<usize> {
         if self.stressed.failure.is_some() {
             return Ok(start);
         }
-        let (progress, deadline, is_first) = (self.progress, self.began + self.options.time.mul_f32(share), self.stressed.runs == 0);
+        let (progress, deadline, is_first) =
+            (self.progress, self.began + self.options.time.mul_f32(share), self.stressed.runs == 0);
         let is_late = &|number| {
             progress(Progress::Searching);
             (number > start || !is_first) && Instant::now() >= deadline
         };
-        let searched = search.find(&mut self.objective, Budget { numbers: start..usize::MAX, jobs: default_jobs(), is_late })?;
+        let searched = search.find(
+            &mut self.objective,
+            Budget { numbers: start..usize::MAX, jobs: default_jobs(), is_late },
+        )?;
         let stressed = &mut self.stressed;
         stressed.runs += searched.runs;
         stressed.cases += searched.cases;
         stressed.skipped += searched.skipped;
-        stressed.unconfirmed_timeouts = self.objective.discarded.iter().filter(|&&it| it == Verdict::TimeLimit).count();
+        stressed.unconfirmed_timeouts =
+            self.objective.discarded.iter().filter(|&&it| it == Verdict::TimeLimit).count();
         stressed.search_ms = (searched.ended - self.began).as_millis() as u64;
         self.inputs.extend(searched.inputs);
-        self.stressed.failure = searched.found.map(|found| self.counterexample(search, found, others)).transpose()?;
+        self.stressed.failure =
+            searched.found.map(|found| self.counterexample(search, found, others)).transpose()?;
         Ok(searched.next)
     }
 
-    fn counterexample<S: InputSource>(&mut self, search: &Search<S>, mut found: Match<FailedRun>, others: usize) -> Result<Counterexample> {
+    fn counterexample<S: InputSource>(
+        &mut self,
+        search: &Search<S>,
+        mut found: Match<FailedRun>,
+        others: usize,
+    ) -> Result<Counterexample> {
         (self.progress)(Progress::Shrinking);
         let deadline = Instant::now() + (self.options.time / 2).max(MIN_SHRINKING_TIME);
         let found_bytes = found.test.input.size();
@@ -205,7 +237,16 @@ impl Stress<'_> {
         let depth = if state == State::Flaky { Depth::NoRerun } else { Depth::Rerun };
         result.failure = Some(explain(self.jury, self.source, self.program, &test, &attempt, depth)?);
         let (number, bytes) = (number + 1, test.input.size());
-        Ok(Counterexample { number, is_guided: false, found_bytes, bytes, state, shrinking_runs, result, test })
+        Ok(Counterexample {
+            number,
+            is_guided: false,
+            found_bytes,
+            bytes,
+            state,
+            shrinking_runs,
+            result,
+            test,
+        })
     }
 }
 

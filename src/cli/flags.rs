@@ -94,7 +94,11 @@ impl PackageFlags {
         self.open_with(problem::open, address)
     }
 
-    pub(super) fn open_with(&self, open: fn(&str, Registry, &Overrides) -> Result<Problem>, address: &str) -> Result<Problem> {
+    pub(super) fn open_with(
+        &self,
+        open: fn(&str, Registry, &Overrides) -> Result<Problem>,
+        address: &str,
+    ) -> Result<Problem> {
         let overrides = Overrides {
             checker: self.checker.clone(),
             checker_protocol: self.checker_protocol,

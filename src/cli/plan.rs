@@ -52,7 +52,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let destination = Destination::of(&problem)?;
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(true);
     let jury = Jury::new(&problem, &runner)?;
-    let options = Options { seed: arguments.seed.of(&problem), time: arguments.time, tests: arguments.tests as usize };
+    let options =
+        Options { seed: arguments.seed.of(&problem), time: arguments.time, tests: arguments.tests as usize };
 
     let bar = terminal::progress("planning", options.time.as_secs().max(1) as usize);
     let planned = plan(&jury, &options, &|progress| match progress {

@@ -115,7 +115,10 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 impl Arguments {
     fn check_save(&self, problem: &Problem, runner: &Runner, source: &Source) -> Result<()> {
         let Some(file) = &self.save else { return Ok(()) };
-        check_outputs(&[("--save", file)], source_files(runner, source).into_iter().chain(self.input.clone()))?;
+        check_outputs(
+            &[("--save", file)],
+            source_files(runner, source).into_iter().chain(self.input.clone()),
+        )?;
         problem.check_outputs(runner, &[("--save", file)])?;
         // `--save a.cpp b.cpp` is an easy mistake to make.
         if is_program(runner, file) {
@@ -157,7 +160,8 @@ impl Arguments {
 /// An input that the user has, in the strict layout.
 fn given_test(jury: &Jury, file: &Path) -> Result<Test> {
     let (name, mut input) = (problem::shown(file), problem::input(file)?);
-    let not_valid = |error: crate::Error| error.in_file_if_invalid(&name).replace_fault(Fault::Invalid, Fault::Tool);
+    let not_valid =
+        |error: crate::Error| error.in_file_if_invalid(&name).replace_fault(Fault::Invalid, Fault::Tool);
     if let Some(spec) = jury.problem.spec_of(None).filter(|_| jury.validate_by_spec(&input, None).is_err()) {
         input = Blob::new(spec.document(&input.load()?).map_err(not_valid)?.to_bytes());
     }

@@ -52,7 +52,8 @@ pub(crate) fn joined(pieces: &[Piece], max_bytes: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for piece in pieces.iter().filter(|piece| !piece.text.is_empty()) {
         let piece = Piece { text: piece.text.replace("\r\n", "\n"), ..piece.clone() };
-        let least = u64::try_from(piece.times).ok().and_then(|times| times.checked_mul(piece.text.len() as u64));
+        let least =
+            u64::try_from(piece.times).ok().and_then(|times| times.checked_mul(piece.text.len() as u64));
         least.filter(|&least| least <= max_bytes).ok_or_else(too_large)?;
         for round in 0..piece.times {
             piece.append(round, &mut bytes).ok_or_else(|| {
@@ -98,7 +99,11 @@ fn repetition(text: &[u8]) -> Option<(Piece, usize)> {
         // Inside the best repetition so far, a longer period can only find the same one again.
         if period + best.0 >= best.0 * best.1 {
             let times = 1 + text.iter().zip(&text[period..]).take_while(|(a, b)| a == b).count() / period;
-            best = if (times - 1) * period >= MIN_SAVED && period * times > best.0 * best.1 { (period, times) } else { best };
+            best = if (times - 1) * period >= MIN_SAVED && period * times > best.0 * best.1 {
+                (period, times)
+            } else {
+                best
+            };
         }
     }
     (best.1 > 0).then(|| (plain(&text[..best.0], best.1), best.0 * best.1))
@@ -109,11 +114,15 @@ fn progression(text: &[u8]) -> Option<(Piece, usize)> {
     let first = Vec::from_iter(words(&text[..text.len().min(2 * MAX_TEXT)]).take(2 * MAX_WORDS));
     let (mut best, mut expected) = (None::<(Piece, usize)>, Vec::new());
     for period in 1..=first.len() / 2 {
-        let step = |(a, b): (&(&[u8], _), &(&[u8], _))| if a.0 == b.0 { Some(0) } else { parse_integer(b.0)?.checked_sub(parse_integer(a.0)?) };
+        let step = |(a, b): (&(&[u8], _), &(&[u8], _))| {
+            if a.0 == b.0 { Some(0) } else { parse_integer(b.0)?.checked_sub(parse_integer(a.0)?) }
+        };
         let Some(steps) = first[..period].iter().zip(&first[period..]).map(step).collect() else { continue };
         let size = first[..period].iter().map(|(word, space)| word.len() + space.len()).sum();
         let (mut piece, mut length) = (Piece { steps: Some(steps), ..plain(&text[..size], 0) }, 0);
-        while (expected.clear(), piece.append(piece.times, &mut expected)).1.is_some() && text[length..].starts_with(&expected) {
+        while (expected.clear(), piece.append(piece.times, &mut expected)).1.is_some()
+            && text[length..].starts_with(&expected)
+        {
             (piece.times, length) = (piece.times + 1, length + expected.len());
         }
         if piece.times > 3 && length > MIN_SAVED.max(best.as_ref().map_or(0, |best| best.1)) + size {
@@ -138,9 +147,14 @@ mod tests {
         for _ in 0..60 {
             let piece = |random: &mut Random| {
                 let count = random.index(4) + 1;
-                let text = String::from_iter((0..count).map(|_| format!("{}{}", random.int(-99..=99), random.pick(&[' ', '\n']))));
+                let text = String::from_iter(
+                    (0..count).map(|_| format!("{}{}", random.int(-99..=99), random.pick(&[' ', '\n']))),
+                );
                 match random.index(3) {
-                    0 => Piece { steps: Some(random.array(count, -3..=3)), ..plain(text.as_bytes(), random.index(3000)) },
+                    0 => Piece {
+                        steps: Some(random.array(count, -3..=3)),
+                        ..plain(text.as_bytes(), random.index(3000))
+                    },
                     1 => plain(text.as_bytes(), random.index(3000)),
                     _ => plain(format!("x{}", random.string(count, "ab")).as_bytes(), random.index(3000)),
                 }

@@ -26,23 +26,51 @@ pub(crate) fn terminal(plan: &Plan, file: &str, next: &str) -> String {
         name => format!("{count} {name}"),
     };
     let (tests, size) = (counted(plan.len(), "test"), show_size(plan.bytes));
-    let mut text = format!("{} {tests} ({size}) to {}\n", Paint::Good.on("Wrote"), printable(file.as_bytes()));
+    let mut text =
+        format!("{} {tests} ({size}) to {}\n", Paint::Good.on("Wrote"), printable(file.as_bytes()));
     let mut add = |label, content: String| text.extend((!content.is_empty()).then(|| fact(label, &content)));
     add("tests", Vec::from_iter(plan.kinds.iter().rev().map(kind)).join(", "));
-    add("search", match plan.runs {
-        0 => format!("{} from the spec alone", counted(plan.inputs, "input")),
-        runs if plan.mutants == 0 => format!("{}, with {} of the solution", counted(plan.inputs, "input"), counted(runs, "run")),
-        runs => format!("{}, with {} of the solution and of {} mutants", counted(plan.inputs, "input"), counted(runs, "run"), grouped(plan.mutants as u64)),
-    });
-    let missed = String::from_iter(plan.bounds_missed.iter().take(5).map(|bound| format!("\nno test has {}", printable(bound.as_bytes()))));
-    add("bounds", format!("{} of {} are reached{missed}", plan.bounds - plan.bounds_missed.len(), plan.bounds));
+    add(
+        "search",
+        match plan.runs {
+            0 => format!("{} from the spec alone", counted(plan.inputs, "input")),
+            runs if plan.mutants == 0 => {
+                format!("{}, with {} of the solution", counted(plan.inputs, "input"), counted(runs, "run"))
+            }
+            runs => format!(
+                "{}, with {} of the solution and of {} mutants",
+                counted(plan.inputs, "input"),
+                counted(runs, "run"),
+                grouped(plan.mutants as u64)
+            ),
+        },
+    );
+    let missed = String::from_iter(
+        plan.bounds_missed
+            .iter()
+            .take(5)
+            .map(|bound| format!("\nno test has {}", printable(bound.as_bytes()))),
+    );
+    add(
+        "bounds",
+        format!("{} of {} are reached{missed}", plan.bounds - plan.bounds_missed.len(), plan.bounds),
+    );
     add("shapes", Vec::from_iter(plan.shapes.chunks(6).map(|line| line.join(", "))).join(",\n"));
     profile::facts(&plan.profile).into_iter().for_each(|(label, content)| add(label, content));
     if !plan.wrong_submissions.is_empty() {
         let weak = plan.wrong_submissions.iter().filter(|(_, failures)| **failures < 2);
-        let line = |(name, &failures): (&String, &usize)| format!("\n{} catches {}", if failures == 0 { "no test" } else { "only one test" }, printable(name.as_bytes()));
+        let line = |(name, &failures): (&String, &usize)| {
+            format!(
+                "\n{} catches {}",
+                if failures == 0 { "no test" } else { "only one test" },
+                printable(name.as_bytes())
+            )
+        };
         let (all, lines) = (plan.wrong_submissions.len(), String::from_iter(weak.clone().map(line)));
-        add("catches", format!("two tests catch {} of {}{lines}", all - weak.count(), counted(all, "wrong submission")));
+        add(
+            "catches",
+            format!("two tests catch {} of {}{lines}", all - weak.count(), counted(all, "wrong submission")),
+        );
     }
     plan.notes.iter().for_each(|note| add("note", printable(note.as_bytes())));
     if plan.flaws.is_empty() {

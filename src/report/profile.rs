@@ -25,14 +25,24 @@ pub(super) fn facts_without_answers(profile: &Profile) -> Vec<(&'static str, Str
     let mut facts = Vec::new();
     if let Some(branches) = &profile.branches {
         let (missed, total) = (&branches.never_taken, branches.total);
-        let mut lines = vec![format!("{} of {total} in the reference solution are taken", total - missed.len())];
+        let mut lines =
+            vec![format!("{} of {total} in the reference solution are taken", total - missed.len())];
         lines.extend(missed.iter().take(SHOWN_BRANCHES).map(ToString::to_string));
-        lines.extend((missed.len() > SHOWN_BRANCHES).then(|| format!("and {} more", missed.len() - SHOWN_BRANCHES)));
+        lines.extend(
+            (missed.len() > SHOWN_BRANCHES).then(|| format!("and {} more", missed.len() - SHOWN_BRANCHES)),
+        );
         let untraced = Some(branches.untraced_tests).filter(|&tests| tests > 0 && !missed.is_empty());
-        lines.extend(untraced.map(|tests| format!("this leaves out {} that took too long to follow", counted(tests, "test"))));
+        lines.extend(
+            untraced.map(|tests| {
+                format!("this leaves out {} that took too long to follow", counted(tests, "test"))
+            }),
+        );
         facts.push(("branches", lines.join("\n")));
     }
-    let slowest = profile.slowest.iter().map(|it| format!("{}: {}", show_milliseconds(it.cpu_ms), printable(it.test.as_bytes())));
+    let slowest = profile
+        .slowest
+        .iter()
+        .map(|it| format!("{}: {}", show_milliseconds(it.cpu_ms), printable(it.test.as_bytes())));
     facts.extend(slowest.map(|line| ("slowest", line)));
     facts
 }
@@ -44,7 +54,11 @@ fn answers(profile: &Profile) -> String {
     let digits = profile.answers.iter().map(|count| grouped(count.total() as u64).len()).max().unwrap_or(0);
     let lines = profile.answers.iter().map(|count| {
         let bar = padded(&"#".repeat((percent(profile, count.total()) * BAR_WIDTH).div_ceil(100)), BAR_WIDTH);
-        let large = if has_large { format!(" ({} in large tests)", grouped(count.large as u64)) } else { String::new() };
+        let large = if has_large {
+            format!(" ({} in large tests)", grouped(count.large as u64))
+        } else {
+            String::new()
+        };
         format!("{}  {bar} {:>digits$}{large}", padded(&count.kind, width), grouped(count.total() as u64))
     });
     Vec::from_iter(lines).join("\n")

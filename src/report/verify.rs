@@ -65,7 +65,11 @@ pub(crate) fn text(verification: &Verification) -> String {
         text += &format!("  {} {:<12} {details}\n", paint.on(format!("{word:<7}")), check.name);
     }
     let facts = verification.profile.iter().flat_map(profile::facts);
-    text.extend(facts.enumerate().map(|(at, (label, content))| if at == 0 { "\n" } else { "" }.to_owned() + &fact(label, &content)));
+    text.extend(
+        facts.enumerate().map(|(at, (label, content))| {
+            if at == 0 { "\n" } else { "" }.to_owned() + &fact(label, &content)
+        }),
+    );
     for finding in verification.findings() {
         let (word, paint) = severity(finding);
         text += &format!(

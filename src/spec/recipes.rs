@@ -76,16 +76,21 @@ impl Vocabulary {
             Kind::Integer | Kind::Real(_) => true,
             _ => variable.is_text() && variable.long_bounds().is_none(),
         };
-        let is_node = |slot| model.loops.iter().filter_map(|rows| rows.edges()).any(|edges| edges.ends.contains(&slot));
+        let is_node =
+            |slot| model.loops.iter().filter_map(|rows| rows.edges()).any(|edges| edges.ends.contains(&slot));
         let is_single = |variable: &Variable| !variable.is_sequence() && variable.level != Level::Row;
         let mut keys = Vec::<Key>::new();
-        for (slot, variable) in model.values().filter(|&(slot, it)| has_range(it) && model.case_count() != Some(slot) && !is_node(slot)) {
+        for (slot, variable) in model
+            .values()
+            .filter(|&(slot, it)| has_range(it) && model.case_count() != Some(slot) && !is_node(slot))
+        {
             let unit = if let Kind::Real(decimals) = variable.kind { 10i128.pow(decimals.most) } else { 1 };
             keys.extend(keys.iter().all(|key| key.name != variable.name).then(|| Key {
                 name: variable.name.clone(),
                 range: (narrow(variable.widest.low / unit), narrow(variable.widest.high / unit)),
                 is_size: (variable.is_text() || spec.is_size(slot)) && variable.low != variable.high,
-                is_limit: is_single(variable) && model.values().any(|(_, it)| !is_single(it) && it.high.slots().contains(&slot)),
+                is_limit: is_single(variable)
+                    && model.values().any(|(_, it)| !is_single(it) && it.high.slots().contains(&slot)),
                 is_single: is_single(variable),
                 has_constant_range: variable.has_constant_range(),
                 letters: variable.class().map(|class| class.members.clone()).unwrap_or_default(),
@@ -121,8 +126,13 @@ impl Vocabulary {
     }
 
     /// The shapes that a recipe names, and the mistakes that they are for.
-    pub(crate) fn shapes_in<'a>(&'a self, presets: &'a PresetList) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let is_used = |shape: &&Shape| presets.0.iter().any(|(key, name)| *name == shape.name && shape.keys.contains(key));
+    pub(crate) fn shapes_in<'a>(
+        &'a self,
+        presets: &'a PresetList,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let is_used = |shape: &&Shape| {
+            presets.0.iter().any(|(key, name)| *name == shape.name && shape.keys.contains(key))
+        };
         self.shapes.iter().filter(is_used).map(|shape| (&*shape.name, shape.about))
     }
 
@@ -150,9 +160,16 @@ impl Vocabulary {
 
     fn with_any_shape(&self, presets: PresetList, random: &mut Random) -> PresetList {
         let Some(shape) = self.shapes.get(random.index(self.shapes.len().max(1))) else { return presets };
-        let keys = if random.chance(1, 2) { &shape.keys[..] } else { std::slice::from_ref(random.pick(&shape.keys)) };
-        let keys = keys.iter().filter(|name| self.key(name).is_none_or(|key| !key.is_size || !key.letters.is_empty()));
-        let offset = if shape.about.contains("a number equals") { *random.pick(&["", "+1", "-1"]) } else { "" };
+        let keys = if random.chance(1, 2) {
+            &shape.keys[..]
+        } else {
+            std::slice::from_ref(random.pick(&shape.keys))
+        };
+        let keys = keys
+            .iter()
+            .filter(|name| self.key(name).is_none_or(|key| !key.is_size || !key.letters.is_empty()));
+        let offset =
+            if shape.about.contains("a number equals") { *random.pick(&["", "+1", "-1"]) } else { "" };
         let is_data = |name: &&String| self.key(name).is_some_and(|key| Self::is_data(key) && key.is_single);
         let presets = keys.clone().filter(is_data).fold(presets, |presets, key| presets.without(key));
         presets.with_all(keys, &format!("{}{offset}", shape.name))
@@ -178,34 +195,58 @@ impl Vocabulary {
                 let size = (key.range.1 - random.int(0..=3)).max(key.range.0);
                 presets.without(&key.name).with(&key.name, size.to_string())
             }
-            Some(key) if key.is_size || Self::is_data(key) => key.with_any_value(presets.without(&key.name), random),
+            Some(key) if key.is_size || Self::is_data(key) => {
+                key.with_any_value(presets.without(&key.name), random)
+            }
             _ => self.with_any_shape(presets, random),
         }
     }
 
     /// The large recipes that any problem needs, with the most important first.
     pub(crate) fn large(&self) -> Vec<PresetList> {
-        let (sizes, data) = (self.names(|key| key.is_size), self.names(|key| Self::is_data(key) && !key.is_limit));
+        let (sizes, data) =
+            (self.names(|key| key.is_size), self.names(|key| Self::is_data(key) && !key.is_limit));
         let lists = self.names(|key| !key.is_single && Self::is_data(key));
         let full = self.one_case().with_all(self.names(|key| key.is_size || key.is_limit), "max");
         let mut ranked = vec![(0, full.clone().with_all(self.names(|key| !key.is_single), "uniform"))];
-        ranked.extend([(0, "max"), (8, "min")].map(|(rank, end)| (rank, full.clone().with_all(data.clone(), end))));
+        ranked.extend(
+            [(0, "max"), (8, "min")].map(|(rank, end)| (rank, full.clone().with_all(data.clone(), end))),
+        );
         if self.has_cases {
             let many = PresetList::default().with("cases", "max");
-            let filled = if self.has_sums { many.clone().with("sum", "max") } else { many.clone().with_all(sizes.clone(), "max") };
-            ranked.extend([(0, filled), (5, many.clone().with("size", "25")), (20, many.clone()), (20, many.with_all(data.clone(), "max"))]);
+            let filled = if self.has_sums {
+                many.clone().with("sum", "max")
+            } else {
+                many.clone().with_all(sizes.clone(), "max")
+            };
+            ranked.extend([
+                (0, filled),
+                (5, many.clone().with("size", "25")),
+                (20, many.clone()),
+                (20, many.with_all(data.clone(), "max")),
+            ]);
         }
         let singles = self.names(|key| key.is_single && Self::is_data(key) && !key.is_limit);
-        for (rank, of_lists, of_singles) in [(12, "uniform", "max"), (16, "max", "min"), (24, "min", "max"), (24, "uniform", "min")] {
-            ranked.push((rank, full.clone().with_all(lists.clone(), of_lists).with_all(singles.clone(), of_singles)));
+        for (rank, of_lists, of_singles) in
+            [(12, "uniform", "max"), (16, "max", "min"), (24, "min", "max"), (24, "uniform", "min")]
+        {
+            ranked.push((
+                rank,
+                full.clone().with_all(lists.clone(), of_lists).with_all(singles.clone(), of_singles),
+            ));
         }
         for key in self.keys.iter().filter(|key| key.is_size && sizes.len() > 1) {
-            for (rank, value) in [(18, (key.range.1 / 2).to_string()), (22, "min".to_owned()), (30, key.range.1.max(0).isqrt().to_string())] {
+            for (rank, value) in [
+                (18, (key.range.1 / 2).to_string()),
+                (22, "min".to_owned()),
+                (30, key.range.1.max(0).isqrt().to_string()),
+            ] {
                 ranked.push((rank, full.clone().without(&key.name).with(&key.name, value)));
             }
         }
         for shape in &self.shapes {
-            let (name, source) = shape.name.trim_end_matches(')').split_once('(').unwrap_or((&shape.name, ""));
+            let (name, source) =
+                shape.name.trim_end_matches(')').split_once('(').unwrap_or((&shape.name, ""));
             let rank = NEED_SIZE.iter().position(|known| *known == name);
             let variants = match rank {
                 _ if shape.keys.iter().all(|key| self.key(key).is_none()) => self.structured(&full, shape),
@@ -217,7 +258,11 @@ impl Vocabulary {
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         let mut seen = HashSet::new();
-        ranked.into_iter().map(|(_, presets)| presets).filter(|presets| seen.insert(presets.clone())).collect()
+        ranked
+            .into_iter()
+            .map(|(_, presets)| presets)
+            .filter(|presets| seen.insert(presets.clone()))
+            .collect()
     }
 
     /// The recipes for the shape of a tree, a graph or a grid, each with how much later it is needed.
@@ -230,13 +275,21 @@ impl Vocabulary {
             _ => full.clone(),
         };
         let base = base.with_all(&shape.keys, &shape.name);
-        let weights = self.keys.iter().filter(|key| Self::is_data(key) && !key.is_single && key.has_constant_range);
-        let with_weights = |weight: fn(&Key) -> i64| weights.clone().fold(base.clone(), |it, key| it.with(&key.name, weight(key).to_string()));
+        let weights =
+            self.keys.iter().filter(|key| Self::is_data(key) && !key.is_single && key.has_constant_range);
+        let with_weights = |weight: fn(&Key) -> i64| {
+            weights.clone().fold(base.clone(), |it, key| it.with(&key.name, weight(key).to_string()))
+        };
         let mut recipes = vec![(0, base.clone())];
         match &*shape.name {
             "path" | "long-path" => {
-                recipes.extend([(1, with_weights(|key| key.range.1)), (14, base.clone().with("labels", "ordered"))]);
-                recipes.extend(weights.clone().any(|key| key.range.0 < 0).then(|| (1, with_weights(|key| key.range.0))));
+                recipes.extend([
+                    (1, with_weights(|key| key.range.1)),
+                    (14, base.clone().with("labels", "ordered")),
+                ]);
+                recipes.extend(
+                    weights.clone().any(|key| key.range.0 < 0).then(|| (1, with_weights(|key| key.range.0))),
+                );
             }
             "whole" | "nested" => {
                 let ordered = |order| base.clone().with_all(weights.clone().map(|key| &key.name), order);
@@ -250,9 +303,12 @@ impl Vocabulary {
     }
 
     fn patterned(&self, full: &PresetList, shape: &Shape) -> Vec<(usize, PresetList)> {
-        let keys = Vec::from_iter(shape.keys.iter().filter_map(|name| self.key(name)).filter(|key| !key.is_single));
+        let keys =
+            Vec::from_iter(shape.keys.iter().filter_map(|name| self.key(name)).filter(|key| !key.is_single));
         let all = full.clone().with_all(keys.iter().map(|key| &key.name), &shape.name);
-        let mut recipes = Vec::from_iter(keys.iter().filter(|_| keys.len() > 1).map(|key| (16, full.clone().with(&key.name, &shape.name))));
+        let mut recipes = Vec::from_iter(
+            keys.iter().filter(|_| keys.len() > 1).map(|key| (16, full.clone().with(&key.name, &shape.name))),
+        );
         recipes.extend((!keys.is_empty()).then_some((0, all)));
         if let ("thue-morse", [first, second, ..]) = (&*shape.name, &keys[..]) {
             // The two collide only if their length is a multiple of a large power of 2.
@@ -260,12 +316,19 @@ impl Vocabulary {
                 presets.with(&key.name, (1i64 << key.range.1.max(1).ilog2()).to_string())
             });
             recipes.pop();
-            recipes.push((0, rounded.with(&first.name, "thue-morse").with(&second.name, "thue-morse-complement")));
+            recipes.push((
+                0,
+                rounded.with(&first.name, "thue-morse").with(&second.name, "thue-morse-complement"),
+            ));
         }
         // A solution may give up early unless the lists have the same elements.
-        let source = |it: &&Shape| keys.first().is_some_and(|first| it.name == format!("shuffle({})", first.name));
+        let source =
+            |it: &&Shape| keys.first().is_some_and(|first| it.name == format!("shuffle({})", first.name));
         if let Some(shuffle) = self.shapes.iter().find(source).filter(|_| shape.name.starts_with("anti-")) {
-            recipes.push((1, full.clone().with(&keys[0].name, &shape.name).with_all(&shuffle.keys, &shuffle.name)));
+            recipes.push((
+                1,
+                full.clone().with(&keys[0].name, &shape.name).with_all(&shuffle.keys, &shuffle.name),
+            ));
         }
         recipes
     }
@@ -295,18 +358,24 @@ impl Key {
         let letters = String::from_iter(plain.take(count).chain(signs).map(|&letter| char::from(letter)));
         let mut presets = presets;
         presets.0.retain(|(key, value)| *key != self.name || !value.starts_with('['));
-        if self.letters.len() > 4 && !letters.is_empty() { presets.with(&self.name, format!("[{letters}]")) } else { presets }
+        if self.letters.len() > 4 && !letters.is_empty() {
+            presets.with(&self.name, format!("[{letters}]"))
+        } else {
+            presets
+        }
     }
 
     fn with_small_values(&self, presets: PresetList, width: i64) -> PresetList {
-        let (low, high) = super::sampler::window(self.range, width as u64 * (1 + u64::from(self.range.0 < 0)));
+        let (low, high) =
+            super::sampler::window(self.range, width as u64 * (1 + u64::from(self.range.0 < 0)));
         if (low, high) == self.range { presets } else { presets.with(&self.name, format!("{low}..{high}")) }
     }
 
     /// An end of the range, a narrow part of it, or values of some magnitude.
     fn with_any_value(&self, presets: PresetList, random: &mut Random) -> PresetList {
         let (low, high) = self.range;
-        let (any, scaled) = (random.int(low..=high.max(low)), super::sampler::log_uniform(random, (low, high.max(low))));
+        let (any, scaled) =
+            (random.int(low..=high.max(low)), super::sampler::log_uniform(random, (low, high.max(low))));
         let value = match random.index(8) {
             0 => "min".to_owned(),
             1 | 2 => "max".to_owned(),
@@ -314,7 +383,11 @@ impl Key {
             4 => format!("{}..{high}", any.max(high / 2)),
             5 if self.is_single || self.is_size => any.to_string(),
             _ if self.is_single || self.is_size => scaled.to_string(),
-            _ => format!("{}..{}", scaled.saturating_abs().saturating_neg().max(low), scaled.saturating_abs().min(high)),
+            _ => format!(
+                "{}..{}",
+                scaled.saturating_abs().saturating_neg().max(low),
+                scaled.saturating_abs().min(high)
+            ),
         };
         presets.with(&self.name, value)
     }

@@ -6,8 +6,11 @@ use crate::support::{CAIRN, Desk, Ran, have};
 fn echo_problem(reference: &str, code: &str) -> Desk {
     let desk = Desk::new();
     let test = "[[tests]]\nname = 't'\ngenerator = 'spec'";
-    let settings = format!("format = 2\ntitle = 'Echo'\ntime_limit = '200ms'\nreference = '{reference}'\n{test}");
-    desk.write("p/problem.toml", settings).write("p/input.spec", "n: 1..1e9\n").write(&format!("p/{reference}"), code);
+    let settings =
+        format!("format = 2\ntitle = 'Echo'\ntime_limit = '200ms'\nreference = '{reference}'\n{test}");
+    desk.write("p/problem.toml", settings)
+        .write("p/input.spec", "n: 1..1e9\n")
+        .write(&format!("p/{reference}"), code);
     desk
 }
 
@@ -25,10 +28,14 @@ fn a_copy_of_a_c_program_is_limited_and_confined() {
         return;
     }
     let program = |action: &str, early: &str| {
-        include_str!("../fixtures/confinement/copy.c").replace("(ACTION)", &format!("({action})")).replace("EARLY", early)
+        include_str!("../fixtures/confinement/copy.c")
+            .replace("(ACTION)", &format!("({action})"))
+            .replace("EARLY", early)
     };
     let desk = echo_problem("echo.c", &program("0", "0"));
-    let spins = |action: &str, early, variables| a_copy_spins(desk.write("a.c", program(action, early)), "a.c", variables);
+    let spins = |action: &str, early, variables| {
+        a_copy_spins(desk.write("a.c", program(action, early)), "a.c", variables)
+    };
     assert!(spins("1", "0", &[]));
     assert!(!spins("1", "0", &[("CAIRN_FORK", "0")]));
 
@@ -50,7 +57,9 @@ fn a_copy_of_a_python_program_starts_like_a_new_process() {
     }
     let desk = echo_problem("echo.py", "print(input())\n");
     let spin_if = |condition: &str| {
-        let code = format!("import os, random, sys\nn = open(0).read()\nwhile os.getpgrp() != os.getpid() and ({condition}): pass\nprint(n)\n");
+        let code = format!(
+            "import os, random, sys\nn = open(0).read()\nwhile os.getpgrp() != os.getpid() and ({condition}): pass\nprint(n)\n"
+        );
         a_copy_spins(desk.write("a.py", code), "a.py", &[])
     };
     assert!(spin_if("True"));

@@ -42,7 +42,10 @@ fn built(desk: &Desk, seed: &str) -> Vec<(String, String)> {
 fn findings(verified: &Ran) -> Vec<String> {
     let report = verified.json();
     let checks = report["problems"][0]["checks"].as_array().unwrap().iter();
-    checks.flat_map(|check| check["findings"].as_array().unwrap()).map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+    checks
+        .flat_map(|check| check["findings"].as_array().unwrap())
+        .map(|it| it["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn answers(report: &Value, kind: &str) -> (u64, u64) {
@@ -55,14 +58,23 @@ fn the_search_finds_a_rare_answer_and_the_inputs_next_to_it() {
     if !have(&["python3", "g++"]) {
         return;
     }
-    for (name, code, line) in [("blocks.py", fixture!("blocks.py"), 3), ("blocks.cpp", fixture!("blocks.cpp"), 8)] {
+    for (name, code, line) in
+        [("blocks.py", fixture!("blocks.py"), 3), ("blocks.cpp", fixture!("blocks.cpp"), 8)]
+    {
         let desk = problem("n: 1..2000\na[n]: 1..1e9\n", name, code, "");
         let report = plan(&desk, "10s", "40").exits(0).json();
         assert!(answers(&report, "Yes").0 >= 2 && answers(&report, "No").1 >= 2, "{report:#}");
         let never_taken = &report["profile"]["branches"]["never_taken"];
-        assert_eq!((never_taken.as_array().unwrap().len(), &never_taken[0]["line"]), (1, &line.into()), "{report:#}");
+        assert_eq!(
+            (never_taken.as_array().unwrap().len(), &never_taken[0]["line"]),
+            (1, &line.into()),
+            "{report:#}"
+        );
         assert!(report["mutants"].as_u64() > Some(0));
-        desk.write("a.py", fixture!("blocks_skips_last.py")).cairn(&["judge", "p", "a.py"]).exits(1).says("WA");
+        desk.write("a.py", fixture!("blocks_skips_last.py"))
+            .cairn(&["judge", "p", "a.py"])
+            .exits(1)
+            .says("WA");
     }
 }
 
@@ -73,7 +85,10 @@ fn found_tests_keep_their_bytes_and_plain_ones_follow_the_seed() {
     }
     let desk = problem(SUM, "sum.py", SUM_PY, "# mine\n");
     let report = plan(&desk, "0", "24").exits(0).json();
-    assert_eq!((&report["tests"], &report["runs"], &report["bounds_missed"]), (&24.into(), &0.into(), &Value::Array(vec![])));
+    assert_eq!(
+        (&report["tests"], &report["runs"], &report["bounds_missed"]),
+        (&24.into(), &0.into(), &Value::Array(vec![]))
+    );
     let (settings, first) = (desk.read("p/problem.toml"), desk.read("p/plan.toml"));
     assert!(settings.ends_with("# mine\n\n[[tests]]\nname = \"auto\"\nplan = \"plan.toml\"\n"), "{settings}");
     assert_eq!(first.matches("\n\n# ").count(), 24, "each test says why it is there");
@@ -85,7 +100,8 @@ fn found_tests_keep_their_bytes_and_plain_ones_follow_the_seed() {
     // A second run replaces the plan, even one that no longer opens. Without a search, it gives the same tests.
     desk.write("p/plan.toml", format!("{first}[[tests]]\nnonsense = 1\n"));
     desk.cairn(&["build", "p"]).exits(3).says("plan.toml").says("unknown key `nonsense`");
-    Ran::of(desk.command(CAIRN).args(["plan", "p", "--time=0", "--tests=24"]).env("CAIRN_JOBS", "3"), "").exits(0);
+    Ran::of(desk.command(CAIRN).args(["plan", "p", "--time=0", "--tests=24"]).env("CAIRN_JOBS", "3"), "")
+        .exits(0);
     assert_eq!((desk.read("p/problem.toml"), desk.read("p/plan.toml")), (settings, first));
 
     desk.write("p/plan.toml", "my notes");
@@ -128,7 +144,8 @@ fn small_cases_are_packed_and_a_small_range_is_listed_in_full() {
     let desk = problem("T: 1..400\ncases T { a b: 1..20 }\n", "a.py", code, "");
     plan(&desk, "0", "24").exits(0);
     let tests = built(&desk, "1");
-    let cases = std::collections::HashSet::<&str>::from_iter(tests.iter().flat_map(|test| test.1.lines().skip(1)));
+    let cases =
+        std::collections::HashSet::<&str>::from_iter(tests.iter().flat_map(|test| test.1.lines().skip(1)));
     assert_eq!(cases.len(), 400);
 
     let desk = problem("a b: 1..4\nassert a != b\n", "a.py", "print(input())\n", "");
@@ -140,7 +157,8 @@ fn each_group_gets_tests_within_its_limits_and_a_validator_has_the_last_word() {
     if !have(&["python3"]) {
         return;
     }
-    let groups = "validator = 'odd.py'\n[groups.easy]\npoints = 40\nconstants.N = 6\n[groups.hard]\npoints = 60\n";
+    let groups =
+        "validator = 'odd.py'\n[groups.easy]\npoints = 40\nconstants.N = 6\n[groups.hard]\npoints = 60\n";
     let desk = problem("const N = 2000\nn: 1..N\na[n]: 0..99\n", "sum.py", SUM_PY, groups);
     desk.write("p/odd.py", "input()\nassert int(input().split()[0]) != 1\n");
     plan(&desk, "0", "12").exits(0);
@@ -157,11 +175,17 @@ fn a_disagreement_is_shown_shrunk_and_verify_remembers_it() {
     }
     let desk = problem(SUM, "sum.py", SUM_PY, "");
     let other = "p/submissions/accepted/set.py";
-    desk.write(other, SUM_PY.replace("sum(map(int, input().split()))", "sum(set(map(int, input().split())))"));
+    desk.write(
+        other,
+        SUM_PY.replace("sum(map(int, input().split()))", "sum(set(map(int, input().split())))"),
+    );
     let found = &plan(&desk, "0", "12").exits(1).json()["findings"][0];
     assert_eq!((&found["kind"], &found["input"]), (&"disagrees".into(), &"2\n1 1\n".into()), "{found}");
     desk.cairn(&["judge", "p", other]).exits(0);
-    assert!(findings(&desk.cairn(&["verify", "p", "--json"]).exits(1)).contains(&"accepted-solution-fails".into()));
+    assert!(
+        findings(&desk.cairn(&["verify", "p", "--json"]).exits(1))
+            .contains(&"accepted-solution-fails".into())
+    );
     desk.write(other, SUM_PY);
     assert!(findings(&desk.cairn(&["verify", "p", "--json"])).contains(&"plan-outdated".into()));
 }
@@ -172,7 +196,11 @@ fn an_input_that_crashes_the_reference_is_left_out() {
         return;
     }
     let desk = problem(SUM, "a.py", "input()\nprint(input().split()[1])\n", "");
-    desk.cairn(&["plan", "p", "--time=0", "--tests=20"]).exits(0).says("a.py crashes").says("IndexError").says("1 finding");
+    desk.cairn(&["plan", "p", "--time=0", "--tests=20"])
+        .exits(0)
+        .says("a.py crashes")
+        .says("IndexError")
+        .says("1 finding");
     assert!(built(&desk, "cairn").iter().all(|test| !test.1.starts_with("1\n")));
     desk.cairn(&["verify", "p"]).exits(1).says("accepted-solution-fails");
 
@@ -194,12 +222,19 @@ fn the_sanitizers_find_an_overflow_and_a_read_out_of_bounds() {
              for (int i = 0; i < n; i++) scanf(\"%d\", a + i % {size}), sum += a[i];\nprintf(\"%lld\\n\", 0LL + sum); }}\n"
         )
     };
-    for (code, message, values) in [(program("int", "3000"), "line 3: signed integer overflow", 3), (program("long long", "40"), "out of bounds", 41)] {
+    for (code, message, values) in [
+        (program("int", "3000"), "line 3: signed integer overflow", 3),
+        (program("long long", "40"), "out of bounds", 41),
+    ] {
         let found = &plan(&problem(SUM, "a.c", &code, ""), "0", "12").exits(1).json()["findings"][0];
         assert!(found["message"].as_str().unwrap().contains(message), "{found}");
         assert!(found["input"].as_str().unwrap().split_whitespace().count() <= 3 * values, "{found}");
     }
-    assert_eq!(plan(&problem(SUM, "a.c", &program("long long", "3000"), ""), "0", "12").exits(0).json()["findings"][0], Value::Null);
+    assert_eq!(
+        plan(&problem(SUM, "a.c", &program("long long", "3000"), ""), "0", "12").exits(0).json()["findings"]
+            [0],
+        Value::Null
+    );
 }
 
 #[test]
@@ -212,7 +247,10 @@ fn two_tests_catch_each_wrong_submission() {
     desk.write("p/submissions/wrong_answer/rare.py", wrong);
     assert_eq!(plan(&desk, "2s", "12").exits(0).json()["wrong_submissions"]["wrong_answer/rare.py"], 2);
     let inputs = Vec::from_iter(built(&desk, "1").into_iter().map(|test| test.1));
-    assert!(inputs.len() == 12 && inputs.contains(&"7 10\n".into()) && inputs.contains(&"9 5\n".into()), "{inputs:?}");
+    assert!(
+        inputs.len() == 12 && inputs.contains(&"7 10\n".into()) && inputs.contains(&"9 5\n".into()),
+        "{inputs:?}"
+    );
 }
 
 #[test]
@@ -237,7 +275,12 @@ fn an_interrupted_search_leaves_the_old_plan() {
     plan(&desk, "0", "3").exits(0);
     let before = ["p/plan.toml", "p/problem.toml"].map(|name| desk.read(name));
     fs::create_dir(desk.path("tmp")).unwrap();
-    let mut child = desk.command(CAIRN).args(["plan", "p", "--time=5min"]).env("TMPDIR", desk.path("tmp")).spawn().unwrap();
+    let mut child = desk
+        .command(CAIRN)
+        .args(["plan", "p", "--time=5min"])
+        .env("TMPDIR", desk.path("tmp"))
+        .spawn()
+        .unwrap();
     std::thread::sleep(std::time::Duration::from_secs(3));
     Ran::of(desk.command("sh").args(["-c", &format!("kill -TERM {}", child.id())]), "").exits(0);
     assert_eq!(child.wait().unwrap().code(), None);
@@ -271,7 +314,8 @@ fn verify_warns_about_tests_that_never_reach_the_rare_answer() {
     if !have(&["python3"]) {
         return;
     }
-    let tests = "[[tests]]\nname = 'r'\ngenerator = 'spec n=2000 a=uniform'\ncount = 10\n[[tests]]\nname = 'y'\n";
+    let tests =
+        "[[tests]]\nname = 'r'\ngenerator = 'spec n=2000 a=uniform'\ncount = 10\n[[tests]]\nname = 'y'\n";
     let weak = problem(BLOCKS, "a.py", fixture!("blocks.py"), &format!("{tests}input = \"4\\n1 8 15 22\""));
     let verified = weak.cairn(&["verify", "p", "--json", "--html", "page.html"]).says("run `cairn plan p`");
     for name in ["answers-alike", "large-answers-trivial", "branch-never-taken"] {
@@ -291,13 +335,28 @@ fn stress_finds_a_bug_behind_a_rare_answer_and_shrinks_a_given_input() {
     if !have(&["python3"]) {
         return;
     }
-    let desk = problem("n: 1..50\na[n]: 1..1e9\n", "a.py", fixture!("blocks.py"), "[[tests]]\nname = 'r'\ngenerator = 'spec'");
+    let desk = problem(
+        "n: 1..50\na[n]: 1..1e9\n",
+        "a.py",
+        fixture!("blocks.py"),
+        "[[tests]]\nname = 'r'\ngenerator = 'spec'",
+    );
     desk.write("b.py", fixture!("blocks.py").replace("\"Yes\"", "\"Yes\" if n != 5 else \"No\""));
-    let failure = &desk.cairn(&["stress", "p", "b.py", "--time=40s", "--save=found.in", "--json"]).exits(1).json()["failure"];
-    assert_eq!((&failure["guided"], &failure["repeat"]), (&true.into(), &"cairn stress p b.py --input=found.in --time=40".into()));
+    let failure = &desk
+        .cairn(&["stress", "p", "b.py", "--time=40s", "--save=found.in", "--json"])
+        .exits(1)
+        .json()["failure"];
+    assert_eq!(
+        (&failure["guided"], &failure["repeat"]),
+        (&true.into(), &"cairn stress p b.py --input=found.in --time=40".into())
+    );
 
-    desk.write("c.py", "input()\nprint('Yes' if '77' in input().split() else 'No')\n").write("big.in", "4\r\n5  77 9 12\r\n");
-    assert_eq!(desk.cairn(&["stress", "p", "c.py", "--input=big.in", "--json"]).exits(1).json()["failure"]["input"], "1\n77\n");
+    desk.write("c.py", "input()\nprint('Yes' if '77' in input().split() else 'No')\n")
+        .write("big.in", "4\r\n5  77 9 12\r\n");
+    assert_eq!(
+        desk.cairn(&["stress", "p", "c.py", "--input=big.in", "--json"]).exits(1).json()["failure"]["input"],
+        "1\n77\n"
+    );
     desk.cairn(&["stress", "p", "b.py", "--input=big.in"]).exits(0).says("after 1 run");
     desk.write("big.in", "1\n0\n").cairn(&["stress", "p", "c.py", "--input=big.in"]).exits(2).says("big.in");
 }
@@ -308,7 +367,8 @@ fn survivors(desk: &Desk, original: &Path) -> (usize, Vec<String>) {
     let submissions = original.join("submissions");
     let report = desk.cairn(&["judge", "p", submissions.to_str().unwrap(), "--json"]).json();
     let all = report["submissions"].as_array().unwrap().iter();
-    let (right, wrong): (Vec<_>, Vec<_>) = all.partition(|it| it["path"].as_str().unwrap().contains("accepted/"));
+    let (right, wrong): (Vec<_>, Vec<_>) =
+        all.partition(|it| it["path"].as_str().unwrap().contains("accepted/"));
     assert!(right.iter().all(|it| it["verdict"] == "AC"), "{}", original.display());
     (wrong.len(), wrong.iter().filter(|it| it["verdict"] == "AC").map(|it| it["path"].to_string()).collect())
 }
@@ -326,7 +386,8 @@ fn a_plan_catches_the_wrong_submissions_of_the_examples() {
             (!folder.ends_with("accepted")).then(|| fs::remove_dir_all(folder).unwrap());
         }
         let settings = desk.read("p/problem.toml");
-        let tables = settings.split("\n[").enumerate().filter(|(at, table)| *at == 0 || table.starts_with("groups"));
+        let tables =
+            settings.split("\n[").enumerate().filter(|(at, table)| *at == 0 || table.starts_with("groups"));
         desk.write("p/problem.toml", Vec::from_iter(tables.map(|(_, table)| table)).join("\n["));
         let (count, passed) = survivors(&desk, &example);
         assert!(count > 0 && passed.is_empty(), "{}: {passed:?}", example.display());
@@ -341,9 +402,15 @@ fn a_plan_from_a_spec_and_one_solution_is_nearly_as_strong_as_a_games_own_tests(
     }
     let (mut total, mut passed) = (0, Vec::new());
     for name in ["brave-game", "public-sale", "spring-nim", "stone-game"] {
-        let (original, read) = (repository(&format!("data/{name}")), |path| fs::read_to_string(path).unwrap());
+        let (original, read) =
+            (repository(&format!("data/{name}")), |path| fs::read_to_string(path).unwrap());
         let code = read(repository(&format!("tests/fixtures/plan/games/{name}.cpp")));
-        let desk = problem(&read(original.join("input.spec")), "a.cpp", &code, &format!("checker = 'builtin:{name}'"));
+        let desk = problem(
+            &read(original.join("input.spec")),
+            "a.cpp",
+            &code,
+            &format!("checker = 'builtin:{name}'"),
+        );
         desk.write("p/problem.toml", desk.read("p/problem.toml").replace("4s", "1s"));
         let (count, mut own) = survivors(&desk, &original);
         total += count;

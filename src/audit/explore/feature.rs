@@ -92,7 +92,13 @@ pub(super) fn of_input(properties: &[Property]) -> Vec<Feature> {
 }
 
 /// Adds the features of a run to those of its input.
-pub(super) fn add_run(features: &mut Vec<Feature>, input: &Sketch, output: &[u8], answer: &Answer, sites: &[Site]) {
+pub(super) fn add_run(
+    features: &mut Vec<Feature>,
+    input: &Sketch,
+    output: &[u8],
+    answer: &Answer,
+    sites: &[Site],
+) {
     let kind = hash_of(&answer.kind);
     for at in 0..features.len() {
         match features[at].0 {
@@ -101,11 +107,18 @@ pub(super) fn add_run(features: &mut Vec<Feature>, input: &Sketch, output: &[u8]
             _ => {}
         }
     }
-    let size = |number: f64| (number.abs() as u64).checked_ilog2().map(|bits| if bits < 3 { number as i64 } else { i64::from(bits / 4 + 8) * number.signum() as i64 });
+    let size = |number: f64| {
+        (number.abs() as u64).checked_ilog2().map(|bits| {
+            if bits < 3 { number as i64 } else { i64::from(bits / 4 + 8) * number.signum() as i64 }
+        })
+    };
     let sizes = answer.extremes.map(|(least, most)| size(if most > -least { most } else { least }));
     features.extend([
         Feature(Family::Kind, kind),
-        Feature::new(Family::AnswerSize, (kind, sizes, level(answer.tokens as u64), sizes.map_or(level(output.len() as u64), |_| 0))),
+        Feature::new(
+            Family::AnswerSize,
+            (kind, sizes, level(answer.tokens as u64), sizes.map_or(level(output.len() as u64), |_| 0)),
+        ),
         Feature::new(Family::ExactAnswer, output),
     ]);
     // An answer that equals a value of the input has just reached a limit.
@@ -115,10 +128,16 @@ pub(super) fn add_run(features: &mut Vec<Feature>, input: &Sketch, output: &[u8]
     let mut path = 0u64;
     for site in sites {
         let place = Feature::new(Family::Distance, site.id);
-        features.push(place.and(Family::Distance, u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1))));
+        features.push(
+            place.and(Family::Distance, u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1))),
+        );
         for (arm, &count) in (1..).zip(&site.counts).filter(|(_, count)| **count > 0) {
             let arm = place.and(Family::Arm, arm);
-            features.extend([arm, arm.and(Family::ArmAndKind, kind), arm.and(Family::ArmCount, level(count))]);
+            features.extend([
+                arm,
+                arm.and(Family::ArmAndKind, kind),
+                arm.and(Family::ArmCount, level(count)),
+            ]);
             path = path.wrapping_add(arm.1);
         }
     }

@@ -39,7 +39,14 @@ struct Large {
 
 impl Large {
     fn of(Candidate { input, sketch, made_by, .. }: Candidate) -> Self {
-        Self { origin: Origin::Text(input.clone()), input, sketch, presets: None, made_by: made_by.to_owned(), rank: None }
+        Self {
+            origin: Origin::Text(input.clone()),
+            input,
+            sketch,
+            presets: None,
+            made_by: made_by.to_owned(),
+            rank: None,
+        }
     }
 }
 
@@ -55,7 +62,8 @@ impl Pool {
     /// The best large specimen for each of the records.
     pub(crate) fn records(&self) -> Vec<(&'static str, usize)> {
         let best = |&(name, measure): &(_, fn(&Run) -> Option<f64>)| {
-            let measured = self.of_size(true).filter_map(|it| Some((it, measure(self.specimens[it].run.as_ref()?)?)));
+            let measured =
+                self.of_size(true).filter_map(|it| Some((it, measure(self.specimens[it].run.as_ref()?)?)));
             measured.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(specimen, _)| (name, specimen))
         };
         RECORDS.iter().filter_map(best).collect()
@@ -68,7 +76,9 @@ impl Explorer<'_> {
     pub(crate) fn add_large_recipes(&self, count: usize) -> Result<()> {
         let (random, jobs) = (&mut self.random(), parallel::default_jobs());
         while !self.notes().recipes.is_empty() && self.needed.load(Ordering::Relaxed) < count {
-            let next = Vec::from_iter((self.needed.load(Ordering::Relaxed)..count).filter_map(|_| self.next_recipe()));
+            let next = Vec::from_iter(
+                (self.needed.load(Ordering::Relaxed)..count).filter_map(|_| self.next_recipe()),
+            );
             let make = |(presets, seed, rank): &(PresetList, String, usize)| {
                 let large = self.generated(presets.clone(), seed, "", Some(*rank))?;
                 large.map_or(Ok(None), |large| self.examine(large))
@@ -91,13 +101,19 @@ impl Explorer<'_> {
         let turns = AtomicUsize::new(0);
         self.on_all_cores(|random| {
             let mut fruitless = 0;
-            while self.probe.is_some() && !is_late() && fruitless < MAX_FRUITLESS && self.pool().of_size(true).count() < MAX_LARGE {
+            while self.probe.is_some()
+                && !is_late()
+                && fruitless < MAX_FRUITLESS
+                && self.pool().of_size(true).count() < MAX_LARGE
+            {
                 let large = match turns.fetch_add(1, Ordering::Relaxed) % 8 {
                     0 | 2 | 4 | 6 if let Some((presets, seed, rank)) = self.next_recipe() => {
                         self.generated(presets, &seed, "", Some(rank))?
                     }
                     0 | 1 | 5 => self.grown(random)?,
-                    2 | 3 => self.slow(random).map_or_else(|| self.scaled_up(random), |slow| Ok(Some(slow)))?,
+                    2 | 3 => {
+                        self.slow(random).map_or_else(|| self.scaled_up(random), |slow| Ok(Some(slow)))?
+                    }
                     6 | 7 if let Some(edited) = self.edited_slow(random)? => Some(edited),
                     4 => self.own_recipe(random)?,
                     _ => self.climbed(random)?,
@@ -112,11 +128,18 @@ impl Explorer<'_> {
     }
 
     fn large(&self, input: Vec<u8>, origin: Origin, made_by: String) -> Result<Option<Large>> {
-        let sketch = if input.len() > MAX_SMALL && self.is_new(&input) { self.validated(&input)? } else { None };
+        let sketch =
+            if input.len() > MAX_SMALL && self.is_new(&input) { self.validated(&input)? } else { None };
         Ok(sketch.map(|sketch| Large { input, sketch, origin, presets: None, made_by, rank: None }))
     }
 
-    fn generated(&self, presets: PresetList, seed: &str, purpose: &str, rank: Option<usize>) -> Result<Option<Large>> {
+    fn generated(
+        &self,
+        presets: PresetList,
+        seed: &str,
+        purpose: &str,
+        rank: Option<usize>,
+    ) -> Result<Option<Large>> {
         let Some((recipe, input)) = self.sample(&presets, seed, MAX_BYTES) else { return Ok(None) };
         let made_by = match self.vocabulary.shapes_in(&presets).filter(|shape| shape.0 != "uniform").last() {
             _ if !purpose.is_empty() => purpose.to_owned(),
@@ -140,20 +163,30 @@ impl Explorer<'_> {
     fn scaled_up(&self, random: &mut Random) -> Result<Option<Large>> {
         let small = self.promising(random, |specimen| specimen.presets.is_some());
         let Some(presets) = small.as_ref().and_then(|small| small.presets.as_ref()) else { return Ok(None) };
-        self.generated(self.vocabulary.scaled_up(presets), &any_seed(random), "a small recipe at full size", None)
+        self.generated(
+            self.vocabulary.scaled_up(presets),
+            &any_seed(random),
+            "a small recipe at full size",
+            None,
+        )
     }
 
     /// Grows a small input to full size. Trials at a size that is still cheap find a way that keeps its kind of
     /// answer, and that makes the answer large.
     fn grown(&self, random: &mut Random) -> Result<Option<Large>> {
         let is_short = |specimen: &Specimen| specimen.size < 200;
-        let (Some(probe), Some(first)) = (self.probe, self.promising(random, is_short)) else { return Ok(None) };
+        let (Some(probe), Some(first)) = (self.probe, self.promising(random, is_short)) else {
+            return Ok(None);
+        };
         let mut trials = Vec::new();
         for _ in 0..6 {
-            let small = self.promising(random, |it| is_short(it) && it.kind() == first.kind()).unwrap_or(first.clone());
+            let small = self
+                .promising(random, |it| is_short(it) && it.kind() == first.kind())
+                .unwrap_or(first.clone());
             let original = self.outline.read(small.text().unwrap_or_default())?;
             for _ in 0..6 {
-                let (mut sketch, growth, keeps_ratios) = (original.clone(), Growth::any(random), random.chance(1, 2));
+                let (mut sketch, growth, keeps_ratios) =
+                    (original.clone(), Growth::any(random), random.chance(1, 2));
                 for _ in 0..random.index(4) {
                     random.pick(&TO_THE_LIMITS).apply(&mut sketch, &original, Hints::default(), random);
                 }
@@ -166,15 +199,23 @@ impl Explorer<'_> {
         let answers = seen.iter().map(|observation| Answer::of(&observation.output, probe.text()));
         let size = |answer: &Answer| answer.extremes.map_or(0.0, |(least, most)| most.max(-least));
         let kept = trials.iter().zip(answers).filter(|(_, answer)| Some(&*answer.kind) == first.kind());
-        let best = kept.take(*random.pick(&[1, usize::MAX, usize::MAX])).max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
+        let best = kept
+            .take(*random.pick(&[1, usize::MAX, usize::MAX]))
+            .max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
         let Some(((_, sketch, growth, keeps_ratios), _)) = best else { return Ok(None) };
         // The spec may limit a product or a sum of the sizes.
         for divisor in [1, 2, 10, 100, 500] {
             let mut grown = sketch.grown(*growth, divisor, usize::MAX, *keeps_ratios);
             if let Some(grown) = grown.as_mut().filter(|_| random.chance(1, 4)) {
-                EDITS.iter().filter(|edit| edit.is_step).nth(random.index(6)).map(|edit| edit.apply(grown, sketch, Hints::default(), random));
+                EDITS
+                    .iter()
+                    .filter(|edit| edit.is_step)
+                    .nth(random.index(6))
+                    .map(|edit| edit.apply(grown, sketch, Hints::default(), random));
             }
-            let input = grown.and_then(|it| it.write(MAX_GROWN_VALUES)).filter(|input| self.spec.validate(&input[..], None).is_ok());
+            let input = grown
+                .and_then(|it| it.write(MAX_GROWN_VALUES))
+                .filter(|input| self.spec.validate(&input[..], None).is_ok());
             let Some(input) = input else { continue };
             let Some(origin) = Origin::of(&input) else { break };
             return self.large(input, origin, "a small input that was grown".to_owned());
@@ -190,15 +231,24 @@ impl Explorer<'_> {
     /// Edits an input that is short, but takes long to solve.
     fn edited_slow(&self, random: &mut Random) -> Result<Option<Large>> {
         let pool = self.pool();
-        let short = Vec::from_iter(pool.of_size(true).map(|it| Arc::clone(&pool.specimens[it])).filter(|it| it.text().is_some()));
+        let short = Vec::from_iter(
+            pool.of_size(true).map(|it| Arc::clone(&pool.specimens[it])).filter(|it| it.text().is_some()),
+        );
         drop(pool);
         for _ in 0..short.len().min(1) * 30 {
             let parent = random.pick(&short);
             let mut sketch = self.outline.read(parent.text().unwrap_or_default())?;
-            let hints = Hints { answer: parent.run.as_ref().map_or(&[], |run| &run.answer.numbers), ..Hints::default() };
+            let hints = Hints {
+                answer: parent.run.as_ref().map_or(&[], |run| &run.answer.numbers),
+                ..Hints::default()
+            };
             let edit = if random.chance(1, 3) { &FROM_ANSWER } else { random.pick(EDITS) };
-            let input = edit.apply(&mut sketch, &self.outline.read(parent.text().unwrap_or_default())?, hints, random).then(|| sketch.write(MAX_SMALL));
-            if let Some(candidate) = input.flatten().map_or(Ok(None), |input| self.candidate(input, edit.name))? {
+            let input = edit
+                .apply(&mut sketch, &self.outline.read(parent.text().unwrap_or_default())?, hints, random)
+                .then(|| sketch.write(MAX_SMALL));
+            if let Some(candidate) =
+                input.flatten().map_or(Ok(None), |input| self.candidate(input, edit.name))?
+            {
                 return Ok(Some(Large::of(candidate)));
             }
         }
@@ -208,11 +258,14 @@ impl Explorer<'_> {
     /// One of the problem's own generators with a new seed.
     fn own_recipe(&self, random: &mut Random) -> Result<Option<Large>> {
         let recipes = self.jury.problem.recipes().filter(|(recipe, group)| {
-            let is_seeded = !matches!(recipe.generator, GeneratorKind::Program(_)) || recipe.gives_seed_to_program();
+            let is_seeded =
+                !matches!(recipe.generator, GeneratorKind::Program(_)) || recipe.gives_seed_to_program();
             is_seeded && *group == self.scope.group
         });
         let recipes = Vec::from_iter(recipes);
-        let Some((recipe, _)) = recipes.get(random.index(recipes.len().max(1))) else { return self.climbed(random) };
+        let Some((recipe, _)) = recipes.get(random.index(recipes.len().max(1))) else {
+            return self.climbed(random);
+        };
         let origin = Origin::Recipe(Box::new(recipe.seeded(any_seed(random))));
         let input = self.input_of(&origin, "")?.bytes()?.into_owned();
         if input.len() <= MAX_SMALL {
@@ -226,16 +279,27 @@ impl Explorer<'_> {
     /// Changes one preset of a recipe that holds a record, or whose kind of answer is rare.
     fn climbed(&self, random: &mut Random) -> Result<Option<Large>> {
         let pool = self.pool();
-        let recipes = Vec::from_iter(pool.of_size(true).map(|it| &pool.specimens[it]).filter(|it| it.presets.is_some()));
-        let rarity = |run: &Run| -(recipes.iter().filter(|other| other.kind() == Some(&run.answer.kind)).count() as f64);
+        let recipes = Vec::from_iter(
+            pool.of_size(true).map(|it| &pool.specimens[it]).filter(|it| it.presets.is_some()),
+        );
+        let rarity = |run: &Run| {
+            -(recipes.iter().filter(|other| other.kind() == Some(&run.answer.kind)).count() as f64)
+        };
         let record = RECORDS.get(random.index(RECORDS.len() + 3));
-        let height = |specimen: &Specimen| specimen.run.as_ref().and_then(|run| record.map_or(Some(rarity(run)), |record| record.1(run)));
+        let height = |specimen: &Specimen| {
+            specimen.run.as_ref().and_then(|run| record.map_or(Some(rarity(run)), |record| record.1(run)))
+        };
         let rounds = if record.is_some() { recipes.len() } else { recipes.len().min(6) };
-        let best = (0..rounds).map(|_| *random.pick(&recipes)).max_by(|a, b| height(a).partial_cmp(&height(b)).unwrap_or(std::cmp::Ordering::Equal));
-        let Some(Specimen { origin: Origin::Recipe(recipe), presets: Some(presets), .. }) = best.map(|best| &**best) else {
+        let best = (0..rounds)
+            .map(|_| *random.pick(&recipes))
+            .max_by(|a, b| height(a).partial_cmp(&height(b)).unwrap_or(std::cmp::Ordering::Equal));
+        let Some(Specimen { origin: Origin::Recipe(recipe), presets: Some(presets), .. }) =
+            best.map(|best| &**best)
+        else {
             return Ok(None);
         };
-        let (presets, seed) = (self.vocabulary.varied(presets, random), recipe.seed.clone().unwrap_or_default());
+        let (presets, seed) =
+            (self.vocabulary.varied(presets, random), recipe.seed.clone().unwrap_or_default());
         drop(pool);
         self.generated(presets, &seed, "a large recipe with one preset changed", None)
     }
@@ -245,7 +309,12 @@ impl Explorer<'_> {
         let Large { input, sketch, origin, presets, made_by, rank } = large;
         let (mut features, size) = (feature::of_input(&sketch.properties()), input.len());
         self.needed.fetch_add(usize::from(rank.is_some()), Ordering::Relaxed);
-        features.extend(presets.iter().flat_map(|it| self.vocabulary.shapes_in(it)).map(|shape| Feature::new(Family::Shape, shape)));
+        features.extend(
+            presets
+                .iter()
+                .flat_map(|it| self.vocabulary.shapes_in(it))
+                .map(|shape| Feature::new(Family::Shape, shape)),
+        );
         let mut run = None;
         if let Some(probe) = self.probe {
             self.runs.fetch_add(1, Ordering::Relaxed);

@@ -38,7 +38,10 @@ pub(crate) struct Scope {
 impl Scope {
     /// The widest limits. The options of the last test usually allow the most.
     pub(crate) fn of_problem(problem: &Problem) -> Self {
-        Self { group: None, options: problem.tests.last().map(|test| test.options.clone()).unwrap_or_default() }
+        Self {
+            group: None,
+            options: problem.tests.last().map(|test| test.options.clone()).unwrap_or_default(),
+        }
     }
 }
 
@@ -80,14 +83,33 @@ pub(crate) struct Notes {
 }
 
 impl<'a> Explorer<'a> {
-    pub(crate) fn new(jury: &Jury<'a>, scope: Scope, probe: Option<&'a Probe<'a>>, seed: &str) -> Result<Self> {
+    pub(crate) fn new(
+        jury: &Jury<'a>,
+        scope: Scope,
+        probe: Option<&'a Probe<'a>>,
+        seed: &str,
+    ) -> Result<Self> {
         let no_spec = || Error::tool(format!("{} has no {SPEC_FILE}", jury.problem.name));
         let spec = jury.problem.spec_of(scope.group).ok_or_else(no_spec)?;
         let (outline, vocabulary) = (Outline::of(spec), Vocabulary::of(spec));
         let recipes = Vec::from_iter(vocabulary.large().into_iter().rev());
         let (recipe_count, notes) = (recipes.len(), Mutex::new(Notes { recipes, ..Notes::default() }));
         let (seed, (streams, pool, runs, needed)) = (format!("{seed} {:?}", scope.group), Default::default());
-        Ok(Self { jury: jury.forking(), scope, spec, outline, vocabulary, probe, seed, recipe_count, needed, streams, pool, notes, runs })
+        Ok(Self {
+            jury: jury.forking(),
+            scope,
+            spec,
+            outline,
+            vocabulary,
+            probe,
+            seed,
+            recipe_count,
+            needed,
+            streams,
+            pool,
+            notes,
+            runs,
+        })
     }
 
     pub(crate) fn pool(&self) -> MutexGuard<'_, Pool> {
@@ -113,7 +135,9 @@ impl<'a> Explorer<'a> {
 
     /// The input, unless it cannot be generated or is not valid.
     pub(crate) fn valid_input(&self, origin: &Origin, seed: &str) -> Result<Option<Blob>> {
-        let validate = |input: Blob| self.jury.validate_with(&input, self.scope.group, &self.scope.options).map(|_| input);
+        let validate = |input: Blob| {
+            self.jury.validate_with(&input, self.scope.group, &self.scope.options).map(|_| input)
+        };
         match self.input_of(origin, seed).ok().map(validate).transpose() {
             Err(error) if error.fault() == Fault::Invalid => Ok(None),
             input => input,
@@ -140,7 +164,8 @@ impl<'a> Explorer<'a> {
 
     /// The input of a recipe with this seed, unless it is impossible or has more than `max_bytes`.
     fn sample(&self, presets: &PresetList, seed: &str, max_bytes: usize) -> Option<(Recipe, Vec<u8>)> {
-        let (recipe, mut input) = (Recipe::spec(presets.words()).seeded(seed.to_owned()), Capped(Vec::new(), max_bytes));
+        let (recipe, mut input) =
+            (Recipe::spec(presets.words()).seeded(seed.to_owned()), Capped(Vec::new(), max_bytes));
         let random = &mut Random::from_digest(recipe.draw("", 0, None).seed);
         self.spec.generate_into(&Presets::parse(presets.words()).ok()?, random, &mut input).ok()?;
         Some((recipe, input.0))
@@ -174,7 +199,11 @@ struct Capped(Vec<u8>, usize);
 
 impl Write for Capped {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > self.1 { Err(io::ErrorKind::FileTooLarge.into()) } else { self.0.write(bytes) }
+        if self.0.len() + bytes.len() > self.1 {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

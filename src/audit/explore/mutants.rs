@@ -51,16 +51,25 @@ impl Explorer<'_> {
         let specimens = Vec::from_iter(order.iter().map(|&number| Arc::clone(&pool.specimens[number])));
         drop(pool);
 
-        let mut mutants = Vec::from_iter(mutants.iter().map(|subject| Mutant { subject, next: 0, failed: vec![], stopped: 0 }));
+        let mut mutants = Vec::from_iter(mutants.iter().map(|subject| Mutant {
+            subject,
+            next: 0,
+            failed: vec![],
+            stopped: 0,
+        }));
         for end in ROUNDS {
             // A mutant that has never failed may be correct, so the others come first.
             mutants.sort_by_key(|mutant| mutant.failed.is_empty());
-            let advance = |mutant| self.advance(probe, mutant, &specimens[..end.min(specimens.len())], is_late);
+            let advance =
+                |mutant| self.advance(probe, mutant, &specimens[..end.min(specimens.len())], is_late);
             mutants = parallel::try_map(parallel::default_jobs(), &mutants, advance)?;
         }
         let mut features = vec![Vec::new(); order.len()];
         for (number, mutant) in mutants.iter().enumerate().filter(|(_, mutant)| !mutant.is_easy()) {
-            mutant.failed.iter().for_each(|&place| features[place].push(Feature::new(Family::Mutant, number)));
+            mutant
+                .failed
+                .iter()
+                .for_each(|&place| features[place].push(Feature::new(Family::Mutant, number)));
         }
         let mut pool = self.pool();
         order.iter().zip(&features).for_each(|(&specimen, features)| pool.give(specimen, features, random));
@@ -76,7 +85,8 @@ impl Explorer<'_> {
         is_late: &(dyn Fn() -> bool + Sync),
     ) -> Result<Mutant<'m>> {
         let mut mutant = Mutant { failed: old.failed.clone(), ..*old };
-        let patience = Patience { max_stopped: 2, all: Duration::from_millis(200), ..Patience::of(self.patience()) };
+        let patience =
+            Patience { max_stopped: 2, all: Duration::from_millis(200), ..Patience::of(self.patience()) };
         while mutant.next < specimens.len() && !mutant.is_done() && !is_late() {
             let next = &specimens[mutant.next..specimens.len().min(mutant.next + 2000)];
             let inputs = Vec::from_iter(next.iter().map(|specimen| specimen.text().unwrap_or_default()));
@@ -96,12 +106,14 @@ impl Explorer<'_> {
         let Some(run) = specimen.run.as_ref().filter(|_| mutant.ending == Ending::Finished) else {
             return mutant.ending == Ending::Crashed;
         };
-        let comparison = self.jury.problem.comparison().filter(|_| self.jury.problem.checker_program().is_none());
+        let comparison =
+            self.jury.problem.comparison().filter(|_| self.jury.problem.checker_program().is_none());
         let [output, answer] = [&mutant.output, &run.output].map(|text| match comparison {
             Some(_) => &text[..],
             None => text.split(|&byte| byte == b'\n').next().unwrap_or_default(),
         });
-        let check = || comparison.unwrap_or(Standard::Tokens).check(Files::new(std::io::empty(), output, answer));
+        let check =
+            || comparison.unwrap_or(Standard::Tokens).check(Files::new(std::io::empty(), output, answer));
         output != answer && check().status() != Status::Accepted
     }
 }

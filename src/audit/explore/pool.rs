@@ -36,10 +36,16 @@ struct Known {
 
 impl Pool {
     /// Returns the number of the specimen, unless it adds too little to be kept.
-    pub(super) fn add(&mut self, specimen: Specimen, features: &[Feature], random: &mut Random) -> Option<usize> {
+    pub(super) fn add(
+        &mut self,
+        specimen: Specimen,
+        features: &[Feature],
+        random: &mut Random,
+    ) -> Option<usize> {
         let is_rare = |feature: &Feature| {
             let is_plenty = matches!(feature.0, Family::ExactAnswer | Family::Path);
-            !is_plenty && self.numbers.get(feature).is_none_or(|&number| self.known[number as usize].count < 3)
+            !is_plenty
+                && self.numbers.get(feature).is_none_or(|&number| self.known[number as usize].count < 3)
         };
         let is_kept = match self.specimens.len() {
             _ if specimen.is_large => true,
@@ -59,7 +65,9 @@ impl Pool {
     pub(super) fn give(&mut self, specimen: usize, features: &[Feature], random: &mut Random) {
         let had = self.features[specimen].len();
         let mut has = [false; FAMILIES];
-        self.features[specimen].iter().for_each(|&number| has[self.known[number as usize].family as usize] = true);
+        self.features[specimen]
+            .iter()
+            .for_each(|&number| has[self.known[number as usize].family as usize] = true);
         for &feature in features {
             let family = feature.0;
             let number = *self.numbers.entry(feature).or_insert_with(|| {
@@ -72,7 +80,8 @@ impl Pool {
             }
             self.features[specimen].push(number);
             let (known, totals) = (&mut self.known[number as usize], &mut self.totals[family as usize]);
-            *totals = (totals.0 + usize::from(!std::mem::replace(&mut has[family as usize], true)), totals.1 + 1);
+            *totals =
+                (totals.0 + usize::from(!std::mem::replace(&mut has[family as usize], true)), totals.1 + 1);
             known.count += 1;
             if self.specimens[specimen].is_large {
                 continue;
@@ -87,13 +96,34 @@ impl Pool {
     /// A small specimen to edit: one that has a rare feature, or a rare kind of answer.
     pub(super) fn parent(&self, random: &mut Random) -> Option<usize> {
         use Family::*;
-        let families = [Kind, Kind, AnswerSize, Basic, BasicAndKind, BasicAndKind, FineAndKind, Arm, Arm, ArmAndKind, ArmCount, ArmCount, Distance, Path, Boundary, NearMiss];
+        let families = [
+            Kind,
+            Kind,
+            AnswerSize,
+            Basic,
+            BasicAndKind,
+            BasicAndKind,
+            FineAndKind,
+            Arm,
+            Arm,
+            ArmAndKind,
+            ArmCount,
+            ArmCount,
+            Distance,
+            Path,
+            Boundary,
+            NearMiss,
+        ];
         (0..40).find_map(|_| {
             let family = *random.pick(&families);
             let (features, rounds) = (&self.by_family[family as usize], 1 + random.index(6));
             let mut any = || Some(&self.known[*features.get(random.index(features.len().max(1)))? as usize]);
-            let rarest = (0..rounds).filter_map(|_| any()).filter(|it| !it.holders.is_empty()).min_by_key(|it| it.count)?;
-            let two = [*random.pick(&rarest.holders), *random.pick(&rarest.holders)].map(|holder| holder as usize);
+            let rarest = (0..rounds)
+                .filter_map(|_| any())
+                .filter(|it| !it.holders.is_empty())
+                .min_by_key(|it| it.count)?;
+            let two =
+                [*random.pick(&rarest.holders), *random.pick(&rarest.holders)].map(|holder| holder as usize);
             two.into_iter().min_by_key(|&holder| self.specimens[holder].size / 16)
         })
     }
@@ -155,7 +185,9 @@ impl Pool {
             _ => None,
         };
         let known = self.features[specimen].iter().map(|&number| &self.known[number as usize]);
-        let rare = known.filter(|known| known.count as usize * 20 < self.specimens.len() && !self.specimens[specimen].is_large);
+        let rare = known.filter(|known| {
+            known.count as usize * 20 < self.specimens.len() && !self.specimens[specimen].is_large
+        });
         rare.filter_map(|known| Some((known.count, words(known)?))).min().map(|(_, words)| words)
     }
 }

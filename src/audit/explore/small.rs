@@ -45,7 +45,8 @@ impl Costs {
     /// Each way gets its share of the time, so one that often gives slow inputs is tried less often.
     fn choose(&self, random: &mut Random) -> usize {
         let shares = EDITS.iter().map(|edit| edit.share).chain([20]);
-        let weight = |(share, &(time, count)): (u32, &(f32, f32))| share as f32 / (0.0003 + time / (count + 3.0));
+        let weight =
+            |(share, &(time, count)): (u32, &(f32, f32))| share as f32 / (0.0003 + time / (count + 3.0));
         let weights = Vec::from_iter(shares.zip(&self.0).map(weight));
         let mut rest = weights.iter().sum::<f32>() * random.index(1 << 20) as f32 / (1 << 20) as f32;
         weights.iter().position(|weight| (rest -= weight, rest < 0.0).1).unwrap_or(0)
@@ -56,21 +57,40 @@ impl Costs {
 fn is_close(a: &[u8], b: &[u8]) -> bool {
     let [a, b] = [a, b].map(|input| Vec::from_iter(input.split(u8::is_ascii_whitespace)));
     let different = Vec::from_iter(a.iter().zip(&b).filter(|(a, b)| a != b));
-    let is_near = |(a, b): &(&&[u8], &&[u8])| parse_integer(a).zip(parse_integer(b)).is_some_and(|(a, b)| a.abs_diff(b) < 10);
-    a.len() == b.len() && (different.iter().all(is_near) || different.len() == 1 && parse_integer(different[0].0).is_some())
+    let is_near = |(a, b): &(&&[u8], &&[u8])| {
+        parse_integer(a).zip(parse_integer(b)).is_some_and(|(a, b)| a.abs_diff(b) < 10)
+    };
+    a.len() == b.len()
+        && (different.iter().all(is_near) || different.len() == 1 && parse_integer(different[0].0).is_some())
 }
 
 impl Candidate {
     pub(super) fn into_specimen(self, is_large: bool, run: Option<Run>) -> Specimen {
         let Self { input, made_by, presets, .. } = self;
-        Specimen { size: input.len(), origin: Origin::Text(input), presets, rank: None, made_by: made_by.to_owned(), is_large, run }
+        Specimen {
+            size: input.len(),
+            origin: Origin::Text(input),
+            presets,
+            rank: None,
+            made_by: made_by.to_owned(),
+            is_large,
+            run,
+        }
     }
 }
 
 impl Explorer<'_> {
     pub(super) fn candidate(&self, input: Vec<u8>, made_by: &'static str) -> Result<Option<Candidate>> {
-        let sketch = if input.len() <= MAX_SMALL && self.is_new(&input) { self.validated(&input)? } else { None };
-        Ok(sketch.map(|sketch| Candidate { input, sketch, made_by, presets: None, way: EDITS.len(), parent: None }))
+        let sketch =
+            if input.len() <= MAX_SMALL && self.is_new(&input) { self.validated(&input)? } else { None };
+        Ok(sketch.map(|sketch| Candidate {
+            input,
+            sketch,
+            made_by,
+            presets: None,
+            way: EDITS.len(),
+            parent: None,
+        }))
     }
 
     /// Adds the inputs that need no solution: the first cases of the given ones, tiny ones, recipes, and edits of those. It takes
@@ -139,7 +159,12 @@ impl Explorer<'_> {
         }
     }
 
-    fn sampled(&self, presets: PresetList, made_by: &'static str, random: &mut Random) -> Result<Option<Candidate>> {
+    fn sampled(
+        &self,
+        presets: PresetList,
+        made_by: &'static str,
+        random: &mut Random,
+    ) -> Result<Option<Candidate>> {
         let Some((_, input)) = self.sample(&presets, &any_seed(random), MAX_SMALL) else { return Ok(None) };
         Ok(self.candidate(input, made_by)?.map(|candidate| Candidate { presets: Some(presets), ..candidate }))
     }
@@ -157,38 +182,51 @@ impl Explorer<'_> {
             return Ok(None);
         }
         let more = *random.pick(&[0, 0, 0, 0, 2, 3, 6]);
-        let is_single = (0..more).filter(|_| random.pick(EDITS).apply(&mut sketch, other, hints, random)).count() == 0;
+        let is_single =
+            (0..more).filter(|_| random.pick(EDITS).apply(&mut sketch, other, hints, random)).count() == 0;
         let Some(input) = sketch.write(MAX_VALUES) else { return Ok(None) };
-        Ok(self.candidate(input, EDITS[way].name)?.map(|candidate| (Candidate { way, ..candidate }, is_single)))
+        Ok(self
+            .candidate(input, EDITS[way].name)?
+            .map(|candidate| (Candidate { way, ..candidate }, is_single)))
     }
 
     fn invent(&self, probe: &Probe, way: usize, random: &mut Random) -> Result<Option<Candidate>> {
         let pool = self.pool();
-        let parents = [(); 2].map(|()| pool.parent(random).map(|number| (number, Arc::clone(&pool.specimens[number]))));
+        let parents =
+            [(); 2].map(|()| pool.parent(random).map(|number| (number, Arc::clone(&pool.specimens[number]))));
         drop(pool);
         let ([Some((number, parent)), Some((_, other))], true) = (parents, way < EDITS.len()) else {
             return self.sampled(self.vocabulary.small(random), "a small recipe", random);
         };
         let read = |specimen: &Specimen| self.outline.read(specimen.text().unwrap_or_default());
         let (sketch, other) = (read(&parent)?, read(&other)?);
-        let (compared, answer) = parent.run.as_ref().map_or((&[][..], &[][..]), |run| (&run.compared, &run.answer.numbers));
+        let (compared, answer) =
+            parent.run.as_ref().map_or((&[][..], &[][..]), |run| (&run.compared, &run.answer.numbers));
         let hints = Hints { compared, answer, numbers: &probe.numbers, words: &probe.words };
         let edited = self.edited(sketch.clone(), &other, way, hints, random)?;
-        Ok(edited.map(|(it, is_single)| Candidate { parent: is_single.then_some((number, parent, sketch)), ..it }))
+        Ok(edited
+            .map(|(it, is_single)| Candidate { parent: is_single.then_some((number, parent, sketch)), ..it }))
     }
 
     /// Runs the reference solution on new small inputs until `is_late`.
     pub(crate) fn search_small(&self, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let Some(probe) = self.probe else { return Ok(()) };
         self.on_all_cores(|random| {
-            let (mut costs, mut bisections) = (Costs(vec![(0.0, 0.0); EDITS.len() + 1]), Vec::<Bisection>::new());
+            let (mut costs, mut bisections) =
+                (Costs(vec![(0.0, 0.0); EDITS.len() + 1]), Vec::<Bisection>::new());
             let (mut size, mut fruitless) = (4, 0);
             while !is_late() && fruitless < MAX_FRUITLESS {
                 let began = Instant::now();
                 let (stepping, rest) = (bisections.len().min(size / 3), &mut Vec::new());
-                let middles = Vec::from_iter(bisections.drain(..stepping).filter_map(|it| Some((it.middle(self)?, it))));
+                let middles = Vec::from_iter(
+                    bisections.drain(..stepping).filter_map(|it| Some((it.middle(self)?, it))),
+                );
                 let mut batch = self.take_waiting(size / 2);
-                while batch.len() < size && fruitless < MAX_FRUITLESS && (batch.is_empty() || began.elapsed() < BATCH_TIME) && !is_late() {
+                while batch.len() < size
+                    && fruitless < MAX_FRUITLESS
+                    && (batch.is_empty() || began.elapsed() < BATCH_TIME)
+                    && !is_late()
+                {
                     let candidate = self.invent(probe, costs.choose(random), random)?;
                     fruitless = if candidate.is_some() { 0 } else { fruitless + 1 };
                     batch.extend(candidate);
@@ -261,8 +299,16 @@ impl Explorer<'_> {
         let mut bisection = None;
         if let Some((number, parent, sketch)) = candidate.parent.take() {
             let kinds = (parent.kind().unwrap_or(&answer.kind), &*answer.kind);
-            if kinds.0 != kinds.1 && (EDITS[candidate.way].is_step || is_close(parent.text().unwrap_or_default(), &candidate.input)) {
-                feature::add_near_miss(&mut features, kinds, parent.text().unwrap_or_default(), &candidate.input);
+            if kinds.0 != kinds.1
+                && (EDITS[candidate.way].is_step
+                    || is_close(parent.text().unwrap_or_default(), &candidate.input))
+            {
+                feature::add_near_miss(
+                    &mut features,
+                    kinds,
+                    parent.text().unwrap_or_default(),
+                    &candidate.input,
+                );
             }
             if EDITS[candidate.way].is_step && kinds.0 != kinds.1 {
                 let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
@@ -270,7 +316,12 @@ impl Explorer<'_> {
                 features.push(boundary(kinds));
                 self.pool().give(number, &[boundary((kinds.1, kinds.0))], random);
             } else if let Some(run) = parent.run.as_ref().filter(|run| run.output != *output) {
-                bisection = Bisection::between((sketch, &run.output), (&candidate.sketch, output), kinds.0 != kinds.1, random);
+                bisection = Bisection::between(
+                    (sketch, &run.output),
+                    (&candidate.sketch, output),
+                    kinds.0 != kinds.1,
+                    random,
+                );
             }
         }
         let mut compared = Vec::from_iter(sites.iter().map(|site| site.operands).filter(|(a, b)| a != b));

@@ -55,7 +55,13 @@ impl Specimen {
 }
 
 impl Origin {
-    pub(crate) fn input(&self, jury: &Jury, seed: &str, group: Option<usize>, options: &TestOptions) -> Result<Blob> {
+    pub(crate) fn input(
+        &self,
+        jury: &Jury,
+        seed: &str,
+        group: Option<usize>,
+        options: &TestOptions,
+    ) -> Result<Blob> {
         Ok(match self {
             Self::Text(text) => Blob::new(text.clone()),
             Self::Pieces(pieces) => Blob::new(pieces::joined(pieces, u64::MAX)?),
@@ -65,6 +71,10 @@ impl Origin {
 
     /// An input as it is, or as a few short texts that are repeated, if it is one of the two.
     pub(crate) fn of(input: &[u8]) -> Option<Self> {
-        if input.len() <= MAX_SMALL { Some(Self::Text(input.to_vec())) } else { pieces::split(input).map(Self::Pieces) }
+        if input.len() <= MAX_SMALL {
+            Some(Self::Text(input.to_vec()))
+        } else {
+            pieces::split(input).map(Self::Pieces)
+        }
     }
 }

@@ -29,8 +29,15 @@ impl Bisection {
         random: &mut Random,
     ) -> Option<Self> {
         let place = sketch.only_difference(other).filter(|_| follows_kind || random.chance(1, 4))?;
-        let ends = [(sketch.number_at(place), answer.to_vec()), (other.number_at(place), other_answer.to_vec())];
-        (ends[0].0.abs_diff(ends[1].0) > 2).then_some(Self { sketch, place, ends, follows_kind, steps_without_plateau: 0 })
+        let ends =
+            [(sketch.number_at(place), answer.to_vec()), (other.number_at(place), other_answer.to_vec())];
+        (ends[0].0.abs_diff(ends[1].0) > 2).then_some(Self {
+            sketch,
+            place,
+            ends,
+            follows_kind,
+            steps_without_plateau: 0,
+        })
     }
 
     /// Between numbers of very different sizes, the middle is the geometric one.
@@ -57,7 +64,9 @@ impl Bisection {
         random: &mut Random,
     ) -> Result<Option<Self>> {
         let kind = |output: &[u8]| Answer::of(output, probe.text()).kind;
-        let is_like = |end: &(_, Vec<u8>)| if self.follows_kind { kind(&end.1) == kind(&middle.output) } else { end.1 == middle.output };
+        let is_like = |end: &(_, Vec<u8>)| {
+            if self.follows_kind { kind(&end.1) == kind(&middle.output) } else { end.1 == middle.output }
+        };
         let like = self.ends.iter().position(is_like);
         self.steps_without_plateau = if like.is_some() { 0 } else { self.steps_without_plateau + 1 };
         if middle.ending != Ending::Finished || self.steps_without_plateau > MAX_STEPS_WITHOUT_PLATEAU {
@@ -67,12 +76,22 @@ impl Bisection {
         if self.ends[0].0.abs_diff(self.ends[1].0) > 1 {
             return Ok(Some(self));
         }
-        for (side, (value, _)) in self.ends.iter().enumerate().filter(|_| self.follows_kind || self.steps_without_plateau < 2) {
+        for (side, (value, _)) in
+            self.ends.iter().enumerate().filter(|_| self.follows_kind || self.steps_without_plateau < 2)
+        {
             let Some(input) = self.input_with(*value) else { continue };
-            let Some(candidate) = explorer.candidate(input, "a value at which the answer changes")? else { continue };
+            let Some(candidate) = explorer.candidate(input, "a value at which the answer changes")? else {
+                continue;
+            };
             // Between two plateaus, each threshold is a feature of its own.
-            let size = if self.follows_kind { i64::from(value.unsigned_abs().max(1).ilog2() / 10) } else { *value };
-            let what = (self.sketch.name_at(self.place), *value > self.ends[1 - side].0, size, kind(&self.ends[side].1));
+            let size =
+                if self.follows_kind { i64::from(value.unsigned_abs().max(1).ilog2() / 10) } else { *value };
+            let what = (
+                self.sketch.name_at(self.place),
+                *value > self.ends[1 - side].0,
+                size,
+                kind(&self.ends[side].1),
+            );
             let observation = explorer.observe(probe, &[&candidate.input])?.remove(0);
             explorer.record(probe, candidate, &observation, &[Feature::new(Family::Boundary, what)], random);
         }

@@ -26,7 +26,13 @@ pub(super) struct NewInputs<'a> {
 impl<'a> NewInputs<'a> {
     pub(super) fn new(jury: &'a Jury<'a>, seed: &'a str, count: usize) -> Result<Self> {
         let series = Series::new(jury, seed, FULL_SIZE)?.without_own_tests();
-        Ok(Self { jury, seed, series, guided: OnceLock::new(), wanted: count.saturating_sub(FIRST_INPUTS) / 2 })
+        Ok(Self {
+            jury,
+            seed,
+            series,
+            guided: OnceLock::new(),
+            wanted: count.saturating_sub(FIRST_INPUTS) / 2,
+        })
     }
 
     fn search(&self) -> Result<Discoveries<'a>> {
@@ -46,9 +52,11 @@ impl InputSource for NewInputs<'_> {
     }
 
     fn candidate(&self, number: usize) -> Candidate {
-        let turn = number.checked_sub(FIRST_INPUTS).filter(|turn| turn % 2 == 1 && self.jury.problem.spec.is_some());
+        let turn =
+            number.checked_sub(FIRST_INPUTS).filter(|turn| turn % 2 == 1 && self.jury.problem.spec.is_some());
         // If the search fails because of an error in the problem, the series meets that error too.
-        let guided = turn.and_then(|turn| Some((self.guided.get_or_init(|| self.search().ok()).as_ref()?, turn / 2)));
+        let guided =
+            turn.and_then(|turn| Some((self.guided.get_or_init(|| self.search().ok()).as_ref()?, turn / 2)));
         match guided {
             Some((found, turn)) if turn < found.len() => found.candidate(turn),
             _ => self.series.candidate(number),

@@ -169,8 +169,7 @@ pub(crate) fn harden(
     let (solutions, skipped) = solutions(jury, tests, options.seed)?;
     // The solutions take turns, so that they share a short time limit.
     let turns = (0..MAX_MUTANTS).flat_map(|turn| (0..solutions.len()).map(move |index| (index, turn)));
-    let mutants: Vec<_> =
-        turns.filter(|&(index, turn)| turn < solutions[index].mutations.len()).collect();
+    let mutants: Vec<_> = turns.filter(|&(index, turn)| turn < solutions[index].mutations.len()).collect();
     let known = parallel::try_map(jobs, &mutants, |&(index, mutation)| {
         runner.cached_state(&solutions[index], mutation)
     })?;
@@ -182,7 +181,8 @@ pub(crate) fn harden(
         known.into_iter().map(|(key, state)| if keys.insert(key) { state } else { same() }).collect();
     let announce = |&solution: &usize| {
         let own = mutants.iter().zip(&states).filter(|((index, _), _)| *index == solution);
-        let untried = own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).map(|((_, it), _)| *it);
+        let untried =
+            own.filter(|(_, state)| matches!(state, MutantState::Untried(_))).map(|((_, it), _)| *it);
         let apart = untried.filter(|&mutation| !solutions[solution].may_combine(mutation)).take(ANNOUNCED);
         let sources: Vec<_> = apart.map(|mutation| solutions[solution].mutated(mutation)).collect();
         jury.runner.precompile_headers_for(&sources.iter().collect::<Vec<_>>());
@@ -218,8 +218,11 @@ pub(crate) fn harden(
     for (&(index, mutation), state) in mutants.iter().zip(states) {
         *counts[index].count_of(&state) += 1;
         let Solution { source, text, mutations, .. } = &solutions[index];
-        let undecided =
-            |result| Undecided { path: source.name.clone(), change: mutations[mutation].describe(text), result };
+        let undecided = |result| Undecided {
+            path: source.name.clone(),
+            change: mutations[mutation].describe(text),
+            result,
+        };
         survivors.extend(state.doubt().map(undecided));
         match state {
             MutantState::Gap(gap) => add_gap(&mut gaps, *gap)?,

@@ -82,11 +82,7 @@ impl<'a> MutantRunner<'a> {
     }
 
     /// A mutant's key in the cache, and what earlier runs found out about it.
-    pub(super) fn cached_state(
-        &self,
-        solution: &Solution,
-        mutation: usize,
-    ) -> Result<(Key, MutantState)> {
+    pub(super) fn cached_state(&self, solution: &Solution, mutation: usize) -> Result<(Key, MutantState)> {
         let key = self.cache.key(&solution.program, &solution.mutated(mutation))?;
         let state = match self.cache.load(key) {
             MutantState::Pending(progress) => self.survivor_state(progress),
@@ -137,10 +133,18 @@ impl<'a> MutantRunner<'a> {
             Combined::Ready([program, unchanged]) => {
                 // The combined program is slower and needs more stack. That must not kill a mutant.
                 let is_fair = |&(index, verdict): &(usize, Verdict)| {
-                    let run = || run_within(&forking, unchanged, &self.tests[index], self.short_limits(solution.times[index]));
+                    let run = || {
+                        run_within(
+                            &forking,
+                            unchanged,
+                            &self.tests[index],
+                            self.short_limits(solution.times[index]),
+                        )
+                    };
                     verdict == Verdict::WrongAnswer || run().is_ok_and(|it| it.verdict == Verdict::Accepted)
                 };
-                verdicts = Some(self.first_failure(solution, program)?).filter(|failure| failure.iter().all(is_fair));
+                verdicts = Some(self.first_failure(solution, program)?)
+                    .filter(|failure| failure.iter().all(is_fair));
             }
             Combined::Apart => {}
         }
@@ -153,14 +157,19 @@ impl<'a> MutantRunner<'a> {
         };
         if let Some((index, verdict)) = failure {
             self.kills[index].fetch_add(1, Ordering::Relaxed);
-            return finish(if is_too_slow(verdict) { MutantResult::TooSlow } else { MutantResult::Killed }, Some(index));
+            return finish(
+                if is_too_slow(verdict) { MutantResult::TooSlow } else { MutantResult::Killed },
+                Some(index),
+            );
         }
         self.cache.store_survivor(key, progress.clone());
         Ok(self.survivor_state(progress))
     }
 
     fn compile_apart(&self, solution: &Solution, mutant: &Source) -> Result<Result<Program, MutantResult>> {
-        let Compiled::Ready(program) = self.jury.compile(mutant)? else { return Ok(Err(MutantResult::NotCompiled)) };
+        let Compiled::Ready(program) = self.jury.compile(mutant)? else {
+            return Ok(Err(MutantResult::NotCompiled));
+        };
         // Of a solution's mutants that compile to the same code, only the first is run. A mutant of another
         // solution does not count, because this result is cached and that solution may be removed.
         let code = [solution.program.digest(), program.code()];
@@ -176,7 +185,9 @@ impl<'a> MutantRunner<'a> {
     fn first_failure(&self, solution: &Solution, program: &Program) -> Result<Option<(usize, Verdict)>> {
         let forking = self.jury.forking();
         for index in self.test_order(solution) {
-            let run = |jury| run_within(jury, program, &self.tests[index], self.short_limits(solution.times[index]));
+            let run = |jury| {
+                run_within(jury, program, &self.tests[index], self.short_limits(solution.times[index]))
+            };
             match run(&forking).or_else(|_| run(self.jury))?.verdict {
                 Verdict::Accepted => {}
                 verdict => return Ok(Some((index, verdict))),
@@ -214,7 +225,9 @@ impl<'a> MutantRunner<'a> {
             return Ok(MutantState::Pending(progress));
         }
         let mutant = solution.mutated(mutation);
-        let compile = || Ok(if let Compiled::Ready(program) = self.jury.compile(&mutant)? { Some(program) } else { None });
+        let compile = || {
+            Ok(if let Compiled::Ready(program) = self.jury.compile(&mutant)? { Some(program) } else { None })
+        };
         let (program, is_combined) = match solution.combined(self.jury, mutation)? {
             Combined::Ready([program, _]) => (Some(program.clone()), true),
             _ => (compile()?, false),
@@ -243,7 +256,8 @@ impl<'a> MutantRunner<'a> {
         progress.gap = found.as_ref().map(|found| self.add_missing_test(found)).transpose()?;
         self.cache.store_survivor(self.cache.key(&solution.program, &mutant)?, progress.clone());
         let Some(Match { test, evidence, .. }) = found else { return Ok(self.survivor_state(progress)) };
-        let (path, change) = (solution.source.name.clone(), solution.mutations[mutation].describe(&solution.text));
+        let (path, change) =
+            (solution.source.name.clone(), solution.mutations[mutation].describe(&solution.text));
         let (verdict, message) = (evidence.attempt.verdict, evidence.attempt.message);
         Ok(MutantState::Gap(Box::new((test, Survivor { path, change, verdict, message }))))
     }

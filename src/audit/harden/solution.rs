@@ -72,7 +72,8 @@ impl Solution {
         let batches = (0..if language == Syntax::C { count } else { 0 }).map(|_| OnceLock::new()).collect();
         let (source, times) = (source.clone(), Vec::new());
         let solution = Self { source, text, program, mutations, batches, times, stress_command };
-        let times = parallel::try_map(parallel::default_jobs(), tests, |test| solution.must_pass(jury, test))?;
+        let times =
+            parallel::try_map(parallel::default_jobs(), tests, |test| solution.must_pass(jury, test))?;
         Ok(Self { times, ..solution })
     }
 
@@ -93,7 +94,10 @@ impl Solution {
     }
 
     pub(super) fn mutated(&self, mutant: usize) -> Source {
-        Source { content: Blob::new(self.mutations[mutant].apply(&self.text).into_bytes()), ..self.source.clone() }
+        Source {
+            content: Blob::new(self.mutations[mutant].apply(&self.text).into_bytes()),
+            ..self.source.clone()
+        }
     }
 
     /// Returns its CPU time on the test. If it fails the test, that is an error in the problem.

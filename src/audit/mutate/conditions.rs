@@ -22,18 +22,31 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
         let mut replace = |last: usize, texts: &[&str]| {
             texts.iter().for_each(|text| edits.add(Kind::Operator, token.start..tokens[last].end(), *text))
         };
-        let is_simple = |at: usize| tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Word | TokenKind::Number));
+        let is_simple = |at: usize| {
+            tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Word | TokenKind::Number))
+        };
         match token.text {
-            "%" if is_simple(at + 1) && !matches!(word(at + 2), "(" | "[" | "." | "**") => replace(at + 1, &[""]),
+            "%" if is_simple(at + 1) && !matches!(word(at + 2), "(" | "[" | "." | "**") => {
+                replace(at + 1, &[""])
+            }
             "==" | "!=" => replace(at, &[&format!("+ 1 {}", token.text), &format!("- 1 {}", token.text)]),
             "abs" if word(at + 1) == "(" => replace(at, &["", "-"]),
             "//" if is_python => replace(at, &["/ 1 //", "/"]),
             "sorted" | "set" if is_python && word(at + 1) == "(" => replace(at, &["list"]),
             "float" if word(at + 3) == ")" && word(at + 2).to_lowercase().contains("inf") => {
                 let sign = if word(at + 2).contains('-') { "-" } else { "" };
-                replace(at + 3, &["9", "12", "15", "18"].map(|power| format!("({sign}10 ** {power})")).each_ref().map(|it| &**it));
+                replace(
+                    at + 3,
+                    &["9", "12", "15", "18"]
+                        .map(|power| format!("({sign}10 ** {power})"))
+                        .each_ref()
+                        .map(|it| &**it),
+                );
             }
-            "10" | "2" | "1" if matches!(word(at + 1), "**" | "<<") && word(at + 2).parse::<u8>().is_ok_and(|it| it > 12) => {
+            "10" | "2" | "1"
+                if matches!(word(at + 1), "**" | "<<")
+                    && word(at + 2).parse::<u8>().is_ok_and(|it| it > 12) =>
+            {
                 replace(at + 2, &["1000000000", "1000000000000000", "1000000000000000000"])
             }
             _ => {}
@@ -53,7 +66,9 @@ fn end_of_part(tokens: &[CodeToken], start: usize) -> Option<usize> {
     while let Some(token) = tokens.get(at).filter(|token| at == start || !token.starts_line) {
         match token.text {
             "(" | "[" | "{" => at = closing(tokens, at)?,
-            "and" | "or" | "&&" | "||" | ":" | ")" | "]" | "}" | "," | ";" | "?" | "if" | "else" | "for" => break,
+            "and" | "or" | "&&" | "||" | ":" | ")" | "]" | "}" | "," | ";" | "?" | "if" | "else" | "for" => {
+                break;
+            }
             _ => {}
         }
         at += 1;

@@ -15,8 +15,8 @@ use std::ops::Range;
 use serde::Serialize;
 pub(super) use together::{Combined, compile_together, is_in_block};
 
-use crate::syntax::closing;
 pub(super) use crate::syntax::Syntax;
+use crate::syntax::closing;
 use crate::text::printable;
 
 impl Syntax {

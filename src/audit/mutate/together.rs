@@ -56,8 +56,11 @@ pub(in crate::audit) fn compile_together(
         let messages = match jury.compile(&Source { content, flags, ..source.clone() })? {
             Compiled::Ready(program) => {
                 let Some(code) = program.compiled_file() else { break };
-                let (code, variant) = (code.bytes()?, |number: usize| program.with_variable(VARIABLE, &number.to_string()));
-                let is_present = |number| memchr::memmem::find(&code, format!("{FILE_NAME}{number};").as_bytes()).is_some();
+                let (code, variant) =
+                    (code.bytes()?, |number: usize| program.with_variable(VARIABLE, &number.to_string()));
+                let is_present = |number| {
+                    memchr::memmem::find(&code, format!("{FILE_NAME}{number};").as_bytes()).is_some()
+                };
                 let mutant = |(number, block): (usize, &Option<_>)| match block {
                     None => Combined::Apart,
                     Some(_) if is_present(number) => Combined::Ready([number, mutations.len()].map(variant)),
@@ -69,7 +72,10 @@ pub(in crate::audit) fn compile_together(
         };
         let number = |rest: &str| rest.split(':').next()?.parse::<usize>().ok();
         let rejected = BTreeSet::from_iter(messages.split(FILE_NAME).skip(1).filter_map(number));
-        let kept = placed.iter_mut().enumerate().filter(|(number, _)| rejected.is_empty() || rejected.contains(number));
+        let kept = placed
+            .iter_mut()
+            .enumerate()
+            .filter(|(number, _)| rejected.is_empty() || rejected.contains(number));
         kept.for_each(|(_, block)| *block = None);
     }
     Ok(mutations.iter().map(|_| Combined::Apart).collect())
@@ -90,11 +96,16 @@ fn blocks(code: &[CodeToken]) -> Vec<Range<usize>> {
     while at < code.len() {
         let head = code[..at].iter().rev().take_while(|token| !matches!(token.text, ";" | "{" | "}"));
         let has = |words: &[&str]| head.clone().any(|token| words.contains(&token.text));
-        if let Some(close) = (code[at].text == "{" && !code[at].in_directive).then(|| closing(code, at)).flatten() {
+        if let Some(close) =
+            (code[at].text == "{" && !code[at].in_directive).then(|| closing(code, at)).flatten()
+        {
             let is_statements = matches!(code[at - 1].text, ")" | "else" | "do" | "const");
             if is_statements && has(&["constexpr", "consteval"]) {
                 at = close;
-            } else if is_statements && !has(&["switch"]) && !code[at..close].iter().any(|it| it.text == "define") {
+            } else if is_statements
+                && !has(&["switch"])
+                && !code[at..close].iter().any(|it| it.text == "define")
+            {
                 blocks.push(code[at].start..code[close].end());
             }
         }
@@ -108,8 +119,15 @@ fn combined(text: &str, mutations: &[Mutation], placed: &[Option<&Range<usize>>]
     let mut insertions = Vec::new();
     for (number, (mutation, block)) in mutations.iter().zip(placed).enumerate() {
         let Some(block) = block else { continue };
-        let copy = [&text[block.start..mutation.range.start], &mutation.replacement, &text[mutation.range.end..block.end]];
-        let copy = format!("{{ if (cairn_mutant == {number} && (cairn_present = \"{FILE_NAME}{number};\"))\n#line 1 \"{FILE_NAME}{number}\"\n{}\n#line 1 \"solution\"\nelse ", copy.concat());
+        let copy = [
+            &text[block.start..mutation.range.start],
+            &mutation.replacement,
+            &text[mutation.range.end..block.end],
+        ];
+        let copy = format!(
+            "{{ if (cairn_mutant == {number} && (cairn_present = \"{FILE_NAME}{number};\"))\n#line 1 \"{FILE_NAME}{number}\"\n{}\n#line 1 \"solution\"\nelse ",
+            copy.concat()
+        );
         insertions.extend([(block.start, 1, copy), (block.end, 0, "}".to_owned())]);
     }
     insertions.sort_by_key(|&(offset, order, _)| (offset, order));

@@ -25,7 +25,11 @@ pub(super) struct Quotas {
 impl Quotas {
     /// Where small cases share their tests, there is more room for large ones.
     pub(super) fn of(total: usize, spec: &Spec) -> Self {
-        Self { total, plain: total / 12, large: (total * if pack::has_cases(spec) { 40 } else { 28 }).div_ceil(100) }
+        Self {
+            total,
+            plain: total / 12,
+            large: (total * if pack::has_cases(spec) { 40 } else { 28 }).div_ceil(100),
+        }
     }
 
     /// How many of the large tests come from the recipes that any problem needs.
@@ -44,7 +48,11 @@ pub(super) struct Choice {
 
 impl Choice {
     pub(super) fn new(explorer: &Explorer, name: &'static str, why: String, origin: Origin) -> Self {
-        Self { test: PlannedTest { name, why, origin, scope: explorer.scope.clone() }, specimens: Vec::new(), known: None }
+        Self {
+            test: PlannedTest { name, why, origin, scope: explorer.scope.clone() },
+            specimens: Vec::new(),
+            known: None,
+        }
     }
 
     pub(super) fn of(explorer: &Explorer, pool: &Pool, number: usize) -> Self {
@@ -52,11 +60,19 @@ impl Choice {
         let mut why = specimen.made_by.clone();
         why.extend(specimen.kind().map(|kind| format!("; answer: {kind}")));
         why.extend(pool.merit(number).map(|merit| format!("; {merit}")));
-        let run = specimen.run.as_ref().filter(|run| specimen.is_large && !run.output.is_empty() && !run.time.is_zero());
+        let run = specimen
+            .run
+            .as_ref()
+            .filter(|run| specimen.is_large && !run.output.is_empty() && !run.time.is_zero());
         Self {
             specimens: vec![number],
             known: run.map(|run| (Blob::new(run.output.clone()), run.time)),
-            ..Self::new(explorer, if specimen.is_large { "large" } else { "small" }, why, specimen.origin.clone())
+            ..Self::new(
+                explorer,
+                if specimen.is_large { "large" } else { "small" },
+                why,
+                specimen.origin.clone(),
+            )
         }
     }
 }
@@ -70,14 +86,21 @@ pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<V
         choices.extend(plain(explorer, quotas.plain, seed)?);
     }
     let room = quotas.total.saturating_sub(checked.tests.len() + choices.len());
-    choices.extend(if pack::has_cases(explorer.spec) { pack::packs(checked, room)? } else { small(checked, room) });
+    choices.extend(if pack::has_cases(explorer.spec) {
+        pack::packs(checked, room)?
+    } else {
+        small(checked, room)
+    });
     Ok(choices)
 }
 
 pub(super) fn small(checked: &Checked, count: usize) -> Vec<Choice> {
     let pool = checked.explorer.pool();
     let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
-    pool.ranked(open, &checked.chosen).take(count).map(|number| Choice::of(checked.explorer, &pool, number)).collect()
+    pool.ranked(open, &checked.chosen)
+        .take(count)
+        .map(|number| Choice::of(checked.explorer, &pool, number))
+        .collect()
 }
 
 fn large(checked: &Checked, count: usize) -> Vec<Choice> {
@@ -88,11 +111,17 @@ fn large(checked: &Checked, count: usize) -> Vec<Choice> {
         if !taken.contains(&number) {
             taken.push(number);
             choices.push(Choice::of(explorer, &pool, number));
-            choices.last_mut().into_iter().for_each(|choice| choice.test.why = format!("{record} that was found"));
+            choices
+                .last_mut()
+                .into_iter()
+                .for_each(|choice| choice.test.why = format!("{record} that was found"));
         }
     }
     // A correct solution cannot show which slow solutions a shape stops, so the first shapes are always taken.
-    let mut needed = Vec::from_iter(pool.of_size(true).filter(|it| is_open(it) && !taken.contains(it) && pool.specimens[*it].rank.is_some()));
+    let mut needed = Vec::from_iter(
+        pool.of_size(true)
+            .filter(|it| is_open(it) && !taken.contains(it) && pool.specimens[*it].rank.is_some()),
+    );
     needed.sort_by_key(|&number| pool.specimens[number].rank);
     needed.truncate(Quotas::needed(count));
     let mut bytes: usize = taken.iter().map(|&number| pool.specimens[number].size).sum();
@@ -111,18 +140,29 @@ fn large(checked: &Checked, count: usize) -> Vec<Choice> {
 /// A search favours unusual inputs, and ordinary ones catch other mistakes. These follow the seed of the build.
 fn plain(explorer: &Explorer, count: usize, seed: &str) -> Result<Vec<Choice>> {
     let mut choices = Vec::new();
-    let has_few_inputs = explorer.outline.tiny_inputs(MIN_INPUTS_FOR_PLAIN).1 && explorer.spec.case_bounds().is_none();
-    for (round, size) in (0..).flat_map(|round| PLAIN_SIZES.map(|size| (round, size))).take(if has_few_inputs { 0 } else { count }) {
+    let has_few_inputs =
+        explorer.outline.tiny_inputs(MIN_INPUTS_FOR_PLAIN).1 && explorer.spec.case_bounds().is_none();
+    for (round, size) in (0..)
+        .flat_map(|round| PLAIN_SIZES.map(|size| (round, size)))
+        .take(if has_few_inputs { 0 } else { count })
+    {
         // Two equal recipes would give the same input.
         let size = (size - round % 5 - u8::from(choices.len() % PLAIN_SIZES.len() == 9)).max(1);
         let origin = Origin::Recipe(Box::new(Recipe::spec([format!("size={size}")])));
         let is_varied = |origin: &Origin| -> Result<bool> {
-            let digest = |seed: &str| explorer.valid_input(origin, seed)?.map(|input| input.digest()).transpose();
-            let digests = [seed, "1", "2", "3"].map(digest).into_iter().collect::<Result<Option<Vec<_>>>>()?;
+            let digest =
+                |seed: &str| explorer.valid_input(origin, seed)?.map(|input| input.digest()).transpose();
+            let digests =
+                [seed, "1", "2", "3"].map(digest).into_iter().collect::<Result<Option<Vec<_>>>>()?;
             Ok(digests.is_some_and(|digests| !digests[1..].contains(&digests[0])))
         };
         if size > 60 || is_varied(&origin)? {
-            choices.push(Choice::new(explorer, "random", "a plain random test, which follows the seed".to_owned(), origin));
+            choices.push(Choice::new(
+                explorer,
+                "random",
+                "a plain random test, which follows the seed".to_owned(),
+                origin,
+            ));
         }
     }
     Ok(choices)

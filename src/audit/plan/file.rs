@@ -29,14 +29,22 @@ impl<'a> Destination<'a> {
         let folder = problem_folder(problem, "plan")?;
         let settings = Settings::parse(&Blob::file(folder.join(SETTINGS_FILE))?.text()?)?;
         let named = settings.tests.into_iter().flatten().find_map(|table| table.into_inner().plan);
-        let destination = Self { problem, folder, file: named.map_or(PLAN_FILE.to_owned(), |file| file.into_inner()) };
+        let destination =
+            Self { problem, folder, file: named.map_or(PLAN_FILE.to_owned(), |file| file.into_inner()) };
         let (path, shown) = (destination.path(), destination.shown());
-        if !Path::new(&destination.file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Err(Error::problem(format!("the plan {shown} is outside the problem's folder")).help(format!("write: plan = \"{PLAN_FILE}\"")));
+        if !Path::new(&destination.file)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(Error::problem(format!("the plan {shown} is outside the problem's folder"))
+                .help(format!("write: plan = \"{PLAN_FILE}\"")));
         }
         let is_replaceable = |text: String| text.trim().is_empty() || text.contains(HEADING.trim());
         if path.exists() && !is_replaceable(Blob::file(&path)?.text()?) {
-            return Err(Error::tool(format!("{shown} was not written by `cairn plan`, so it is not replaced")).help("move it away or delete it"));
+            return Err(Error::tool(format!(
+                "{shown} was not written by `cairn plan`, so it is not replaced"
+            ))
+            .help("move it away or delete it"));
         }
         destination.extended_settings().map(|_| destination)
     }
@@ -79,7 +87,9 @@ impl<'a> Destination<'a> {
                 table.generator = Some(spanned(recipe.text()));
                 table.seed = recipe.seed.clone().map(|seed| spanned(Amount(seed)));
             }
-            Origin::Pieces(all) => pieces = format!("pieces = [\n{}]\n", String::from_iter(all.iter().map(piece_line))),
+            Origin::Pieces(all) => {
+                pieces = format!("pieces = [\n{}]\n", String::from_iter(all.iter().map(piece_line)))
+            }
         }
         Ok(to_toml(&BTreeMap::from([(list, [table])]))? + &pieces)
     }

@@ -41,11 +41,13 @@ pub(super) struct Checked<'a> {
 
 impl Planner<'_> {
     pub(super) fn plan_group(&self, plan: &mut Plan, scope: &Scope, budget: Budget) -> Result<()> {
-        let (began, explorer) = (Instant::now(), &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?);
+        let (began, explorer) =
+            (Instant::now(), &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?);
         let quotas = Quotas::of(budget.tests, explorer.spec);
         // Each part of the search ends at a share of the time, but gets its least share even after a slow part.
         let until = |doing: &'static str, end: f32, least: f32| {
-            let deadline = (began + budget.time.mul_f32(end)).max(Instant::now() + budget.time.mul_f32(least));
+            let deadline =
+                (began + budget.time.mul_f32(end)).max(Instant::now() + budget.time.mul_f32(least));
             move || {
                 (self.progress)(Progress::Doing(doing, budget.used + began.elapsed().min(budget.time)));
                 Instant::now() >= deadline
@@ -57,14 +59,23 @@ impl Planner<'_> {
         explorer.start_from_spec(&Vec::from_iter(self.own_tests.iter().map(|test| test.input.clone())))?;
         explorer.search_small(&until("searching small inputs", 0.25, 0.2))?;
         explorer.search_large(&until("searching large inputs", 0.52, 0.0))?;
-        explorer.add_large_recipes(if self.probe.is_some() { Quotas::needed(quotas.large) } else { quotas.large })?;
-        explorer.search_small(&until("searching small inputs", if self.mutants.is_empty() { end } else { 0.68 }, 0.0))?;
+        explorer.add_large_recipes(if self.probe.is_some() {
+            Quotas::needed(quotas.large)
+        } else {
+            quotas.large
+        })?;
+        explorer.search_small(&until(
+            "searching small inputs",
+            if self.mutants.is_empty() { end } else { 0.68 },
+            0.0,
+        ))?;
         explorer.run_mutants(self.mutants, &until("running mutants", end, 0.15))?;
         explorer.add_waiting();
 
         let own = self.own_tests.iter().filter(|test| test.group == scope.group || test.group.is_none());
         let seen = own.clone().map(|test| test.input.digest()).collect::<Result<_>>()?;
-        let mut checked = Checked { explorer, tests: Vec::new(), seen, chosen: Vec::new(), excluded: HashSet::new() };
+        let mut checked =
+            Checked { explorer, tests: Vec::new(), seen, chosen: Vec::new(), excluded: HashSet::new() };
         self.look_for_flaws(plan, &mut checked, &until("comparing the solutions", end + 0.08, 0.03))?;
         until("checking the tests", 0.0, 0.0)();
         for _ in 0..MAX_CHOICES {
@@ -75,7 +86,12 @@ impl Planner<'_> {
         }
         let mut needed = self.for_bounds(&checked, own)?;
         if has_wrong && self.probe.is_some() {
-            needed.extend(hunt::for_wrong_submissions(self, plan, &checked, &until("running the wrong submissions", 1.0, 0.07))?);
+            needed.extend(hunt::for_wrong_submissions(
+                self,
+                plan,
+                &checked,
+                &until("running the wrong submissions", 1.0, 0.07),
+            )?);
         }
         let ordinary = checked.tests.len();
         self.check(plan, &mut checked, needed)?;
@@ -86,13 +102,20 @@ impl Planner<'_> {
         self.finish_group(plan, checked)
     }
 
-    fn finish_group(&self, plan: &mut Plan, Checked { explorer, mut tests, chosen, .. }: Checked) -> Result<()> {
+    fn finish_group(
+        &self,
+        plan: &mut Plan,
+        Checked { explorer, mut tests, chosen, .. }: Checked,
+    ) -> Result<()> {
         if let (Some((flaw, _)), true) = (plan.flaws.last(), tests.is_empty()) {
             let error = Error::problem(format!("no test could be planned, because {}", flaw.summary()));
-            return Err(with_input(error, &flaw.test.input).help("fix the solution, or state in input.spec what it relies on"));
+            return Err(with_input(error, &flaw.test.input)
+                .help("fix the solution, or state in input.spec what it relies on"));
         }
         let pool = explorer.pool();
-        for presets in chosen.iter().map(|&it| &pool.specimens[it]).filter(|it| it.is_large).flat_map(|it| &it.presets) {
+        for presets in
+            chosen.iter().map(|&it| &pool.specimens[it]).filter(|it| it.is_large).flat_map(|it| &it.presets)
+        {
             let shapes = explorer.vocabulary.shapes_in(presets).map(|(name, _)| name.to_owned());
             shapes.for_each(|shape| plan.shapes.extend((!plan.shapes.contains(&shape)).then_some(shape)));
         }
@@ -100,7 +123,9 @@ impl Planner<'_> {
         plan.runs += explorer.runs.load(Ordering::Relaxed);
         plan.mutants = plan.mutants.max(explorer.notes().mutants);
         // A contestant learns the most from a small test, so those come first.
-        tests.sort_by_key(|(planned, (test, _))| (planned.name == "large", planned.name == "random", test.input.size()));
+        tests.sort_by_key(|(planned, (test, _))| {
+            (planned.name == "large", planned.name == "random", test.input.size())
+        });
         for (planned, solved) in tests {
             plan.tests.push(planned);
             plan.solved.push(solved);
@@ -109,7 +134,12 @@ impl Planner<'_> {
     }
 
     /// Examines the inputs on which the reference solution seemed to fail, and then the best of the others.
-    fn look_for_flaws(&self, plan: &mut Plan, checked: &mut Checked, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+    fn look_for_flaws(
+        &self,
+        plan: &mut Plan,
+        checked: &mut Checked,
+        is_late: &(dyn Fn() -> bool + Sync),
+    ) -> Result<()> {
         let explorer = checked.explorer;
         let suspects = std::mem::take(&mut explorer.notes().suspects);
         let choice = |origin| Choice::new(explorer, "suspect", String::new(), origin);
@@ -143,7 +173,12 @@ impl Planner<'_> {
     }
 
     /// Runs the accepted solutions on each choice, and reports each new kind of flaw.
-    fn examine(&self, plan: &mut Plan, checked: &mut Checked, choices: &[Choice]) -> Result<Vec<Option<Solved>>> {
+    fn examine(
+        &self,
+        plan: &mut Plan,
+        checked: &mut Checked,
+        choices: &[Choice],
+    ) -> Result<Vec<Option<Solved>>> {
         let (explorer, mut results) = (checked.explorer, Vec::new());
         let jobs = parallel::default_jobs().max(1);
         for batch in choices.chunks(4 * jobs) {
@@ -176,24 +211,40 @@ impl Planner<'_> {
     }
 
     /// A test for each bound of the spec that the others miss, if the generator can reach it.
-    fn for_bounds<'t>(&self, checked: &'t Checked, own: impl Iterator<Item = &'t Test>) -> Result<Vec<Choice>> {
+    fn for_bounds<'t>(
+        &self,
+        checked: &'t Checked,
+        own: impl Iterator<Item = &'t Test>,
+    ) -> Result<Vec<Choice>> {
         let (explorer, spec) = (checked.explorer, checked.explorer.spec);
         let (mut coverage, mut choices) = (Coverage::new(spec), Vec::new());
         // The last tests may have to make room, and the random ones change with the seed.
-        let lasting = checked.tests.iter().take(checked.tests.len() * 4 / 5).filter(|(planned, _)| planned.name != "random");
+        let lasting = checked
+            .tests
+            .iter()
+            .take(checked.tests.len() * 4 / 5)
+            .filter(|(planned, _)| planned.name != "random");
         for test in own.chain(lasting.map(|(_, (test, _))| test)) {
             spec.validate(test.input.open()?, Some(&mut coverage)).ok();
         }
         for gap in coverage.missing() {
-            for (attempt, size) in ["size=20", "size=50", "size=100", "size=100", "size=100"].into_iter().enumerate() {
+            for (attempt, size) in
+                ["size=20", "size=50", "size=100", "size=100", "size=100"].into_iter().enumerate()
+            {
                 if !coverage.missing().contains(&gap) {
                     break;
                 }
                 let recipe = Recipe::spec(gap.preset.clone().into_iter().chain([size.to_owned()]));
-                let origin = Origin::Recipe(Box::new(recipe.seeded(explorer.fixed_seed((&gap.what, attempt)))));
+                let origin =
+                    Origin::Recipe(Box::new(recipe.seeded(explorer.fixed_seed((&gap.what, attempt)))));
                 let choice = Choice::new(explorer, "bound", format!("it has {}", gap.what), origin);
-                let (Some(test), mut reached) = (choice.test_with(explorer, self.seed)?, coverage.clone()) else { continue };
-                if spec.validate(test.input.open()?, Some(&mut reached)).is_ok() && !reached.missing().contains(&gap) {
+                let (Some(test), mut reached) = (choice.test_with(explorer, self.seed)?, coverage.clone())
+                else {
+                    continue;
+                };
+                if spec.validate(test.input.open()?, Some(&mut reached)).is_ok()
+                    && !reached.missing().contains(&gap)
+                {
                     coverage = reached;
                     choices.push(choice);
                 }

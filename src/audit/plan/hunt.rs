@@ -21,18 +21,25 @@ pub(super) fn for_wrong_submissions(
     is_late: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<Choice>> {
     let (jury, explorer, jobs) = (planner.jury, checked.explorer, parallel::default_jobs());
-    let is_wrong = |it: &&Submission| !it.expected.contains(&Verdict::Accepted) && jury.runner.has_tools_for(&it.source.name);
+    let is_wrong = |it: &&Submission| {
+        !it.expected.contains(&Verdict::Accepted) && jury.runner.has_tools_for(&it.source.name)
+    };
     let wrong = Vec::from_iter(jury.problem.submissions.iter().filter(is_wrong));
     jury.runner.precompile_headers_for(&Vec::from_iter(wrong.iter().map(|it| &it.source)));
     // The last tests may have to make room, and the random ones change with the seed.
-    let lasting = checked.tests.iter().take(checked.tests.len() * 4 / 5).filter(|(planned, _)| planned.name != "random");
+    let lasting = checked
+        .tests
+        .iter()
+        .take(checked.tests.len() * 4 / 5)
+        .filter(|(planned, _)| planned.name != "random");
     let tests = Vec::from_iter(lasting.map(|(_, (test, _))| test).chain(planner.own_tests));
     let count_failures = |submission: &&Submission| -> Result<_> {
         let Compiled::Ready(program) = jury.compile(&submission.source)? else { return Ok(None) };
         let mut tests = tests.clone();
         let is_slow = submission.expected.contains(&Verdict::TimeLimit);
         tests.sort_by_key(|test| if is_slow { !test.input.size() } else { test.input.size() });
-        let failures = tests.iter().map(|test| fails(jury, &program, test)).filter(|it| !matches!(it, Ok(false)));
+        let failures =
+            tests.iter().map(|test| fails(jury, &program, test)).filter(|it| !matches!(it, Ok(false)));
         Ok(Some((submission.name.clone(), failures.take(WANTED).collect::<Result<Vec<_>>>()?.len(), program)))
     };
     let mut counted = Vec::from_iter(parallel::try_map(jobs, &wrong, count_failures)?.into_iter().flatten());
@@ -41,13 +48,25 @@ pub(super) fn for_wrong_submissions(
     if counted.iter().any(|(_, failures, _)| *failures < WANTED) {
         let pool = explorer.pool();
         let open = pool.of_size(true).filter(|number| !checked.excluded.contains(number));
-        let mut large = Vec::from_iter(pool.ranked(open, &checked.chosen).map(|number| Choice::of(explorer, &pool, number))).into_iter();
+        let mut large = Vec::from_iter(
+            pool.ranked(open, &checked.chosen).map(|number| Choice::of(explorer, &pool, number)),
+        )
+        .into_iter();
         drop(pool);
         let mut small = pack::spare_tests(checked)?.into_iter();
-        let mut spare = (0..).map_while(|turn| if turn % 20 == 0 { large.next().or_else(|| small.next()) } else { small.next().or_else(|| large.next()) });
+        let mut spare = (0..).map_while(|turn| {
+            if turn % 20 == 0 {
+                large.next().or_else(|| small.next())
+            } else {
+                small.next().or_else(|| large.next())
+            }
+        });
         // It always tries a few, because counting the failures may have used up its time.
         for round in 0.. {
-            let (batch, open) = (Vec::from_iter(spare.by_ref().take(40)), Vec::from_iter((0..counted.len()).filter(|&at| counted[at].1 < WANTED)));
+            let (batch, open) = (
+                Vec::from_iter(spare.by_ref().take(40)),
+                Vec::from_iter((0..counted.len()).filter(|&at| counted[at].1 < WANTED)),
+            );
             if batch.is_empty() || open.is_empty() || (round >= 8 && is_late()) {
                 break;
             }

@@ -105,8 +105,11 @@ pub(crate) fn plan(jury: &Jury, options: &Options, progress: Reporter) -> Result
             .help("describe the input there; a validator program can check the rest")
     })?;
     if !jury.can_solve() {
-        return Err(Error::problem(format!("{} has no reference solution to write the answers", problem.name))
-            .help("add a line such as: reference = \"submissions/accepted/solution.cpp\""));
+        return Err(Error::problem(format!(
+            "{} has no reference solution to write the answers",
+            problem.name
+        ))
+        .help("add a line such as: reference = \"submissions/accepted/solution.cpp\""));
     }
     let scopes = scopes(jury, &mut plan.notes);
     if scopes.len() > options.tests {
@@ -125,8 +128,10 @@ pub(crate) fn plan(jury: &Jury, options: &Options, progress: Reporter) -> Result
         (examiner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), probed)
     });
     let (examiner, (mutants, probe)) = (&examiner?, &probed?);
-    plan.notes.extend(examiner.unsanitized().map(|name| format!("{name} could not be built with the sanitizers")));
-    let planner = Planner { jury, probe: probe.as_ref(), mutants, examiner, own_tests, seed: options.seed, progress };
+    plan.notes
+        .extend(examiner.unsanitized().map(|name| format!("{name} could not be built with the sanitizers")));
+    let planner =
+        Planner { jury, probe: probe.as_ref(), mutants, examiner, own_tests, seed: options.seed, progress };
 
     // The last group has the widest limits, and gets a double share.
     let (shares, mut used) = (scopes.len() + 1, Duration::ZERO);
@@ -150,10 +155,11 @@ pub(crate) fn plan(jury: &Jury, options: &Options, progress: Reporter) -> Result
     plan.tests.iter().for_each(|test| *plan.kinds.entry(test.name).or_default() += 1);
     plan.profile = Profile::of(jury, probe.as_ref(), &tests, TRACING_TIME)?;
     let slowest = plan.solved.iter().zip(&plan.tests).max_by_key(|((_, time), _)| *time);
-    plan.profile.slowest = slowest.filter(|((_, time), _)| !time.is_zero()).map(|((_, time), test)| Slowest {
-        test: if let Origin::Recipe(recipe) = &test.origin { recipe.text() } else { test.why.clone() },
-        cpu_ms: time.as_millis() as u64,
-    });
+    plan.profile.slowest =
+        slowest.filter(|((_, time), _)| !time.is_zero()).map(|((_, time), test)| Slowest {
+            test: if let Origin::Recipe(recipe) = &test.origin { recipe.text() } else { test.why.clone() },
+            cpu_ms: time.as_millis() as u64,
+        });
     Ok(plan)
 }
 
@@ -167,7 +173,10 @@ fn scopes(jury: &Jury, notes: &mut Vec<String>) -> Vec<Scope> {
         if has_tests(number) && group.points == 0.0 && !is_last {
             continue;
         } else if has_tests(number) && !has_own_limits(jury, number) {
-            notes.push(format!("the group {} keeps only its own tests, because no constant or validator states its limits", group.name));
+            notes.push(format!(
+                "the group {} keeps only its own tests, because no constant or validator states its limits",
+                group.name
+            ));
         } else {
             scopes.push(Scope { group: Some(number), options: options_of(jury, number) });
         }

@@ -53,15 +53,24 @@ pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
 type Case = (Option<usize>, usize, Sketch);
 
 /// Deals the cases to as few tests as they need, but at most to `files`.
-fn fill(explorer: &Explorer, cases: Vec<Case>, capacity: usize, files: usize, why: &str) -> Result<Vec<Choice>> {
+fn fill(
+    explorer: &Explorer,
+    cases: Vec<Case>,
+    capacity: usize,
+    files: usize,
+    why: &str,
+) -> Result<Vec<Choice>> {
     let bytes: usize = cases.iter().map(|case| case.1).sum();
-    let (files, mut choices) = (files.min(cases.len().div_ceil(capacity).max(bytes.div_ceil(MAX_BYTES))), Vec::new());
+    let (files, mut choices) =
+        (files.min(cases.len().div_ceil(capacity).max(bytes.div_ceil(MAX_BYTES))), Vec::new());
     for file in 0..files {
         let mut own = Vec::from_iter(cases.iter().skip(file).step_by(files).take(capacity));
         // A limit on a sum may not allow so many.
         while let [first, rest @ ..] = &own[..] {
             let input = first.2.clone().joined(rest.iter().map(|case| &case.2)).write(2 * MAX_BYTES);
-            if let Some(input) = input.map(Origin::Text).filter(|it| explorer.valid_input(it, "").is_ok_and(|it| it.is_some())) {
+            if let Some(input) =
+                input.map(Origin::Text).filter(|it| explorer.valid_input(it, "").is_ok_and(|it| it.is_some()))
+            {
                 let specimens = own.iter().filter_map(|case| case.0).collect();
                 choices.push(Choice { specimens, ..Choice::new(explorer, "cases", why.to_owned(), input) });
                 break;

@@ -131,12 +131,17 @@ impl<'a> Probe<'a> {
         let text = source_text(&source.content, Some(syntax))?;
         let mut forms = Vec::new();
         if syntax == Syntax::C {
-            forms.extend(native::traced(jury, source, &program, &text)?.map(|(it, branches)| (Form::Program(it), branches)));
+            forms.extend(
+                native::traced(jury, source, &program, &text)?
+                    .map(|(it, branches)| (Form::Program(it), branches)),
+            );
         }
         // PyPy takes long to warm up, so on small inputs the ordinary Python is usually faster.
         let languages = BTreeSet::from([program.language(), "python"]);
         for language in languages.into_iter().filter(|_| syntax == Syntax::Python) {
-            forms.extend(Harnessed::traced(jury, language, &text)?.map(|(it, branches)| (Form::Python(it), branches)));
+            forms.extend(
+                Harnessed::traced(jury, language, &text)?.map(|(it, branches)| (Form::Python(it), branches)),
+            );
         }
         if let Some(example) = example(jury).filter(|_| !forms.is_empty()) {
             probe.use_fastest(forms, &example.bytes()?)?;
@@ -148,12 +153,15 @@ impl<'a> Probe<'a> {
     /// Changes to the fastest of these forms that gives the same result as the solution itself.
     fn use_fastest(&mut self, forms: Vec<(Form, Vec<Branch>)>, example: &[u8]) -> Result<()> {
         let (patience, mut best) = (Patience::of(self.jury.problem.limits.time), Duration::MAX);
-        let (outside, runs) = (self.observe(&self.reference, &[example], patience)?.remove(0), 1 + 20 * (forms.len() - 1));
+        let (outside, runs) =
+            (self.observe(&self.reference, &[example], patience)?.remove(0), 1 + 20 * (forms.len() - 1));
         for (form, branches) in forms {
             let subject = Subject(form);
             let seen = self.observe(&subject, &vec![example; runs], patience)?;
             let time = seen.iter().map(|it| it.time).sum::<Duration>() / seen.len() as u32;
-            if time < best && seen.iter().all(|it| (it.ending, &it.output) == (outside.ending, &outside.output)) {
+            if time < best
+                && seen.iter().all(|it| (it.ending, &it.output) == (outside.ending, &outside.output))
+            {
                 (self.reference, self.branches, best) = (subject, branches, time);
             }
         }
@@ -166,7 +174,12 @@ impl<'a> Probe<'a> {
     }
 
     /// Runs a subject on the inputs in their order, for as long as its patience lasts, but at least on one.
-    pub(crate) fn observe(&self, subject: &Subject, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
+    pub(crate) fn observe(
+        &self,
+        subject: &Subject,
+        inputs: &[&[u8]],
+        patience: Patience,
+    ) -> Result<Vec<Observation>> {
         let (began, mut seen, mut stopped) = (Instant::now(), Vec::new(), 0);
         for input in inputs {
             let stdin = || Blob::new(input.to_vec());
@@ -189,7 +202,8 @@ impl<'a> Probe<'a> {
 
     fn run(&self, program: &Program, stdin: Blob, time: Duration) -> Result<Observation> {
         let limits = Limits { time, ..self.jury.problem.limits };
-        let job = Job { stdin: Some(stdin), collect: vec![native::TRACE_FILE.to_owned()], ..Job::new(limits) };
+        let job =
+            Job { stdin: Some(stdin), collect: vec![native::TRACE_FILE.to_owned()], ..Job::new(limits) };
         let outcome = self.jury.execute(program, &job, false)?;
         let ending = match outcome.end {
             End::Exited(0) => Ending::Finished,
@@ -197,14 +211,19 @@ impl<'a> Probe<'a> {
             _ => Ending::Crashed,
         };
         let trace = outcome.collected.get(native::TRACE_FILE).map(Blob::bytes).transpose()?;
-        let (output, sites) = (outcome.stdout.bytes()?.into_owned(), native::sites(&trace.unwrap_or_default()));
+        let (output, sites) =
+            (outcome.stdout.bytes()?.into_owned(), native::sites(&trace.unwrap_or_default()));
         Ok(Observation { ending, output, time: outcome.cpu, sites })
     }
 
     /// Mutants of a reference solution in C, C++ or Python.
     pub(crate) fn mutants(&self) -> Result<Vec<Subject>> {
         let Some((source, text, syntax)) = &self.source else { return Ok(Vec::new()) };
-        let mut mutations = if let Syntax::C | Syntax::Python = syntax { mutate::guiding_mutations(text, *syntax) } else { Vec::new() };
+        let mut mutations = if let Syntax::C | Syntax::Python = syntax {
+            mutate::guiding_mutations(text, *syntax)
+        } else {
+            Vec::new()
+        };
         mutations.truncate(if *syntax == Syntax::C { 150 } else { 1500 });
         Ok(match &self.reference.0 {
             Form::Python(harnessed) => {
@@ -213,7 +232,13 @@ impl<'a> Probe<'a> {
             }
             _ if *syntax == Syntax::C => {
                 let programs = mutate::compile_together(&self.jury, source, text, &mutations)?.into_iter();
-                let ready = |it| if let Combined::Ready([program, _]) = it { Some(Subject(Form::Program(program))) } else { None };
+                let ready = |it| {
+                    if let Combined::Ready([program, _]) = it {
+                        Some(Subject(Form::Program(program)))
+                    } else {
+                        None
+                    }
+                };
                 programs.filter_map(ready).collect()
             }
             _ => Vec::new(),

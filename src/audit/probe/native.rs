@@ -25,7 +25,12 @@ int cairn_mark(int, int);
 #line 1
 "#;
 
-pub(super) fn traced(jury: &Jury, source: &Source, solution: &Program, text: &str) -> Result<Option<(Program, Vec<Branch>)>> {
+pub(super) fn traced(
+    jury: &Jury,
+    source: &Source,
+    solution: &Program,
+    text: &str,
+) -> Result<Option<(Program, Vec<Branch>)>> {
     let tracer = Source {
         language: Some(solution.language().to_owned()),
         flags: vec!["-c".to_owned()],
@@ -37,7 +42,9 @@ pub(super) fn traced(jury: &Jury, source: &Source, solution: &Program, text: &st
     for (text, branches) in [marked(text), (text.to_owned(), Vec::new())] {
         let mut traced = Source { content: Blob::new(text.into_bytes()), ..source.clone() };
         traced.extra.push(("cairn-tracer.o".to_owned(), object.clone()));
-        traced.flags.extend(["-O1", "-w", "-fsanitize-coverage=trace-cmp", "src/cairn-tracer.o"].map(str::to_owned));
+        traced
+            .flags
+            .extend(["-O1", "-w", "-fsanitize-coverage=trace-cmp", "src/cairn-tracer.o"].map(str::to_owned));
         if let Compiled::Ready(program) = jury.compile(&traced)? {
             return Ok(Some((program, branches)));
         }
@@ -75,7 +82,8 @@ fn marked(text: &str) -> (String, Vec<Branch>) {
     marks.sort_unstable();
     let (mut marked, mut copied) = (PROLOGUE.to_owned(), 0);
     for (offset, site, arm) in marks {
-        marked += &format!("{} CAIRN_MARK({site}, {arm}) ", &text[std::mem::replace(&mut copied, offset)..offset]);
+        marked +=
+            &format!("{} CAIRN_MARK({site}, {arm}) ", &text[std::mem::replace(&mut copied, offset)..offset]);
     }
     (marked + &text[copied..], branches)
 }

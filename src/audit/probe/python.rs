@@ -44,9 +44,15 @@ impl Harnessed {
         Self { harness: self.harness.clone(), source, code: None }
     }
 
-    pub(super) fn observe(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Vec<Observation>> {
+    pub(super) fn observe(
+        &self,
+        jury: &Jury,
+        inputs: &[&[u8]],
+        patience: Patience,
+    ) -> Result<Vec<Observation>> {
         let printed = self.request(jury, inputs, patience)?;
-        let mut seen = Vec::from_iter(printed.bytes()?.split_inclusive(|&byte| byte == b'\n').map_while(observation));
+        let mut seen =
+            Vec::from_iter(printed.bytes()?.split_inclusive(|&byte| byte == b'\n').map_while(observation));
         seen.truncate(inputs.len());
         // The first input took the harness down with it.
         seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, patience.each)));

@@ -26,10 +26,15 @@ pub(in crate::audit) struct Discoveries<'a> {
 
 impl<'a: 'p, 'p> Scout<'a, 'p> {
     /// The problem must have a spec.
-    pub(in crate::audit) fn new(jury: &'a Jury<'a>, probe: Option<&'p Probe<'p>>, seed: &str) -> Result<Self> {
+    pub(in crate::audit) fn new(
+        jury: &'a Jury<'a>,
+        probe: Option<&'p Probe<'p>>,
+        seed: &str,
+    ) -> Result<Self> {
         let explorer = Explorer::new(jury, Scope::of_problem(jury.problem), probe, seed)?;
         let samples = jury.problem.tests.iter().filter(|test| test.sample);
-        explorer.start_from_spec(&Vec::from_iter(samples.filter_map(|test| jury.input_of(test, seed).ok())))?;
+        explorer
+            .start_from_spec(&Vec::from_iter(samples.filter_map(|test| jury.input_of(test, seed).ok())))?;
         Ok(Self { jury, explorer, given: HashSet::new() })
     }
 
@@ -65,7 +70,11 @@ impl InputSource for Discoveries<'_> {
             Origin::Recipe(recipe) => recipe.text(),
             _ => format!("the guided search ({})", specimen.made_by),
         };
-        let answer = specimen.run.as_ref().filter(|run| !run.output.is_empty()).map(|run| Blob::new(run.output.clone()));
+        let answer = specimen
+            .run
+            .as_ref()
+            .filter(|run| !run.output.is_empty())
+            .map(|run| Blob::new(run.output.clone()));
         let input = specimen.origin.input(self.jury, "", group, &options);
         Candidate { name, input, answer, group, options, is_invented: true, command: None }
     }

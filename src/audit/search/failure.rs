@@ -38,7 +38,17 @@ impl<'a> ProgramFails<'a> {
     pub(crate) fn new(jury: &'a Jury<'a>, program: &Program, control: Control<'a>) -> Self {
         let (forking, short_limits, discarded) = (jury.forking(), None, Vec::new());
         let (program, ordinary_build) = (program.clone(), None);
-        Self { jury, forking, program, ordinary_build, control, short_limits, must_repeat: false, shorter_than: u64::MAX, discarded }
+        Self {
+            jury,
+            forking,
+            program,
+            ordinary_build,
+            control,
+            short_limits,
+            must_repeat: false,
+            shorter_than: u64::MAX,
+            discarded,
+        }
     }
 
     fn search_limits(&self) -> Limits {
@@ -53,7 +63,12 @@ impl<'a> ProgramFails<'a> {
 
     /// Runs the program again for about 300 ms in total, but at least 2 and at most 30 times. Returns the
     /// first run whose verdict is wanted, or else the last one.
-    fn repeat_until(&self, test: &Test, attempt: &Attempt, is_wanted: fn(Verdict) -> bool) -> Result<Attempt> {
+    fn repeat_until(
+        &self,
+        test: &Test,
+        attempt: &Attempt,
+        is_wanted: fn(Verdict) -> bool,
+    ) -> Result<Attempt> {
         let mut runs = (300 / attempt.outcome.cpu.as_millis().max(1)).clamp(2, 30);
         loop {
             let again = run_within(self.jury, &self.program, test, self.jury.problem.limits)?;
@@ -98,7 +113,10 @@ impl Objective for ProgramFails<'_> {
                 (Verdict::TimeLimit, Verdict::TimeLimit) => {
                     !(self.must_repeat && self.is_borderline(&attempt, limits))
                 }
-                _ => self.repeat_until(test, &attempt, |it| it == Verdict::Accepted)?.verdict != Verdict::Accepted,
+                _ => {
+                    self.repeat_until(test, &attempt, |it| it == Verdict::Accepted)?.verdict
+                        != Verdict::Accepted
+                }
             };
             if repeats || !self.must_repeat {
                 let search_verdict = if self.short_limits.is_some() { first } else { attempt.verdict };

@@ -144,7 +144,8 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
         }
         Err(error) => {
             checks.push(or_broken(Err(error))?.named("tests"));
-            let others = TEST_CHECKS.iter().map(|&(name, _)| name).chain(["strength"]).chain(SUBMISSION_CHECKS);
+            let others =
+                TEST_CHECKS.iter().map(|&(name, _)| name).chain(["strength"]).chain(SUBMISSION_CHECKS);
             checks.extend(others.map(|name| Check::skipped("the tests could not be built").named(name)));
         }
     }

@@ -101,7 +101,8 @@ impl Submissions {
             match failed[..] {
                 [only] if judged.tests.len() == audit.tests.len() => {
                     let message = format!("only {} catches {}", only.name, submission.name);
-                    let remedy = audit.remedy("add more tests of that kind, so that a similar mistake is caught too");
+                    let remedy =
+                        audit.remedy("add more tests of that kind, so that a similar mistake is caught too");
                     findings.push(Finding::warning("single-catch", message).remedy(remedy));
                 }
                 [] => {}
@@ -144,9 +145,8 @@ fn mismatch(audit: &Audit, submission: &Submission, judged: &Judged) -> Option<F
     }
     let remedy = match submission.expected[..] {
         [Verdict::TimeLimit] => audit.remedy("add a test on which it is slow, or lower the time limit"),
-        _ => {
-            audit.remedy(&format!("run {} to find a failing input; --keep adds it as a test", command("stress")))
-        }
+        _ => audit
+            .remedy(&format!("run {} to find a failing input; --keep adds it as a test", command("stress"))),
     };
     let message = format!("{name} should get {expected}, but passes every test");
     Some(Finding::error("wrong-submission-passes", message).remedy(remedy))

@@ -228,7 +228,8 @@ mod tests {
                 &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
             );
             let problem =
-                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished).unwrap();
+                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished)
+                    .unwrap();
             let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
             assert_eq!(
                 [None, Some(0), Some(1)].map(|group| problem.spec_of(group).unwrap().digest()),

@@ -19,7 +19,9 @@ impl Reader<'_> {
         let (mut listed, mut left_out) = (Vec::new(), Vec::new());
         for table in self.settings.tests.iter().flatten() {
             self.read(table, |table| match &table.plan {
-                Some(file) => self.read(file, |file| self.add_plan(table, file, groups, [&mut listed, &mut left_out])),
+                Some(file) => {
+                    self.read(file, |file| self.add_plan(table, file, groups, [&mut listed, &mut left_out]))
+                }
                 None => self.add_tests(table, groups, &mut listed),
             })?;
         }
@@ -53,7 +55,8 @@ impl Reader<'_> {
         } else if self.stage == Stage::Planning {
             return Ok(());
         }
-        let text = &stored(self.folder, file).map_err(|error| error.help("run `cairn plan` to write it"))?.text()?;
+        let text =
+            &stored(self.folder, file).map_err(|error| error.help("run `cairn plan` to write it"))?.text()?;
         let reader = Reader { text, spec: self.spec.clone(), ..*self };
         let read = || {
             let plan = Plan::parse(text)?;
@@ -118,8 +121,11 @@ impl Reader<'_> {
         if let Some(plan) = plan {
             return Err(self.at(plan, Error::problem("a plan cannot name another plan")));
         } else if let (Some(seed), None) = (seed, generator) {
-            return Err(self.at(seed, Error::problem("only a test with a `generator` can have a `seed`"))
-                .help("for the seed of the whole problem, move it above the first [table] or [[tests]] heading"));
+            return Err(self
+                .at(seed, Error::problem("only a test with a `generator` can have a `seed`"))
+                .help(
+                    "for the seed of the whole problem, move it above the first [table] or [[tests]] heading",
+                ));
         }
         let stored = match (generator, file, input, pieces) {
             (Some(generator), None, None, None) => {
@@ -143,10 +149,14 @@ impl Reader<'_> {
             }
             (None, Some(file), None, None) => self.read(file, |file| self.stored_input(file))?,
             (None, None, Some(text), None) => TestInput::Inline(inline(text.get_ref())),
-            (None, None, None, Some(pieces)) => TestInput::Inline(self.read(pieces, |it| repeated(it, earlier))?),
+            (None, None, None, Some(pieces)) => {
+                TestInput::Inline(self.read(pieces, |it| repeated(it, earlier))?)
+            }
             _ => {
-                return Err(Error::problem("a test needs exactly one of `generator`, `file`, `input` and `pieces`")
-                    .help("add a line such as: generator = \"spec\""));
+                return Err(Error::problem(
+                    "a test needs exactly one of `generator`, `file`, `input` and `pieces`",
+                )
+                .help("add a line such as: generator = \"spec\""));
             }
         };
         let error = Error::problem("a file or an `input` is always one test")
@@ -173,7 +183,8 @@ fn inline(text: &str) -> Blob {
 }
 
 fn repeated(pieces: &[Piece], earlier: &[TestDefinition]) -> Result<Blob> {
-    let size = |test: &TestDefinition| if let TestInput::Inline(text) = &test.input { text.size() } else { 0 };
+    let size =
+        |test: &TestDefinition| if let TestInput::Inline(text) = &test.input { text.size() } else { 0 };
     pieces::joined(pieces, MAX_REPEATED.saturating_sub(earlier.iter().map(size).sum())).map(Blob::new)
 }
 

@@ -38,7 +38,13 @@ pub(crate) struct Edit {
 
 impl Edit {
     /// Returns false if the edit does not apply. `other` is any other input, from which it may take values.
-    pub(crate) fn apply(&self, sketch: &mut Sketch, other: &Sketch, hints: Hints, random: &mut Random) -> bool {
+    pub(crate) fn apply(
+        &self,
+        sketch: &mut Sketch,
+        other: &Sketch,
+        hints: Hints,
+        random: &mut Random,
+    ) -> bool {
         (self.change)(&mut Editor { sketch, other, hints, random }).is_some()
     }
 }

@@ -18,7 +18,8 @@ pub(crate) const TO_THE_LIMITS: [Edit; 3] = [
     edit("values at a bound", 2, numbers::all_to_bound),
 ];
 
-pub(crate) const FROM_ANSWER: Edit = edit("a number of the answer", 3, |it| numbers::change(it, numbers::from_answer));
+pub(crate) const FROM_ANSWER: Edit =
+    edit("a number of the answer", 3, |it| numbers::change(it, numbers::from_answer));
 
 pub(crate) const EDITS: &[Edit] = &[
     step("a number one off", 10, |it| numbers::change(it, numbers::step)),

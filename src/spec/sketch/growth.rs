@@ -33,7 +33,16 @@ impl Growth {
         let anywhere = random.next_u64() as u8;
         let at = *random.pick(&[0, u8::MAX, anywhere]);
         let copies = Self::Copies { overlap: random.chance(1, 3) };
-        *random.pick(&[Self::Tile, Self::Stretch, Self::Pad(at), Self::Pad(at), Self::PadTwo(at), copies, copies, Self::Continue])
+        *random.pick(&[
+            Self::Tile,
+            Self::Stretch,
+            Self::Pad(at),
+            Self::Pad(at),
+            Self::PadTwo(at),
+            copies,
+            copies,
+            Self::Continue,
+        ])
     }
 
     /// The old position of each new one.
@@ -59,7 +68,13 @@ impl Growth {
 impl Sketch {
     /// The sketch with its axes at `1/divisor` of their largest lengths, but at most `longest`. If it
     /// `keeps_ratios`, all axes grow by the same factor, and so does each single value that a length limits.
-    pub(crate) fn grown(&self, growth: Growth, divisor: usize, longest: usize, keeps_ratios: bool) -> Option<Self> {
+    pub(crate) fn grown(
+        &self,
+        growth: Growth,
+        divisor: usize,
+        longest: usize,
+        keeps_ratios: bool,
+    ) -> Option<Self> {
         let (outline, mut grown) = (&*self.outline, self.clone());
         let can_grow = |axis: &&Axis| {
             let is_repeated = axis.length.is_none() && self.lists[axis.along[0]].len() > 1;
@@ -67,10 +82,13 @@ impl Sketch {
         };
         let axes = Vec::from_iter(outline.axes.iter().filter(can_grow));
         let target = |axis: &Axis| (axis.max_length / divisor).min(longest);
-        let steps = Vec::from_iter((0..self.lists.len()).map(|slot| self.step_of(slot, growth, &axes).unwrap_or(0)));
+        let steps =
+            Vec::from_iter((0..self.lists.len()).map(|slot| self.step_of(slot, growth, &axes).unwrap_or(0)));
         let keeps_ratios = keeps_ratios || steps.iter().any(|&step| step != 0);
         let by_length = axes.iter().map(|axis| target(axis) / self.length_of(axis, 0)).min()?;
-        let factor = (0..steps.len()).filter_map(|slot| self.most_copies(slot, steps[slot])).fold(by_length, usize::min);
+        let factor = (0..steps.len())
+            .filter_map(|slot| self.most_copies(slot, steps[slot]))
+            .fold(by_length, usize::min);
         for axis in axes {
             let old = self.length_of(axis, 0);
             let new = if keeps_ratios { old * factor } else { target(axis) };
@@ -80,9 +98,13 @@ impl Sketch {
             grown.reorder(axis, 0, &growth.order(old, new));
             grown.add_steps(axis, old, &steps);
         }
-        let is_scaled = |slot: Slot, it: &Variable| is_single(it) && !outline.is_size[slot] && !it.has_constant_range();
-        for (slot, variable) in self.model().values().filter(|&(slot, it)| keeps_ratios && is_scaled(slot, it)) {
-            let scaled = |number: &mut i64| *number = number.saturating_mul(factor as i64).min(widest(variable).1);
+        let is_scaled =
+            |slot: Slot, it: &Variable| is_single(it) && !outline.is_size[slot] && !it.has_constant_range();
+        for (slot, variable) in
+            self.model().values().filter(|&(slot, it)| keeps_ratios && is_scaled(slot, it))
+        {
+            let scaled =
+                |number: &mut i64| *number = number.saturating_mul(factor as i64).min(widest(variable).1);
             grown.lists[slot].iter_mut().flatten().for_each(scaled);
         }
         for (slot, &step) in steps.iter().enumerate().filter(|(_, step)| **step > 0) {
@@ -102,7 +124,8 @@ impl Sketch {
 
     /// What each copy of a list adds to the values of the one before.
     fn step_of(&self, slot: Slot, growth: Growth, axes: &[&Axis]) -> Option<i64> {
-        let variable = self.model().variables.get(slot).filter(|it| it.kind == Kind::Integer && !is_single(it))?;
+        let variable =
+            self.model().variables.get(slot).filter(|it| it.kind == Kind::Integer && !is_single(it))?;
         let lists = &self.lists[slot];
         let values = match axes.iter().any(|axis| axis.across.contains(&slot)) {
             true => Vec::from_iter(lists.iter().filter_map(|list| list.first().copied())),
@@ -110,18 +133,22 @@ impl Sketch {
         };
         let (span, count) = (values.last()?.checked_sub(values[0])?, values.len() as i64);
         let column_keys = self.model().loop_of(slot).into_iter().flat_map(|rows| rows.keys());
-        let has_key = variable.keys().next().is_some() || column_keys.into_iter().any(|key| key.slots.contains(&slot));
+        let has_key =
+            variable.keys().next().is_some() || column_keys.into_iter().any(|key| key.slots.contains(&slot));
         match (growth, self.limit_of(slot)) {
             (Growth::Continue, _) => span.checked_add(span.checked_div(count - 1)?),
             (Growth::Copies { overlap }, Some(limit)) => Some(self.lists[limit][0][0] - i64::from(overlap)),
-            (Growth::Copies { .. }, None) if has_key => values.iter().max()?.checked_sub(*values.iter().min()?)?.checked_add(1),
+            (Growth::Copies { .. }, None) if has_key => {
+                values.iter().max()?.checked_sub(*values.iter().min()?)?.checked_add(1)
+            }
             _ => None,
         }
     }
 
     /// How many copies fit in the range of a variable that has this step.
     fn most_copies(&self, slot: Slot, step: i64) -> Option<usize> {
-        let ((low, high), values) = (widest(self.model().variables.get(slot)?), self.lists[slot].iter().flatten());
+        let ((low, high), values) =
+            (widest(self.model().variables.get(slot)?), self.lists[slot].iter().flatten());
         let room = if step > 0 { high.abs_diff(*values.max()?) } else { low.abs_diff(*values.min()?) };
         room.checked_div(step.unsigned_abs()).map(|copies| (copies as usize).saturating_add(1))
     }

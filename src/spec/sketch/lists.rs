@@ -50,7 +50,8 @@ pub(super) fn rearrange(editor: &mut Editor, place: Place, list: &mut Vec<i64>) 
 }
 
 pub(super) fn progression(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
-    let (other, constant) = (editor.any_number().unwrap_or(2), editor.pick(editor.hints.numbers).unwrap_or(1));
+    let (other, constant) =
+        (editor.any_number().unwrap_or(2), editor.pick(editor.hints.numbers).unwrap_or(1));
     let step = editor.pick(&[1, 1, 1, -1, 2, other, constant])?;
     let span = if editor.random.chance(2, 3) { 0..list.len() } else { place.index..list.len() };
     span.skip(1).for_each(|index| list[index] = list[index - 1].saturating_add(step));
@@ -62,7 +63,8 @@ pub(super) fn paste(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> O
     let is_text = editor.variable(place.slot).is_text();
     let source = editor.place_in(&editor.slots(|_, variable| variable.is_text() == is_text))?;
     let word = editor.pick(editor.hints.words).filter(|_| is_text && editor.random.chance(1, 3));
-    let mut pasted = word.map_or_else(|| editor.list(source).clone(), |word| word.into_iter().map(i64::from).collect());
+    let mut pasted =
+        word.map_or_else(|| editor.list(source).clone(), |word| word.into_iter().map(i64::from).collect());
     match editor.random.index(8) {
         0 | 1 => pasted = pasted[editor.span(pasted.len())].to_vec(),
         2 => pasted.reverse(),
@@ -98,7 +100,13 @@ pub(super) fn rename(editor: &mut Editor) -> Option<()> {
     let is_text = editor.variable(place.slot).is_text();
     for slot in if is_text { editor.slots(|_, variable| variable.is_text()) } else { editor.data_slots() } {
         for value in editor.sketch.lists[slot].iter_mut().flatten() {
-            *value = if *value == old { new } else if *value == new && swaps { old } else { *value };
+            *value = if *value == old {
+                new
+            } else if *value == new && swaps {
+                old
+            } else {
+                *value
+            };
         }
     }
     Some(())
@@ -157,16 +165,25 @@ pub(super) fn extend(editor: &mut Editor) -> Option<()> {
     let (slots, constant) = (editor.data_slots(), editor.pick(editor.hints.numbers).unwrap_or(1));
     let first_step = editor.pick(&[1, constant])?;
     if slots.is_empty() || editor.random.chance(1, 3) {
-        let place = Place { slot: *axis.along.iter().find(|slot| editor.slots(|_, _| true).contains(slot))?, list: 0, index: at - editor.random.index(2) };
+        let place = Place {
+            slot: *axis.along.iter().find(|slot| editor.slots(|_, _| true).contains(slot))?,
+            list: 0,
+            index: at - editor.random.index(2),
+        };
         let value = editor.fresh(place);
         return editor.list(place).get_mut(place.index).map(|old| *old = value);
     }
-    let next = |last: i64, before: Option<&i64>| last.saturating_add(before.map_or(first_step, |&it| last.saturating_sub(it)));
+    let next = |last: i64, before: Option<&i64>| {
+        last.saturating_add(before.map_or(first_step, |&it| last.saturating_sub(it)))
+    };
     for slot in slots {
         let lists = &mut editor.sketch.lists[slot];
         if axis.across.contains(&slot) && at < lists.len() {
             let before = at.checked_sub(2).map(|row| lists[row].clone()).unwrap_or_default();
-            lists[at].iter_mut().enumerate().for_each(|(index, value)| *value = next(*value, before.get(index)));
+            lists[at]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, value)| *value = next(*value, before.get(index)));
         }
         for list in lists.iter_mut().filter(|list| axis.along.contains(&slot) && at < list.len()) {
             list[at] = next(list[at], list.get(at.wrapping_sub(2)));

@@ -137,7 +137,8 @@ impl Sketch {
         let shape = |sketch: &Self| Vec::from_iter(sketch.lists.iter().flatten().map(Vec::len));
         let differs = |place: &Place| self.number_at(*place) != other.number_at(*place);
         let mut places = (shape(self) == shape(other)).then(|| self.places().filter(differs))?;
-        let is_number = |place: &Place| self.model().variables.get(place.slot).is_some_and(|it| !it.is_text());
+        let is_number =
+            |place: &Place| self.model().variables.get(place.slot).is_some_and(|it| !it.is_text());
         places.next().filter(|_| places.next().is_none()).filter(is_number)
     }
 
@@ -153,7 +154,9 @@ impl Sketch {
     /// The single values that this number is equal to or next to, each with the difference.
     pub(crate) fn singles_near(&self, number: i64) -> impl Iterator<Item = (usize, i64)> {
         let singles = self.model().values().filter(|(_, variable)| is_single(variable));
-        let gaps = singles.filter_map(move |(slot, _)| Some((slot, self.lists[slot].first()?.first()?.checked_sub(number)?)));
+        let gaps = singles.filter_map(move |(slot, _)| {
+            Some((slot, self.lists[slot].first()?.first()?.checked_sub(number)?))
+        });
         gaps.filter(|(_, gap)| (-1..=1).contains(gap))
     }
 

@@ -106,14 +106,22 @@ pub(super) fn digits(editor: &mut Editor, _: Place, old: i64) -> Option<i64> {
 
 pub(super) fn bits(editor: &mut Editor, _: Place, old: i64) -> Option<i64> {
     let bit = 1 << editor.position((old.unsigned_abs().max(1).ilog2() as usize + 2).min(62));
-    editor.pick(&[old ^ bit, old | (bit - 1), old & !(bit - 1), old / 2, old.saturating_mul(2), old.saturating_neg()])
+    editor.pick(&[
+        old ^ bit,
+        old | (bit - 1),
+        old & !(bit - 1),
+        old / 2,
+        old.saturating_mul(2),
+        old.saturating_neg(),
+    ])
 }
 
 /// A constant of the source, a step by it, or a multiple of it.
 pub(super) fn from_source(editor: &mut Editor, _: Place, old: i64) -> Option<i64> {
     let constant = editor.pick(editor.hints.numbers)?;
     let multiple = old.checked_div(constant).map(|times| times.max(1) * constant);
-    let number = editor.pick(&[Some(constant), old.checked_add(constant), old.checked_sub(constant), multiple])??;
+    let number =
+        editor.pick(&[Some(constant), old.checked_add(constant), old.checked_sub(constant), multiple])??;
     number.checked_add(editor.off_by_one())
 }
 
@@ -139,7 +147,13 @@ pub(super) fn close_gap(editor: &mut Editor, _: Place, old: i64) -> Option<i64> 
     let (a, b) = editor.pick(editor.hints.compared)?;
     let gap = editor.pick(&[a.checked_sub(b)?, b.checked_sub(a)?])?;
     let factor = if editor.random.chance(1, 4) { editor.any_number()? } else { 2 };
-    let gap = editor.pick(&[Some(gap), Some(gap), Some(gap), gap.checked_div(factor), gap.checked_mul(factor)])??;
+    let gap = editor.pick(&[
+        Some(gap),
+        Some(gap),
+        Some(gap),
+        gap.checked_div(factor),
+        gap.checked_mul(factor),
+    ])??;
     old.checked_add(gap)?.checked_add(editor.off_by_one())
 }
 
@@ -147,7 +161,9 @@ pub(super) fn close_gap(editor: &mut Editor, _: Place, old: i64) -> Option<i64> 
 fn value_slots(editor: &mut Editor) -> Vec<Slot> {
     let (all, model) = (editor.data_slots(), editor.sketch.model());
     let is_limit = |slot: &Slot| model.values().any(|(_, other)| other.high.slots().contains(slot));
-    let free = Vec::from_iter(all.iter().copied().filter(|slot| editor.variable(*slot).has_constant_range() && !is_limit(slot)));
+    let free = Vec::from_iter(
+        all.iter().copied().filter(|slot| editor.variable(*slot).has_constant_range() && !is_limit(slot)),
+    );
     if !free.is_empty() && editor.random.chance(2, 3) { free } else { all }
 }
 
@@ -168,7 +184,10 @@ fn most_slots(editor: &mut Editor) -> Option<Vec<Slot>> {
 fn least_room(editor: &Editor, slots: &[Slot], room: fn(i128, i128, i128) -> i128) -> Option<i64> {
     let of_slot = |&slot: &Slot| {
         let (low, high) = widest(editor.variable(slot));
-        editor.sketch.lists[slot].iter().flatten().map(move |&number| room(number.into(), low.into(), high.into()))
+        editor.sketch.lists[slot]
+            .iter()
+            .flatten()
+            .map(move |&number| room(number.into(), low.into(), high.into()))
     };
     slots.iter().flat_map(of_slot).min().map(narrow)
 }
@@ -182,7 +201,9 @@ fn map_slots(editor: &mut Editor, slots: &[Slot], map: impl Fn(i64) -> i64) {
 /// Multiplies most numbers by one factor, often the largest that fits. That keeps most relations between them.
 pub(super) fn scale(editor: &mut Editor) -> Option<()> {
     let slots = most_slots(editor)?;
-    let room = |number: i128, low: i128, high: i128| (if number < 0 { low } else { high }).checked_div(number).unwrap_or(high);
+    let room = |number: i128, low: i128, high: i128| {
+        (if number < 0 { low } else { high }).checked_div(number).unwrap_or(high)
+    };
     let most = least_room(editor, &slots, room).filter(|&most| most > 1)?;
     let (large, any) = (editor.random.int(most / 2 + 1..=most), log_uniform(editor.random, (2, most)));
     let factor = editor.pick(&[most, most, large, any])?;
@@ -208,7 +229,8 @@ pub(super) fn all_to_bound(editor: &mut Editor) -> Option<()> {
     let ((low, high), width) = (widest(editor.variable(slot)), editor.pick(&[0, 0, 3, i64::MAX])?);
     let (width, is_high) = (width.min((high.abs_diff(low) / 8) as i64), editor.random.chance(3, 4));
     for number in editor.sketch.lists[slot].iter_mut().flatten() {
-        *number = if is_high { high - editor.random.int(0..=width) } else { low + editor.random.int(0..=width) };
+        *number =
+            if is_high { high - editor.random.int(0..=width) } else { low + editor.random.int(0..=width) };
     }
     Some(())
 }

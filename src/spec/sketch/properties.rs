@@ -74,7 +74,11 @@ impl Sketch {
                 let all = &self.lists[slot][..self.lists[slot].len().min(MAX_SORTED)];
                 of_list(&mut found, own, &all.concat(), variable.is_text());
                 found.fine("first and last list", own, first.cmp(last) as i64);
-                found.basic("equal lists", own, all.iter().collect::<std::collections::HashSet<_>>().len() < all.len());
+                found.basic(
+                    "equal lists",
+                    own,
+                    all.iter().collect::<std::collections::HashSet<_>>().len() < all.len(),
+                );
             }
         }
         singles.truncate(MAX_PAIRED);
@@ -82,7 +86,9 @@ impl Sketch {
         for (at, &(a, x)) in singles.iter().enumerate() {
             for &(b, y) in &singles[..at] {
                 found.basic("order", [a, b], relation(x, y));
-                let part = |number, slot: Slot| (part_of_range(number, self.ranges[slot]) + 2) / 4 + i64::from(number > 1000) * 3;
+                let part = |number, slot: Slot| {
+                    (part_of_range(number, self.ranges[slot]) + 2) / 4 + i64::from(number > 1000) * 3
+                };
                 found.fine("parts", [a, b], part(x, a) * 6 + part(y, b));
                 found.fine("divides", [a, b], x.checked_rem(y) == Some(0) || y.checked_rem(x) == Some(0));
             }
@@ -153,8 +159,13 @@ fn of_list(found: &mut Found, own: [Slot; 2], list: &[i64], is_text: bool) {
         distinct.iter().for_each(|&letter| found.fine("letter", own, letter));
         let letters = distinct.iter().fold(0i64, |hash, &letter| hash.wrapping_mul(131).wrapping_add(letter));
         // Among letters and digits, only the first and the last of each kind are special.
-        let is_special = |&letter: &i64| !(letter as u8).is_ascii_alphanumeric() || b"019azABZ".contains(&(letter as u8));
-        found.fine("letters", own, if distinct.len() < 4 && distinct.iter().all(is_special) { letters } else { 0 });
+        let is_special =
+            |&letter: &i64| !(letter as u8).is_ascii_alphanumeric() || b"019azABZ".contains(&(letter as u8));
+        found.fine(
+            "letters",
+            own,
+            if distinct.len() < 4 && distinct.iter().all(is_special) { letters } else { 0 },
+        );
         for (what, letter) in [("first letter", first), ("last letter", last)] {
             found.fine(what, own, if is_special(&letter) { letter } else { 0 });
         }

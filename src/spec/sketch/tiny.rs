@@ -46,7 +46,9 @@ impl Chooser for Odometer {
 
     fn text(&mut self, _: Slot, lengths: (i64, i64), class: &Class) -> Vec<u8> {
         let length = self.choose(lengths).min(MAX_VALUES as i64 + 1);
-        (0..length).map(|_| class.members[self.choose((0, class.members.len() as i64 - 1)) as usize]).collect()
+        (0..length)
+            .map(|_| class.members[self.choose((0, class.members.len() as i64 - 1)) as usize])
+            .collect()
     }
 }
 

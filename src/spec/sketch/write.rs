@@ -109,7 +109,9 @@ impl Writer<'_> {
         for field in &line.fields {
             match field {
                 Field::Literal(word) => self.tokens.push(Token::Literal(word.as_str().into())),
-                Field::Prefix(word) => self.tokens.extend([Token::Literal(word.as_str().into()), Token::Glue]),
+                Field::Prefix(word) => {
+                    self.tokens.extend([Token::Literal(word.as_str().into()), Token::Glue])
+                }
                 Field::Value(slot) => self.variable(*slot)?,
             }
         }

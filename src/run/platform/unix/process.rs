@@ -5,7 +5,9 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread, retry_on_intr};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
+};
 
 use super::checked;
 use super::exec::Exec;
@@ -40,7 +42,8 @@ impl ProcessGroup {
         let (stderr, programs_stderr) = output_pipe()?;
         let (leader, meter, stdin, programs_stdin, stdout) = Default::default();
         let (started, stderr) = (Instant::now(), Some(stderr));
-        let mut group = Self { leader, is_copy: false, meter, started, stdin, programs_stdin, stdout, stderr };
+        let mut group =
+            Self { leader, is_copy: false, meter, started, stdin, programs_stdin, stdout, stderr };
         let [stdin, stdout] = match files {
             Some(files) => files,
             None => &group.create_pipes()?,

@@ -20,7 +20,9 @@ pub(super) fn for_launch(launch: &Launch) -> Vec<(Resource, Rlimit)> {
     // net. It is high because the stack of each thread is as large as the main stack.
     let address_space = match launch.role {
         _ if !launch.limit_address_space || cfg!(not(target_os = "linux")) => UNLIMITED,
-        Role::Program | Role::ForkServer => limits.memory.saturating_mul(MAX_THREADS + 32).saturating_add(64 << 30),
+        Role::Program | Role::ForkServer => {
+            limits.memory.saturating_mul(MAX_THREADS + 32).saturating_add(64 << 30)
+        }
         Role::Compiler => limits.memory * 2,
     };
     let wanted = [

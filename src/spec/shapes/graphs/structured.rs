@@ -234,7 +234,8 @@ fn against_spfa(graph: GraphRequest, _: &mut Random) -> Option<GraphDraft> {
     };
     let chain = path(hub).into_iter().map(|edge| (edge, light));
     let leaves = (hub + 1..graph.nodes).map(|leaf| ([hub, leaf], light));
-    let (edges, weights) = chain.chain((0..hub).map(|node| ([node, hub], to_hub(node)))).chain(leaves).unzip();
+    let (edges, weights) =
+        chain.chain((0..hub).map(|node| ([node, hub], to_hub(node)))).chain(leaves).unzip();
     Some(GraphDraft { weights, ..graph.with(edges) })
 }
 

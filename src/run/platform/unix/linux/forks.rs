@@ -138,13 +138,19 @@ impl Sandbox {
         Ok((copy, meter))
     }
 
-    fn start_server(&mut self, key: u64, launch: &Launch, own: &ForkServer) -> io::Result<(u64, Server, Call)> {
+    fn start_server(
+        &mut self,
+        key: u64,
+        launch: &Launch,
+        own: &ForkServer,
+    ) -> io::Result<(u64, Server, Call)> {
         if self.servers.waiting.len() >= MAX_SERVERS {
             self.servers.waiting.remove(0);
         }
         let ForkServer { command, environment, readable } = own.clone();
         let limits = Limits { time: longest_time(launch), ..launch.limits };
-        let launch = Launch { role: Role::ForkServer, command, environment, readable, limits, ..launch.clone() };
+        let launch =
+            Launch { role: Role::ForkServer, command, environment, readable, limits, ..launch.clone() };
         let unused = File::options().read(true).write(true).open("/dev/null")?;
         let server = Server(self.spawn(&Exec::new(&launch, [unused.as_fd(); 3])?, &launch)?);
         let (call, _) = next_request(self.listener().ok_or(io::ErrorKind::Unsupported)?, &server, &launch)?;
