@@ -177,7 +177,7 @@ fn branches(jury: &Jury, probe: &Probe, tests: &[Test], time: Duration) -> Resul
         NeverTaken {
             line: branch.line,
             block: branch.what,
-            code: printable(code[..code.floor_char_boundary(70)].as_bytes()),
+            code: printable(&code.as_bytes()[..code.floor_char_boundary(70)]),
         }
     }));
     never_taken.sort_by_key(|branch| branch.line);

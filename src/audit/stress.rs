@@ -166,7 +166,10 @@ impl Stress<'_> {
         for is_large in [false, true, false, true, false] {
             let (progress, end) =
                 (self.progress, self.began + self.options.time.mul_f32((self.used() + TURN).min(1.0)));
-            let is_late = &|| (progress(Progress::Searching), Instant::now() >= end).1;
+            let is_late = &|| {
+                progress(Progress::Searching);
+                Instant::now() >= end
+            };
             if self.stressed.failure.is_some() || is_late() {
                 break;
             }

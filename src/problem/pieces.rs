@@ -30,7 +30,10 @@ fn words(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 impl Piece {
     /// Appends one repetition, counted from 0. Returns nothing if the steps do not fit the text.
     fn append(&self, round: i64, out: &mut Vec<u8>) -> Option<()> {
-        let Some(steps) = &self.steps else { return Some(out.extend(self.text.bytes())) };
+        let Some(steps) = &self.steps else {
+            out.extend(self.text.bytes());
+            return Some(());
+        };
         let mut steps = steps.iter();
         for (word, space) in words(self.text.as_bytes()) {
             match if word.is_empty() { 0 } else { *steps.next()? } {
@@ -112,7 +115,7 @@ fn repetition(text: &[u8]) -> Option<(Piece, usize)> {
 /// The same for a repetition in which the numbers change by fixed steps.
 fn progression(text: &[u8]) -> Option<(Piece, usize)> {
     let first = Vec::from_iter(words(&text[..text.len().min(2 * MAX_TEXT)]).take(2 * MAX_WORDS));
-    let (mut best, mut expected) = (None::<(Piece, usize)>, Vec::new());
+    let mut best = None::<(Piece, usize)>;
     for period in 1..=first.len() / 2 {
         let step = |(a, b): (&(&[u8], _), &(&[u8], _))| {
             if a.0 == b.0 { Some(0) } else { parse_integer(b.0)?.checked_sub(parse_integer(a.0)?) }
@@ -120,10 +123,10 @@ fn progression(text: &[u8]) -> Option<(Piece, usize)> {
         let Some(steps) = first[..period].iter().zip(&first[period..]).map(step).collect() else { continue };
         let size = first[..period].iter().map(|(word, space)| word.len() + space.len()).sum();
         let (mut piece, mut length) = (Piece { steps: Some(steps), ..plain(&text[..size], 0) }, 0);
-        while (expected.clear(), piece.append(piece.times, &mut expected)).1.is_some()
-            && text[length..].starts_with(&expected)
-        {
+        let mut expected = Vec::new();
+        while piece.append(piece.times, &mut expected).is_some() && text[length..].starts_with(&expected) {
             (piece.times, length) = (piece.times + 1, length + expected.len());
+            expected.clear();
         }
         if piece.times > 3 && length > MIN_SAVED.max(best.as_ref().map_or(0, |best| best.1)) + size {
             best = Some((piece, length));

@@ -50,8 +50,10 @@ impl Large {
     }
 }
 
+type Measure = fn(&Run) -> Option<f64>;
+
 /// What a climb goes up, with the words for its best input.
-const RECORDS: [(&str, fn(&Run) -> Option<f64>); 4] = [
+const RECORDS: [(&str, Measure); 4] = [
     ("the largest answer", |run| run.answer.extremes.map(|(_, most)| most)),
     ("the smallest answer", |run| run.answer.extremes.map(|(least, _)| -least).filter(|&size| size > 1.0)),
     ("the longest run", |run| Some(run.time.as_secs_f64())),
@@ -61,7 +63,7 @@ const RECORDS: [(&str, fn(&Run) -> Option<f64>); 4] = [
 impl Pool {
     /// The best large specimen for each of the records.
     pub(crate) fn records(&self) -> Vec<(&'static str, usize)> {
-        let best = |&(name, measure): &(_, fn(&Run) -> Option<f64>)| {
+        let best = |&(name, measure): &(_, Measure)| {
             let measured =
                 self.of_size(true).filter_map(|it| Some((it, measure(self.specimens[it].run.as_ref()?)?)));
             measured.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(specimen, _)| (name, specimen))

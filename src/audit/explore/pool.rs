@@ -50,7 +50,7 @@ impl Pool {
         let is_kept = match self.specimens.len() {
             _ if specimen.is_large => true,
             ..MAX_ORDINARY => true,
-            ..MAX_ENTRIES => features.iter().any(is_rare),
+            MAX_ORDINARY..MAX_ENTRIES => features.iter().any(is_rare),
             _ => false,
         };
         is_kept.then(|| {

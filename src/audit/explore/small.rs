@@ -49,7 +49,11 @@ impl Costs {
             |(share, &(time, count)): (u32, &(f32, f32))| share as f32 / (0.0003 + time / (count + 3.0));
         let weights = Vec::from_iter(shares.zip(&self.0).map(weight));
         let mut rest = weights.iter().sum::<f32>() * random.index(1 << 20) as f32 / (1 << 20) as f32;
-        weights.iter().position(|weight| (rest -= weight, rest < 0.0).1).unwrap_or(0)
+        let is_reached = |weight: &f32| {
+            rest -= weight;
+            rest < 0.0
+        };
+        weights.iter().position(is_reached).unwrap_or(0)
     }
 }
 
@@ -285,7 +289,10 @@ impl Explorer<'_> {
         let Observation { ending, output, time, sites } = observation;
         match ending {
             Ending::Finished => {}
-            Ending::Crashed => return (self.suspect(Origin::Text(candidate.input)), None).1,
+            Ending::Crashed => {
+                self.suspect(Origin::Text(candidate.input));
+                return None;
+            }
             Ending::Stopped => {
                 let slow = &mut self.notes().slow;
                 slow.extend((slow.len() < MAX_SLOW).then_some(candidate));

@@ -47,7 +47,7 @@ pub(crate) const EDITS: &[Edit] = &[
     edit("a run of equal elements", 3, |it| lists::change(it, lists::fill)),
     edit("a rearranged list", 4, |it| lists::change(it, lists::rearrange)),
     edit("a progression", 2, |it| lists::change(it, lists::progression)),
-    edit("a pasted list", 8, |it| lists::change(it, lists::paste)),
+    edit("a pasted list", 8, lists::paste),
     edit("rows that follow each other", 2, lists::follow_rows),
     edit("a renamed value", 3, lists::rename),
     edit("two variables exchanged", 2, lists::exchange),

@@ -7,7 +7,7 @@ use crate::spec::model::Variable;
 /// Lets `change` edit a copy of one list, which is not empty, and gives it a place in that list.
 pub(super) fn change(
     editor: &mut Editor,
-    change: fn(&mut Editor, Place, &mut Vec<i64>) -> Option<()>,
+    change: fn(&mut Editor, Place, &mut [i64]) -> Option<()>,
 ) -> Option<()> {
     let place = editor.list_place()?;
     let mut list = editor.list(place).clone();
@@ -16,25 +16,25 @@ pub(super) fn change(
     Some(())
 }
 
-pub(super) fn replace_one(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn replace_one(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
     list.get_mut(place.index).map(|value| *value = editor.fresh(place))
 }
 
-pub(super) fn swap(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn swap(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
     let any = editor.position(list.len());
     let other = editor.pick(&[any, (place.index + 1) % list.len()])?;
     list.swap(place.index, other);
     Some(())
 }
 
-pub(super) fn fill(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn fill(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
     let (span, pair) = (editor.span(list.len()), [editor.fresh(place), editor.fresh(place)]);
     let period = editor.pick(&[1, 1, 2])?;
     span.for_each(|index| list[index] = pair[index % period]);
     Some(())
 }
 
-pub(super) fn rearrange(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn rearrange(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
     let span = if editor.random.chance(2, 3) { 0..list.len() } else { editor.span(list.len()) };
     let part = &mut list[span];
     match editor.random.index(7) {
@@ -49,7 +49,7 @@ pub(super) fn rearrange(editor: &mut Editor, place: Place, list: &mut Vec<i64>) 
     Some(())
 }
 
-pub(super) fn progression(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn progression(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
     let (other, constant) =
         (editor.any_number().unwrap_or(2), editor.pick(editor.hints.numbers).unwrap_or(1));
     let step = editor.pick(&[1, 1, 1, -1, 2, other, constant])?;
@@ -59,7 +59,9 @@ pub(super) fn progression(editor: &mut Editor, place: Place, list: &mut Vec<i64>
 }
 
 /// Writes another list, a part of one, or a string of the source, over this list or into it.
-pub(super) fn paste(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> Option<()> {
+pub(super) fn paste(editor: &mut Editor) -> Option<()> {
+    let place = editor.list_place()?;
+    let mut list = editor.list(place).clone();
     let is_text = editor.variable(place.slot).is_text();
     let source = editor.place_in(&editor.slots(|_, variable| variable.is_text() == is_text))?;
     let word = editor.pick(editor.hints.words).filter(|_| is_text && editor.random.chance(1, 3));
@@ -72,10 +74,11 @@ pub(super) fn paste(editor: &mut Editor, place: Place, list: &mut Vec<i64>) -> O
     }
     let at = editor.pick(&[place.index, place.index, list.len().saturating_sub(pasted.len())])?;
     match editor.random.index(5) {
-        0 | 1 => *list = pasted,
+        0 | 1 => list = pasted,
         2 => drop(list.splice(at..at, pasted)),
         _ => list[at..].iter_mut().zip(pasted).for_each(|(value, new)| *value = new),
     }
+    editor.set_list(place, list);
     Some(())
 }
 
