@@ -12,6 +12,8 @@ mod measure;
 #[cfg(target_os = "linux")]
 mod runs;
 #[cfg(target_os = "linux")]
+mod search;
+#[cfg(target_os = "linux")]
 mod shapes;
 
 #[cfg(target_os = "linux")]
@@ -21,6 +23,7 @@ fn main() {
     let parts = [
         ("files", files::run as fn(&measure::Bench)),
         ("runs", runs::run),
+        ("search", search::run),
         ("growth", growth::run),
         ("shapes", shapes::run),
     ];

@@ -56,13 +56,13 @@ fn gaps_come_with_their_tests_and_are_gone_once_those_are_kept() {
     assert_eq!(inputs, ["5\n", "6\n"]);
     assert_eq!(first["gaps"][0]["mutants"][0]["after"], "puts(n >= 5 ? \"yes\" : \"no\");");
     assert_eq!(first["gaps"][0]["mutants"][0]["line"], 6);
-    // The loop that never runs gives survivors that are not gaps.
-    assert_eq!(total(&first, "not_separated") + total(&first, "same_program") + total(&first, "gaps"), 8);
+    // The loop that never runs and the function that is never called give survivors that are not gaps.
+    assert_eq!(total(&first, "not_separated") + total(&first, "same_program") + total(&first, "gaps"), 9);
     assert!(total(&first, "not_separated") > 0 && total(&first, "same_program") > 0, "{first}");
 
     let second = harden(&desk, &many).exits(0).json();
     assert_eq!(total(&second, "caught"), total(&first, "gaps"));
-    assert_eq!(harden(&desk, &many).exits(0).json()["cached"], 8);
+    assert_eq!(harden(&desk, &many).exits(0).json()["cached"], 9);
     // A cached result must not be used after the test that killed the mutant is removed.
     desk.write(
         "p/problem.toml",

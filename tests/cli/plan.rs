@@ -294,7 +294,8 @@ fn the_keys_of_a_plan_work_in_any_table_and_give_the_same_bytes_for_good() {
                  pieces = [{ times = 1, text = \"3\\n\" }, { times = 2, text = '5 ' }, { times = 1, text = \"6\\n\" }]\n";
     let desk = problem(SUM, "sum.py", SUM_PY, tests);
     let input = |test, seed| desk.cairn(&["gen", "p", "--test", test, "--seed", seed]).exits(0).stdout;
-    assert_eq!([input("1", "x"), input("1", "y"), input("2", "x")], ["FROZEN", "FROZEN", "3\n5 5 6\n"]);
+    let fixed = "4\n-150260498 -658746494 -241157074 842157522\n";
+    assert_eq!([input("1", "x"), input("1", "y"), input("2", "x")], [fixed, fixed, "3\n5 5 6\n"]);
     for (table, message) in [
         ("pieces = [{ times = 1e12, text = 'x' }]", "at most 1 GiB"),
         ("pieces = [{ times = -1, text = 'x' }]", "cannot be negative"),

@@ -25,7 +25,7 @@ fn with_generator(generator: &str) -> Desk {
 fn a_new_problem_builds_and_judges_and_overwrites_nothing() {
     let desk = Desk::new();
     desk.cairn(&["new", "求和 \"1\""]).exits(0);
-    desk.cairn(&["build", "求和 \"1\""]).exits(0).says("12 tests");
+    desk.cairn(&["build", "求和 \"1\""]).exits(0).says("8 tests");
     desk.cairn(&["judge", "求和 \"1\"", "求和 \"1\"/submissions/accepted"]).exits(0);
     desk.write("taken/notes", "mine").cairn(&["new", "taken"]).exits(2).says("already exists");
     assert_eq!(snapshot(&desk.path("taken")).len(), 1);

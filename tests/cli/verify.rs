@@ -103,7 +103,7 @@ fn a_correct_problem_is_ready_until_its_tests_differ_from_the_lock() {
 #[test]
 fn a_problem_that_does_not_build_is_broken_and_nothing_passes() {
     let ran = fixture!("", "").with("low.in", "0 1\n").finds(3, &["error problem-broken"]).says("low.in");
-    assert_eq!(skipped(&ran.json()["problems"][0]).len(), 10);
+    assert_eq!(skipped(&ran.json()["problems"][0]).len(), 11);
 }
 
 #[test]
@@ -392,7 +392,8 @@ fn the_examples_are_clean() {
         let folder = example.unwrap().path();
         let Ok(settings) = std::fs::read_to_string(folder.join("problem.toml")) else { continue };
         let reports = Desk::new().cairn(&["verify", folder.to_str().unwrap(), "--json"]).exits(0).json();
-        let may_skip: &[&str] = if settings.contains("interactor") { &["constant", "checker"] } else { &[] };
+        let may_skip: &[&str] =
+            if settings.contains("interactor") { &["constant", "checker", "strength"] } else { &[] };
         assert_clean(&reports["problems"][0], may_skip);
     }
 }

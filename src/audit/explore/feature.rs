@@ -131,6 +131,9 @@ pub(super) fn add_run(
         features.push(
             place.and(Family::Distance, u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1))),
         );
+        // A condition that is true on every one of many passes is much rarer than either of the two.
+        let arms = site.counts.iter().fold(0, |arms, &count| arms * 2 + u64::from(count > 0));
+        features.push(place.and(Family::ArmCount, arms << 8 | level(site.counts.iter().sum())));
         for (arm, &count) in (1..).zip(&site.counts).filter(|(_, count)| **count > 0) {
             let arm = place.and(Family::Arm, arm);
             features.extend([

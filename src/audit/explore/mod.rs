@@ -3,6 +3,7 @@
 //! Small inputs come from recipes, and from edits of the inputs that have a rare feature. Large inputs come
 //! from the shapes of the spec, and from small inputs that are grown. All of them go into one [`Pool`].
 
+mod enlarge;
 mod feature;
 mod large;
 mod mutants;

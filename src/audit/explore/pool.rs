@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::feature::{FAMILIES, Family, Feature};
-use super::specimen::Specimen;
+use super::specimen::{RECORDS, Specimen};
 use crate::random::Random;
 
 /// After this many inputs, only those with a rare feature are kept.
@@ -23,6 +23,8 @@ pub(crate) struct Pool {
     by_family: [Vec<u32>; FAMILIES],
     /// For each family, the specimens that have any of its features, and how many they have in total.
     totals: [(usize, usize); FAMILIES],
+    /// For each of the records, the best small specimen and the best large one, with their measures.
+    records: [[Option<(usize, f64)>; RECORDS.len()]; 2],
     /// The hashes of all inputs that were tried.
     pub(super) tried: HashSet<u64>,
 }
@@ -47,8 +49,18 @@ impl Pool {
             !is_plenty
                 && self.numbers.get(feature).is_none_or(|&number| self.known[number as usize].count < 3)
         };
+        // The time and the memory of a small input are mostly noise.
+        let (kinds, mut is_record) = (if specimen.is_large { RECORDS.len() } else { 2 }, false);
+        for ((_, measure), best) in
+            RECORDS[..kinds].iter().zip(&mut self.records[usize::from(specimen.is_large)])
+        {
+            let height = specimen.run.as_ref().and_then(measure);
+            if let Some(height) = height.filter(|&height| best.is_none_or(|best| height > best.1)) {
+                (*best, is_record) = (Some((self.specimens.len(), height)), true);
+            }
+        }
         let is_kept = match self.specimens.len() {
-            _ if specimen.is_large => true,
+            _ if specimen.is_large || is_record => true,
             ..MAX_ORDINARY => true,
             MAX_ORDINARY..MAX_ENTRIES => features.iter().any(is_rare),
             _ => false,
@@ -93,9 +105,18 @@ impl Pool {
         }
     }
 
-    /// A small specimen to edit: one that has a rare feature, or a rare kind of answer.
+    /// The best large or small specimen for each of the records, with the words for it.
+    pub(crate) fn records(&self, is_large: bool) -> impl Iterator<Item = (&'static str, usize)> {
+        let records = RECORDS.iter().zip(self.records[usize::from(is_large)]);
+        records.filter_map(|((name, _), best)| Some((*name, best?.0)))
+    }
+
+    /// A small specimen to edit: one that has a rare feature, a rare kind of answer, or the most extreme one.
     pub(super) fn parent(&self, random: &mut Random) -> Option<usize> {
         use Family::*;
+        if let Some((_, record)) = self.records(false).nth(random.index(16)) {
+            return Some(record);
+        }
         let families = [
             Kind,
             Kind,

@@ -240,6 +240,8 @@ impl Explorer<'_> {
                 for ((_, bisection), observation) in middles.into_iter().zip(seen.by_ref()) {
                     rest.extend(bisection.narrow(self, probe, &observation, random)?);
                 }
+                // The probe's patience may have ended before the batch did.
+                self.notes().waiting.extend(batch.split_off(seen.len()));
                 for (candidate, observation) in batch.into_iter().zip(seen) {
                     let cost = &mut costs.0[candidate.way];
                     *cost = (cost.0 + observation.time.as_secs_f32(), cost.1 + 1.0);

@@ -78,3 +78,13 @@ impl Origin {
         }
     }
 }
+
+pub(super) type Measure = fn(&Run) -> Option<f64>;
+
+/// What a climb goes up, with the words for its best input.
+pub(super) const RECORDS: [(&str, Measure); 4] = [
+    ("the largest answer", |run| run.answer.extremes.map(|(_, most)| most)),
+    ("the smallest answer", |run| run.answer.extremes.map(|(least, _)| -least).filter(|&size| size > 1.0)),
+    ("the longest run", |run| Some(run.time.as_secs_f64())),
+    ("the most memory", |run| Some(run.memory as f64)),
+];

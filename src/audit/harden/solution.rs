@@ -56,6 +56,8 @@ pub(super) fn solutions(
         return Err(Error::tool(format!("{} has no accepted solution that can be mutated", jury.problem.name))
             .help("put a C, C++, Python or Rust solution in submissions/accepted/; `cairn doctor` lists the installed languages"));
     }
+    let compile = |&(source, _): &(&Source, Syntax)| jury.program("accepted solution", source);
+    parallel::try_map(parallel::default_jobs(), &usable, compile)?;
     let measure =
         |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, seed, source, language);
     Ok((usable.iter().map(measure).collect::<Result<_>>()?, skipped))
@@ -69,7 +71,8 @@ impl Solution {
         let words = [source.name.clone()].into_iter().chain(jury.problem.seed_flag(seed));
         let stress_command = jury.problem.command_with("stress", words);
         let count = mutations.len().div_ceil(BATCH).next_multiple_of(parallel::default_jobs().clamp(1, 4));
-        let batches = (0..if language == Syntax::C { count } else { 0 }).map(|_| OnceLock::new()).collect();
+        let combines = language == Syntax::C && jury.forking().forks();
+        let batches = (0..if combines { count } else { 0 }).map(|_| OnceLock::new()).collect();
         let (source, times) = (source.clone(), Vec::new());
         let solution = Self { source, text, program, mutations, batches, times, stress_command };
         let times =

@@ -1,5 +1,5 @@
-//! More mutations, which guide the choice of tests: a part of a condition is ignored, a division is inexact, or an
-//! infinity is too small. Many of them are correct programs, so `harden` does not report on them.
+//! More mutations, which guide the choice of tests: a part of a condition is ignored, a loop runs once, a division
+//! is inexact, or an infinity is too small. Many of them are correct programs, so `harden` does not report on them.
 
 use super::{Edits, Kind, Syntax, closing};
 use crate::syntax::{CodeToken, TokenKind};
@@ -30,6 +30,7 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
                 replace(at + 1, &[""])
             }
             "==" | "!=" => replace(at, &[&format!("+ 1 {}", token.text), &format!("- 1 {}", token.text)]),
+            "while" => replace(at, &["if"]),
             "abs" if word(at + 1) == "(" => replace(at, &["", "-"]),
             "//" if is_python => replace(at, &["/ 1 //", "/"]),
             "sorted" | "set" if is_python && word(at + 1) == "(" => replace(at, &["list"]),

@@ -52,7 +52,8 @@ pub(in crate::audit) fn compile_together(
             break;
         }
         let content = Blob::new(combined(text, mutations, &placed).into_bytes());
-        let flags = [&source.flags[..], &["-w".to_owned()]].concat();
+        // More optimisation would take longer than it saves, because each mutant runs only a few times.
+        let flags = [&source.flags[..], &["-O1", "-w"].map(str::to_owned)].concat();
         let messages = match jury.compile(&Source { content, flags, ..source.clone() })? {
             Compiled::Ready(program) => {
                 let Some(code) = program.compiled_file() else { break };

@@ -1,12 +1,9 @@
 //! Chooses the tests of a group from the pool: plain random ones, large ones, and small ones.
 
-use std::time::Duration;
-
-use super::group::Checked;
-use super::{MAX_TOTAL_BYTES, PlannedTest, pack};
-use crate::audit::explore::{Explorer, Origin, Pool};
+use super::choice::{Checked, Choice};
+use super::{MAX_TOTAL_BYTES, pack};
+use crate::audit::explore::{Explorer, Origin};
 use crate::error::Result;
-use crate::files::Blob;
 use crate::problem::Recipe;
 use crate::spec::Spec;
 
@@ -38,45 +35,6 @@ impl Quotas {
     }
 }
 
-/// A test that is not checked yet.
-pub(super) struct Choice {
-    pub(super) test: PlannedTest,
-    pub(super) specimens: Vec<usize>,
-    /// The answer and the time of the reference solution, if it has run on this input under the problem's limits.
-    pub(super) known: Option<(Blob, Duration)>,
-}
-
-impl Choice {
-    pub(super) fn new(explorer: &Explorer, name: &'static str, why: String, origin: Origin) -> Self {
-        Self {
-            test: PlannedTest { name, why, origin, scope: explorer.scope.clone() },
-            specimens: Vec::new(),
-            known: None,
-        }
-    }
-
-    pub(super) fn of(explorer: &Explorer, pool: &Pool, number: usize) -> Self {
-        let specimen = &pool.specimens[number];
-        let mut why = specimen.made_by.clone();
-        why.extend(specimen.kind().map(|kind| format!("; answer: {kind}")));
-        why.extend(pool.merit(number).map(|merit| format!("; {merit}")));
-        let run = specimen
-            .run
-            .as_ref()
-            .filter(|run| specimen.is_large && !run.output.is_empty() && !run.time.is_zero());
-        Self {
-            specimens: vec![number],
-            known: run.map(|run| (Blob::new(run.output.clone()), run.time)),
-            ..Self::new(
-                explorer,
-                if specimen.is_large { "large" } else { "small" },
-                why,
-                specimen.origin.clone(),
-            )
-        }
-    }
-}
-
 /// The tests that fill the quotas, beside those that are checked already. The ones that add the least come last.
 pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<Vec<Choice>> {
     let explorer = checked.explorer;
@@ -89,34 +47,16 @@ pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<V
     choices.extend(if pack::has_cases(explorer.spec) {
         pack::packs(checked, room)?
     } else {
-        small(checked, room)
+        checked.best_small(room)
     });
     Ok(choices)
-}
-
-pub(super) fn small(checked: &Checked, count: usize) -> Vec<Choice> {
-    let pool = checked.explorer.pool();
-    let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
-    pool.ranked(open, &checked.chosen)
-        .take(count)
-        .map(|number| Choice::of(checked.explorer, &pool, number))
-        .collect()
 }
 
 fn large(checked: &Checked, count: usize) -> Vec<Choice> {
     let (explorer, pool) = (checked.explorer, checked.explorer.pool());
     let is_open = |number: &usize| !checked.excluded.contains(number) && !checked.chosen.contains(number);
-    let (mut choices, mut taken) = (Vec::<Choice>::new(), checked.chosen.clone());
-    for (record, number) in pool.records().into_iter().filter(|(_, number)| is_open(number)).take(count / 3) {
-        if !taken.contains(&number) {
-            taken.push(number);
-            choices.push(Choice::of(explorer, &pool, number));
-            choices
-                .last_mut()
-                .into_iter()
-                .for_each(|choice| choice.test.why = format!("{record} that was found"));
-        }
-    }
+    let mut choices = checked.records(&pool, true, count / 3);
+    let mut taken = checked.chosen_with(&choices);
     // A correct solution cannot show which slow solutions a shape stops, so the first shapes are always taken.
     let mut needed = Vec::from_iter(
         pool.of_size(true)

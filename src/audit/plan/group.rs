@@ -1,20 +1,16 @@
 //! Plans the tests of one group: searches, chooses, and checks the choice with the accepted solutions.
 
-use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::choose::{Choice, Quotas, choose};
-use super::{Plan, PlannedTest, Planner, Progress, hunt};
+use super::choice::{Checked, Choice};
+use super::choose::{Quotas, choose};
+use super::{Plan, PlannedTest, Planner, Progress, bounds, hunt};
 use crate::audit::explore::{Explorer, Origin, Scope};
 use crate::audit::flaws::{Flaw, Solved};
 use crate::audit::search::with_input;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Digest};
-use crate::jury::Test;
 use crate::parallel;
-use crate::problem::Recipe;
-use crate::spec::Coverage;
 
 const SHRINKING_TIME: Duration = Duration::from_secs(3);
 /// The tests on which a solution fails are replaced this often, and then only left out.
@@ -26,17 +22,6 @@ pub(super) struct Budget {
     /// The time of the earlier groups.
     pub(super) used: Duration,
     pub(super) is_last: bool,
-}
-
-/// The tests of a group so far.
-pub(super) struct Checked<'a> {
-    pub(super) explorer: &'a Explorer<'a>,
-    pub(super) tests: Vec<(PlannedTest, Solved)>,
-    /// The inputs that were checked, and those of the problem's own tests.
-    seen: HashSet<Digest>,
-    /// The specimens in the tests that were accepted, and in those that were not.
-    pub(super) chosen: Vec<usize>,
-    pub(super) excluded: HashSet<usize>,
 }
 
 impl Planner<'_> {
@@ -74,8 +59,8 @@ impl Planner<'_> {
 
         let own = self.own_tests.iter().filter(|test| test.group == scope.group || test.group.is_none());
         let seen = own.clone().map(|test| test.input.digest()).collect::<Result<_>>()?;
-        let mut checked =
-            Checked { explorer, tests: Vec::new(), seen, chosen: Vec::new(), excluded: HashSet::new() };
+        let (tests, chosen, excluded, needed) = Default::default();
+        let mut checked = Checked { explorer, tests, seen, chosen, excluded, needed };
         self.look_for_flaws(plan, &mut checked, &until("comparing the solutions", end + 0.08, 0.03))?;
         until("checking the tests", 0.0, 0.0)();
         for _ in 0..MAX_CHOICES {
@@ -84,21 +69,19 @@ impl Planner<'_> {
                 break;
             }
         }
-        let mut needed = self.for_bounds(&checked, own)?;
+        let mut needed = bounds::for_bounds(&mut checked, own, self.seed)?;
         if has_wrong && self.probe.is_some() {
             needed.extend(hunt::for_wrong_submissions(
                 self,
                 plan,
-                &checked,
+                &mut checked,
                 &until("running the wrong submissions", 1.0, 0.07),
             )?);
         }
         let ordinary = checked.tests.len();
         self.check(plan, &mut checked, needed)?;
-        // The last of the ordinary tests add the least.
-        let surplus = checked.tests.len().saturating_sub(budget.tests);
-        checked.tests.drain(ordinary.saturating_sub(surplus)..ordinary);
-        checked.tests.truncate(budget.tests);
+        checked.needed.extend(ordinary..checked.tests.len());
+        checked.limit_to(budget.tests);
         self.finish_group(plan, checked)
     }
 
@@ -208,58 +191,5 @@ impl Planner<'_> {
         let stored = PlannedTest { name: "flaw", why: flaw.summary(), origin, scope: planned.scope.clone() };
         plan.flaws.push((flaw, stored));
         Ok(())
-    }
-
-    /// A test for each bound of the spec that the others miss, if the generator can reach it.
-    fn for_bounds<'t>(
-        &self,
-        checked: &'t Checked,
-        own: impl Iterator<Item = &'t Test>,
-    ) -> Result<Vec<Choice>> {
-        let (explorer, spec) = (checked.explorer, checked.explorer.spec);
-        let (mut coverage, mut choices) = (Coverage::new(spec), Vec::new());
-        // The last tests may have to make room, and the random ones change with the seed.
-        let lasting = checked
-            .tests
-            .iter()
-            .take(checked.tests.len() * 4 / 5)
-            .filter(|(planned, _)| planned.name != "random");
-        for test in own.chain(lasting.map(|(_, (test, _))| test)) {
-            spec.validate(test.input.open()?, Some(&mut coverage)).ok();
-        }
-        for gap in coverage.missing() {
-            for (attempt, size) in
-                ["size=20", "size=50", "size=100", "size=100", "size=100"].into_iter().enumerate()
-            {
-                if !coverage.missing().contains(&gap) {
-                    break;
-                }
-                let recipe = Recipe::spec(gap.preset.clone().into_iter().chain([size.to_owned()]));
-                let origin =
-                    Origin::Recipe(Box::new(recipe.seeded(explorer.fixed_seed((&gap.what, attempt)))));
-                let choice = Choice::new(explorer, "bound", format!("it has {}", gap.what), origin);
-                let (Some(test), mut reached) = (choice.test_with(explorer, self.seed)?, coverage.clone())
-                else {
-                    continue;
-                };
-                if spec.validate(test.input.open()?, Some(&mut reached)).is_ok()
-                    && !reached.missing().contains(&gap)
-                {
-                    coverage = reached;
-                    choices.push(choice);
-                }
-            }
-        }
-        Ok(choices)
-    }
-}
-
-impl Choice {
-    /// The test, unless the generator cannot make its input or a validator rejects it.
-    pub(super) fn test_with(&self, explorer: &Explorer, seed: &str) -> Result<Option<Test>> {
-        let Scope { group, options } = self.test.scope.clone();
-        let Some(input) = explorer.valid_input(&self.test.origin, seed)? else { return Ok(None) };
-        let answer = self.known.as_ref().map_or_else(|| Blob::new(&[][..]), |known| known.0.clone());
-        Ok(Some(Test { name: "a planned test".to_owned(), input, answer, group, options }))
     }
 }

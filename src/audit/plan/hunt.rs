@@ -1,7 +1,6 @@
 //! Makes sure that two tests catch each of the problem's wrong submissions.
 
-use super::choose::Choice;
-use super::group::Checked;
+use super::choice::{Checked, Choice};
 use super::{Plan, Planner, pack};
 use crate::audit::search::{run_alone, run_within};
 use crate::error::Result;
@@ -17,7 +16,7 @@ const WANTED: usize = 2;
 pub(super) fn for_wrong_submissions(
     planner: &Planner,
     plan: &mut Plan,
-    checked: &Checked,
+    checked: &mut Checked,
     is_late: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<Choice>> {
     let (jury, explorer, jobs) = (planner.jury, checked.explorer, parallel::default_jobs());
@@ -26,23 +25,22 @@ pub(super) fn for_wrong_submissions(
     };
     let wrong = Vec::from_iter(jury.problem.submissions.iter().filter(is_wrong));
     jury.runner.precompile_headers_for(&Vec::from_iter(wrong.iter().map(|it| &it.source)));
-    // The last tests may have to make room, and the random ones change with the seed.
-    let lasting = checked
-        .tests
-        .iter()
-        .take(checked.tests.len() * 4 / 5)
-        .filter(|(planned, _)| planned.name != "random");
-    let tests = Vec::from_iter(lasting.map(|(_, (test, _))| test).chain(planner.own_tests));
+    let own = planner.own_tests.iter().map(|test| (None, test));
+    let tests = Vec::from_iter(checked.lasting().map(|(place, test)| (Some(place), test)).chain(own));
     let count_failures = |submission: &&Submission| -> Result<_> {
         let Compiled::Ready(program) = jury.compile(&submission.source)? else { return Ok(None) };
         let mut tests = tests.clone();
         let is_slow = submission.expected.contains(&Verdict::TimeLimit);
-        tests.sort_by_key(|test| if is_slow { !test.input.size() } else { test.input.size() });
-        let failures =
-            tests.iter().map(|test| fails(jury, &program, test)).filter(|it| !matches!(it, Ok(false)));
-        Ok(Some((submission.name.clone(), failures.take(WANTED).collect::<Result<Vec<_>>>()?.len(), program)))
+        tests.sort_by_key(|(_, test)| if is_slow { !test.input.size() } else { test.input.size() });
+        let failing = tests.iter().map(|&(place, test)| Ok(fails(jury, &program, test)?.then_some(place)));
+        let places = failing.filter_map(Result::transpose).take(WANTED).collect::<Result<Vec<_>>>()?;
+        Ok(Some((submission.name.clone(), places, program)))
     };
-    let mut counted = Vec::from_iter(parallel::try_map(jobs, &wrong, count_failures)?.into_iter().flatten());
+    let mut counted = Vec::new();
+    for (name, places, program) in parallel::try_map(jobs, &wrong, count_failures)?.into_iter().flatten() {
+        checked.needed.extend(places.iter().flatten());
+        counted.push((name, places.len(), program));
+    }
 
     let mut found = Vec::new();
     if counted.iter().any(|(_, failures, _)| *failures < WANTED) {

@@ -1,5 +1,7 @@
 //! Chooses a strong set of tests from a problem's spec and its solutions.
 
+mod bounds;
+mod choice;
 mod choose;
 pub(crate) mod file;
 mod group;

@@ -1,7 +1,6 @@
 //! Packs many small cases into one test, where the spec has `cases`.
 
-use super::choose::{self, Choice};
-use super::group::Checked;
+use super::choice::{Checked, Choice};
 use crate::audit::explore::{Explorer, Origin};
 use crate::error::Result;
 use crate::spec::Spec;
@@ -31,7 +30,7 @@ pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
         }
         choices.extend(fill(explorer, valid, capacity, count / TINY, "every tiny case")?);
     }
-    let singles = choose::small(checked, count / SINGLE);
+    let singles = checked.best_small(count / SINGLE);
     let (files, pool) = (count.saturating_sub(choices.len() + singles.len()), explorer.pool());
     let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
     let (mut cases, mut bytes) = (Vec::new(), 0);
@@ -83,5 +82,5 @@ fn fill(
 
 /// Many more small tests than a plan has room for, from the best on.
 pub(super) fn spare_tests(checked: &Checked) -> Result<Vec<Choice>> {
-    if has_cases(checked.explorer.spec) { packs(checked, 150) } else { Ok(choose::small(checked, 3000)) }
+    if has_cases(checked.explorer.spec) { packs(checked, 150) } else { Ok(checked.best_small(3000)) }
 }
