@@ -23,6 +23,7 @@ use crate::units::parse_time;
   cairn plan my-problem --time 0            from the spec alone
 
 Exit codes: 0 if a plan was written, 1 if it was written but the answers are in doubt, 3 if the problem has an error.")]
+#[command(mut_arg("seed", |seed| seed.help("Where the search starts [default: `seed` in problem.toml, or cairn]")))]
 pub(super) struct Arguments {
     /// The path of a problem folder
     #[arg(default_value = ".")]
@@ -55,7 +56,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let options =
         Options { seed: arguments.seed.of(&problem), time: arguments.time, tests: arguments.tests as usize };
 
-    let bar = terminal::progress("planning", options.time.as_secs().max(1) as usize);
+    let bar = terminal::progress("seconds searched", options.time.as_secs().max(1) as usize);
     let planned = plan(&jury, &options, &|progress| match progress {
         Progress::Doing(what, used) => {
             bar.set_position(used.as_secs());

@@ -201,8 +201,8 @@ impl Pool {
         let words = |known: &Known| match known.family {
             Family::Mutant => Some("a mutant of the solution fails on it"),
             Family::Arm => Some("it takes a rare branch, or makes a comparison close"),
-            Family::Boundary => Some("one step from here, the answer changes"),
-            Family::Kind => Some("that kind of answer is rare"),
+            Family::Boundary => Some("it is at a boundary between answers"),
+            Family::Kind => Some("that kind of answer is rare, or one step from another kind"),
             _ => None,
         };
         let known = self.features[specimen].iter().map(|&number| &self.known[number as usize]);

@@ -21,7 +21,8 @@ import signal
 import sys
 import threading
 import time
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 # The arms of a comparison. A condition uses the first and the last, for false and true.
 LESS, ONE_LESS, EQUAL, ONE_MORE, MORE = range(5)
@@ -260,7 +261,7 @@ class Bench:
             os.ftruncate(self.files[number], size)
             os.lseek(self.files[number], 0, 0)
             os.dup2(self.files[number], number)
-        return open(0), open(1, "w")  # noqa: SIM115
+        return open(0), open(1, "w")
 
     def execute(self, code: Any) -> str:
         end, self.was_stopped = "finished", False
@@ -268,12 +269,12 @@ class Bench:
             try:
                 self.is_running = True
                 signal.setitimer(signal.ITIMER_REAL, self.patience, 0.01)
-                exec(code, {"__name__": "__main__", "__builtins__": builtins})
+                exec(code, {"__name__": "__main__", "__builtins__": builtins})  # noqa: S102
             finally:
                 self.is_running = False
         except SystemExit as stop:
             end = "crashed" if stop.code else end
-        except BaseException:
+        except BaseException:  # noqa: BLE001
             end = "crashed"
         signal.setitimer(signal.ITIMER_REAL, 0)
         atexit._run_exitfuncs()

@@ -49,7 +49,7 @@ def serve() -> None:
     if "random" in sys.modules:
         sys.modules["random"].seed()
     try:
-        exec(code, main.__dict__)
+        exec(code, main.__dict__)  # noqa: S102
     except SystemExit as stop:
         if stop.code:
             raise
