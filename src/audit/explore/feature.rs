@@ -17,7 +17,8 @@ pub(super) enum Family {
     Kind,
     AnswerSize,
     ExactAnswer,
-    /// One small edit gives another kind of answer.
+    /// One small edit gives another kind of answer: the kind of edit, and anything else about the place.
+    Step,
     Boundary,
     /// A basic property, an arm or the path of an input that one edit made from one with another kind of answer.
     NearMiss,
@@ -46,6 +47,7 @@ impl Family {
             Self::Kind => (4.0, 0.93),
             Self::AnswerSize => (1.5, 0.6),
             Self::ExactAnswer => (0.6, 0.5),
+            Self::Step => (3.0, 0.5),
             Self::Boundary => (1.5, 0.6),
             Self::NearMiss => (3.0, 0.55),
             Self::Arm => (4.0, 0.6),

@@ -132,6 +132,7 @@ impl Pool {
             ArmCount,
             Distance,
             Path,
+            Step,
             Boundary,
             NearMiss,
         ];
@@ -201,7 +202,7 @@ impl Pool {
         let words = |known: &Known| match known.family {
             Family::Mutant => Some("a mutant of the solution fails on it"),
             Family::Arm => Some("it takes a rare branch, or makes a comparison close"),
-            Family::Boundary => Some("it is at a boundary between answers"),
+            Family::Step | Family::Boundary => Some("it is at a boundary between answers"),
             Family::Kind => Some("that kind of answer is rare, or one step from another kind"),
             _ => None,
         };

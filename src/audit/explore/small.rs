@@ -302,7 +302,9 @@ impl Explorer<'_> {
             }
         }
         let answer = Answer::of(output, probe.text());
-        let mut features = feature::of_input(&candidate.sketch.properties());
+        let mut properties = candidate.sketch.properties();
+        properties.extend(probe.moduli.iter().flat_map(|&modulus| candidate.sketch.remainders(modulus)));
+        let mut features = feature::of_input(&properties);
         feature::add_run(&mut features, &candidate.sketch, output, &answer, sites);
         features.extend(more);
         let mut bisection = None;
@@ -321,7 +323,7 @@ impl Explorer<'_> {
             }
             if EDITS[candidate.way].is_step && kinds.0 != kinds.1 {
                 let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
-                let boundary = |kinds| Feature::new(Family::Boundary, (kinds, candidate.way, place));
+                let boundary = |kinds| Feature::new(Family::Step, (kinds, candidate.way, place));
                 features.push(boundary(kinds));
                 self.pool().give(number, &[boundary((kinds.1, kinds.0))], random);
             } else if let Some(run) = parent.run.as_ref().filter(|run| run.output != *output) {

@@ -1,5 +1,6 @@
-//! More mutations, which guide the choice of tests: a part of a condition is ignored, a loop runs once, a division
-//! is inexact, or an infinity is too small. Many of them are correct programs, so `harden` does not report on them.
+//! More mutations, which guide the choice of tests: a part of a condition is ignored, a loop runs once, only remainders
+//! are compared, a division is inexact, or an infinity is too small. Many of them are correct programs, so `harden` does
+//! not report on them.
 
 use super::{Edits, Kind, Syntax, closing};
 use crate::syntax::{CodeToken, TokenKind};
@@ -7,6 +8,7 @@ use crate::syntax::{CodeToken, TokenKind};
 pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
     let is_python = edits.language == Syntax::Python;
     let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let moduli = small_moduli(tokens);
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.in_directive) {
         let starts_condition = match token.text {
             "if" | "elif" | "while" => is_python,
@@ -18,6 +20,7 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
             for truth in if is_python { ["True", "False"] } else { ["1", "0"] } {
                 edits.add(Kind::Dropped, tokens[at + 1].start..tokens[last].end(), format!(" {truth} "));
             }
+            moduli.iter().for_each(|&modulus| compare_remainders(edits, &tokens[at + 1..=last], modulus));
         }
         let mut replace = |last: usize, texts: &[&str]| {
             texts.iter().for_each(|text| edits.add(Kind::Operator, token.start..tokens[last].end(), *text))
@@ -51,6 +54,31 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
                 replace(at + 2, &["1000000000", "1000000000000000", "1000000000000000000"])
             }
             _ => {}
+        }
+    }
+}
+
+/// The first few small numbers by which a source divides.
+pub(in crate::audit) fn small_moduli(tokens: &[CodeToken]) -> Vec<i64> {
+    let mut moduli = Vec::new();
+    for pair in tokens.windows(2).filter(|pair| matches!(pair[0].text, "%" | "%=" | "/" | "//")) {
+        let modulus = pair[1].text.parse().ok().filter(|it| (3..=1000).contains(it) && !moduli.contains(it));
+        moduli.extend(modulus.filter(|_| moduli.len() < 2));
+    }
+    moduli
+}
+
+/// `a == b` becomes `((a) - (b)) % modulus == 0`.
+fn compare_remainders(edits: &mut Edits, part: &[CodeToken], modulus: i64) {
+    if let [first, .., last] = part
+        && let Some(sign) = part.iter().find(|token| matches!(token.text, "==" | "!="))
+        && part.iter().all(|token| token.text != "%")
+    {
+        let (left, right) = (&edits.source[first.start..sign.start], &edits.source[sign.end()..last.end()]);
+        let is_whole = left.matches(['(', '[']).count() == left.matches([')', ']']).count();
+        if is_whole && first.text != "not" {
+            let replacement = format!("(({left}) - ({right})) % {modulus} {} 0", sign.text);
+            edits.add(Kind::Operator, first.start..last.end(), replacement);
         }
     }
 }

@@ -12,6 +12,7 @@ mod together;
 
 use std::ops::Range;
 
+pub(super) use conditions::small_moduli;
 use serde::Serialize;
 pub(super) use together::{Combined, compile_together, is_in_block};
 

@@ -1,6 +1,6 @@
 //! Tests of the mutations in each language.
 
-use super::{Kind, Syntax, mutations};
+use super::{Kind, Syntax, guiding_mutations, mutations};
 use crate::random::Random;
 
 /// The changed lines of the mutants of these kinds.
@@ -66,5 +66,16 @@ fn any_text_gives_mutants_that_differ_from_it() {
                 assert!(mutation.describe(&source).line <= source.lines().count());
             }
         }
+    }
+}
+
+#[test]
+fn guiding_mutants_ignore_a_condition_run_a_loop_once_and_compare_remainders() {
+    let source = "while a % 7 and f(b) != c + 1:\n    pass\n";
+    let guiding = guiding_mutations(source, Syntax::Python);
+    let lines =
+        Vec::from_iter(guiding.iter().map(|mutation| mutation.describe(source).after.replace(' ', "")));
+    for line in ["whileTrueandf(b)!=c+1:", "ifa%7andf(b)!=c+1:", "whilea%7and((f(b))-(c+1))%7!=0:"] {
+        assert!(lines.iter().any(|it| it == line), "{line} is not in {lines:#?}");
     }
 }

@@ -112,15 +112,17 @@ pub(crate) struct Probe<'a> {
     /// The numbers and the strings in the source.
     pub(crate) numbers: Vec<i64>,
     pub(crate) words: Vec<Vec<u8>>,
+    /// The small numbers by which it divides.
+    pub(crate) moduli: Vec<i64>,
 }
 
 impl<'a> Probe<'a> {
     /// Returns nothing unless there is a reference solution that prints an answer. The probe looks inside only
     /// if that does not change the answer to a small example.
     pub(crate) fn new(jury: &Jury<'a>) -> Result<Option<Self>> {
-        let (source, branches, numbers, words) = Default::default();
+        let (source, branches, numbers, words, moduli) = Default::default();
         let reference = Subject(Form::Builtin);
-        let mut probe = Self { jury: jury.forking(), reference, source, branches, numbers, words };
+        let mut probe = Self { jury: jury.forking(), reference, source, branches, numbers, words, moduli };
         let source = match &jury.problem.reference {
             Some(Reference::Program(source)) if jury.kind.has_output() => source,
             other => return Ok(other.as_ref().filter(|_| jury.kind.has_output()).map(|_| probe)),
@@ -147,6 +149,7 @@ impl<'a> Probe<'a> {
             probe.use_fastest(forms, &example.bytes()?)?;
         }
         (probe.numbers, probe.words) = constants(&text, syntax);
+        probe.moduli = mutate::small_moduli(&tokens(&text, syntax));
         Ok(Some(Self { source: Some((source, text, syntax)), ..probe }))
     }
 

@@ -8,11 +8,11 @@ mod failure;
 mod series;
 mod shrink;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 pub(super) use discoveries::{Discoveries, Scout};
@@ -30,6 +30,9 @@ use crate::text::show_size;
 const BATCH: usize = 1024;
 /// When the kept inputs and answers exceed this many bytes, later ones are generated again each time.
 const MAX_KEPT_BYTES: u64 = 256 << 20;
+
+/// Tiny inputs often repeat, so this many answers are remembered, if they and their inputs have at most this many bytes.
+const REMEMBERED: (usize, u64) = (20_000, 256);
 
 /// A numbered list of inputs. During a search, the same number must always give the same input.
 pub(crate) trait InputSource: Sync {
@@ -129,13 +132,15 @@ pub(crate) struct Search<'a, S> {
     /// The results of [`Search::test`] for the first inputs.
     kept: Vec<OnceLock<Option<(Test, usize)>>>,
     kept_bytes: AtomicU64,
+    /// The answers of tiny inputs. A match is always solved again.
+    answers: Mutex<HashMap<Digest, Blob>>,
 }
 
 impl<'a, S: InputSource> Search<'a, S> {
     /// The first `kept` inputs stay in memory with their answers, so that many objectives can share them.
     pub(crate) fn new(jury: &'a Jury<'a>, source: S, kept: usize) -> Self {
         let (forking, kept) = (jury.forking(), vec![OnceLock::new(); kept]);
-        Self { jury, forking, source, kept, kept_bytes: AtomicU64::new(0) }
+        Self { jury, forking, source, kept, kept_bytes: AtomicU64::new(0), answers: Mutex::default() }
     }
 
     /// Finds the confirmed match that has the lowest number.
@@ -250,9 +255,22 @@ impl<'a, S: InputSource> Search<'a, S> {
             cases => cases.or_else(|_| self.jury.validate_with(&input, group, &options)),
         };
         let cases = cases.map_err(|error| with_input(during("validating", error), &input))?;
-        let answer = self.forking.solve(&input).or_else(|_| self.jury.solve(&input));
-        let answer = answer.map_err(|error| with_input(during("solving", error), &input))?;
+        let answer = self.answer_of(&input).map_err(|error| with_input(during("solving", error), &input))?;
         Ok(Some((Test { name, input, answer, group, options }, cases.unwrap_or(1))))
+    }
+
+    fn answer_of(&self, input: &Blob) -> Result<Blob> {
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        let key =
+            (self.forking.forks() && input.size() <= REMEMBERED.1).then(|| input.digest()).transpose()?;
+        if let Some(answer) = key.and_then(|key| answers().get(&key).cloned()) {
+            return Ok(answer);
+        }
+        let answer = self.forking.solve(input).or_else(|_| self.jury.solve(input))?;
+        if let Some(key) = key.filter(|_| answer.size() <= REMEMBERED.1 && answers().len() < REMEMBERED.0) {
+            answers().insert(key, Blob::new(answer.bytes()?.into_owned()));
+        }
+        Ok(answer)
     }
 }
 

@@ -42,6 +42,7 @@ pub(crate) const EDITS: &[Edit] = &[
     edit("values at a bound", 2, numbers::all_to_bound),
     edit("negated values", 1, numbers::negate),
     step("another letter", 10, lists::change_letter),
+    step("a leading zero", 2, lists::add_leading_zero),
     step("another element", 4, |it| lists::change(it, lists::replace_one)),
     step("two elements swapped", 4, |it| lists::change(it, lists::swap)),
     edit("a run of equal elements", 3, |it| lists::change(it, lists::fill)),

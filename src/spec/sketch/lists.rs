@@ -122,6 +122,17 @@ pub(super) fn change_letter(editor: &mut Editor) -> Option<()> {
     Some(())
 }
 
+/// Puts a zero before a number in a string. A solution that converts the digits cannot see it.
+pub(super) fn add_leading_zero(editor: &mut Editor) -> Option<()> {
+    let place = editor.text_place()?;
+    let mut text = editor.list(place).clone();
+    let is_digit = |at: usize| text.get(at).is_some_and(|&letter| (letter as u8).is_ascii_digit());
+    let starts = Vec::from_iter((0..text.len()).filter(|&at| is_digit(at) && !is_digit(at.wrapping_sub(1))));
+    text.insert(editor.pick(&starts)?, b'0'.into());
+    editor.set_list(place, text);
+    Some(())
+}
+
 /// Exchanges the values of two variables that have the same kind.
 pub(super) fn exchange(editor: &mut Editor) -> Option<()> {
     let a = editor.pick(&editor.slots(|_, _| true))?;

@@ -107,6 +107,24 @@ impl Sketch {
         }
         found.0
     }
+
+    /// Whether the first and the last value of each variable are multiples of a number, or next to one.
+    pub(crate) fn remainders(&self, modulus: i64) -> Vec<Property> {
+        let mut found = Found(Vec::new());
+        for (slot, _) in self.model().values().filter(|(_, variable)| !variable.is_text()) {
+            let mut values = self.lists[slot].iter().flatten();
+            let (first, last) = (values.next(), values.next_back());
+            for (what, value) in [("first remainder", first), ("last remainder", last)] {
+                let Some(value) = value else { continue };
+                found.basic(
+                    what,
+                    [slot; 2],
+                    modulus * 4 + ((value.rem_euclid(modulus) + 1) % modulus).min(3),
+                );
+            }
+        }
+        found.0
+    }
 }
 
 fn of_number(found: &mut Found, own: [Slot; 2], number: i64, range: (i64, i64)) {

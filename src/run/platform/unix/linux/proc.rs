@@ -1,5 +1,6 @@
 //! Reads information about processes from `/proc`.
 
+use std::io::Read;
 use std::path::Path;
 use std::{fs, io};
 
@@ -39,7 +40,9 @@ pub(super) struct Status {
 
 impl Status {
     pub(super) fn of(id: Pid) -> Option<Self> {
-        let status = fs::read(format!("/proc/{id}/status")).ok()?;
+        // The file reports no size, so without room it would be read in many small steps.
+        let mut status = Vec::with_capacity(4096);
+        fs::File::open(format!("/proc/{id}/status")).ok()?.read_to_end(&mut status).ok()?;
         let status = String::from_utf8_lossy(&status);
         let field = |name| status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
         Some(Self {
