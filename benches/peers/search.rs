@@ -20,8 +20,9 @@ pub(crate) fn run(bench: &Bench) {
         bench.write(&format!("sum/sum.{extension}"), code);
         bench.write(&format!("other.{extension}"), format!("{code}\n"));
         let [afresh, forked] = [0, 1].map(|forks| {
-            let line = format!("CAIRN_FORK={forks} cairn stress sum other.{extension} --json >report.json");
-            bench.run(&line);
+            // Below the full size there is no guided search, so both sides run the same series of inputs.
+            let arguments = format!("sum other.{extension} --size 99 --json >report.json");
+            bench.run(&format!("CAIRN_FORK={forks} cairn stress {arguments}"));
             let report = report(bench);
             report["runs"].as_f64().unwrap() / report["search_ms"].as_f64().unwrap() * 1e3
         });

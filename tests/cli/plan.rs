@@ -254,6 +254,20 @@ fn two_tests_catch_each_wrong_submission() {
 }
 
 #[test]
+fn a_mistake_that_one_large_recipe_shows_gets_a_second_test() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = problem(SUM, "sum.py", SUM_PY, "");
+    let is_wrong = "len(set(a)) > 2500 and a == sorted(a) and len(set(map(int.__sub__, a, a[1:]))) > 2000";
+    let wrong = format!("input()\na = [*map(int, input().split())]\nprint(sum(a) + ({is_wrong}))\n");
+    desk.write("p/submissions/wrong_answer/sorted.py", wrong);
+    // There is no time for more large inputs than those that every problem needs.
+    let report = plan(&desk, "1ms", "60").exits(0).json();
+    assert_eq!(report["wrong_submissions"]["wrong_answer/sorted.py"], 2, "{report:#}");
+}
+
+#[test]
 fn an_interactive_problem_is_planned_from_its_spec() {
     if !have(&["g++", "python3"]) {
         return;

@@ -8,7 +8,7 @@ use super::specimen::{RECORDS, Run};
 use super::{Explorer, MAX_SMALL, Origin, Specimen, any_seed};
 use crate::audit::answer::Answer;
 use crate::error::Result;
-use crate::problem::GeneratorKind;
+use crate::problem::{GeneratorKind, Recipe};
 use crate::random::Random;
 use crate::spec::PresetList;
 use crate::spec::sketch::{EDITS, FROM_ANSWER, Growth, Hints, Sketch, TO_THE_LIMITS};
@@ -166,6 +166,20 @@ impl Explorer<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Recipes that are like this one: with another seed, and with one preset changed.
+    pub(crate) fn similar_to(&self, recipe: &Recipe, count: usize) -> Vec<Origin> {
+        let (pool, random) = (self.pool(), &mut self.random());
+        let has_recipe =
+            |it: &&Arc<Specimen>| matches!(&it.origin, Origin::Recipe(own) if own.text() == recipe.text());
+        let presets = pool.specimens.iter().find(has_recipe).and_then(|specimen| specimen.presets.as_ref());
+        let similar = |turn| {
+            let varied = presets.filter(|_| turn > 0).map(|it| self.vocabulary.varied(it, random));
+            let varied = varied.map(|presets| Recipe::spec(presets.words()));
+            Origin::Recipe(Box::new(varied.as_ref().unwrap_or(recipe).seeded(any_seed(random))))
+        };
+        (0..count).map(similar).collect()
     }
 
     /// One of the problem's own generators with a new seed.

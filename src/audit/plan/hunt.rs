@@ -1,7 +1,8 @@
 //! Makes sure that two tests catch each of the problem's wrong submissions.
 
 use super::choice::{Checked, Choice};
-use super::{Plan, Planner, pack};
+use super::{Plan, PlannedTest, Planner, pack};
+use crate::audit::explore::Origin;
 use crate::audit::search::{run_alone, run_within};
 use crate::error::Result;
 use crate::jury::{Jury, Test};
@@ -11,6 +12,17 @@ use crate::run::{Compiled, Program};
 use crate::verdict::Verdict;
 
 const WANTED: usize = 2;
+/// The number of recipes that are tried after one that catches a submission.
+const SIMILAR: usize = 8;
+const BATCH: usize = 40;
+const MIN_ROUNDS: usize = 8;
+
+/// A wrong submission, and the number of tests that it fails, up to [`WANTED`].
+struct Target {
+    name: String,
+    failures: usize,
+    program: Program,
+}
 
 /// More tests, for the submissions that fail fewer than two of those that are checked.
 pub(super) fn for_wrong_submissions(
@@ -19,7 +31,7 @@ pub(super) fn for_wrong_submissions(
     checked: &mut Checked,
     is_late: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<Choice>> {
-    let (jury, explorer, jobs) = (planner.jury, checked.explorer, parallel::default_jobs());
+    let (jury, jobs) = (planner.jury, parallel::default_jobs());
     let is_wrong = |it: &&Submission| {
         !it.expected.contains(&Verdict::Accepted) && jury.runner.has_tools_for(&it.source.name)
     };
@@ -36,56 +48,84 @@ pub(super) fn for_wrong_submissions(
         let places = failing.filter_map(Result::transpose).take(WANTED).collect::<Result<Vec<_>>>()?;
         Ok(Some((submission.name.clone(), places, program)))
     };
-    let mut counted = Vec::new();
+    let (mut targets, mut similar) = (Vec::new(), Vec::new());
     for (name, places, program) in parallel::try_map(jobs, &wrong, count_failures)?.into_iter().flatten() {
+        if let [Some(only)] = places[..] {
+            similar.extend(similar_to(checked, &checked.tests[only].0));
+        }
         checked.needed.extend(places.iter().flatten());
-        counted.push((name, places.len(), program));
+        targets.push(Target { name, failures: places.len(), program });
     }
+    let is_done = targets.iter().all(|target| target.failures == WANTED);
+    let found = if is_done { Vec::new() } else { search(planner, checked, &mut targets, similar, is_late)? };
+    plan.wrong_submissions = targets.into_iter().map(|target| (target.name, target.failures)).collect();
+    Ok(found)
+}
 
-    let mut found = Vec::new();
-    if counted.iter().any(|(_, failures, _)| *failures < WANTED) {
-        let pool = explorer.pool();
-        let open = pool.of_size(true).filter(|number| !checked.excluded.contains(number));
-        let mut large = Vec::from_iter(
-            pool.ranked(open, &checked.chosen).map(|number| Choice::of(explorer, &pool, number)),
-        )
-        .into_iter();
-        drop(pool);
-        let mut small = pack::spare_tests(checked)?.into_iter();
-        let mut spare = (0..).map_while(|turn| {
-            if turn % 20 == 0 {
-                large.next().or_else(|| small.next())
-            } else {
-                small.next().or_else(|| large.next())
+/// A mistake that one recipe shows is most likely to show again in a similar recipe.
+fn similar_to(checked: &Checked, test: &PlannedTest) -> Vec<Choice> {
+    let Origin::Recipe(recipe) = &test.origin else { return Vec::new() };
+    let choice = |origin| Choice::new(checked.explorer, test.name, String::new(), origin);
+    checked.explorer.similar_to(recipe, SIMILAR).into_iter().map(choice).collect()
+}
+
+/// The inputs of the pool that are not tests yet, from the best on. A few large ones are among many small ones.
+fn spare_tests(checked: &Checked) -> Result<impl Iterator<Item = Choice> + use<>> {
+    let mut small = pack::spare_tests(checked)?.into_iter();
+    let pool = checked.explorer.pool();
+    let open = pool.of_size(true).filter(|number| !checked.excluded.contains(number));
+    let large = pool.ranked(open, &checked.chosen).map(|number| Choice::of(checked.explorer, &pool, number));
+    let mut large = Vec::from_iter(large).into_iter();
+    Ok((0..).map_while(move |turn| match turn % 20 {
+        0 => large.next().or_else(|| small.next()),
+        _ => small.next().or_else(|| large.next()),
+    }))
+}
+
+/// Tries the `similar` tests and then the spare ones, until enough of them catch each target.
+fn search(
+    planner: &Planner,
+    checked: &Checked,
+    targets: &mut [Target],
+    mut similar: Vec<Choice>,
+    is_late: &(dyn Fn() -> bool + Sync),
+) -> Result<Vec<Choice>> {
+    let (jury, jobs) = (planner.jury, parallel::default_jobs().max(1));
+    let (mut spare, mut seen, mut found, mut rounds) =
+        (spare_tests(checked)?, checked.seen.clone(), vec![], 0);
+    // It always tries a few, because counting the failures may have used up its time.
+    while rounds < MIN_ROUNDS || !similar.is_empty() || !is_late() {
+        rounds += usize::from(similar.is_empty());
+        let batch = match similar.len() {
+            0 => Vec::from_iter(spare.by_ref().take(BATCH)),
+            count => Vec::from_iter(similar.drain(..count.min(jobs))),
+        };
+        let open = Vec::from_iter((0..targets.len()).filter(|&at| targets[at].failures < WANTED));
+        if batch.is_empty() || open.is_empty() {
+            break;
+        }
+        let catch = |choice: &Choice| -> Result<_> {
+            let Some(test) = choice.test_with(checked.explorer, planner.seed)? else { return Ok(None) };
+            let digest = test.input.digest()?;
+            let answer = (!seen.contains(&digest)).then(|| jury.forking().solve(&test.input));
+            let Some(Ok(answer)) = answer else { return Ok(None) };
+            let test = Test { answer, ..test };
+            let failing = open.iter().map(|&at| Ok(fails(jury, &targets[at].program, &test)?.then_some(at)));
+            Ok(Some((digest, failing.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?)))
+        };
+        let results = parallel::try_map(jobs, &batch, catch)?;
+        for (mut choice, result) in batch.into_iter().zip(results) {
+            let Some((_, mut caught)) = result.filter(|(digest, _)| seen.insert(*digest)) else { continue };
+            caught.retain(|&at| targets[at].failures < WANTED);
+            let Some(&first) = caught.first() else { continue };
+            caught.iter().for_each(|&at| targets[at].failures += 1);
+            if caught.iter().any(|&at| targets[at].failures < WANTED) {
+                similar.extend(similar_to(checked, &choice.test));
             }
-        });
-        // It always tries a few, because counting the failures may have used up its time.
-        for round in 0.. {
-            let (batch, open) = (
-                Vec::from_iter(spare.by_ref().take(40)),
-                Vec::from_iter((0..counted.len()).filter(|&at| counted[at].1 < WANTED)),
-            );
-            if batch.is_empty() || open.is_empty() || (round >= 8 && is_late()) {
-                break;
-            }
-            let catch = |choice: &Choice| -> Result<Vec<usize>> {
-                let Some(test) = choice.test_with(explorer, planner.seed)? else { return Ok(Vec::new()) };
-                let Ok(answer) = jury.forking().solve(&test.input) else { return Ok(Vec::new()) };
-                let test = Test { answer, ..test };
-                let failing = open.iter().map(|&at| Ok(fails(jury, &counted[at].2, &test)?.then_some(at)));
-                failing.filter_map(Result::transpose).collect()
-            };
-            let caught = parallel::try_map(jobs, &batch, catch)?;
-            for (mut choice, caught) in batch.into_iter().zip(caught) {
-                if let Some(&needed) = caught.iter().find(|&&at| counted[at].1 < WANTED) {
-                    choice.test.why = format!("{} fails on it", counted[needed].0);
-                    caught.iter().for_each(|&at| counted[at].1 = WANTED.min(counted[at].1 + 1));
-                    found.push(choice);
-                }
-            }
+            choice.test.why = format!("{} fails on it", targets[first].name);
+            found.push(choice);
         }
     }
-    plan.wrong_submissions = counted.into_iter().map(|(name, failures, _)| (name, failures)).collect();
     Ok(found)
 }
 
