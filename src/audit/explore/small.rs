@@ -115,7 +115,7 @@ impl Explorer<'_> {
             }
         }
         let given = made.len();
-        for input in self.outline.tiny_inputs(tiny).0 {
+        for input in self.outline.tiny_inputs(tiny).0.into_iter().chain(self.outline.binary_inputs(tiny)) {
             made.extend(self.candidate(input, "a tiny input")?);
         }
         for presets in self.vocabulary.large() {

@@ -1,5 +1,7 @@
 //! Packs many small cases into one test, where the spec has `cases`.
 
+use std::collections::HashSet;
+
 use super::choice::{Checked, Choice};
 use crate::audit::explore::{Explorer, Origin};
 use crate::error::Result;
@@ -8,8 +10,10 @@ use crate::spec::sketch::Sketch;
 
 /// A pack stands in the plan as its text, so it must stay short.
 const MAX_BYTES: usize = 8 << 10;
-const MAX_CASES: usize = 12_000;
-/// One test in this many has a single case, and one in this many is for the tiny inputs.
+const MAX_CASES: usize = 30_000;
+/// About this many tiny cases fit in one pack.
+const MAX_TINY_CASES: usize = 800;
+/// One test in this many has a single case, and one in this many is for each of the two lists of tiny inputs.
 const SINGLE: usize = 6;
 const TINY: usize = 8;
 
@@ -23,12 +27,18 @@ pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
     let capacity = explorer.spec.case_bounds().map_or(1, |cases| *cases.end() as usize);
     let mut choices = Vec::new();
     if checked.tests.is_empty() {
-        let tiny = explorer.outline.tiny_inputs((capacity.min(1000) * (count / TINY)).min(MAX_CASES)).0;
-        let mut valid = Vec::new();
-        for input in tiny {
-            valid.extend(explorer.outline.read(&input).ok().map(|sketch| (None, input.len(), sketch)));
+        let (outline, most) = (&explorer.outline, capacity.min(MAX_TINY_CASES) * (count / TINY));
+        let tiny = outline.tiny_inputs(most.min(MAX_CASES)).0;
+        let mut binary = outline.binary_inputs(most.min(MAX_CASES));
+        let known = HashSet::<&Vec<u8>>::from_iter(&tiny);
+        binary.retain(|input| !known.contains(input));
+        for (inputs, why) in
+            [(&tiny, "every tiny case"), (&binary, "every short case with two different values")]
+        {
+            let valid =
+                inputs.iter().filter_map(|input| Some((None, input.len(), outline.read(input).ok()?)));
+            choices.extend(fill(explorer, valid.collect(), capacity, count / TINY, why)?);
         }
-        choices.extend(fill(explorer, valid, capacity, count / TINY, "every tiny case")?);
     }
     let singles = checked.best_small(count / SINGLE);
     let (files, pool) = (count.saturating_sub(choices.len() + singles.len()), explorer.pool());

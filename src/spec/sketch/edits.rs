@@ -1,7 +1,7 @@
 //! The table of edits.
 
 use super::editor::{Edit, Editor};
-use super::{lists, numbers};
+use super::{lists, numbers, tables};
 
 const fn edit(name: &'static str, share: u32, change: fn(&mut Editor) -> Option<()>) -> Edit {
     Edit { name, share, is_step: false, change }
@@ -49,7 +49,10 @@ pub(crate) const EDITS: &[Edit] = &[
     edit("a rearranged list", 4, |it| lists::change(it, lists::rearrange)),
     edit("a progression", 2, |it| lists::change(it, lists::progression)),
     edit("a pasted list", 8, lists::paste),
-    edit("rows that follow each other", 2, lists::follow_rows),
+    edit("rows that follow each other", 2, tables::follow_rows),
+    edit("values that are all different", 2, |it| lists::change(it, lists::make_different)),
+    edit("rows that are rotations of the first", 3, tables::rotate_rows),
+    edit("a mirrored table", 2, tables::mirror),
     edit("a renamed value", 3, lists::rename),
     edit("two variables exchanged", 2, lists::exchange),
     edit("a variable from another input", 3, lists::splice),

@@ -82,18 +82,17 @@ pub(super) fn paste(editor: &mut Editor) -> Option<()> {
     Some(())
 }
 
-/// Makes each of a variable's arrays equal to the one before it, plus the same amount.
-pub(super) fn follow_rows(editor: &mut Editor) -> Option<()> {
-    let place = editor.place_in(&editor.slots(|slot, _| editor.sketch.lists[slot].len() > 1))?;
-    let rows = &editor.sketch.lists[place.slot];
-    let (first, width) = (rows[1].first()?.saturating_sub(*rows[0].first()?), rows[0].len() as i64);
-    let constant = editor.pick(editor.hints.numbers).unwrap_or(0);
-    let step = editor.pick(&[0, 1, first, width, constant])?;
-    let rows = &mut editor.sketch.lists[place.slot];
-    for row in place.list.max(1)..rows.len() {
-        rows[row] = rows[row - 1].iter().map(|value| value.saturating_add(step)).collect();
+/// The first values of the range, or the first letters, in their order or in any.
+pub(super) fn make_different(editor: &mut Editor, place: Place, list: &mut [i64]) -> Option<()> {
+    let ((low, high), class) = (editor.range(place.slot), editor.variable(place.slot).class());
+    let mut values = match class {
+        Some(class) => Vec::from_iter(class.members.iter().map(|&letter| i64::from(letter)).take(list.len())),
+        None => Vec::from_iter((low.max(0).min(high)..=high).take(list.len())),
+    };
+    if editor.random.chance(2, 3) {
+        editor.random.shuffle(&mut values);
     }
-    Some(())
+    (values.len() == list.len()).then(|| list.copy_from_slice(&values))
 }
 
 /// Replaces one number or letter with another, wherever it is. Or the two change places.

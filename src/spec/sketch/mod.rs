@@ -10,6 +10,7 @@ mod growth;
 mod lists;
 mod numbers;
 mod properties;
+mod tables;
 mod tiny;
 mod write;
 
