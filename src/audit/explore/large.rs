@@ -15,6 +15,8 @@ use crate::problem::Reference;
 use crate::run::{End, Job};
 use crate::spec::PresetList;
 
+/// So many recipes are generated at a time.
+const BATCH: usize = 8;
 const MAX_KEPT_OUTPUT: usize = 256 << 10;
 /// Far more than a plan has room for.
 const MAX_LARGE: usize = 400;
@@ -26,10 +28,10 @@ impl Explorer<'_> {
     /// for the same seed.
     pub(crate) fn add_large_recipes(&self, count: usize) -> Result<()> {
         let (random, jobs) = (&mut self.random(), parallel::default_jobs());
-        while !self.notes().recipes.is_empty() && self.needed.load(Ordering::Relaxed) < count {
-            let next = Vec::from_iter(
-                (self.needed.load(Ordering::Relaxed)..count).filter_map(|_| self.next_recipe()),
-            );
+        let is_stuck = self.is_stuck();
+        while !is_stuck() && !self.notes().recipes.is_empty() && self.needed.load(Ordering::Relaxed) < count {
+            let missing = self.needed.load(Ordering::Relaxed)..count;
+            let next = Vec::from_iter(missing.take(BATCH).filter_map(|_| self.next_recipe()));
             let make = |(presets, seed, rank): &(PresetList, String, usize)| {
                 let large = self.generated(presets.clone(), seed, "", Some(*rank))?;
                 large.map_or(Ok(None), |large| self.examine(large))

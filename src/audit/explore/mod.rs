@@ -15,7 +15,7 @@ mod threshold;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) use self::pool::Pool;
 pub(crate) use self::specimen::{MAX_SMALL, Origin, Specimen};
@@ -28,6 +28,10 @@ use crate::problem::{Problem, Recipe, SPEC_FILE, TestOptions};
 use crate::random::Random;
 use crate::spec::sketch::{Outline, Sketch};
 use crate::spec::{PresetList, Presets, Spec, Vocabulary};
+
+/// A generator that must retry an assert can take a second for each input. A part of the search that has no
+/// deadline ends when it has lost this much time in that way.
+const MAX_LOST_TIME: Duration = Duration::from_secs(3);
 
 /// Where in a problem the inputs must be valid.
 #[derive(Clone)]
@@ -77,6 +81,8 @@ pub(crate) struct Notes {
     waiting: Vec<small::Candidate>,
     /// The shortest time that a run has taken.
     fastest: Option<Duration>,
+    /// The time that the generators have taken to fail, or to give a small input.
+    lost_time: Duration,
     /// The large recipes that were not tried yet, with the most important last.
     recipes: Vec<PresetList>,
     /// The number of mutants that some input tells apart from the solution.
@@ -131,7 +137,20 @@ impl<'a> Explorer<'a> {
     }
 
     fn input_of(&self, origin: &Origin, seed: &str) -> Result<Blob> {
-        origin.input(&self.jury, seed, self.scope.group, &self.scope.options)
+        let began = Instant::now();
+        let input = origin.input(&self.jury, seed, self.scope.group, &self.scope.options);
+        self.note_generating(began, input.as_ref().map_or(0, |input| input.size() as usize));
+        input
+    }
+
+    fn note_generating(&self, began: Instant, bytes: usize) {
+        self.notes().lost_time += if bytes > MAX_SMALL { Duration::ZERO } else { began.elapsed() };
+    }
+
+    /// Returns a function that says whether the generators have lost too much time since this call.
+    pub(crate) fn is_stuck(&self) -> impl Fn() -> bool {
+        let before = self.notes().lost_time;
+        move || self.notes().lost_time - before > MAX_LOST_TIME
     }
 
     /// The input, unless it cannot be generated or is not valid.
@@ -168,8 +187,10 @@ impl<'a> Explorer<'a> {
         let (recipe, mut input) =
             (Recipe::spec(presets.words()).seeded(seed.to_owned()), Capped(Vec::new(), max_bytes));
         let random = &mut Random::from_digest(recipe.draw("", 0, None).seed);
-        self.spec.generate_into(&Presets::parse(presets.words()).ok()?, random, &mut input).ok()?;
-        Some((recipe, input.0))
+        let began = Instant::now();
+        let result = self.spec.generate_into(&Presets::parse(presets.words()).ok()?, random, &mut input);
+        self.note_generating(began, if result.is_ok() { input.0.len() } else { 0 });
+        result.ok().map(|()| (recipe, input.0))
     }
 
     fn is_new(&self, input: &[u8]) -> bool {

@@ -118,12 +118,12 @@ impl Explorer<'_> {
         for input in self.outline.tiny_inputs(tiny).0.into_iter().chain(self.outline.binary_inputs(tiny)) {
             made.extend(self.candidate(input, "a tiny input")?);
         }
-        for presets in self.vocabulary.large() {
+        let is_stuck = self.is_stuck();
+        for presets in self.vocabulary.large().into_iter().take_while(|_| !is_stuck()) {
             made.extend(self.sampled(presets, "values at their bounds", random)?);
         }
-        // A spec that is hard to satisfy makes each attempt slow.
-        let mut failures = 0;
-        for _ in 0..recipes {
+        let (is_stuck, mut failures) = (self.is_stuck(), 0);
+        for _ in (0..recipes).take_while(|_| !is_stuck()) {
             let presets = self.vocabulary.small(random);
             let candidate = self.sampled(presets, "a small recipe", random)?;
             failures = if candidate.is_some() { 0 } else { failures + 1 };
@@ -231,7 +231,11 @@ impl Explorer<'_> {
                     && (batch.is_empty() || began.elapsed() < BATCH_TIME)
                     && !is_late()
                 {
-                    let candidate = self.invent(probe, costs.choose(random), random)?;
+                    let (way, inventing) = (costs.choose(random), Instant::now());
+                    let candidate = self.invent(probe, way, random)?;
+                    // An attempt usually takes far less time than a run, but a generator may be stuck.
+                    let time = Some(inventing.elapsed()).filter(|&time| time > BATCH_TIME / 10);
+                    costs.0[way].0 += time.unwrap_or_default().as_secs_f32();
                     fruitless = if candidate.is_some() { 0 } else { fruitless + 1 };
                     batch.extend(candidate);
                 }

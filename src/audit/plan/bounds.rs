@@ -26,9 +26,10 @@ pub(super) fn for_bounds<'t>(
         }
     }
     checked.needed.extend(needed);
+    let is_stuck = explorer.is_stuck();
     for gap in coverage.missing() {
         for (attempt, size) in SIZES.into_iter().enumerate() {
-            if !coverage.missing().contains(&gap) {
+            if !coverage.missing().contains(&gap) || attempt > 0 && is_stuck() {
                 break;
             }
             let recipe = Recipe::spec(gap.preset.clone().into_iter().chain([size.to_owned()]));

@@ -79,12 +79,13 @@ fn large(checked: &Checked, count: usize) -> Vec<Choice> {
 
 /// A search favours unusual inputs, and ordinary ones catch other mistakes. These follow the seed of the build.
 fn plain(explorer: &Explorer, count: usize, seed: &str) -> Result<Vec<Choice>> {
-    let mut choices = Vec::new();
+    let (mut choices, is_stuck) = (Vec::new(), explorer.is_stuck());
     let has_few_inputs =
         explorer.outline.tiny_inputs(MIN_INPUTS_FOR_PLAIN).1 && explorer.spec.case_bounds().is_none();
     for (round, size) in (0..)
         .flat_map(|round| PLAIN_SIZES.map(|size| (round, size)))
         .take(if has_few_inputs { 0 } else { count })
+        .take_while(|_| !is_stuck())
     {
         // Two equal recipes would give the same input.
         let size = (size - round % 5 - u8::from(choices.len() % PLAIN_SIZES.len() == 9)).max(1);

@@ -137,7 +137,9 @@ impl Sketch {
             variable.keys().next().is_some() || column_keys.into_iter().any(|key| key.slots.contains(&slot));
         match (growth, self.limit_of(slot)) {
             (Growth::Continue, _) => span.checked_add(span.checked_div(count - 1)?),
-            (Growth::Copies { overlap }, Some(limit)) => Some(self.lists[limit][0][0] - i64::from(overlap)),
+            (Growth::Copies { overlap }, Some(limit)) => {
+                Some(self.lists[limit][0][0].saturating_sub(overlap.into()))
+            }
             (Growth::Copies { .. }, None) if has_key => {
                 values.iter().max()?.checked_sub(*values.iter().min()?)?.checked_add(1)
             }

@@ -135,7 +135,8 @@ impl Sketch {
 
     /// The place of the only number in which the two differ, if they differ in nothing else.
     pub(crate) fn only_difference(&self, other: &Self) -> Option<Place> {
-        let shape = |sketch: &Self| Vec::from_iter(sketch.lists.iter().flatten().map(Vec::len));
+        let lengths = |lists: &Vec<Vec<i64>>| Vec::from_iter(lists.iter().map(Vec::len));
+        let shape = |sketch: &Self| Vec::from_iter(sketch.lists.iter().map(lengths));
         let differs = |place: &Place| self.number_at(*place) != other.number_at(*place);
         let mut places = (shape(self) == shape(other)).then(|| self.places().filter(differs))?;
         let is_number =

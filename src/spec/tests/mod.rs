@@ -6,6 +6,7 @@ mod random_specs;
 mod reading;
 mod rules;
 mod shrinking;
+mod sketches;
 mod traps;
 
 use super::{Presets, SamplerVersion, Spec};
