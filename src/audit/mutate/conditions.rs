@@ -1,14 +1,15 @@
-//! More mutations, which guide the choice of tests: a part of a condition is ignored, a loop runs once, only remainders
-//! are compared, a division is inexact, or an infinity is too small. Many of them are correct programs, so `harden` does
-//! not report on them.
+//! More mutations, which guide the choice of tests: a part of a condition is ignored, a loop runs once, a call is left
+//! out, only remainders are compared, a division is inexact, or an infinity is too small. Many of them are correct
+//! programs, so `harden` does not report on them.
 
-use super::{Edits, Kind, Syntax, closing};
+use super::{Edits, Kind, Syntax, closing, is_type};
 use crate::syntax::{CodeToken, TokenKind};
 
 pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
     let is_python = edits.language == Syntax::Python;
     let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
     let moduli = small_moduli(tokens);
+    let own = Vec::from_iter((0..tokens.len()).filter(|&at| is_definition(tokens, at)).map(word));
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.in_directive) {
         let starts_condition = match token.text {
             "if" | "elif" | "while" => is_python,
@@ -33,6 +34,9 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
                 replace(at + 1, &[""])
             }
             "==" | "!=" => replace(at, &[&format!("+ 1 {}", token.text), &format!("- 1 {}", token.text)]),
+            name if word(at + 1) == "(" && own.contains(&name) && !is_definition(tokens, at) => {
+                drop_call(edits, tokens, at)
+            }
             "while" => replace(at, &["if"]),
             "abs" if word(at + 1) == "(" => replace(at, &["", "-"]),
             "//" if is_python => replace(at, &["/ 1 //", "/"]),
@@ -55,6 +59,24 @@ pub(super) fn mutate(edits: &mut Edits, tokens: &[CodeToken]) {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether this is the name in the definition of a function.
+fn is_definition(tokens: &[CodeToken], at: usize) -> bool {
+    let is_head = at > 0 && (tokens[at - 1].text == "def" || is_type(tokens[at - 1].text));
+    is_head && tokens.get(at + 1).is_some_and(|next| next.text == "(")
+}
+
+/// `sets.find(a)` becomes `(a)`, if its result is used.
+fn drop_call(edits: &mut Edits, tokens: &[CodeToken], name: usize) {
+    let first = if name >= 2 && tokens[name - 1].text == "." { name - 2 } else { name };
+    let Some(close) = closing(tokens, name + 1).filter(|&close| close > name + 2) else { return };
+    let is_used =
+        first > 0 && !tokens[first].starts_line && !matches!(tokens[first - 1].text, "." | ";" | ")");
+    if is_used && tokens[first].kind == TokenKind::Word && tokens[name..close].iter().all(|it| it.text != ",")
+    {
+        edits.add(Kind::Dropped, tokens[first].start..tokens[name].end(), "");
     }
 }
 

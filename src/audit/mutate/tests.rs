@@ -70,12 +70,17 @@ fn any_text_gives_mutants_that_differ_from_it() {
 }
 
 #[test]
-fn guiding_mutants_ignore_a_condition_run_a_loop_once_and_compare_remainders() {
-    let source = "while a % 7 and f(b) != c + 1:\n    pass\n";
+fn guiding_mutants_ignore_a_condition_or_a_call_run_a_loop_once_and_compare_remainders() {
+    let source = "def f(x): pass\nwhile a % 7 and f(b) != c + 1:\n    pass\n";
     let guiding = guiding_mutations(source, Syntax::Python);
     let lines =
         Vec::from_iter(guiding.iter().map(|mutation| mutation.describe(source).after.replace(' ', "")));
-    for line in ["whileTrueandf(b)!=c+1:", "ifa%7andf(b)!=c+1:", "whilea%7and((f(b))-(c+1))%7!=0:"] {
+    for line in [
+        "whileTrueandf(b)!=c+1:",
+        "whilea%7and(b)!=c+1:",
+        "ifa%7andf(b)!=c+1:",
+        "whilea%7and((f(b))-(c+1))%7!=0:",
+    ] {
         assert!(lines.iter().any(|it| it == line), "{line} is not in {lines:#?}");
     }
 }
