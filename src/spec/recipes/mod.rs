@@ -27,6 +27,14 @@ impl PresetList {
         self
     }
 
+    /// Keeps the shape of a key, but not its range or its length.
+    fn without_range(mut self, key: &str) -> Self {
+        let is_number = |first: char| first.is_ascii_digit() || first == '-';
+        let is_range = |value: &str| matches!(value, "min" | "max") || value.starts_with(is_number);
+        self.0.retain(|preset| preset.0 != key || !is_range(&preset.1));
+        self
+    }
+
     fn with_all<'a>(self, keys: impl IntoIterator<Item = &'a String>, value: &str) -> Self {
         keys.into_iter().fold(self, |presets, key| presets.with(key, value))
     }
@@ -167,9 +175,7 @@ impl Vocabulary {
     /// The same recipe with every size at its largest.
     pub(crate) fn scaled_up(&self, presets: &PresetList) -> PresetList {
         let sizes = self.names(|key| key.is_size || key.is_limit);
-        let mut presets = presets.clone();
-        let is_range = |value: &str| value.starts_with(|first: char| first.is_ascii_digit() || first == '-');
-        presets.0.retain(|(key, value)| key != "size" && !(sizes.contains(&key) && is_range(value)));
+        let presets = sizes.iter().fold(presets.clone().without("size"), |it, key| it.without_range(key));
         presets.with_all(sizes, "max")
     }
 
@@ -185,7 +191,9 @@ impl Vocabulary {
                 presets.without(&key.name).with(&key.name, size.to_string())
             }
             Some(key) if key.is_size || Self::is_data(key) => {
-                key.with_any_value(presets.without(&key.name), random)
+                let rest =
+                    if key.is_single { presets.without(&key.name) } else { presets.without_range(&key.name) };
+                key.with_any_value(rest, random)
             }
             _ => self.with_any_shape(presets, random),
         }
