@@ -1,0 +1,23 @@
+// A period with total k lies between two prefix sums that differ by k.
+#include <cstdio>
+#include <map>
+using namespace std;
+
+int main() {
+    int n;
+    long long k;
+    scanf("%d %lld", &n, &k);
+    map<long long, int> seen;
+    seen[0] = 1;
+    long long prefix = 0;
+    long long periods = 0;
+    for (int i = 0; i < n; i++) {
+        int profit;
+        scanf("%d", &profit);
+        prefix += profit;
+        auto start = seen.find(prefix - k);
+        if (start != seen.end()) periods += start->second;
+        seen[prefix]++;
+    }
+    printf("%lld\n", periods);
+}

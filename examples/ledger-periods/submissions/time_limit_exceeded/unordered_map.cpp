@@ -1,0 +1,23 @@
+// Keeps the prefix sums in an unordered_map, which is quadratic when they share a bucket.
+#include <cstdio>
+#include <unordered_map>
+using namespace std;
+
+int main() {
+    int n;
+    long long k;
+    scanf("%d %lld", &n, &k);
+    unordered_map<long long, int> seen;
+    seen[0] = 1;
+    long long prefix = 0;
+    long long periods = 0;
+    for (int i = 0; i < n; i++) {
+        int profit;
+        scanf("%d", &profit);
+        prefix += profit;
+        auto start = seen.find(prefix - k);
+        if (start != seen.end()) periods += start->second;
+        seen[prefix]++;
+    }
+    printf("%lld\n", periods);
+}
