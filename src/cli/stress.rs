@@ -165,7 +165,7 @@ fn given_test(jury: &Jury, file: &Path) -> Result<Test> {
     if let Some(spec) = jury.problem.spec_of(None).filter(|_| jury.validate_by_spec(&input, None).is_err()) {
         input = Blob::new(spec.document(&input.load()?).map_err(not_valid)?.to_bytes());
     }
-    let options = jury.problem.tests.last().map(|test| test.options.clone()).unwrap_or_default();
+    let options = jury.problem.widest_options();
     jury.validate_with(&input, None, &options).map_err(not_valid)?;
     Ok(Test { name, input, answer: Blob::new(Vec::new()), group: None, options })
 }

@@ -204,6 +204,11 @@ impl Problem {
         group.map_or(&self.spec, |group| &self.groups[group].spec).as_deref()
     }
 
+    /// The options for an input that is not one of the tests. Those of the last test usually allow the most.
+    pub(crate) fn widest_options(&self) -> TestOptions {
+        self.tests.last().map(|test| test.options.clone()).unwrap_or_default()
+    }
+
     /// Each `[[tests]]` entry's recipe, with its group.
     pub(crate) fn recipes(&self) -> impl Iterator<Item = (&Recipe, Option<usize>)> {
         self.tests.iter().filter_map(|test| match &test.input {

@@ -43,10 +43,7 @@ pub(crate) struct Scope {
 impl Scope {
     /// The widest limits. The options of the last test usually allow the most.
     pub(crate) fn of_problem(problem: &Problem) -> Self {
-        Self {
-            group: None,
-            options: problem.tests.last().map(|test| test.options.clone()).unwrap_or_default(),
-        }
+        Self { group: None, options: problem.widest_options() }
     }
 }
 

@@ -34,14 +34,32 @@ pub(super) struct Candidate {
     pub(super) presets: Option<PresetList>,
     /// The way in which it was made: an index of [`EDITS`], or one more for a recipe.
     way: usize,
-    /// The specimen from which one edit made it.
-    parent: Option<(usize, Arc<Specimen>, Sketch)>,
+    parent: Option<Parent>,
 }
+
+/// The specimen from which one edit made a candidate, with its number in the pool.
+type Parent = (usize, Arc<Specimen>, Sketch);
 
 /// For each way to make an input: the time that its inputs have taken, and their number.
 struct Costs(Vec<(f32, f32)>);
 
 impl Costs {
+    fn new() -> Self {
+        Self(vec![(0.0, 0.0); EDITS.len() + 1])
+    }
+
+    /// An attempt usually takes far less time than a run, but a generator may be stuck.
+    fn add_attempt(&mut self, way: usize, time: Duration) {
+        if time > BATCH_TIME / 10 {
+            self.0[way].0 += time.as_secs_f32();
+        }
+    }
+
+    fn add_run(&mut self, way: usize, time: Duration) {
+        let (total, count) = &mut self.0[way];
+        (*total, *count) = (*total + time.as_secs_f32(), *count + 1.0);
+    }
+
     /// Each way gets its share of the time, so one that often gives slow inputs is tried less often.
     fn choose(&self, random: &mut Random) -> usize {
         let shares = EDITS.iter().map(|edit| edit.share).chain([20]);
@@ -216,8 +234,7 @@ impl Explorer<'_> {
     pub(crate) fn search_small(&self, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let Some(probe) = self.probe else { return Ok(()) };
         self.on_all_cores(|random| {
-            let (mut costs, mut bisections) =
-                (Costs(vec![(0.0, 0.0); EDITS.len() + 1]), Vec::<Bisection>::new());
+            let (mut costs, mut bisections) = (Costs::new(), Vec::<Bisection>::new());
             let (mut size, mut fruitless) = (4, 0);
             while !is_late() && fruitless < MAX_FRUITLESS {
                 let began = Instant::now();
@@ -233,9 +250,7 @@ impl Explorer<'_> {
                 {
                     let (way, inventing) = (costs.choose(random), Instant::now());
                     let candidate = self.invent(probe, way, random)?;
-                    // An attempt usually takes far less time than a run, but a generator may be stuck.
-                    let time = Some(inventing.elapsed()).filter(|&time| time > BATCH_TIME / 10);
-                    costs.0[way].0 += time.unwrap_or_default().as_secs_f32();
+                    costs.add_attempt(way, inventing.elapsed());
                     fruitless = if candidate.is_some() { 0 } else { fruitless + 1 };
                     batch.extend(candidate);
                 }
@@ -247,8 +262,7 @@ impl Explorer<'_> {
                 // The probe's patience may have ended before the batch did.
                 self.notes().waiting.extend(batch.split_off(seen.len()));
                 for (candidate, observation) in batch.into_iter().zip(seen) {
-                    let cost = &mut costs.0[candidate.way];
-                    *cost = (cost.0 + observation.time.as_secs_f32(), cost.1 + 1.0);
+                    costs.add_run(candidate.way, observation.time);
                     let started = self.record(probe, candidate, &observation, &[], random);
                     rest.extend(started.filter(|_| bisections.len() + rest.len() < MAX_BISECTIONS));
                 }
@@ -311,39 +325,41 @@ impl Explorer<'_> {
         let mut features = feature::of_input(&properties);
         feature::add_run(&mut features, &candidate.sketch, output, &answer, sites);
         features.extend(more);
-        let mut bisection = None;
-        if let Some((number, parent, sketch)) = candidate.parent.take() {
-            let kinds = (parent.kind().unwrap_or(&answer.kind), &*answer.kind);
-            if kinds.0 != kinds.1
-                && (EDITS[candidate.way].is_step
-                    || is_close(parent.text().unwrap_or_default(), &candidate.input))
-            {
-                feature::add_near_miss(
-                    &mut features,
-                    kinds,
-                    parent.text().unwrap_or_default(),
-                    &candidate.input,
-                );
-            }
-            if EDITS[candidate.way].is_step && kinds.0 != kinds.1 {
-                let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
-                let boundary = |kinds| Feature::new(Family::Step, (kinds, candidate.way, place));
-                features.push(boundary(kinds));
-                self.pool().give(number, &[boundary((kinds.1, kinds.0))], random);
-            } else if let Some(run) = parent.run.as_ref().filter(|run| run.output != *output) {
-                bisection = Bisection::between(
-                    (sketch, &run.output),
-                    (&candidate.sketch, output),
-                    kinds.0 != kinds.1,
-                    random,
-                );
-            }
-        }
+        let parent = candidate.parent.take();
+        let bisection = parent.and_then(|parent| {
+            self.compare_with_parent(parent, &candidate, (output, &answer.kind), &mut features, random)
+        });
         let mut compared = Vec::from_iter(sites.iter().map(|site| site.operands).filter(|(a, b)| a != b));
         random.shuffle(&mut compared);
         compared.truncate(16);
         let run = Run { output: output.clone(), answer, time: *time, memory: 0, compared };
         self.pool().add(candidate.into_specimen(false, Some(run)), &features, random);
         bisection
+    }
+
+    /// Adds the features of an input that lies near a change of the answer. If the change may be far away,
+    /// it returns a bisection that finds it.
+    fn compare_with_parent(
+        &self,
+        (number, parent, sketch): Parent,
+        candidate: &Candidate,
+        (output, kind): (&[u8], &str),
+        features: &mut Vec<Feature>,
+        random: &mut Random,
+    ) -> Option<Bisection> {
+        let (kinds, text) = ((parent.kind().unwrap_or(kind), kind), parent.text().unwrap_or_default());
+        let (kind_changes, is_step) = (kinds.0 != kinds.1, EDITS[candidate.way].is_step);
+        if kind_changes && (is_step || is_close(text, &candidate.input)) {
+            feature::add_near_miss(features, kinds, text, &candidate.input);
+        }
+        if kind_changes && is_step {
+            let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
+            let boundary = |kinds| Feature::new(Family::Step, (kinds, candidate.way, place));
+            features.push(boundary(kinds));
+            self.pool().give(number, &[boundary((kinds.1, kinds.0))], random);
+            return None;
+        }
+        let run = parent.run.as_ref().filter(|run| run.output != *output)?;
+        Bisection::between((sketch, &run.output), (&candidate.sketch, output), kind_changes, random)
     }
 }

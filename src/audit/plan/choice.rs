@@ -77,11 +77,16 @@ impl Checked<'_> {
         tests.map(|(place, (_, (test, _)))| (place, test))
     }
 
+    /// Whether a specimen can still become a test.
+    pub(super) fn is_open(&self, number: usize) -> bool {
+        !self.excluded.contains(&number) && !self.chosen.contains(&number)
+    }
+
     /// A test for each specimen that holds a record and is not used yet, but at most `count` tests.
     pub(super) fn records(&self, pool: &Pool, is_large: bool, count: usize) -> Vec<Choice> {
-        let is_open = |number: &usize| !self.excluded.contains(number) && !self.chosen.contains(number);
         let mut choices = Vec::<Choice>::new();
-        for (record, number) in pool.records(is_large).filter(|(_, number)| is_open(number)).take(count) {
+        for (record, number) in pool.records(is_large).filter(|&(_, number)| self.is_open(number)).take(count)
+        {
             if choices.iter().all(|choice| choice.specimens != [number]) {
                 let mut choice = Choice::of(self.explorer, pool, number);
                 choice.test.why = format!("{record} among the {} inputs", choice.test.name);

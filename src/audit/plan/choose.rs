@@ -54,7 +54,7 @@ pub(super) fn choose(checked: &Checked, quotas: &Quotas, seed: &str) -> Result<V
 
 fn large(checked: &Checked, count: usize) -> Vec<Choice> {
     let (explorer, pool) = (checked.explorer, checked.explorer.pool());
-    let is_open = |number: &usize| !checked.excluded.contains(number) && !checked.chosen.contains(number);
+    let is_open = |number: &usize| checked.is_open(*number);
     let mut choices = checked.records(&pool, true, count / 3);
     let mut taken = checked.chosen_with(&choices);
     // A correct solution cannot show which slow solutions a shape stops, so the first shapes are always taken.

@@ -106,9 +106,7 @@ impl<'a> Series<'a> {
             || self.jury.generate_once(draw),
             |test| self.jury.generate(draw.with_options(&test.options)),
         );
-        // The options of the last test usually allow the most.
-        let options =
-            test.or(self.jury.problem.tests.last()).map(|it| it.options.clone()).unwrap_or_default();
+        let options = test.map_or_else(|| self.jury.problem.widest_options(), |test| test.options.clone());
         let (name, is_invented) = (recipe.text(), test.is_none());
         Candidate { name, input, answer: None, group, options, is_invented, command: None }
     }

@@ -102,6 +102,11 @@ impl Variable {
         self.length.is_some() || self.is_text()
     }
 
+    /// Whether a case has it only once, and it is not an array or a string.
+    pub(in crate::spec) fn is_single(&self) -> bool {
+        !self.is_sequence() && self.level != Level::Row && self.kind != Kind::Counter
+    }
+
     pub(in crate::spec) fn class(&self) -> Option<&Class> {
         if let Kind::Text(class) = &self.kind { Some(class) } else { None }
     }

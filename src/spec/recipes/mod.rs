@@ -4,7 +4,7 @@ mod large;
 
 use super::Spec;
 use super::expr::narrow;
-use super::model::{Kind, Level, Variable};
+use super::model::{Kind, Variable};
 use crate::random::Random;
 
 /// The presets of one recipe. A key may be there twice, as in `n=max n=prime`.
@@ -75,7 +75,6 @@ impl Vocabulary {
         };
         let is_node =
             |slot| model.loops.iter().filter_map(|rows| rows.edges()).any(|edges| edges.ends.contains(&slot));
-        let is_single = |variable: &Variable| !variable.is_sequence() && variable.level != Level::Row;
         let mut keys = Vec::<Key>::new();
         for (slot, variable) in model
             .values()
@@ -86,9 +85,9 @@ impl Vocabulary {
                 name: variable.name.clone(),
                 range: (narrow(variable.widest.low / unit), narrow(variable.widest.high / unit)),
                 is_size: (variable.is_text() || spec.is_size(slot)) && variable.low != variable.high,
-                is_limit: is_single(variable)
-                    && model.values().any(|(_, it)| !is_single(it) && it.high.slots().contains(&slot)),
-                is_single: is_single(variable),
+                is_limit: variable.is_single()
+                    && model.values().any(|(_, it)| !it.is_single() && it.high.slots().contains(&slot)),
+                is_single: variable.is_single(),
                 has_constant_range: variable.has_constant_range(),
                 letters: variable.class().map(|class| class.members.clone()).unwrap_or_default(),
             }));

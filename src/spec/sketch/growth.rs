@@ -1,7 +1,7 @@
 //! Grows a small input to a large one that often has the same kind of answer.
 
 use super::axes::Axis;
-use super::{Sketch, is_single, widest};
+use super::{Sketch, widest};
 use crate::random::Random;
 use crate::spec::expr::Slot;
 use crate::spec::model::{Kind, Variable};
@@ -99,7 +99,7 @@ impl Sketch {
             grown.add_steps(axis, old, &steps);
         }
         let is_scaled =
-            |slot: Slot, it: &Variable| is_single(it) && !outline.is_size[slot] && !it.has_constant_range();
+            |slot: Slot, it: &Variable| it.is_single() && !outline.is_size[slot] && !it.has_constant_range();
         for (slot, variable) in
             self.model().values().filter(|&(slot, it)| keeps_ratios && is_scaled(slot, it))
         {
@@ -118,14 +118,14 @@ impl Sketch {
     /// The single value that is the upper bound of a list's values.
     fn limit_of(&self, slot: Slot) -> Option<Slot> {
         let variables = &self.model().variables;
-        let is_limit = |&limit: &Slot| is_single(&variables[limit]) && !self.lists[limit].is_empty();
+        let is_limit = |&limit: &Slot| variables[limit].is_single() && !self.lists[limit].is_empty();
         variables[slot].high.slots().into_iter().find(is_limit)
     }
 
     /// What each copy of a list adds to the values of the one before.
     fn step_of(&self, slot: Slot, growth: Growth, axes: &[&Axis]) -> Option<i64> {
         let variable =
-            self.model().variables.get(slot).filter(|it| it.kind == Kind::Integer && !is_single(it))?;
+            self.model().variables.get(slot).filter(|it| it.kind == Kind::Integer && !it.is_single())?;
         let lists = &self.lists[slot];
         let values = match axes.iter().any(|axis| axis.across.contains(&slot)) {
             true => Vec::from_iter(lists.iter().filter_map(|list| list.first().copied())),

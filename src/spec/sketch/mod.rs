@@ -23,7 +23,7 @@ pub(crate) use properties::Property;
 
 use super::Spec;
 use super::expr::{Slot, Values, narrow};
-use super::model::{Kind, Level, Model, Variable};
+use super::model::{Model, Variable};
 use super::read::{Listener, read_input};
 use super::shapes::{self, Make};
 use super::token::Token;
@@ -90,11 +90,6 @@ fn widest(variable: &Variable) -> (i64, i64) {
     (narrow(variable.widest.low), narrow(variable.widest.high))
 }
 
-/// Whether a case has it only once, and it is not an array or a string.
-fn is_single(variable: &Variable) -> bool {
-    !variable.is_sequence() && variable.level != Level::Row && variable.kind != Kind::Counter
-}
-
 impl Sketch {
     fn model(&self) -> &Model {
         &self.outline.spec.model
@@ -155,7 +150,7 @@ impl Sketch {
 
     /// The single values that this number is equal to or next to, each with the difference.
     pub(crate) fn singles_near(&self, number: i64) -> impl Iterator<Item = (usize, i64)> {
-        let singles = self.model().values().filter(|(_, variable)| is_single(variable));
+        let singles = self.model().values().filter(|(_, variable)| variable.is_single());
         let gaps = singles.filter_map(move |(slot, _)| {
             Some((slot, self.lists[slot].first()?.first()?.checked_sub(number)?))
         });

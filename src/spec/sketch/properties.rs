@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Sketch, is_single};
+use super::Sketch;
 use crate::spec::expr::{Slot, narrow};
 
 /// Pairs are formed among this many variables.
@@ -64,7 +64,7 @@ impl Sketch {
             let Some((first, last)) = self.lists[slot].first().zip(self.lists[slot].last()) else { continue };
             let (own, [at_low, at_high]) = ([slot; 2], self.at_ends[slot]);
             found.basic("ends", own, i64::from(at_low) + 2 * i64::from(at_high));
-            if let ([number], true) = (&first[..], is_single(variable)) {
+            if let ([number], true) = (&first[..], variable.is_single()) {
                 of_number(&mut found, own, *number, self.ranges[slot]);
                 singles.extend((model.case_count() != Some(slot)).then_some((slot, *number)));
             } else if self.lists[slot].len() == 1 {

@@ -1,7 +1,7 @@
 //! Lists every tiny input: those in which each value is one of the first few that it may be.
 
+use super::Outline;
 use super::write::{Chooser, write};
-use super::{Outline, is_single};
 use crate::spec::expr::Slot;
 use crate::spec::model::{Class, Variable};
 use crate::spec::sampler::window;
@@ -24,7 +24,7 @@ struct Odometer<'a> {
 
 /// Whether its values are the elements of a list, and may be any two. A node or a position is not like that.
 fn has_free_elements(variable: &Variable) -> bool {
-    variable.is_text() || !is_single(variable) && variable.has_constant_range()
+    variable.is_text() || !variable.is_single() && variable.has_constant_range()
 }
 
 impl Odometer<'_> {
@@ -65,7 +65,7 @@ impl Chooser for Odometer<'_> {
         let width = match model.variables.get(slot).filter(|_| self.is_binary && !self.outline.is_size[slot])
         {
             Some(variable) if has_free_elements(variable) => 2,
-            Some(variable) if is_single(variable) => 2 * self.width,
+            Some(variable) if variable.is_single() => 2 * self.width,
             _ => self.width,
         };
         if model.case_count() == Some(slot) { 1 } else { self.choose(range, width) }
