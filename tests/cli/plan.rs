@@ -79,6 +79,7 @@ fn the_search_finds_a_rare_answer_and_the_inputs_next_to_it() {
             "{report:#}"
         );
         assert!(report["mutants"].as_u64() > Some(0));
+        desk.cairn(&["judge", "p", "a.py"]).exits(1).says("WA");
     }
 }
 

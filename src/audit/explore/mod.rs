@@ -41,7 +41,7 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// The widest limits. The options of the last test usually allow the most.
+    /// The widest limits.
     pub(crate) fn of_problem(problem: &Problem) -> Self {
         Self { group: None, options: problem.widest_options() }
     }

@@ -150,9 +150,10 @@ impl Explorer<'_> {
                 break;
             }
         }
+        let costs_of_edits = Costs(vec![(0.0, 0.0); EDITS.len()]);
         for _ in 0..edited.min(made.len() * 50) {
             let [parent, other] = [(); 2].map(|()| &random.pick(&made).sketch);
-            let (way, hints) = (Costs(vec![(0.0, 0.0); EDITS.len()]).choose(random), Hints::default());
+            let (way, hints) = (costs_of_edits.choose(random), Hints::default());
             let candidate = self.edited(parent.clone(), other, way, hints, random)?;
             made.extend(candidate.map(|(candidate, _)| candidate));
         }
