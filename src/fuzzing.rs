@@ -8,13 +8,13 @@ use crate::check::{Files, Standard, Status};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::{self, Overrides};
-use crate::spec::{Presets, SamplerVersion, Spec};
+use crate::spec::{OutputSpec, Presets, SamplerVersion, Spec};
 use crate::{Random, diff};
 
 /// This line separates the parts of one sample.
 const SEPARATOR: &[u8] = b"\n===\n";
 
-/// Runs the target `spec`, `input`, `checkers` or `packages` on one sample. It panics if a property
+/// Runs the target `spec`, `input`, `output`, `checkers` or `packages` on one sample. It panics if a property
 /// is violated. An error means that the sample was rejected before all properties could be tested.
 pub fn run(target: &str, sample: &[u8]) -> Result<()> {
     let mut parts = Vec::new();
@@ -27,6 +27,9 @@ pub fn run(target: &str, sample: &[u8]) -> Result<()> {
     let tested = match (target, &parts[..]) {
         ("spec", _) => spec(sample),
         ("input", [spec, input]) => read(spec, input),
+        ("output", [input_spec, spec, input, output, answer]) => {
+            check_by_spec([input_spec, spec], input, output, answer)
+        }
         ("checkers", [name, input, output, answer]) => check(name, input, output, answer),
         ("packages", _) if sample.starts_with(b"PK") => open(&[(b"package.zip", sample)], "package.zip"),
         ("packages", _) => {
@@ -99,6 +102,18 @@ fn check(name: &[u8], input: &[u8], output: &[u8], answer: &[u8]) -> Result<()> 
     difference.map(|difference| drop((difference.unified(), difference.side_by_side(40))))
 }
 
+/// Any output gets a short message. The jury's own answer is accepted, or else it is a jury failure.
+fn check_by_spec([input_spec, spec]: [&[u8]; 2], input: &[u8], output: &[u8], answer: &[u8]) -> Result<()> {
+    let spec = OutputSpec::parse(&Blob::new(spec.to_vec()).text()?, &parse(input_spec)?)?;
+    let _ = (spec.to_cpp(), spec.words(), spec.warnings().count());
+    let [ruling, own] = [output, answer].map(|output| spec.check(Files::new(input, output, answer), true));
+    assert!(
+        ruling.message().len() < 2000 + spec.text().len() && !ruling.message().contains(char::is_control)
+    );
+    assert!(matches!(own.status(), Status::Accepted | Status::JuryFailure), "{own}");
+    (own.status() == Status::Accepted).then_some(()).ok_or_else(|| Error::problem(own.message()))
+}
+
 fn open(files: &[(&[u8], &[u8])], address: &str) -> Result<()> {
     let folder = tempfile::tempdir().expect("a scratch folder");
     for (name, content) in files {
@@ -117,7 +132,7 @@ fn open(files: &[(&[u8], &[u8])], address: &str) -> Result<()> {
 mod tests {
     #[test]
     fn every_seed_is_read_to_the_end_and_has_the_properties() {
-        for target in ["spec", "input", "checkers", "packages"] {
+        for target in ["spec", "input", "output", "checkers", "packages"] {
             let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/seeds").join(target);
             let samples: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
             assert!(!samples.is_empty());

@@ -32,6 +32,9 @@ pub(crate) fn import(jury: &Jury, folder: &Path) -> Result<Vec<String>> {
     let mut settings = writer.settings()?;
     writer.add_submissions(&mut settings)?;
     settings.tests = unless_empty(writer.tests(jury)?.into_iter().map(spanned));
+    for case in &jury.problem.validation_cases {
+        writer.files.extend(case.files(&format!("{}/{}", case.expected.folder(), case.name)));
+    }
     let not_copied = writer.not_copied()?;
 
     let draft = Draft::beside(folder)?;

@@ -10,6 +10,8 @@ mod growth;
 #[cfg(target_os = "linux")]
 mod measure;
 #[cfg(target_os = "linux")]
+mod outputs;
+#[cfg(target_os = "linux")]
 mod runs;
 #[cfg(target_os = "linux")]
 mod search;
@@ -22,6 +24,7 @@ fn main() {
     let bench = measure::Bench::new();
     let parts = [
         ("files", files::run as fn(&measure::Bench)),
+        ("outputs", outputs::run),
         ("runs", runs::run),
         ("search", search::run),
         ("growth", growth::run),

@@ -72,7 +72,9 @@ impl Manifest {
         self.interactor_program =
             problem.interactor.as_ref().map(|it| add("jury/interactor", it)).transpose()?;
         // A built-in problem's own spec is part of Cairn.
-        if let (Some(checker), Some(_)) = (&problem.checker, problem.folder.path()) {
+        if let Some(checker) =
+            problem.checker.as_ref().filter(|it| problem.folder.path().is_some() || it.mode().is_none())
+        {
             files.extend(checker.files(&problem.folder)?);
         }
         self.jury_files =

@@ -21,7 +21,7 @@ pub(crate) use protocol::{ANSWER, CheckRequest, INPUT, OUTPUT, Protocol, Reply};
 pub use reader::Reader;
 pub(crate) use reader::Role;
 pub(crate) use reply::CheckerReply;
-pub(crate) use ruling::Lines;
+pub(crate) use ruling::{CaseLines, Lines};
 pub use ruling::{Ruling, Status};
 pub(crate) use sequence::Layout;
 pub(crate) use standard::{KattisFlags, Standard};

@@ -1,6 +1,7 @@
 //! A checker's result for one output.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::Error;
 use crate::text::printable;
@@ -32,6 +33,8 @@ pub struct Ruling {
     pub(crate) case: Option<usize>,
     /// The lines of the output and of the answer where they differ, if the checker knows them.
     pub(crate) lines: Option<Lines>,
+    /// Where the failing case is in the two files, if the checker knows that.
+    pub(crate) case_lines: Option<Box<CaseLines>>,
     /// The checker's points as it gave them, if they do not decide the status.
     pub(crate) points: Option<f64>,
     /// The fraction of the test's points that an accepted output earns, if the checker gave a score.
@@ -45,6 +48,13 @@ pub(crate) struct Lines {
     pub(crate) answer: u64,
 }
 
+/// The numbers of the lines that belong to one case. In the output they may end at the mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CaseLines {
+    pub(crate) output: Range<u64>,
+    pub(crate) answer: Range<u64>,
+}
+
 impl Ruling {
     /// Creates a ruling with any status. A partial score outside 0 to 1 becomes a jury failure.
     pub fn new(status: Status, message: impl AsRef<str>) -> Self {
@@ -56,7 +66,7 @@ impl Ruling {
             other => other,
         };
         let message = printable(message.as_ref().as_bytes());
-        Self { status, message, case: None, lines: None, points: None, share: None }
+        Self { status, message, case: None, lines: None, case_lines: None, points: None, share: None }
     }
 
     /// The output is correct.
@@ -84,8 +94,15 @@ impl Ruling {
     pub fn in_case(mut self, number: usize, input: impl fmt::Display) -> Self {
         let input = printable(input.to_string().as_bytes());
         self.message = format!("case {number} ({input}): {}", self.message);
-        self.case = Some(number);
-        self
+        self.of_case(number)
+    }
+
+    pub(crate) fn of_case(self, number: usize) -> Self {
+        Self { case: Some(number), ..self }
+    }
+
+    pub(crate) fn with_case_lines(self, lines: CaseLines) -> Self {
+        Self { case_lines: Some(Box::new(lines)), ..self }
     }
 
     pub(crate) fn with_score(self, points: Option<f64>, share: Option<f64>) -> Self {

@@ -11,7 +11,8 @@ use std::sync::{Arc, OnceLock};
 use super::problem::stream;
 use crate::check::{CheckRequest, Files, LargeTolerance, Protocol, Reply, Ruling, Standard};
 use crate::error::{Error, Result};
-use crate::files::{check_outputs, write_atomically};
+use crate::files::{Folder, check_outputs, write_atomically};
+use crate::problem::checker::{SpecChecker, is_spec_file};
 
 /// Runs a checker. Call it as the only statement of `main`.
 ///
@@ -82,6 +83,7 @@ Names:
   wcmp lcmp fcmp ncmp uncmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9
                     like testlib's checkers with these names
   kattis            like the Kattis default validator, with its flags and its protocol
+  FILE.spec         any output that this output spec allows; input.spec must be beside it
 
 Examples:
   cairn-check-std tokens 1.in 1.out 1.ans
@@ -95,6 +97,9 @@ pub fn standard_checker_main() -> ExitCode {
             return Err(Error::tool("the first argument must name a checker").help("see --help"));
         };
         let mut name = name.to_string_lossy().into_owned();
+        if is_spec_file(&name) {
+            return check_by_spec(&name, options, arguments);
+        }
         if let ("float", [tolerance, rest @ ..]) = (name.as_str(), arguments) {
             name = format!("float {}", tolerance.display());
             arguments = rest;
@@ -113,6 +118,15 @@ pub fn standard_checker_main() -> ExitCode {
             None => standard.check(files),
         })
     })
+}
+
+fn check_by_spec(file: &str, options: &CheckerArguments, arguments: &[OsString]) -> Result<Reply> {
+    let checker = SpecChecker::read(&Folder::Disk(".".into()), file, None)?;
+    let request = options.protocol.unwrap_or_default().request(arguments)?;
+    if let Some(flag) = options.modes.iter().chain(&request.flags).next() {
+        return Err(Error::tool(format!("an output spec has no modes or flags, but was given `{flag}`")));
+    }
+    run_check(&request, |files| checker.spec.check(files, request.answer.is_some()))
 }
 
 /// The process's arguments: the options that every checker takes, and the other words.

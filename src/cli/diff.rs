@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::flags::{Mode, RunnerFlags};
 use super::{Exit, problem, terminal};
 use crate::check::{LargeTolerance, Standard};
-use crate::diff::{Difference, Options, compare, pair_files};
+use crate::diff::{Difference, Options, compare, explain_ruling, pair_files};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::judge::Cases;
 use crate::jury::{Jury, Test};
-use crate::problem::Problem;
+use crate::problem::{OUTPUT_SPEC_FILE, Problem};
 use crate::text::{Paint, counted, grouped, printable};
 
 /// How many differing files of a folder are shown in full, and how many are listed.
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
     problem: Option<String>,
     #[command(flatten)]
     mode: Mode,
-    /// The test's input, to label each difference with its case
+    /// The test's input, to label each difference with its case, or to check by an output spec
     #[arg(long, value_name = "FILE", requires = "problem")]
     input: Option<PathBuf>,
     /// Show the outputs in two columns
@@ -87,7 +87,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         terminal::warn(&large.warning());
     }
     let options = Options {
-        checker: named.or(problem.as_ref().map(checker_of)),
+        checker: named.or(problem.as_ref().map(|problem| checker_of(problem, arguments.input.is_some()))),
         labeller: None,
         context: arguments.context.into(),
         limit: arguments.limit.into(),
@@ -104,11 +104,15 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::well_if(same))
 }
 
-fn checker_of(problem: &Problem) -> Standard {
+fn checker_of(problem: &Problem, has_input: bool) -> Standard {
     problem.comparison().unwrap_or_else(|| {
-        terminal::warn(
-            "this problem's checker may accept outputs other than the answer; the diff compares tokens",
-        );
+        let warning =
+            "this problem's checker may accept outputs other than the answer; the diff compares tokens";
+        match problem.output_spec() {
+            None => terminal::warn(warning),
+            Some(_) if has_input => {}
+            Some(_) => terminal::warn(&format!("{warning}, unless you give the test's input with --input")),
+        }
         Standard::Tokens
     })
 }
@@ -143,7 +147,10 @@ fn files(arguments: &Arguments, problem: Option<&Problem>, options: &Options) ->
     if arguments.json {
         terminal::show_json(&difference)?;
     } else if difference.same {
-        let under = options.checker.as_ref().map_or(String::new(), |checker| format!(" under `{checker}`"));
+        let spec =
+            problem.and_then(Problem::output_spec).and(input.as_ref()).map(|_| OUTPUT_SPEC_FILE.to_owned());
+        let checker = spec.or(options.checker.as_ref().map(Standard::to_string));
+        let under = checker.map_or(String::new(), |checker| format!(" under `{checker}`"));
         terminal::show(&format!("{}{under}\n", Paint::Good.on("no difference")))?;
     } else {
         terminal::show(&view(&difference, expected, actual, arguments))?;
@@ -160,6 +167,9 @@ fn compare_by_case(
 ) -> Result<Difference> {
     let runner = flags.runner_for(problem)?;
     let jury = Jury::new(problem, &runner)?;
+    if problem.output_spec().is_some() {
+        return explain_ruling(&test.answer, output, &jury.check_test(test, output)?, options);
+    }
     let cases = Cases::of(&jury, test)?;
     if cases.is_none() {
         terminal::warn(&format!(

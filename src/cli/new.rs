@@ -9,28 +9,42 @@ use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
-use crate::problem::template::{SOLUTIONS, copy_of, template};
+use crate::problem::template::{LANGUAGES, Parts, copy_of, template};
 use crate::text::{printable, shell_word};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   cairn new array-sum
+  cairn new any-path --output-spec
   cairn new my-nim --from spring-nim")]
 pub(super) struct Arguments {
     /// The folder to create
     name: PathBuf,
     /// Copy this problem instead of using the template
-    #[arg(long, value_name = "PROBLEM")]
+    #[arg(long, value_name = "PROBLEM", conflicts_with_all = ["output_spec", "checker", "validator", "interactor"])]
     from: Option<String>,
+    /// Start with an output spec, for a problem with several right answers
+    #[arg(long)]
+    output_spec: bool,
+    /// Start with a testlib checker
+    #[arg(long)]
+    checker: bool,
+    /// Start with a validator program, for rules that the input spec cannot state
+    #[arg(long)]
+    validator: bool,
+    /// Start with an interactor
+    #[arg(long, conflicts_with_all = ["output_spec", "checker"])]
+    interactor: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: Arguments) -> Result<Exit> {
+    let Arguments { name: folder, from, output_spec, checker, validator, interactor, json } = arguments;
     let files = match from {
         Some(address) => copy_of(&problem::open(&address)?)?,
-        None => template_for(&folder)?,
+        None => template_for(&folder, Parts { output_spec, checker, validator, interactor })?,
     };
     let draft = Draft::beside(&folder)?;
     if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::contains_current_dir(&folder) {
@@ -45,17 +59,30 @@ pub(super) fn run(Arguments { name: folder, from, json }: Arguments) -> Result<E
         terminal::show_json(&json!({ "path": folder.to_string_lossy(), "files": names }))?;
     } else {
         let address = printable(shell_word(&folder.to_string_lossy()).as_bytes());
+        let parts = [
+            (output_spec, ", output.spec"),
+            (checker, ", checker.cpp"),
+            (validator, ", validator.cpp"),
+            (interactor, ", interactor.cpp"),
+        ];
+        let parts = String::from_iter(parts.iter().filter(|part| part.0).map(|part| part.1));
+        let testlib = if checker {
+            "The checker needs testlib.h, which Cairn does not include. Put it in this folder.\n"
+        } else {
+            ""
+        };
         terminal::show(&format!(
-            "Created {address}. Write input.spec and the solution in submissions/accepted/, then run:\n  \
-             cairn plan {address}\n  cairn build {address}\n  cairn verify {address}\n"
+            "Created {address}. Write input.spec{parts} and the solution in submissions/accepted/, then run:\n  \
+             cairn plan {address}\n  cairn build {address}\n  cairn verify {address}\n{testlib}"
         ))?;
     }
     Ok(Exit::Well)
 }
 
 /// The template, with its solution in the first language that this machine can run.
-fn template_for(folder: &Path) -> Result<Vec<(String, Blob)>> {
+fn template_for(folder: &Path, parts: Parts) -> Result<Vec<(String, Blob)>> {
     let runner = RunnerFlags::default().runner(Vec::new())?;
-    let solution = SOLUTIONS.into_iter().find(|(name, _)| runner.has_tools_for(name)).unwrap_or(SOLUTIONS[0]);
-    Ok(template(&folder.file_name().unwrap_or_default().to_string_lossy(), solution))
+    let language =
+        LANGUAGES.iter().position(|language| runner.has_tools_for(&format!("solution.{language}")));
+    Ok(template(&folder.file_name().unwrap_or_default().to_string_lossy(), parts, language.unwrap_or(0)))
 }

@@ -11,11 +11,13 @@ mod highlight;
 mod render;
 mod walk;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use self::equality::Equality;
 pub(crate) use self::folders::pair_files;
-use crate::check::{Files, Standard, Status};
+use crate::check::{Files, Ruling, Standard, Status};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::text::show_size;
@@ -118,6 +120,36 @@ pub(crate) fn compare(expected: &Blob, actual: &Blob, options: &Options) -> Resu
         _ => diagnose::diagnose(texts, equality),
     };
     Ok(Difference { same: false, diagnosis, hunks, truncated })
+}
+
+/// The difference for a checker that allows several outputs. It shows only the case that the checker rejects,
+/// because the other cases may differ and still be right.
+pub(crate) fn explain_ruling(
+    expected: &Blob,
+    actual: &Blob,
+    ruling: &Ruling,
+    options: &Options,
+) -> Result<Difference> {
+    let hunks = match (ruling.status(), &ruling.case_lines) {
+        (Status::Accepted, _) => return Ok(Difference { same: true, ..Difference::default() }),
+        (Status::JuryFailure, _) => return Err(Error::problem(ruling.message())),
+        (_, None) => Difference::default(),
+        (_, Some(lines)) => {
+            // The checker stops at the mistake, but the rest of the case is worth showing.
+            let length = lines.answer.end - lines.answer.start;
+            let printed = lines.output.start..lines.output.end.max(lines.output.start + length);
+            compare(&only_lines(expected, &lines.answer)?, &only_lines(actual, &printed)?, options)?
+        }
+    };
+    Ok(Difference { same: false, diagnosis: Some(ruling.message().to_owned()), ..hunks })
+}
+
+/// The other lines become blank, so that these keep their numbers.
+fn only_lines(file: &Blob, numbers: &Range<u64>) -> Result<Blob> {
+    let text = file.load()?;
+    let lines = (1..numbers.end).zip(text.split_inclusive(|&byte| byte == b'\n'));
+    let kept = lines.flat_map(|(number, line)| if number < numbers.start { b"\n" } else { line });
+    Ok(Blob::new(Vec::from_iter(kept.copied())))
 }
 
 #[cfg(test)]

@@ -16,6 +16,8 @@ pub(super) enum Feature {
     /// A group that scores only if other groups are passed.
     Dependencies,
     Submissions,
+    /// The stored inputs and outputs that test the validator and the checker.
+    ValidationCases,
 }
 
 impl Export<'_> {
@@ -48,6 +50,9 @@ impl Export<'_> {
         }
         if lacks(Feature::Submissions) {
             self.omit_submissions(problem.submissions.len());
+        }
+        if lacks(Feature::ValidationCases) && !problem.validation_cases.is_empty() {
+            self.note("the stored valid and invalid cases are omitted: the format cannot include them");
         }
         Ok(())
     }

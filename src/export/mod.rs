@@ -56,7 +56,8 @@ pub(crate) struct Exported {
 
 pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Options) -> Result<Exported> {
     let (problem, kind, runner) = (&with_test_flags(jury.problem)?, jury.kind, jury.runner);
-    let mut export = Export { format, problem, kind, runner, tests, options, package: Exported::default() };
+    let mut export =
+        Export { format, problem, kind, runner, jury, tests, options, package: Exported::default() };
     export.check_support()?;
     (format.write)(&mut export)?;
     Ok(export.package)
@@ -86,6 +87,8 @@ struct Export<'a> {
     kind: &'a dyn Kind,
     /// It only finds a program's language and headers. Nothing is compiled.
     runner: &'a Runner,
+    /// It writes the answers that stored cases lack.
+    jury: &'a Jury<'a>,
     tests: &'a [Test],
     options: &'a Options,
     package: Exported,

@@ -6,6 +6,7 @@ use super::comparison::Comparison;
 use crate::check::{Dialect, Protocol};
 use crate::error::Result;
 use crate::problem::JuryProgram;
+use crate::problem::checker::Portable;
 use crate::text::{cpp_string, show_size};
 
 macro_rules! portable {
@@ -83,9 +84,7 @@ impl Export<'_> {
             }
             (None, Some(checker)) => match (checker.program(), checker.cpp(), checker.comparison()) {
                 (Some(program), ..) => return self.adapted("checker", program, judge).map(Some),
-                (_, Some((source, settings)), _) => {
-                    return self.portable(&source, &settings, judge, false).map(Some);
-                }
+                (_, Some(portable), _) => return self.portable(portable, judge).map(Some),
                 (.., Some(standard)) => standard,
                 _ => return Err(self.error("its checker cannot run on another judge")),
             },
@@ -95,8 +94,8 @@ impl Export<'_> {
             judge.comparison.difference_from(&standard).filter(|_| !self.options.ship_checker)
         else {
             let settings: Vec<String> = standard.to_string().split(' ').map(str::to_owned).collect();
-            let source = concat!(portable!("real.hpp"), "\n", portable!("standard.cpp"));
-            return self.portable(source, &settings, judge, true).map(Some);
+            let source = concat!(portable!("real.hpp"), "\n", portable!("standard.cpp")).to_owned();
+            return self.portable(Portable { source, settings, needs_answer: true }, judge).map(Some);
         };
         if !difference.is_empty() {
             let name = self.format.judge;
@@ -107,16 +106,10 @@ impl Export<'_> {
         Ok(None)
     }
 
-    /// One of Cairn's own checkers, from its C++ `source`.
-    fn portable(
-        &mut self,
-        source: &str,
-        settings: &[String],
-        judge: Conventions,
-        needs_answer: bool,
-    ) -> Result<ExportedProgram> {
-        let adapter = self.adapter(PORTABLE, judge, settings, needs_answer)?;
-        let text = [&adapter, portable!("checker.hpp"), source].join("\n");
+    /// One of Cairn's own checkers.
+    fn portable(&mut self, checker: Portable, judge: Conventions) -> Result<ExportedProgram> {
+        let adapter = self.adapter(PORTABLE, judge, &checker.settings, checker.needs_answer)?;
+        let text = [&adapter, portable!("checker.hpp"), &checker.source].join("\n");
         Ok(ExportedProgram { role: "checker", extension: "cpp".to_owned(), text, flags: Vec::new() })
     }
 

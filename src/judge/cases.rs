@@ -1,6 +1,6 @@
 //! The cases of one test, and which lines of its answer belong to which case.
 //!
-//! Nothing describes a problem's output. But cases are independent, so the reference solution's
+//! Most problems do not describe their output. But cases are independent, so the reference solution's
 //! answer to the first k cases shows where the answer to case k ends.
 
 use std::cell::RefCell;
@@ -50,7 +50,7 @@ impl<'a> Cases<'a> {
     }
 
     /// A test of only these cases, counted from 0, if that is a valid input that can be solved.
-    pub(super) fn only(&self, cases: Range<usize>) -> Option<Test> {
+    pub(crate) fn only(&self, cases: Range<usize>) -> Option<Test> {
         let input = Blob::new(self.document.with_cases(&cases.collect::<Vec<_>>()));
         self.jury.validate(&input, self.test.group).ok()?;
         Some(Test { answer: self.jury.solve(&input).ok()?, input, ..self.test.clone() })

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, Test};
 use crate::run::{End, Program, Source, Speaker};
-use crate::text::{counted, printable, show_size};
+use crate::text::{SHOWN_LINES, excerpt, shortened, show_size};
 use crate::verdict::Verdict;
 
 /// All text is printable, and its length is limited.
@@ -43,9 +43,6 @@ pub(crate) enum Depth {
     /// The program may be run again, on parts of the test.
     Rerun,
 }
-
-const SHOWN_LINES: usize = 10;
-const SHOWN_BYTES: usize = 200;
 
 pub(crate) fn explain(
     jury: &Jury,
@@ -112,7 +109,12 @@ pub(crate) fn explain(
 
     failure.case = Some(case + 1);
     failure.input = excerpt(&cases.document.case_text(case));
-    if compared && cases.count() > 1 {
+    if let Some(lines) =
+        ruled.and_then(|ruling| ruling.case_lines.as_ref()).filter(|_| compared && cases.count() > 1)
+    {
+        failure.expected = Some(lines_of(&test.answer, &lines.answer)?);
+        failure.printed = Some(lines_of(output, &lines.output)?);
+    } else if compared && cases.count() > 1 {
         let parts = cases
             .lines_of(case)
             .map(|lines| Ok::<_, crate::Error>(case_output(&test.answer.bytes()?, &output.bytes()?, lines)));
@@ -128,6 +130,12 @@ pub(crate) fn explain(
         failure.fails_alone = alone.map(|verdict| verdict != Verdict::Accepted);
     }
     Ok(failure)
+}
+
+fn lines_of(file: &Blob, numbers: &Range<u64>) -> Result<String> {
+    let text = file.bytes()?;
+    let lines = non_blank_lines(&text).filter(|(number, _)| numbers.contains(number));
+    Ok(excerpt(&Vec::from_iter(lines.map(|(_, line)| line.trim_ascii_end())).join(&b'\n')))
 }
 
 /// The expected and the printed text of the case that has these lines of the answer.
@@ -218,27 +226,4 @@ fn start_of(file: &Blob) -> Result<String> {
     }
     let lines: Vec<_> = start.split(|&byte| byte == b'\n').take(SHOWN_LINES).map(shortened).collect();
     Ok(format!("{}\n… ({} in total)", lines.join("\n"), show_size(file.size())))
-}
-
-fn excerpt(text: &[u8]) -> String {
-    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> = lines.by_ref().take(SHOWN_LINES).map(shortened).collect();
-    shown.extend(
-        Some(lines.count())
-            .filter(|&more| more > 0)
-            .map(|more| format!("… ({})", counted(more, "more line"))),
-    );
-    shown.join("\n")
-}
-
-/// A long line keeps both ends, because most mistakes in a list are there.
-fn shortened(line: &[u8]) -> String {
-    let line = line.strip_suffix(b"\r").unwrap_or(line);
-    if line.len() <= SHOWN_BYTES {
-        return printable(line);
-    }
-    let (start, end) = (&line[..SHOWN_BYTES / 2], &line[line.len() - SHOWN_BYTES / 4..]);
-    let start = &start[..memchr::memrchr(b' ', start).unwrap_or(start.len())];
-    let end = &end[memchr::memchr(b' ', end).map_or(0, |space| space + 1)..];
-    format!("{} … {}", printable(start), printable(end))
 }

@@ -41,6 +41,8 @@ impl Jury<'_> {
             tests: _,   // Only their recipes matter, below.
             seed: _,    // A command may use another seed, so the caller adds it.
             left_out: _,
+            validation_cases: _,
+            second_checker: _,
             name: _,
             address: _,
             title: _,

@@ -7,7 +7,7 @@ use crate::check::{Protocol, Reader, Role, Ruling, Status};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::checker::{Host, Output, Task};
-use crate::problem::{Builtin, JuryProgram, Reference, TestOptions};
+use crate::problem::{Builtin, Checker, JuryProgram, Reference, TestOptions, ValidationCase};
 use crate::run::{Job, Limits, Outcome, Source};
 use crate::spec::{Case, Spec};
 use crate::verdict::Verdict;
@@ -80,6 +80,23 @@ impl Jury<'_> {
     /// The jury's answer for an input.
     pub(crate) fn solve(&self, input: &Blob) -> Result<Blob> {
         self.kind.answer(self, input)
+    }
+
+    /// The input of a stored case, which must be valid, with its answer.
+    pub(crate) fn test_of(&self, case: &ValidationCase) -> Result<Test> {
+        let (input, options) = (case.input.clone(), self.problem.widest_options());
+        let in_file = |error: Error| error.in_file(self.problem.folder.shown(&format!("{}.in", case.path)));
+        self.validate_with(&input, None, &options).map_err(in_file)?;
+        let answer = match &case.answer {
+            Some(answer) => answer.clone(),
+            None if self.can_solve() => self.solve(&input).map_err(in_file)?,
+            None => {
+                return Err(in_file(Error::invalid(
+                    "it has no .ans file, and there is no reference solution",
+                )));
+            }
+        };
+        Ok(Test { name: case.path.clone(), input, answer, group: None, options })
     }
 
     /// Whether [`Jury::solve`] can answer a new input.
@@ -161,6 +178,16 @@ impl Jury<'_> {
             let message = format!("{} is {} and has no checker", self.problem.name, self.kind.name());
             return Err(Error::tool(message).help("use `cairn judge`"));
         };
+        self.check_with(&**checker, test, output)
+    }
+
+    /// [`Jury::check_test`] with another checker than the problem's.
+    pub(crate) fn check_with(
+        &self,
+        checker: &dyn Checker,
+        test: &Test,
+        output: &dyn Output,
+    ) -> Result<Ruling> {
         let mut options = test.options.clone();
         if !self.problem.checker_takes_test_flags() {
             options.checker_flags.clear();

@@ -16,6 +16,7 @@ mod program;
 mod recipe;
 pub(crate) mod settings;
 pub(crate) mod template;
+mod validation_cases;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,18 +35,20 @@ pub(crate) use overrides::Overrides;
 pub(crate) use own_files::source_files;
 pub(crate) use program::is_source;
 pub(crate) use recipe::{Draw, GeneratorKind, Recipe};
+pub(crate) use validation_cases::{Expectation, ValidationCase};
 
 use crate::check::{LargeTolerance, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::{Limits, Source};
-use crate::spec::Spec;
+use crate::spec::{OutputSpec, Spec};
 use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
 pub(crate) const PLAN_FILE: &str = "plan.toml";
 pub(crate) const SPEC_FILE: &str = "input.spec";
+pub(crate) const OUTPUT_SPEC_FILE: &str = "output.spec";
 pub(crate) const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
 /// The points of a problem that has no groups.
@@ -79,6 +82,9 @@ pub(crate) struct Problem {
     pub(crate) trust_answers: bool,
     /// It is absent only if there is an interactor, which then decides the verdict.
     pub(crate) checker: Option<Arc<dyn Checker>>,
+    /// The output spec beside a checker program, or the reverse. It gives no verdicts, so only `verify`, which
+    /// compares the two, fails if it cannot be read.
+    pub(crate) second_checker: Option<Result<Arc<dyn Checker>>>,
     pub(crate) interactor: Option<JuryProgram>,
     /// The seed of its tests, unless a command is given another with `--seed`.
     pub(crate) seed: String,
@@ -86,6 +92,7 @@ pub(crate) struct Problem {
     pub(crate) tests: Vec<TestDefinition>,
     /// The inputs that a plan did not make tests, because an accepted solution failed on them.
     pub(crate) left_out: Vec<TestDefinition>,
+    pub(crate) validation_cases: Vec<ValidationCase>,
     /// A group requires only earlier ones.
     pub(crate) groups: Vec<Group>,
     /// A package's own rules for the verdict and the score. They apply instead of those of `groups`.
@@ -188,10 +195,12 @@ impl Problem {
             reference: None,
             trust_answers: true,
             checker: None,
+            second_checker: None,
             interactor: None,
             seed: DEFAULT_SEED.to_owned(),
             tests: Vec::new(),
             left_out: Vec::new(),
+            validation_cases: Vec::new(),
             groups: Vec::new(),
             grading: None,
             submissions: Vec::new(),
@@ -261,6 +270,11 @@ impl Problem {
 
     pub(crate) fn checker_program(&self) -> Option<&JuryProgram> {
         self.checker.as_ref()?.program()
+    }
+
+    /// The output spec, if that is the checker.
+    pub(crate) fn output_spec(&self) -> Option<&OutputSpec> {
+        Some(&self.checker.as_ref()?.output_spec()?.spec)
     }
 
     /// A test's `checker_flags` go to the interactor if there is one, and otherwise to the checker.

@@ -1,9 +1,14 @@
 //! Finds the problem that a PROBLEM argument refers to, and chooses the reader for it.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use super::checker::SpecChecker;
 use super::native::Stage;
-use super::{Builtin, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, foreign, native};
+use super::{
+    Builtin, OUTPUT_SPEC_FILE, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, checker, foreign,
+    native,
+};
 use crate::cache;
 use crate::check::LargeTolerance;
 use crate::error::{Error, Result};
@@ -29,7 +34,32 @@ fn open_as(address: &str, registry: Registry, overrides: &Overrides, stage: Stag
     let mut problem = read(address, registry, overrides, stage)?;
     overrides.apply(&mut problem, registry)?;
     problem.warnings.extend(problem.large_tolerance().map(LargeTolerance::warning));
+    if let Some(checker) = problem.checker.as_ref().and_then(|checker| checker.output_spec()) {
+        let groups = problem.groups.iter().filter(|group| !group.constants.is_empty());
+        groups
+            .filter_map(|group| Some((group, group.spec.as_ref()?)))
+            .try_for_each(|(group, spec)| checker.check_group(&group.name, spec))?;
+        problem.warnings.extend(checker.warnings());
+    } else if stage != Stage::Draft
+        && overrides.checker.is_none()
+        && problem.folder.file(OUTPUT_SPEC_FILE)?.is_some()
+    {
+        add_unnamed_output_spec(&mut problem);
+    }
     Ok(problem)
+}
+
+/// An output spec that the settings do not name can still test a checker program.
+fn add_unnamed_output_spec(problem: &mut Problem) {
+    if problem.checker_program().is_some() {
+        let read = SpecChecker::read(&problem.folder, OUTPUT_SPEC_FILE, problem.spec.as_deref());
+        problem.second_checker = Some(read.map(|checker| Arc::new(checker) as _));
+    } else {
+        let file = problem.folder.shown(OUTPUT_SPEC_FILE);
+        problem.warnings.push(format!(
+            "{file} is not used; to use it, write checker = \"{OUTPUT_SPEC_FILE}\" in {SETTINGS_FILE}"
+        ));
+    }
 }
 
 /// A problem folder overrides a built-in problem of the same name. Any other folder, such as one that
@@ -43,7 +73,9 @@ fn read(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) 
     if let Some(builtin) = builtin_named(address, registry) {
         return open_builtin(builtin, registry);
     }
-    if !path.exists() {
+    if checker::is_spec_file(address) {
+        path.metadata().map_err(Error::io("read", path))?;
+    } else if !path.exists() {
         let mut unknown = Error::tool(format!("`{address}` is neither a built-in problem nor a folder"));
         if let Some(remedy) = registry.find(address).err().as_ref().and_then(Error::remedy) {
             unknown = unknown.help(remedy);
@@ -52,7 +84,7 @@ fn read(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) 
     }
     if let (Some(parent), Some(file)) = (path.parent(), path.file_name())
         && path.is_file()
-        && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+        && checker::is_spec_file(address)
     {
         if stage != Stage::Draft {
             return Err(Error::tool(format!("{address} is a spec, not a problem"))

@@ -8,6 +8,7 @@ use super::{Checker, JuryProgram, Problem, Registry, SETTINGS_FILE, checker};
 use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Folder;
+use crate::spec::Spec;
 use crate::text::split_words;
 
 #[derive(Clone, Default)]
@@ -30,7 +31,7 @@ impl Overrides {
             problem.validators.clear();
         }
         if let Some(text) = &self.checker {
-            let named = named_checker(text, registry)
+            let named = named_checker(text, registry, problem.spec.as_deref())
                 .map_err(|error| error.with_fault(Fault::Tool).in_file("--checker"));
             problem.set_checker(named?)?;
             if problem.checker_takes_test_flags() {
@@ -60,12 +61,12 @@ impl Overrides {
     }
 }
 
-fn named_checker(text: &str, registry: Registry) -> Result<Arc<dyn Checker>> {
+fn named_checker(text: &str, registry: Registry, spec: Option<&Spec>) -> Result<Arc<dyn Checker>> {
     let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { split_words(text) };
     let words = words.ok_or_else(|| Error::tool("a quotation mark is opened but not closed"))?;
     // A mistyped path gets the system's message, and no search of the current directory for similar names.
     if let Some(path) = words.first().filter(|first| first.contains(['.', '/'])).map(Path::new) {
         path.metadata().map_err(Error::io("read", path))?;
     }
-    checker::parse(&words, &Folder::Disk(".".into()), registry)
+    checker::parse(&words, checker::Context { folder: &Folder::Disk(".".into()), registry, spec })
 }

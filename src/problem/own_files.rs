@@ -36,6 +36,8 @@ impl Problem {
             }
             files.extend(test.answer.as_ref().and_then(on_disk));
         }
+        let cases = self.validation_cases.iter().flat_map(|case| case.files(&case.path));
+        files.extend(cases.filter_map(|(name, _)| Some(self.folder.on_disk()?.join(name))));
         files.extend(self.sources().flat_map(|source| source_files(runner, source)));
         files
     }

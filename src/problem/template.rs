@@ -1,27 +1,70 @@
 //! The files of a new problem: a small working example, or a copy of another problem.
 
-use super::{PLAN_FILE, Problem, SETTINGS_FILE};
+use super::{OUTPUT_SPEC_FILE, PLAN_FILE, Problem, SETTINGS_FILE, SPEC_FILE};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
-/// The template's solution, in order of preference.
-pub(crate) const SOLUTIONS: [(&str, &str); 3] = [
-    ("solution.cpp", include_str!("template/solution.cpp")),
-    ("solution.py", include_str!("template/solution.py")),
-    ("solution.rs", include_str!("template/solution.rs")),
-];
+/// The extensions of the template's solution, in order of preference.
+pub(crate) const LANGUAGES: [&str; 3] = ["cpp", "py", "rs"];
 
-pub(crate) fn template(title: &str, (solution, code): (&str, &'static str)) -> Vec<(String, Blob)> {
-    let settings = include_str!("template/problem.toml").replace("{solution}", solution);
-    let settings = settings.replace("{title}", &toml::Value::from(title).to_string());
-    let fixed = [
-        ("input.spec", include_str!("template/input.spec")),
-        ("statement.en.md", include_str!("template/statement.en.md")),
-        (PLAN_FILE, include_str!("template/plan.toml")),
-        (&format!("submissions/accepted/{solution}"), code),
+/// The optional parts of a new problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts {
+    pub(crate) output_spec: bool,
+    pub(crate) checker: bool,
+    pub(crate) validator: bool,
+    pub(crate) interactor: bool,
+}
+
+/// The statement of an example, and its solution in each of the first [`LANGUAGES`].
+macro_rules! example {
+    ($name:literal: $($language:literal),*) => {
+        (
+            include_str!(concat!("template/", $name, "/statement.en.md")),
+            &[$(include_str!(concat!("template/", $name, "/solution.", $language))),*],
+        )
+    };
+}
+
+/// All examples have the same input, so that the parts can be combined. `language` is an index of [`LANGUAGES`].
+pub(crate) fn template(title: &str, parts: Parts, language: usize) -> Vec<(String, Blob)> {
+    let ((statement, solutions), decider): ((&str, &[&str]), _) = match parts {
+        Parts { interactor: true, .. } => (example!("peak": "cpp"), r#"interactor = "interactor.cpp""#),
+        Parts { output_spec: true, .. } => {
+            (example!("pair": "cpp", "py", "rs"), r#"checker = "output.spec""#)
+        }
+        Parts { checker: true, .. } => (example!("pair": "cpp", "py", "rs"), r#"checker = "checker.cpp""#),
+        _ => (
+            example!("sum": "cpp", "py", "rs"),
+            r#"checker = "tokens"   # or lines, exact, "float 1e-6", "output.spec", or a program such as "checker.cpp""#,
+        ),
+    };
+    let language = if language < solutions.len() { language } else { 0 };
+    let solution = format!("solution.{}", LANGUAGES[language]);
+    let (validator, rule) = match parts.validator {
+        true => (
+            "\nvalidator = \"validator.cpp\"",
+            "\nThe sum of the integers is not a positive number that ends in 999.\n",
+        ),
+        false => ("", ""),
+    };
+    let settings = include_str!("template/problem.toml")
+        .replace("{programs}", &[decider, validator].concat())
+        .replace("{solution}", &solution)
+        .replace("{title}", &toml::Value::from(title).to_string());
+    let files = [
+        (true, SPEC_FILE, include_str!("template/input.spec")),
+        (parts.output_spec, OUTPUT_SPEC_FILE, include_str!("template/pair/output.spec")),
+        (parts.checker, "checker.cpp", include_str!("template/pair/checker.cpp")),
+        (parts.validator, "validator.cpp", include_str!("template/validator.cpp")),
+        (parts.interactor, "interactor.cpp", include_str!("template/peak/interactor.cpp")),
+        (true, "statement.en.md", &[statement, rule].concat()),
+        (true, PLAN_FILE, include_str!("template/plan.toml")),
+        (true, &format!("submissions/accepted/{solution}"), solutions[language]),
+        (true, SETTINGS_FILE, &settings),
     ];
-    let fixed = fixed.map(|(name, text)| (name.to_owned(), Blob::new(text.as_bytes())));
-    fixed.into_iter().chain([(SETTINGS_FILE.to_owned(), Blob::new(settings.into_bytes()))]).collect()
+    let wanted = files.into_iter().filter(|file| file.0);
+    wanted.map(|(_, name, text)| (name.to_owned(), Blob::new(text.as_bytes().to_vec()))).collect()
 }
 
 /// All files in a problem's folder except its built packages. The copy keeps the format and the tests.

@@ -141,7 +141,7 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {
         let column = &mut self.case.columns[variable.first_slot];
         match variable.kind {
             Kind::Integer => column.numbers.push(number),
-            Kind::Real(_) | Kind::Word(_) => column.texts.push(variable.show(number)),
+            Kind::Real(_) | Kind::Float | Kind::Word(_) => column.texts.push(variable.show(number)),
             Kind::Text(_) | Kind::Counter => {}
         }
     }
@@ -163,7 +163,7 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {
         }
     }
 
-    fn end_case(&mut self) -> Result<()> {
+    fn end_case(&mut self, _: &mut Values) -> Result<()> {
         self.error = (self.visit)(&self.case).err();
         if self.error.is_some() { Err(Error::tool("the visitor stopped")) } else { Ok(()) }
     }

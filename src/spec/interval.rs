@@ -40,6 +40,7 @@ impl Known<'_> {
                     .flatten()
                     .unwrap_or_else(|| left.binary(*operator, right))
             }
+            Expr::Call(_) => Interval::ANY,
             Expr::Over(Fold::All | Fold::Any, ..) => Interval::truth(true, true),
             Expr::Over(fold, index, parts) => {
                 let (first, last) = (self.range(&parts[0]), self.range(&parts[1]));

@@ -1,4 +1,5 @@
 //! The spec language. One description of an input gives its validator, generator, shrinker and constraints.
+//! A description of the output gives its checker.
 //!
 //! `parse` turns the text into a `model`, and the other modules work on that model. Each rule, such as
 //! `distinct`, is one file in `rules`. Each shape, such as `tree=path`, is an entry in `shapes`.
@@ -8,6 +9,7 @@ mod components;
 mod constraints;
 mod coverage;
 mod cpp;
+mod explain;
 mod expr;
 mod generate;
 mod input;
@@ -15,6 +17,7 @@ mod interval;
 mod lint;
 mod model;
 mod notation;
+mod output;
 mod parse;
 mod presets;
 mod primality;
@@ -40,6 +43,7 @@ use expr::narrow;
 pub(crate) use generate::ShapeNote;
 pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
+pub(crate) use output::OutputSpec;
 pub(crate) use presets::Presets;
 use read::read_input;
 pub(crate) use recipes::{PresetList, Vocabulary};

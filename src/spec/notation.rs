@@ -1,6 +1,6 @@
 //! Prints expressions for people to read, in the notation of the spec or as TeX.
 
-use super::expr::{Binary, COMPARISON, Expr, FUNCTION, Fold, Slot, Unary};
+use super::expr::{Binary, COMPARISON, Call, Expr, FUNCTION, Fold, Function, Slot, Unary};
 use super::model::{Kind, Model};
 
 pub(super) fn plain(model: &Model, expr: &Expr) -> String {
@@ -130,8 +130,41 @@ impl Notation<'_> {
             }
             Expr::Binary(operator, operands) => self.binary(*operator, &operands[0], &operands[1]),
             Expr::Over(fold, index, parts) => self.over(*fold, *index, parts),
+            Expr::Call(call) => self.call(call),
         };
         if precedence < context { format!("({text})") } else { text }
+    }
+
+    /// An output spec is never shown as TeX.
+    fn call(&self, Call { function, operands }: &Call) -> (String, u8) {
+        let part = |at: usize| self.show(&operands[at], 0);
+        let text = match (function, &operands[..]) {
+            (Function::If, _) => return (format!("if {} then {} else {}", part(0), part(1), part(2)), 0),
+            (Function::Real(operator), [left, right]) => return self.binary(*operator, left, right),
+            (Function::Ratio, [Expr::Number(digits), Expr::Number(unit)]) => {
+                (*digits as f64 / *unit as f64).to_string()
+            }
+            (Function::Word(words), [Expr::Number(position)]) => format!("\"{}\"", words[*position as usize]),
+            (Function::Ratio | Function::Word(_) | Function::Real(_), _) => self.show(&operands[0], 8),
+            (Function::RealRoot, _) => format!("sqrt({})", part(0)),
+            (Function::Text(slot), []) => self.name(*slot),
+            (Function::Text(slot), _) => format!("{}[{}]", self.name(*slot), part(0)),
+            (Function::Length(slot), _) => format!("len({}[{}])", self.name(*slot), part(0)),
+            (Function::Edge(edge), _) => {
+                let column = edge.column.map(|slot| format!(".{}", self.name(slot)));
+                format!("edge({}, {}){}", part(0), part(1), column.unwrap_or_default())
+            }
+            (Function::Select(selection), _) => {
+                let filter = if operands[2] == Expr::Number(1) {
+                    String::new()
+                } else {
+                    format!(" where {}", part(2))
+                };
+                let (name, index) = (selection.fold.name(), self.name(selection.index));
+                format!("{name}({index} in {}..{}{filter}: {})", part(0), part(1), part(3))
+            }
+        };
+        (text, 8)
     }
 
     fn over(&self, fold: Fold, index: Slot, parts: &[Expr; 3]) -> (String, u8) {

@@ -12,11 +12,17 @@ pub(crate) fn parse_integer(token: &[u8]) -> Option<i64> {
 }
 
 /// The value and length of the canonical integer at the start of `bytes`, read eight digits at a time. It
-/// also returns `None` for more than 15 digits, which [`parse_integer`] handles.
+/// also returns `None` for more than 15 digits, which [`parse_integer`] handles, and for a minus sign unless
+/// `is_signed`. Without a sign, the processor need not wait for the first byte before it reads the digits.
 #[inline(always)]
-pub(super) fn leading_integer(bytes: &[u8; LOOKAHEAD]) -> Option<(i64, usize)> {
+pub(super) fn leading_integer(bytes: &[u8; LOOKAHEAD], is_signed: bool) -> Option<(i64, usize)> {
+    if is_signed { integer_after(bytes, usize::from(bytes[0] == b'-')) } else { integer_after(bytes, 0) }
+}
+
+/// `sign` is 1 if the first byte is a minus sign, and 0 otherwise.
+#[inline(always)]
+fn integer_after(bytes: &[u8; LOOKAHEAD], sign: usize) -> Option<(i64, usize)> {
     const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
-    let sign = usize::from(bytes[0] == b'-');
     let (mut value, mut digits) = leading_digits(*bytes[sign..].first_chunk()?);
     if digits == 8 {
         let (low, more) = leading_digits(*bytes[sign + 8..].first_chunk()?);

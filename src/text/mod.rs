@@ -19,7 +19,9 @@ pub(crate) use paint::Paint;
 pub(crate) use quantity::{counted, grouped, show_size, show_time};
 pub(crate) use real::{NumberParser, Real};
 pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
-pub(crate) use show::{character_start, invisible_name, printable, printable_lines, quoted};
+pub(crate) use show::{
+    SHOWN_LINES, character_start, excerpt, invisible_name, printable, printable_lines, quoted, shortened,
+};
 pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
 

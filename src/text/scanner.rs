@@ -46,6 +46,11 @@ impl Position {
             None => Self { column: self.column + bytes.len() as u64, ..self },
         }
     }
+
+    /// The lines that have any bytes between this position and a later one.
+    pub(crate) fn lines_until(self, end: Self) -> std::ops::Range<u64> {
+        self.line..end.line + u64::from(end.column > 1)
+    }
 }
 
 impl fmt::Display for Position {
@@ -185,7 +190,7 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub(crate) fn peek_integer(&mut self) -> Option<(i64, usize)> {
         if let Some(bytes) = self.window(LOOKAHEAD).first_chunk()
-            && let Some((value, length)) = leading_integer(bytes)
+            && let Some((value, length)) = leading_integer(bytes, true)
             && is_blank(bytes[length])
         {
             return Some((value, length));
@@ -193,18 +198,51 @@ impl<'a> Scanner<'a> {
         self.peek_unusual_integer()
     }
 
-    /// Consumes up to `most` canonical integers, each after one space, while `take` returns true, and returns
-    /// their number. This is only a fast path for long arrays, so it may stop early at any point.
+    /// Consumes canonical integers of a range, each after one space, into `numbers`, and returns their count.
+    /// This is only a fast path for long arrays, so it may stop early at any point.
     #[inline(always)]
-    pub(crate) fn spaced_integers(&mut self, most: i64, mut take: impl FnMut(i64) -> bool) -> i64 {
+    pub(crate) fn spaced_integers(&mut self, (low, high): (i64, i64), numbers: &mut [i64]) -> usize {
         let (mut rest, mut count) = (&self.buffer[self.cursor..self.filled], 0);
-        while count < most
+        while count < numbers.len()
             && let Some([b' ', bytes @ ..]) = rest.first_chunk::<{ LOOKAHEAD + 1 }>()
-            && let Some((value, length)) = leading_integer(bytes)
+            && let Some((value, length)) = leading_integer(bytes, low < 0)
             && is_blank(bytes[length])
-            && take(value)
+            && (low..=high).contains(&value)
         {
+            numbers[count] = value;
             (rest, count) = (&rest[1 + length..], count + 1);
+        }
+        self.cursor = self.filled - rest.len();
+        count
+    }
+
+    /// Moves back to the first of these integers, which were just consumed with single spaces between them.
+    #[cold]
+    pub(crate) fn return_before(&mut self, numbers: &[i64]) {
+        self.cursor -= numbers.iter().map(|number| number.to_string().len() + 1).sum::<usize>() - 1;
+    }
+
+    /// A fast path for up to `most` lines, each with as many integers as `numbers` has room for. It goes on while
+    /// `take` returns true, and returns the number of lines. Without `is_signed`, it stops at a negative number.
+    #[inline(always)]
+    pub(crate) fn integer_lines(
+        &mut self,
+        most: i64,
+        is_signed: bool,
+        numbers: &mut [i64],
+        mut take: impl FnMut(&[i64]) -> bool,
+    ) -> i64 {
+        let (mut rest, mut count, width) = (&self.buffer[self.cursor..self.filled], 0, numbers.len());
+        while count < most
+            && let Some(after) = numbers.iter_mut().enumerate().try_fold(rest, |line, (column, number)| {
+                let bytes = line.first_chunk()?;
+                let (value, length) = leading_integer(bytes, is_signed)?;
+                *number = value;
+                (bytes[length] == if column + 1 < width { b' ' } else { b'\n' }).then(|| &line[length + 1..])
+            })
+            && take(numbers)
+        {
+            (rest, count) = (after, count + 1);
         }
         self.cursor = self.filled - rest.len();
         count
@@ -308,13 +346,15 @@ mod tests {
                 assert!(value.is_none_or(|(_, length)| length == token.len()));
                 found.push((token, value.map(|(value, _)| value), at));
                 let mut next = scanner.position();
-                scanner.spaced_integers(random.int(0..=3), |value| {
+                let (range, numbers) =
+                    ((*random.pick(&[0, i64::MIN]), i64::MAX), &mut [0; 3][random.index(4)..]);
+                let count = scanner.spaced_integers(range, numbers);
+                for &value in &numbers[..count] {
                     let token = value.to_string().into_bytes();
                     let start = next.after(b" ");
                     next = start.after(&token);
                     found.push((token, Some(value), start));
-                    true
-                });
+                }
             }
             assert_eq!(found, naive_tokens(&bytes));
         }

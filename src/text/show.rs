@@ -2,8 +2,13 @@
 
 use std::fmt::Write;
 
+use super::quantity::counted;
+
 /// The most bytes of a token that a message quotes.
 const QUOTED_BYTES: usize = 40;
+/// The most lines of an excerpt, and the most bytes of each.
+pub(crate) const SHOWN_LINES: usize = 10;
+const SHOWN_BYTES: usize = 200;
 
 /// The name of a character that a reader cannot see, or cannot tell from a space.
 pub(crate) fn invisible_name(character: char) -> Option<&'static str> {
@@ -61,6 +66,30 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
         return format!("\"{}\"", printable(bytes));
     }
     format!("\"{}…\"", printable(&bytes[..character_start(bytes, QUOTED_BYTES)]))
+}
+
+/// The first lines of a file, as printable text.
+pub(crate) fn excerpt(text: &[u8]) -> String {
+    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    let mut shown: Vec<_> = lines.by_ref().take(SHOWN_LINES).map(shortened).collect();
+    shown.extend(
+        Some(lines.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!("… ({})", counted(more, "more line"))),
+    );
+    shown.join("\n")
+}
+
+/// A long line keeps both ends, because most mistakes in a list are there.
+pub(crate) fn shortened(line: &[u8]) -> String {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    if line.len() <= SHOWN_BYTES {
+        return printable(line);
+    }
+    let (start, end) = (&line[..SHOWN_BYTES / 2], &line[line.len() - SHOWN_BYTES / 4..]);
+    let start = &start[..memchr::memrchr(b' ', start).unwrap_or(start.len())];
+    let end = &end[memchr::memchr(b' ', end).map_or(0, |space| space + 1)..];
+    format!("{} … {}", printable(start), printable(end))
 }
 
 /// The index at which the UTF-8 character that contains byte `at` starts.

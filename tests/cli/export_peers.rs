@@ -59,6 +59,7 @@ fn check_passes_for_the_built_ins() {
 fn check_passes_for_the_examples() {
     check_in_every_format(&example("longest-path"), &[]);
     check_in_every_format(&example("stone-move"), &[]);
+    check_in_every_format(&example("cheapest-route"), &[]);
     check_in_every_format(&example("nim-duel"), &["qduoj"]);
 }
 
@@ -93,6 +94,7 @@ fn bapctools_validates_and_runs_the_icpc_exports() {
         ("public-sale".to_owned(), "sale"),
         (example("stone-move"), "move"),
         (example("longest-path"), "path"),
+        (example("cheapest-route"), "route"),
     ] {
         export(&desk, &problem, "icpc", name, &[]).exits(0);
         let validated = run(&desk, &bt, name, &["validate", "-B"]);

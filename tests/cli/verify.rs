@@ -36,15 +36,20 @@ impl Fixture {
         self
     }
 
-    /// Asserts the exit code and exactly these findings, each as `severity name`.
     #[track_caller]
     fn finds(&self, code: i32, expected: &[&str]) -> Ran {
-        let ran = self.0.cairn(&["verify", "p", "--json"]).exits(code);
-        let report = &ran.json()["problems"][0];
-        assert_eq!(findings(report), expected, "{}", ran.stdout);
-        assert_eq!(report["ready"], code == 0);
-        ran
+        finds(&self.0, code, expected)
     }
+}
+
+/// Verifies the problem `p`, and asserts the exit code and exactly these findings, each as `severity name`.
+#[track_caller]
+pub(crate) fn finds(desk: &Desk, code: i32, expected: &[&str]) -> Ran {
+    let ran = desk.cairn(&["verify", "p", "--json"]).exits(code);
+    let report = &ran.json()["problems"][0];
+    assert_eq!(findings(report), expected, "{:#}", report["checks"]);
+    assert_eq!(report["ready"], code == 0);
+    ran
 }
 
 macro_rules! fixture {
@@ -164,7 +169,7 @@ fn a_checker_that_accepts_repeated_values_in_a_permutation_is_reported() {
 fn a_constant_output_must_fail() {
     let problem = fixture!("", "").with("sum.py", program!("difference.py"));
     let problem = problem.with("submissions/accepted/zero.py", program!("zero.py"));
-    problem.finds(1, &["error constant-output"]);
+    problem.finds(1, &["error constant-output", "warning accepted-answers-differ"]);
     let problem =
         problem.with("input.spec", "cases 1..2 until eof { a b: 1..9 }\n").with("high.in", "9 9\n2 2\n");
     let each = program!("zero_for_each_case.py");

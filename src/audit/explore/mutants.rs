@@ -101,11 +101,16 @@ impl Explorer<'_> {
         Ok(mutant)
     }
 
-    /// Where several outputs are right, only the first line counts. That usually has the verdict or the value.
+    /// A checker program is too slow here, so only the first line counts then. That usually has the verdict or the value.
     fn differs(&self, specimen: &Specimen, mutant: &Observation) -> bool {
         let Some(run) = specimen.run.as_ref().filter(|_| mutant.ending == Ending::Finished) else {
             return mutant.ending == Ending::Crashed;
         };
+        if let (Some(spec), Some(input)) = (self.jury.problem.output_spec(), specimen.text()) {
+            let check = || spec.check(Files::new(input, &mutant.output[..], &run.output[..]), true);
+            return mutant.output != run.output
+                && matches!(check().status(), Status::WrongAnswer | Status::PresentationError);
+        }
         let comparison =
             self.jury.problem.comparison().filter(|_| self.jury.problem.checker_program().is_none());
         let [output, answer] = [&mutant.output, &run.output].map(|text| match comparison {

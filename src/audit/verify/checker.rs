@@ -1,12 +1,18 @@
 //! Checks that the checker accepts harmless changes of whitespace, rejects damaged answers, and never fails.
 
 use super::damage::{BINARY_JUNK, Damage, Text, tests_to_damage, tokens};
-use super::{Audit, Check, Finding, Severity, tolerance};
+use super::damaged_answers::{self, Results};
+use super::no_solution::Words;
+use super::small_tests::{show, small_tests};
+use super::{Audit, Check, Finding, Severity, disagreement, stored, tolerance, worse_jury};
 use crate::check::{Layout, Ruling, Status};
 use crate::error::Result;
 use crate::jury::Test;
 use crate::parallel;
 use crate::text::counted;
+
+/// The number of small inputs that are generated for a checker that the author wrote.
+const NEW_INPUTS: usize = 24;
 
 /// How an answer was changed before it was given to the checker.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,8 +21,6 @@ enum Edit {
     Harmless,
     /// Most judges accept it, but not those that compare whole lines.
     TrailingSpace,
-    /// Wrong, unless it happens to be another correct answer.
-    Damaged,
     /// Wrong only if line breaks have a meaning.
     Moved,
     /// Wrong for every problem.
@@ -49,22 +53,52 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
         return Ok(Check::new(summary).with(finding));
     }
 
-    let trials = trials(audit)?;
+    let mut check = Check::default();
+    let small = if audit.has_own_checker() { sound_tests(audit, &mut check)? } else { Vec::new() };
+    let words = Words::of(audit, &small)?;
+    let (trials, damaged) = (trials(audit)?, damaged_answers::try_all(audit, &small, &words)?);
     let count = |edits: &[Edit], accepted: bool| {
         let tried = trials.iter().filter(|trial| edits.contains(&trial.edit));
         format!("{} of {}", tried.clone().filter(|trial| trial.accepted() == accepted).count(), tried.count())
     };
-    let mut check = Check::new(format!(
-        "the checker accepts every answer and {} answers with other whitespace; it rejects {} damaged answers and {} invalid outputs",
-        count(&[Edit::Harmless, Edit::TrailingSpace], true),
-        count(&[Edit::Damaged, Edit::Moved], false),
-        count(&[Edit::Junk, Edit::Extreme], false),
-    ));
     if trials.is_empty() {
-        check = Check::skipped("every answer is empty, so there is nothing to damage");
+        check.skipped.push("every answer is empty, so there is nothing to damage".to_owned());
+    } else {
+        check.summary = format!(
+            "the checker accepts every answer and {} answers with other whitespace; it rejects {} of {} damaged answers and {} invalid outputs",
+            count(&[Edit::Harmless, Edit::TrailingSpace], true),
+            damaged.rejected,
+            damaged.tried,
+            count(&[Edit::Junk, Edit::Extreme], false),
+        );
     }
-    add_findings(audit, &trials, &mut check)?;
+    add_findings(audit, &trials, damaged, &mut check)?;
+    stored::add_outputs(audit, &mut check)?;
+    disagreement::search(audit, &small, &words, &mut check)?;
+    if jury.problem.checker_program().is_some() {
+        check.findings.extend(worse_jury::finding(audit, &small, &words)?);
+    }
     Ok(check.with(tolerance::findings(audit)?))
+}
+
+/// The small tests whose own answer the checker accepts. Any other is a new input, and gives a finding.
+fn sound_tests(audit: &Audit, check: &mut Check) -> Result<Vec<Test>> {
+    let tests = small_tests(audit, NEW_INPUTS)?;
+    let rulings = parallel::try_map(parallel::default_jobs(), &tests, |test| {
+        audit.jury.check_test(test, &test.answer)
+    })?;
+    let (sound, others): (Vec<_>, Vec<_>) =
+        tests.into_iter().zip(rulings).partition(|(_, it)| it.status() == Status::Accepted);
+    if let Some((test, ruling)) = others.first() {
+        let finding = Finding::warning("reference-rejected", "the checker rejects the reference solution on a valid input")
+            .remedy("fix the reference solution or the checker; if the statement excludes this input, the validator should too");
+        check.findings.extend(finding.listing(&[show(
+            &format!("{}: {ruling}", test.name),
+            test,
+            &test.answer,
+        )?]));
+    }
+    Ok(sound.into_iter().map(|(test, _)| test).collect())
 }
 
 impl Trial {
@@ -102,14 +136,8 @@ fn variations(text: &Text) -> Vec<(Edit, Damage)> {
         (Edit::Harmless, text.with_line_ends("CRLF line breaks", b"\r\n")),
         (Edit::Harmless, text.appended("a blank line at the end", b"\n")),
         (Edit::TrailingSpace, text.with_line_ends("a space at the end of each line", b" \n")),
-        (Edit::Damaged, text.appended("a line \"0\" added at the end", b"0\n")),
     ];
     outputs.extend(text.without_last_line_end().map(|damage| (Edit::Harmless, damage)));
-    for token in &text.targets() {
-        let damages = [text.removed(token), text.doubled(token), text.changed(token)];
-        outputs.extend(damages.map(|damage| (Edit::Damaged, damage)));
-    }
-    outputs.extend(text.repeated().into_iter().map(|damage| (Edit::Damaged, damage)));
     outputs.extend(text.moved().into_iter().map(|damage| (Edit::Moved, damage)));
     outputs
 }
@@ -133,15 +161,14 @@ fn junk(text: &Text) -> Vec<(Edit, Damage)> {
 }
 
 /// Turns the trials that got an unexpected ruling into findings and notes.
-fn add_findings(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()> {
+fn add_findings(audit: &Audit, trials: &[Trial], mut damaged: Results, check: &mut Check) -> Result<()> {
     let problem = audit.jury.problem;
     let accepted = |edit| -> Vec<String> {
         let accepted = trials.iter().filter(|trial| trial.edit == edit && trial.accepted());
         accepted.map(|trial| trial.place.clone()).collect()
     };
-    let crashes = Finding::broken("checker-crashes", "the checker fails on these outputs")
-        .remedy("check each token of the output before you use it, and report a bad token as a wrong answer")
-        .listing(&Vec::from_iter(trials.iter().filter(|trial| trial.crashed()).map(Trial::with_ruling)));
+    damaged.failed.extend(trials.iter().filter(|trial| trial.crashed()).map(Trial::with_ruling));
+    let crashes = Finding::checker_crashes(&damaged.failed);
 
     let is_layout = |trial: &&Trial| matches!(trial.edit, Edit::Harmless | Edit::TrailingSpace);
     let rejected = trials.iter().filter(is_layout).filter(|trial| !trial.accepted() && !trial.crashed());
@@ -159,8 +186,8 @@ fn add_findings(audit: &Audit, trials: &[Trial], check: &mut Check) -> Result<()
         .remedy("make the checker read the contestant's output, and reject anything that is not an answer")
         .listing(&accepted(Edit::Junk));
     let damaged = Finding::warning("checker-accepts-damage", "the checker accepts these changed answers")
-        .remedy("if they are wrong, make the checker check every token, reject repeated values where they are not allowed, and reject extra output")
-        .listing(&[accepted(Edit::Extreme), accepted(Edit::Damaged)].concat());
+        .remedy("if one is wrong, add the missing rule to the checker; if it is right, save its input and output as valid_output/NAME.in and NAME.out")
+        .listing(&[damaged.accepted, accepted(Edit::Extreme)].concat());
     check.findings.extend([crashes, layout, junk, damaged].into_iter().flatten());
 
     let moved = accepted(Edit::Moved);

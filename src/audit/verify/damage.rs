@@ -17,12 +17,12 @@ pub(super) const BINARY_JUNK: &[u8] = b"\x00\xff\xfe\x01 \x1b\x80%s%n\x00\n";
 pub(super) struct Damage {
     /// What was done, such as `"7" on line 3 removed`.
     pub(super) what: String,
-    place: Range<usize>,
-    replacement: Vec<u8>,
+    pub(super) place: Range<usize>,
+    pub(super) replacement: Vec<u8>,
 }
 
 pub(super) struct Text {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
 }
 
 /// The smallest test whose `file` is not empty, the largest one up to [`LARGE`], and one between them.
@@ -31,13 +31,13 @@ pub(super) fn tests_to_damage(tests: &[Test], file: impl Fn(&Test) -> &Blob) -> 
     tests.sort_by_key(|test| file(test).size());
     let small = tests.iter().filter(|test| test.input.size().max(file(test).size()) <= LARGE);
     let small: Vec<&Test> = small.copied().collect();
-    if small.is_empty() { tests.into_iter().take(1).collect() } else { ends_and_middle(&small) }
+    if small.is_empty() { tests.into_iter().take(1).collect() } else { spread(&small, 3) }
 }
 
-fn ends_and_middle<T: Clone>(items: &[T]) -> Vec<T> {
-    let mut places = vec![0, items.len() / 2, items.len().saturating_sub(1)];
-    places.dedup();
-    places.into_iter().filter_map(|place| items.get(place).cloned()).collect()
+/// Up to `count` items at equal distances, with the first and the last one among them.
+pub(super) fn spread<T: Clone>(items: &[T], count: usize) -> Vec<T> {
+    let count = count.min(items.len());
+    (0..count).map(|at| items[(at * (items.len() - 1)).div_ceil((count - 1).max(1))].clone()).collect()
 }
 
 /// The positions of a text's tokens.
@@ -60,7 +60,7 @@ impl Text {
 
     /// The first, the middle and the last token.
     pub(super) fn targets(&self) -> Vec<Range<usize>> {
-        ends_and_middle(&tokens(&self.bytes).collect::<Vec<_>>())
+        spread(&tokens(&self.bytes).collect::<Vec<_>>(), 3)
     }
 
     pub(super) fn first_integer(&self) -> Option<Range<usize>> {
@@ -96,7 +96,13 @@ impl Text {
         self.replaced_all(what, &lines.join(end))
     }
 
-    fn on_token(&self, token: &Range<usize>, done: &str, place: Range<usize>, by: Vec<u8>) -> Damage {
+    pub(super) fn on_token(
+        &self,
+        token: &Range<usize>,
+        done: &str,
+        place: Range<usize>,
+        by: Vec<u8>,
+    ) -> Damage {
         let line = memchr::memchr_iter(b'\n', &self.bytes[..token.start]).count() + 1;
         let what = format!("{} on line {line} {done}", quoted(&self.bytes[token.clone()]));
         Damage { what, place, replacement: by }
@@ -138,31 +144,6 @@ impl Text {
         self.replaced(token, &word)
     }
 
-    /// Replaces the first or the last token of a line with the nearest different token of that line.
-    /// For example, the permutation `1 2 3` becomes `2 2 3`.
-    pub(super) fn repeated(&self) -> Vec<Damage> {
-        let all: Vec<_> = tokens(&self.bytes).collect();
-        let word = |token: &Range<usize>| &self.bytes[token.clone()];
-        let real = |token: &Range<usize>| str::from_utf8(word(token)).ok()?.parse::<f64>().ok();
-        // Two real numbers may be equal within a tolerance.
-        let differ = |a: &Range<usize>, b: &Range<usize>| match (real(a), real(b)) {
-            (Some(x), Some(y)) if parse_integer(word(a)).and(parse_integer(word(b))).is_none() => {
-                (x - y).abs() > 0.1 * x.abs().max(1.0)
-            }
-            _ => !word(a).eq_ignore_ascii_case(word(b)),
-        };
-        let lines = all.chunk_by(|a, b| !self.bytes[a.end..b.start].contains(&b'\n'));
-        let lines: Vec<_> = lines.filter(|line| line.iter().any(|other| differ(&line[0], other))).collect();
-        let pairs = ends_and_middle(&lines).into_iter().flat_map(|line| {
-            let (first, last) = (&line[0], &line[line.len() - 1]);
-            [
-                (first, line.iter().find(|other| differ(first, other))),
-                (last, line.iter().rfind(|other| differ(last, other))),
-            ]
-        });
-        pairs.filter_map(|(token, other)| Some(self.replaced(token, word(other?)))).collect()
-    }
-
     /// Moves the last token of a line to the start of the next line. The order of the tokens stays the same.
     pub(super) fn moved(&self) -> Vec<Damage> {
         let all: Vec<_> = tokens(&self.bytes).collect();
@@ -180,7 +161,7 @@ impl Text {
             [.., before, last] if line_ends.is_empty() => {
                 vec![self.on_token(last, "moved to the next line", before.end..last.start, b"\n".to_vec())]
             }
-            _ => ends_and_middle(&line_ends).into_iter().map(move_down).collect(),
+            _ => spread(&line_ends, 3).into_iter().map(move_down).collect(),
         }
     }
 }
@@ -203,8 +184,6 @@ mod tests {
         assert_eq!(each(Text::doubled), ["9 9 0.5\nxy\n", "9 0.5 0.5\nxy\n", "9 0.5\nxy xy\n"]);
         assert_eq!(each(Text::changed), ["10 0.5\nxy\n", "9 2.000000\nxy\n", "9 0.5\nzy\n"]);
         assert_eq!(results("1 2\n3\n4\n", Text::moved), ["1\n2 3\n4\n", "1 2\n3 4\n"]);
-        assert_eq!(results("7\n1 2 3\n", Text::repeated), ["7\n2 2 3\n", "7\n1 2 2\n"]);
-        assert!(results("4 4\n0.5 0.5001\nno NO\n", Text::repeated).is_empty());
         assert_eq!(results("1 2", Text::moved), ["1\n2"]);
         assert!(results(" \n", Text::moved).is_empty());
     }

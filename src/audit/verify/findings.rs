@@ -45,15 +45,23 @@ impl Finding {
         Self::broken("judge-error", message).remedy("fix the checker or the interactor")
     }
 
+    /// The checker gives no verdict on these outputs.
+    pub(super) fn checker_crashes(outputs: &[String]) -> Option<Self> {
+        Self::broken("checker-crashes", "the checker fails on these outputs")
+            .remedy("check the whole output before you use it or compare it with the jury's, and report a bad one as a wrong answer; if an output is valid and better than the jury's, fix the reference solution")
+            .listing(outputs)
+    }
+
     pub(super) fn remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: remedy.into(), ..self }
     }
 
     /// Lists the first few `items` under the message. If there are no items, there is no finding.
     pub(super) fn listing(mut self, items: &[String]) -> Option<Self> {
-        const SHOWN: usize = 8;
+        const SHOWN: usize = 10;
         self.message.push(':');
-        self.message.extend(items.iter().take(SHOWN).map(|item| format!("\n  {item}")));
+        self.message
+            .extend(items.iter().take(SHOWN).map(|item| format!("\n  {}", item.replace('\n', "\n  "))));
         self.message.extend((items.len() > SHOWN).then(|| format!("\n  and {} more", items.len() - SHOWN)));
         (!items.is_empty()).then_some(self)
     }

@@ -4,15 +4,23 @@ mod bounds;
 mod checker;
 mod constant;
 mod damage;
+mod damaged_answers;
+mod disagreement;
 mod findings;
 mod groups;
 mod inputs;
+mod mistakes;
 mod mixed;
+mod no_solution;
+mod other_answers;
+mod small_tests;
+mod stored;
 mod strength;
 mod submissions;
 mod timing;
 mod tolerance;
 mod validator;
+mod worse_jury;
 
 use std::time::Instant;
 
@@ -81,6 +89,11 @@ impl Audit<'_> {
         if can_plan { format!("run `{}`, or {by_hand}", problem.command("plan")) } else { by_hand.to_owned() }
     }
 
+    /// Whether the author wrote the checker, as a program or as an output spec.
+    fn has_own_checker(&self) -> bool {
+        self.jury.problem.checker_program().is_some() || self.jury.problem.output_spec().is_some()
+    }
+
     /// A command that runs a submission on the tests that were examined.
     fn command(&self, name: &str, source: &Source) -> String {
         let problem = self.jury.problem;
@@ -138,7 +151,9 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
                 timing = margins;
                 check
             });
-            let judged = [submissions.verdicts(), submissions.catches(&audit), or_broken(time)?];
+            let differing = other_answers::finding(&audit, &Vec::from_iter(submissions.each()));
+            let verdicts = or_broken(differing.map(|finding| submissions.verdicts().with(finding)))?;
+            let judged = [verdicts, submissions.catches(&audit), or_broken(time)?];
             checks.extend(judged.into_iter().zip(SUBMISSION_CHECKS).map(|(check, name)| check.named(name)));
             judging = Some(submissions.report).filter(|report| !report.submissions.is_empty());
         }

@@ -1,15 +1,20 @@
-//! Checks that the validator rejects damaged inputs.
+//! Checks that the validator rejects damaged inputs, and that the stored inputs get their expected results.
 
 use super::damage::{BINARY_JUNK, Damage, Text, tests_to_damage};
-use super::{Audit, Check, Finding};
+use super::{Audit, Check, Finding, stored};
 use crate::error::{Fault, Result};
 use crate::parallel;
 
 pub(super) fn check(audit: &Audit) -> Result<Check> {
-    let (jury, problem) = (audit.jury, audit.jury.problem);
-    if problem.spec.is_none() && problem.validators.is_empty() {
+    if audit.jury.problem.spec.is_none() && audit.jury.problem.validators.is_empty() {
         return Ok(Check::skipped("there is neither an input.spec nor a validator"));
     }
+    let mut check = damaged_inputs(audit)?;
+    stored::add_inputs(audit, &mut check).map(|()| check)
+}
+
+fn damaged_inputs(audit: &Audit) -> Result<Check> {
+    let (jury, problem) = (audit.jury, audit.jury.problem);
     let (mut tried, mut rejected) = (0, 0);
     let (mut junk, mut doubtful, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
     for test in tests_to_damage(&audit.tests, |test| &test.input) {

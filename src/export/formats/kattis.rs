@@ -10,20 +10,22 @@ use crate::check::{KattisFlags, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::export::call::Call;
 use crate::export::comparison::Comparison;
-use crate::export::features::Feature::{Dependencies, Groups, Limits, OutputLimit, Statement, Submissions};
+use crate::export::features::Feature::{
+    Dependencies, Groups, Limits, OutputLimit, Statement, Submissions, ValidationCases,
+};
 use crate::export::programs::{Conventions, ExportedProgram};
 use crate::export::upload::{Decider, Upload, UploadedProblem, required};
 use crate::export::yaml::yaml;
 use crate::export::{Export, rounded_limits, short_name};
 use crate::files::Digest;
-use crate::problem::{Problem, Scoring, Submission};
+use crate::problem::{Expectation, Problem, Scoring, Submission};
 use crate::statement::one_line;
 use crate::verdict::Verdict;
 
 pub(super) const ICPC: Format = Format {
     upload: "set `license` and `credits` in problem.yaml, and give the package to a tool that reads version 2025-09, such as BAPCtools",
     kinds: &["batch", "interactive"],
-    features: &[Limits, OutputLimit, Statement, Groups, Dependencies, Submissions],
+    features: &[Limits, OutputLimit, Statement, Groups, Dependencies, Submissions, ValidationCases],
     problem_list: Some(problem_list),
     ..Format::new("icpc", "the problem package format, version 2025-09", write_icpc, read_icpc)
 };
@@ -45,6 +47,7 @@ pub(super) const DOMJUDGE: Format = Format {
 };
 
 const INI_FILE: &str = "domjudge-problem.ini";
+const TEST_FOLDERS: [&str; 2] = ["data/sample/", "data/secret/"];
 const ARGUMENTS: &str = "output_validator_args";
 /// The usual value of the limit `validation_output`, in MiB.
 const FEEDBACK_LIMIT: u64 = 8;
@@ -108,8 +111,43 @@ fn write_icpc(export: &mut Export) -> Result<()> {
         export.add_yaml("data/sample/test_group.yaml", json!({ARGUMENTS: flags}))?;
     }
     add_tests(export, &folders);
-    add_validators(export);
+    let has_all_validators = add_validators(export);
     add_submissions(export, true);
+    add_validation_cases(export, &flags, has_all_validators)
+}
+
+/// The format has no folder for valid inputs, so each of them becomes a valid output that equals its answer.
+fn add_validation_cases(export: &mut Export, flags: &[String], has_all_validators: bool) -> Result<()> {
+    for case in &export.problem.validation_cases {
+        let (mut case, own) = (case.clone(), case.expected);
+        let is_supported = match own {
+            Expectation::InvalidInput => has_all_validators,
+            _ => export.kind.has_output() && (case.answer.is_some() || export.jury.can_solve()),
+        };
+        if !is_supported {
+            export.note(format!(
+                "cases in {} are omitted, because the package has no program for them",
+                own.folder()
+            ));
+            continue;
+        }
+        if own == Expectation::ValidInput {
+            (case.expected, case.name) = (Expectation::ValidOutput, format!("input-{}", case.name));
+        }
+        let folder = format!("data/{}", case.expected.folder());
+        if own != Expectation::InvalidInput {
+            let answer = export.jury.test_of(&case)?.answer;
+            (case.output, case.answer) = (case.output.or(Some(answer.clone())), Some(answer));
+            if !flags.is_empty() {
+                export.add_yaml(format!("{folder}/test_group.yaml"), json!({ARGUMENTS: flags}))?;
+            }
+        }
+        let mut path = format!("{folder}/{}", file_name(&case.name));
+        while export.package.files.contains_key(&format!("{path}.in")) {
+            path.push('_');
+        }
+        export.package.files.extend(case.files(&path));
+    }
     Ok(())
 }
 
@@ -223,7 +261,8 @@ fn add_tests(export: &mut Export, folders: &[String]) {
     }
 }
 
-fn add_validators(export: &mut Export) {
+/// Returns whether the package has a validator, and all those of the problem.
+fn add_validators(export: &mut Export) -> bool {
     let problem = export.problem;
     if let Some(spec) = &problem.spec {
         export.add_text("input_validators/spec/validator.cpp", spec.to_cpp(42, 43));
@@ -248,9 +287,11 @@ fn add_validators(export: &mut Export) {
             Err(error) => export.note(format!("the validator {name} is omitted ({})", error.headline())),
         }
     }
-    if !export.package.files.keys().any(|name| name.starts_with("input_validators/")) {
+    let count = export.package.files.keys().filter(|name| name.starts_with("input_validators/")).count();
+    if count == 0 {
         export.step("add a program to input_validators/ if the judge requires one, as Kattis does");
     }
+    count > 0 && count == problem.validators.len() + usize::from(problem.spec.is_some())
 }
 
 fn add_submissions(export: &mut Export, has_rejected: bool) {
@@ -290,7 +331,10 @@ fn add_submissions(export: &mut Export, has_rejected: bool) {
 fn read_icpc(upload: &Upload) -> Result<UploadedProblem> {
     let settings = upload.yaml("problem.yaml")?;
     let time = required(&settings["limits"], "time_limit", Value::as_f64)?;
-    let inputs = upload.under("data/").filter_map(|name| name.strip_suffix(".in")?.rsplit_once('/'));
+    let inputs = TEST_FOLDERS
+        .iter()
+        .flat_map(|folder| upload.under(folder))
+        .filter_map(|name| name.strip_suffix(".in")?.rsplit_once('/'));
     let mut files = Vec::from_iter(inputs.map(|(folder, _)| format!("{folder}/test_group.yaml")));
     files.dedup();
     let mut arguments = None;
@@ -340,9 +384,10 @@ fn read_shared(
     let bytes = |key| settings["limits"][key].as_u64().unwrap_or(FEEDBACK_LIMIT).saturating_mul(1 << 20);
     let limited =
         Call::LimitedFeedback { feedback_limit: bytes("validation_output"), output_limit: bytes("output") };
+    let [sample, secret] = TEST_FOLDERS.map(|folder| upload.paired_tests(folder, ".ans"));
     Ok(UploadedProblem {
         call: if interactive { Call::Usual } else { limited },
-        tests: upload.paired_tests("data/", ".ans")?,
+        tests: sample?.into_iter().chain(secret?).collect(),
         limits: vec![(
             (seconds * 1e3).round() as u64,
             required(&settings["limits"], "memory", Value::as_u64)?,

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Host, Task};
+use super::{Checker, Context, Host, Portable, Task, spec_file};
 use crate::check::{Ruling, Standard};
 use crate::error::Result;
 use crate::files::{Blob, Folder};
 use crate::problem::SPEC_FILE;
-use crate::problem::builtin::{Builtin, Registry};
+use crate::problem::builtin::Builtin;
 use crate::spec::Spec;
 
 struct BuiltinChecker {
@@ -15,9 +15,9 @@ struct BuiltinChecker {
     mode: &'static str,
 }
 
-pub(super) fn parse(words: &[&str], _: &Folder, registry: Registry) -> Option<Result<Arc<dyn Checker>>> {
+pub(super) fn parse(words: &[&str], context: Context) -> Option<Result<Arc<dyn Checker>>> {
     let (name, mode) = (words.first()?.strip_prefix("builtin:")?, words[1..].join(" "));
-    Some(registry.find(name).and_then(|builtin| in_mode(builtin, (words.len() > 1).then_some(&mode))))
+    Some(context.registry.find(name).and_then(|builtin| in_mode(builtin, (words.len() > 1).then_some(&mode))))
 }
 
 fn in_mode(builtin: &'static dyn Builtin, mode: Option<&str>) -> Result<Arc<dyn Checker>> {
@@ -40,18 +40,16 @@ impl Checker for BuiltinChecker {
         Standard::parse(&[self.builtin.comparison(self.mode)?]).ok()
     }
 
-    fn cpp(&self) -> Option<(String, Vec<String>)> {
-        Some((self.builtin.portable_checker(self.mode)?.to_owned(), vec![self.mode.to_owned()]))
+    fn cpp(&self) -> Option<Portable> {
+        let source = self.builtin.portable_checker(self.mode)?.to_owned();
+        Some(Portable { source, settings: vec![self.mode.to_owned()], needs_answer: false })
     }
 
     fn files(&self, folder: &Folder) -> Result<Vec<(String, Blob)>> {
         let Some(spec) = folder.file(SPEC_FILE)?.or(self.builtin.folder().file(SPEC_FILE)?) else {
             return Ok(Vec::new());
         };
-        // The bytes of a package must not depend on the editor that saved the spec.
-        let text: String =
-            spec.text()?.trim_end().lines().map(|line| format!("{}\n", line.trim_end())).collect();
-        Ok(vec![(SPEC_FILE.to_owned(), Blob::new(text.into_bytes()))])
+        Ok(vec![spec_file(SPEC_FILE, &spec.text()?)])
     }
 
     fn default_spec(&self) -> Option<Result<Spec>> {

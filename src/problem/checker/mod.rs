@@ -1,11 +1,14 @@
 //! Checkers. Each type of checker is one file here, with a line in [`TYPES`].
 
 mod builtin;
+mod output_spec;
 mod program;
 mod standard;
 
 use std::io::Read;
 use std::sync::Arc;
+
+pub(crate) use output_spec::{SpecChecker, is_spec_file};
 
 use super::builtin::Registry;
 use super::jury_program::{JuryProgram, TestOptions};
@@ -16,15 +19,24 @@ use crate::run::{Job, Outcome, Source};
 use crate::spec::Spec;
 
 /// The checker that `words` name, or `None` if they name a checker of another type.
-type Parser = fn(words: &[&str], &Folder, Registry) -> Option<Result<Arc<dyn Checker>>>;
+type Parser = fn(words: &[&str], Context) -> Option<Result<Arc<dyn Checker>>>;
 
 /// They are tried in this order, and the last one takes every name.
-const TYPES: &[Parser] = &[builtin::parse, program::parse, standard::parse];
+const TYPES: &[Parser] = &[builtin::parse, output_spec::parse, program::parse, standard::parse];
 
-/// Reads a checker as `problem.toml` names it. Paths start at `folder`.
-pub(crate) fn parse(words: &[String], folder: &Folder, registry: Registry) -> Result<Arc<dyn Checker>> {
+/// What the name of a checker may refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    /// Paths start here.
+    pub(crate) folder: &'a Folder,
+    pub(crate) registry: Registry,
+    pub(crate) spec: Option<&'a Spec>,
+}
+
+/// Reads a checker as `problem.toml` names it.
+pub(crate) fn parse(words: &[String], context: Context) -> Result<Arc<dyn Checker>> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    let parsed = TYPES.iter().find_map(|parse| parse(&words, folder, registry));
+    let parsed = TYPES.iter().find_map(|parse| parse(&words, context));
     parsed.unwrap_or_else(|| Err(Error::tool("the checker's name is missing")))
 }
 
@@ -51,9 +63,13 @@ pub(crate) trait Checker: Send + Sync {
         None
     }
 
-    /// C++ that checks as this does on another judge, and its settings. The source is compiled after
-    /// checkers/portable/checker.hpp. Without it, the program or the comparison is exported.
-    fn cpp(&self) -> Option<(String, Vec<String>)> {
+    /// The output spec that this is.
+    fn output_spec(&self) -> Option<&SpecChecker> {
+        None
+    }
+
+    /// C++ that checks as this does on another judge. Without it, the program or the comparison is exported.
+    fn cpp(&self) -> Option<Portable> {
         None
     }
 
@@ -85,6 +101,20 @@ pub(crate) trait Checker: Send + Sync {
     fn with_flags(&self, _flags: &[String]) -> Result<Option<Arc<dyn Checker>>> {
         Ok(None)
     }
+}
+
+/// A checker in C++. Its source is compiled after checkers/portable/checker.hpp.
+pub(crate) struct Portable {
+    pub(crate) source: String,
+    pub(crate) settings: Vec<String>,
+    /// Whether it cannot work without the jury's answer.
+    pub(crate) needs_answer: bool,
+}
+
+/// A spec as a file of a package, whose bytes must not depend on the editor that saved the spec.
+fn spec_file(name: &str, text: &str) -> (String, Blob) {
+    let text: String = text.trim_end().lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    (name.to_owned(), Blob::new(text.into_bytes()))
 }
 
 /// What the jury provides to a checker.

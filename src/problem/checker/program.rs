@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Host, Task};
+use super::{Checker, Context, Host, Task};
 use crate::check::{Protocol, Ruling, Standard};
 use crate::error::Result;
 use crate::files::Folder;
-use crate::problem::builtin::Registry;
 use crate::problem::jury_program::JuryProgram;
 use crate::problem::program;
 
-pub(super) fn parse(words: &[&str], folder: &Folder, _: Registry) -> Option<Result<Arc<dyn Checker>>> {
+pub(super) fn parse(words: &[&str], Context { folder, .. }: Context) -> Option<Result<Arc<dyn Checker>>> {
     let (&name, flags) = words.split_first()?;
     let exists = || !name.is_empty() && folder.path().is_some_and(|folder| folder.join(name).exists());
     if Standard::NAMES.contains(&name) || !(name.contains(['.', '/']) || exists()) {

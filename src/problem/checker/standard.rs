@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Checker, Host, Task};
+use super::{Checker, Context, Host, Task};
 use crate::check::{Ruling, Standard};
 use crate::error::Result;
 use crate::files::Folder;
-use crate::problem::builtin::Registry;
 
-pub(super) fn parse(words: &[&str], _: &Folder, _: Registry) -> Option<Result<Arc<dyn Checker>>> {
+pub(super) fn parse(words: &[&str], _: Context) -> Option<Result<Arc<dyn Checker>>> {
     Some(Standard::parse(words).map(|standard| Arc::new(standard) as _))
 }
 

@@ -48,7 +48,12 @@ fn read(package: &Package) -> Result<Problem> {
         (Some(entry), _) => problem.set_checker(Arc::new(program(entry)?))?,
         (None, Some(text)) => {
             let words = split_words(text).unwrap_or_default();
-            let named = checker::parse(&words, &package.folder, package.registry).map_err(damaged)?;
+            let context = checker::Context {
+                folder: &package.folder,
+                registry: package.registry,
+                spec: problem.spec.as_deref(),
+            };
+            let named = checker::parse(&words, context).map_err(damaged)?;
             if named.program().is_some() {
                 return Err(damaged(Error::problem("its checker program is missing")));
             }

@@ -44,6 +44,10 @@ impl Yaml {
         !self.value.is_null()
     }
 
+    pub(super) fn has_value_of(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+
     pub(super) fn is_map(&self) -> bool {
         self.value.is_object()
     }

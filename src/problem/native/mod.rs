@@ -14,7 +14,7 @@ use super::program::{self, stored};
 use super::settings::{ProtocolKey, Settings, missing};
 use super::{
     Checker, DEFAULT_LIMITS, DEFAULT_SEED, JuryProgram, Problem, Reference, Registry, SETTINGS_FILE,
-    SPEC_FILE, Statement, checker,
+    SPEC_FILE, Statement, checker, validation_cases,
 };
 use crate::check::{Protocol, Standard};
 use crate::error::{Error, Fault, Result};
@@ -97,6 +97,15 @@ impl Reader<'_> {
         let groups = self.groups()?;
         let mut warnings = Vec::new();
         let (tests, left_out) = self.tests(&groups)?;
+        let mut cases = Vec::new();
+        for prefix in ["", "data/"] {
+            cases.extend(validation_cases::read(
+                self.folder,
+                prefix,
+                &|file| stored(self.folder, file),
+                &mut warnings,
+            )?);
+        }
         let problem = Problem {
             title: settings.title.clone().ok_or_else(|| required("title", "\"Longest Path\""))?,
             titles: settings.titles.clone().unwrap_or_default(),
@@ -108,11 +117,13 @@ impl Reader<'_> {
             validators: validators.collect::<Result<_>>()?,
             reference: self.optional(&settings.reference, |text| self.reference(text))?,
             trust_answers: settings.trust_answers.unwrap_or(false),
+            second_checker: self.program_beside(checker.as_deref())?,
             checker,
             interactor,
             seed: settings.seed.as_ref().map_or(DEFAULT_SEED, |seed| &seed.0).to_owned(),
             tests,
             left_out,
+            validation_cases: cases,
             groups,
             submissions: self.submissions(&mut warnings)?,
             warnings,
@@ -175,15 +186,28 @@ impl Reader<'_> {
     }
 
     fn checker(&self, text: &str) -> Result<Arc<dyn Checker>> {
-        let parsed = checker::parse(&program::words(self.folder, text)?, self.folder, self.registry)?;
+        let context =
+            checker::Context { folder: self.folder, registry: self.registry, spec: self.spec.as_deref() };
+        let parsed = checker::parse(&program::words(self.folder, text)?, context)?;
         if parsed.default_spec().is_some() {
-            self.require_spec("a built-in checker")?;
+            self.require_spec("this checker")?;
         }
         let key = if parsed.program().is_some() { &self.settings.checker_protocol } else { &None };
         let protocol = self.optional(key, |name| name.0.parse())?;
         let Some(program) = parsed.program() else { return Ok(parsed) };
         let dialect = self.settings.checker_dialect.unwrap_or_default();
         Ok(Arc::new(JuryProgram { protocol: protocol.unwrap_or_default(), dialect, ..program.clone() }))
+    }
+
+    /// The checker program in the folder of a problem whose checker is an output spec.
+    fn program_beside(&self, checker: Option<&dyn Checker>) -> Result<Option<Result<Arc<dyn Checker>>>> {
+        if checker.and_then(Checker::output_spec).is_none() {
+            return Ok(None);
+        }
+        let is_checker = |file: &String| {
+            program::is_source(file) && ["check.", "checker."].iter().any(|it| file.starts_with(it))
+        };
+        Ok(self.folder.top_files()?.into_iter().find(is_checker).map(|file| self.checker(&file)))
     }
 
     fn jury_program(&self, text: &str, protocol: &ProtocolKey) -> Result<JuryProgram> {

@@ -1,6 +1,7 @@
 //! A parsed spec. Each name is resolved to a slot, and slots are numbered in the order of reading.
 
 mod class;
+pub(super) mod output;
 pub(super) mod rule;
 mod variable;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(super) use class::Class;
+use output::{OutputTraits, Step};
 use rule::{Edges, Key, Rule};
 pub(super) use variable::{Decimals, Kind, Level, LongInteger, Variable, parse_real};
 
@@ -39,6 +41,10 @@ pub(super) struct Model {
     pub(super) is_extended: bool,
     /// The parts of the text that probably do not mean what their author thinks, with their offsets.
     pub(super) warnings: Vec<(usize, String)>,
+    /// The names in scope at the end of a case, and the columns that can be indexed there.
+    pub(super) case_scope: (Vec<Slot>, Vec<Slot>),
+    /// It is set if this is an output spec. Its first variables are then those of the input.
+    pub(super) output: Option<OutputTraits>,
 }
 
 #[derive(Debug, Default)]
@@ -61,6 +67,8 @@ pub(super) struct Line {
     pub(super) fields: Vec<Field>,
     /// Each assert belongs to the first line after which it can be evaluated.
     pub(super) asserts: Vec<Assert>,
+    /// In an output spec: the statements after this line, in the order of the text.
+    pub(super) steps: Vec<Step>,
 }
 
 #[derive(Debug)]
@@ -89,6 +97,8 @@ pub(super) struct Loop {
     pub(super) cases: Option<Cases>,
     pub(super) rules: Vec<Box<dyn Rule>>,
     pub(super) is_optional: bool,
+    /// If the rows of an output go on until the end of the file: the variable that counts them.
+    pub(super) counter: Option<Slot>,
     /// The asserts on its columns, which are evaluated after the last row.
     pub(super) asserts: Vec<Assert>,
     /// The slots that are declared inside the loop.
@@ -211,6 +221,17 @@ impl Model {
         asserts
     }
 
+    /// Whether a word of the spec matches these bytes.
+    #[inline(always)]
+    pub(super) fn is_word(&self, word: &str, found: &[u8]) -> bool {
+        let ignores_case = self.output.as_ref().is_some_and(|output| output.ignores_case);
+        if ignores_case {
+            word.as_bytes().eq_ignore_ascii_case(found)
+        } else {
+            word.as_bytes().iter().eq(found)
+        }
+    }
+
     pub(super) fn quote(&self, source: &Range<usize>) -> &str {
         self.text[source.clone()].trim()
     }
@@ -224,6 +245,11 @@ impl Sum {
 }
 
 impl Line {
+    /// Whether it only holds steps, so that it stands for no line of the file.
+    pub(super) fn is_only_steps(&self) -> bool {
+        self.fields.is_empty() && !self.steps.is_empty()
+    }
+
     pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
         self.fields.iter().filter_map(|field| if let Field::Value(slot) = field { Some(*slot) } else { None })
     }
@@ -246,7 +272,7 @@ impl Loop {
     /// Forgets the stored rows of its columns. Call it before the first row.
     pub(super) fn clear_columns(&self, model: &Model, values: &mut Values) {
         for slot in self.slots.clone().filter(|&slot| model.variables[slot].keeps_rows) {
-            values.elements[slot].clear();
+            values.clear_elements(slot);
             values.rows[slot].clear();
         }
     }
@@ -272,10 +298,15 @@ impl Loop {
 
     /// The only line of the body, if it contains only plain integers with the same ranges in every row.
     pub(super) fn plain_line(&self, model: &Model) -> Option<&Line> {
+        self.line_of(model, Variable::is_plain)
+    }
+
+    /// The only line of the body, if it contains only single values of this kind with the same ranges in every row.
+    pub(super) fn line_of(&self, model: &Model, is_wanted: fn(&Variable) -> bool) -> Option<&Line> {
         let is_plain = |value: &&Variable| {
-            value.is_plain() && value.length.is_none() && value.has_fixed_range(self.slots.start)
+            is_wanted(value) && value.length.is_none() && value.has_fixed_range(self.slots.start)
         };
-        let line = self.only_line().filter(|line| line.asserts.is_empty())?;
+        let line = self.only_line().filter(|line| line.asserts.is_empty() && line.steps.is_empty())?;
         let plain = line.slots().map(|slot| &model.variables[slot]).filter(is_plain);
         (plain.count() == line.fields.len()).then_some(line)
     }

@@ -293,4 +293,5 @@ pub(crate) struct Edges {
     pub(crate) first_label: i64,
     pub(crate) ends: [Slot; 2],
     pub(crate) is_tree: bool,
+    pub(crate) is_directed: bool,
 }

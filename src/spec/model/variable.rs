@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::class::Class;
 use super::rule::{Key, Rule};
 use super::{MAX_COUNT, MAX_STORED};
-use crate::spec::expr::{Expr, Slot, Values};
+use crate::spec::expr::{Expr, Slot, Values, real};
 use crate::spec::interval::Interval;
 use crate::text::{parse_integer, push_integer};
 
@@ -30,6 +30,14 @@ pub(in crate::spec) struct Variable {
     pub(in crate::spec) row_count: Option<Expr>,
     /// Whether its earlier rows must be stored.
     pub(in crate::spec) keeps_rows: bool,
+    /// Whether it is an array of strings that are all stored, like the rows of a column.
+    pub(in crate::spec) keeps_items: bool,
+    /// If it is an array of an output that goes on until the end of its line: the variable that counts it.
+    pub(in crate::spec) counter: Option<Slot>,
+    /// Whether the author of an output can influence its value.
+    pub(in crate::spec) is_chosen: bool,
+    /// Whether `let` defines it.
+    pub(in crate::spec) is_defined: bool,
     /// The number of digits of an integer that is written with leading zeros, or 0.
     pub(in crate::spec) width: usize,
     /// Whether the next part of its line follows with no space between them.
@@ -58,6 +66,8 @@ pub(in crate::spec) struct LongInteger {
 pub(in crate::spec) enum Kind {
     Integer,
     Real(Decimals),
+    /// A real in an output, which may be written in any way. Its number is its [code](real).
+    Float,
     Word(Vec<String>),
     Text(Class),
     /// A number that is not written in the input: an index, or the count of cases before a terminator.
@@ -81,14 +91,19 @@ pub(in crate::spec) enum Level {
 }
 
 impl Variable {
-    /// Whether it is an integer that needs nothing but a range check. Only these use the fast loops.
+    /// Whether it is an integer that needs nothing but a range check.
     pub(in crate::spec) fn is_plain(&self) -> bool {
         self.rules.is_empty() && self.is_simple_integer()
     }
 
     /// Whether it is an integer that needs nothing but a range check and its rules.
     pub(in crate::spec) fn is_simple_integer(&self) -> bool {
-        self.is_bare_integer() && !self.stored && self.index.is_none() && self.sums.is_empty()
+        self.is_listed_integer() && !self.stored
+    }
+
+    /// The same, but it may have to be stored. Only these use the fast loops of the reader.
+    pub(in crate::spec) fn is_listed_integer(&self) -> bool {
+        self.is_bare_integer() && self.index.is_none() && self.sums.is_empty() && self.counter.is_none()
     }
 
     /// Whether it is an integer that is a whole token, without leading zeros.
@@ -178,6 +193,7 @@ impl Variable {
         match &self.kind {
             Kind::Word(words) => out.extend_from_slice(words[number as usize].as_bytes()),
             Kind::Real(decimals) => decimals.print(number, decimals.least, out),
+            Kind::Float => out.extend(real::show(number.into()).bytes()),
             _ if self.width > 0 => out.extend(format!("{number:0width$}", width = self.width).bytes()),
             _ => push_integer(out, number),
         }

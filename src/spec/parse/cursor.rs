@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::spec::model::Class;
 use crate::text::{invisible_name, quoted};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cursor<'a> {
     text: &'a str,
     /// The current offset. Spaces and comments are always skipped, but line ends are not.
@@ -71,7 +71,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether a name and `in` come next, as in `i in 1..n`.
     pub(super) fn sees_index(&self) -> bool {
-        let mut ahead = Self { ..*self };
+        let mut ahead = self.clone();
         ahead.name().is_ok() && ahead.word() == "in"
     }
 

@@ -14,6 +14,13 @@ const TYPE_NAMES: [&str; 8] = ["int", "integer", "long", "string", "str", "char"
 /// A name of a declaration, its offset, and its length if it is an array.
 type Name<'a> = (usize, &'a str, Option<Expr>);
 
+/// The names of a declaration. An array that has an index, or the counter of an open length, is the only one.
+struct Names<'a> {
+    list: Vec<Name<'a>>,
+    index: Option<Slot>,
+    counter: Option<Slot>,
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Result<Line> {
         let (mut line, mut joints) = (Line::default(), Vec::new());
@@ -41,6 +48,10 @@ impl<'a> Parser<'a> {
                 let message = "a string that may be empty or contain spaces must be last on its line, and \
                                cannot be an array";
                 self.require(is_last, variable.source.start, message)?;
+            }
+            if let Some(open) = self.variable_of(field).filter(|variable| variable.counter.is_some()) {
+                let message = "an array without an exact length must be last on its line";
+                self.require(at + 1 == line.fields.len(), open.source.start, message)?;
             }
         }
         joints.into_iter().try_for_each(|(at, right)| self.glue(&mut line.fields[right - 1..=right], at))?;
@@ -81,7 +92,9 @@ impl<'a> Parser<'a> {
 
     fn declaration(&mut self, line: &mut Line) -> Result<()> {
         let outer = self.visible.len();
-        let (names, index) = self.names()?;
+        let Names { list: names, index, counter } = self.names()?;
+        let is_known = counter.is_none() || self.cursor.word() != "permutation";
+        self.require(is_known, self.cursor.at, "a permutation needs an exact length")?;
         let domain = self.domain(names[0].2.clone())?;
         let new = |parser: &Self, name, at| {
             let Domain { kind, low, high, width, long, .. } = &domain;
@@ -93,7 +106,7 @@ impl<'a> Parser<'a> {
         self.close_scope(outer);
         self.warn_about(&names, &domain);
         for (at, name, length) in names {
-            let slot = self.declare(Variable { length, index, ..new(self, name, at) })?;
+            let slot = self.declare(Variable { length, index, counter, ..new(self, name, at) })?;
             line.fields.push(Field::Value(slot));
             domain.add_rule.iter().try_for_each(|add_rule| add_rule(self, slot))?;
             for (&rule, keyword) in &keywords {
@@ -103,9 +116,9 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Parses everything up to the `:`. Returns the names, and the index of the array if it has one.
-    fn names(&mut self) -> Result<(Vec<Name<'a>>, Option<Slot>)> {
-        let (mut names, mut index) = (Vec::new(), None);
+    /// Parses everything up to the `:`.
+    fn names(&mut self) -> Result<Names<'a>> {
+        let (mut names, mut index, mut counter) = (Vec::new(), None, None);
         while names.is_empty() || !self.cursor.eat(":") {
             if !names.is_empty() && self.cursor.word().is_empty() {
                 return Err(self.cursor.expected("`:` and a range").help(
@@ -113,8 +126,11 @@ impl<'a> Parser<'a> {
                 ));
             }
             let (at, name) = (self.cursor.at, self.cursor.name()?);
-            let length = if self.cursor.eat("[") { Some(self.count()?) } else { None };
-            if let Some(length) = &length {
+            let mut length = None;
+            if self.cursor.eat("[") {
+                let count;
+                (count, counter) = self.open_count(&format!("len({name})"))?;
+                let length = length.insert(count);
                 self.cursor.expect("]")?;
                 if self.cursor.sees("[") {
                     let help =
@@ -127,8 +143,10 @@ impl<'a> Parser<'a> {
             if index.is_some() && !self.cursor.sees(":") {
                 return Err(self.cursor.expected("`:`"));
             }
+            let is_alone = counter.is_none() || names.len() == 1 && self.cursor.sees(":");
+            self.require(is_alone, at, "an array without an exact length needs a range of its own")?;
         }
-        Ok((names, index))
+        Ok(Names { list: names, index, counter })
     }
 
     fn warn_about(&mut self, names: &[Name], domain: &Domain) {
@@ -246,7 +264,7 @@ fn continuations(variable: &Variable) -> Vec<u8> {
             words.iter().flat_map(after).collect()
         }
         Kind::Text(class) if variable.low != variable.high => class.members.clone(),
-        Kind::Real(_) => b".0123456789".to_vec(),
+        Kind::Real(_) | Kind::Float => b".0123456789".to_vec(),
         Kind::Integer if variable.width == 0 => b"0123456789".to_vec(),
         _ => Vec::new(),
     }

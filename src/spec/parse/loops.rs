@@ -14,6 +14,18 @@ impl Parser<'_> {
         self.loop_body(start, count, Some(Level::Row))
     }
 
+    /// Parses everything after `repeat`.
+    pub(super) fn repeat(&mut self, start: usize) -> Result<Loop> {
+        let (count, counter) = self.open_count("rows")?;
+        if counter.is_some() {
+            let help = "give the exact number of rows, or add `until eof`";
+            ["until", "eof"]
+                .iter()
+                .try_for_each(|word| self.cursor.expect(word).map_err(|it| it.help(help)))?;
+        }
+        Ok(Loop { counter, ..self.rows(start, count)? })
+    }
+
     /// Parses everything after `if`, with its `else`.
     pub(super) fn branches(&mut self, block: &mut Block, start: usize) -> Result<()> {
         self.model.is_extended = true;
@@ -29,7 +41,7 @@ impl Parser<'_> {
     }
 
     /// The block of an `if` has no level of its own.
-    fn loop_body(&mut self, start: usize, count: Expr, level: Option<Level>) -> Result<Loop> {
+    pub(super) fn loop_body(&mut self, start: usize, count: Expr, level: Option<Level>) -> Result<Loop> {
         let (outer, first_slot) = (self.visible.len(), self.model.variables.len());
         let source = start..self.cursor.token_end;
         let message = format!("blocks may be nested at most {MAX_NESTING} deep");
@@ -60,7 +72,18 @@ impl Parser<'_> {
         let rules = std::mem::replace(&mut self.loop_rules, outer_rules);
         let slots = first_slot..self.model.variables.len();
         let (is_optional, asserts) = (level.is_none(), Vec::new());
-        Ok(Loop { count, index, body, cases: None, rules, is_optional, asserts, slots, source })
+        Ok(Loop {
+            count,
+            index,
+            body,
+            cases: None,
+            rules,
+            is_optional,
+            counter: None,
+            asserts,
+            slots,
+            source,
+        })
     }
 
     pub(super) fn cases(&mut self, start: usize) -> Result<Loop> {

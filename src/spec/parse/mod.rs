@@ -4,15 +4,18 @@ mod cursor;
 mod expression;
 mod line;
 mod loops;
+mod output;
 mod range;
 mod sum;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use cursor::Cursor;
+pub(super) use output::parse_output;
 pub(super) use range::Domain;
 
-use super::expr::{Expr, Slot};
+use super::expr::{EdgeLookup, Expr, Slot};
 use super::interval::Interval;
 use super::model::rule::Rule;
 use super::model::{Assert, Block, Class, Field, Kind, Level, Line, Loop, Model, Statement, Variable};
@@ -72,26 +75,14 @@ pub(super) struct Parser<'a> {
     terms: usize,
     /// Inside the term of a sum, which may use names from closed blocks: the first slot of its block.
     summed: Option<Slot>,
+    /// In an output spec: the graphs of the input, each with the slots of its columns.
+    graphs: Vec<(EdgeLookup, Range<Slot>)>,
+    /// The reals whose ranges already include a tolerance.
+    widened: Vec<Slot>,
 }
 
 pub(super) fn parse(text: &str, overrides: BTreeMap<String, i64>, rules: Registry) -> Result<Model> {
-    if text.len() > MAX_TEXT {
-        return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
-    }
-    let model = Model { text: text.to_owned(), overrides, ..Model::default() };
-    let mut parser = Parser { cursor: Cursor::new(text), model, registry: rules, ..Parser::default() };
-    for syntax in rules.iter().copied().flatten() {
-        match *syntax {
-            RuleSyntax::AfterRange(words, parse) => parser.range_rules.push((words, parse)),
-            RuleSyntax::Statement(words, parse) => {
-                parser.statement_rules.extend(words.iter().map(|&word| (word, parse)))
-            }
-            _ => {}
-        }
-    }
-    parser.model.body = parser.statements()?;
-    parser.require(!parser.cursor.sees("}"), parser.cursor.at, "this `}` has no matching `{`")?;
-    Ok(parser.model)
+    Parser::new(text, Model { overrides, ..Model::default() }, rules)?.finish()
 }
 
 /// Evaluates an expression of numbers and these constants, such as `2e5` or `MAX_N-1`.
@@ -133,7 +124,35 @@ pub(super) fn class(text: &str) -> Option<Class> {
     cursor.sees("[").then(|| cursor.class().ok())?.filter(|_| cursor.rest().is_empty())
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, model: Model, rules: Registry) -> Result<Self> {
+        if text.len() > MAX_TEXT {
+            return Err(Error::problem(format!("a spec may be at most {} long", show_size(MAX_TEXT as u64))));
+        }
+        let model = Model { text: text.to_owned(), ..model };
+        let mut parser = Parser { cursor: Cursor::new(text), model, registry: rules, ..Parser::default() };
+        for syntax in rules.iter().copied().flatten() {
+            match *syntax {
+                RuleSyntax::AfterRange(words, parse) => parser.range_rules.push((words, parse)),
+                RuleSyntax::Statement(words, parse) => {
+                    parser.statement_rules.extend(words.iter().map(|&word| (word, parse)))
+                }
+                _ => {}
+            }
+        }
+        Ok(parser)
+    }
+
+    fn finish(mut self) -> Result<Model> {
+        self.model.body = self.statements()?;
+        self.require(!self.cursor.sees("}"), self.cursor.at, "this `}` has no matching `{`")?;
+        Ok(self.model)
+    }
+
+    fn is_output(&self) -> bool {
+        self.model.output.is_some()
+    }
+
     /// Returns an error that points at the offset `at`, unless `condition` is true.
     pub(super) fn require(&self, condition: bool, at: usize, message: &str) -> Result<()> {
         if condition { Ok(()) } else { Err(self.cursor.error_at(at, message)) }
@@ -149,6 +168,7 @@ impl Parser<'_> {
                 self.constant()?;
             } else if self.cursor.eat("sum") {
                 self.sum(&mut block, start)?;
+            } else if self.is_output() && self.output_statement(&mut block, start)? {
             } else if self.cursor.eat("assert") {
                 let assert = self.assert(start)?;
                 self.attach_assert(&mut block, assert)?;
@@ -166,7 +186,12 @@ impl Parser<'_> {
             self.end_statement()?;
         }
         if block.statements.is_empty() {
-            return Err(self.cursor.expected("a line of input").help("describe one, as in `n: 1..100`"));
+            let line = if self.is_output() { "a line of output" } else { "a line of input" };
+            return Err(self.cursor.expected(line).help("describe one, as in `n: 1..100`"));
+        }
+        // The block of the cases, or else the whole file, is the last one that ends at this level.
+        if self.level != Level::Row && self.model.case_count().is_none() {
+            self.model.case_scope = (self.visible.clone(), self.columns.clone());
         }
         Ok(block)
     }
@@ -190,10 +215,16 @@ impl Parser<'_> {
         let loops = match (if is_name { "" } else { word }, rule) {
             ("one", _) => return self.one_of().map(|lines| block.statements.push(lines)),
             ("if", _) if self.cursor.eat(word) => return self.branches(block, start),
-            ("cases", _) if self.cursor.eat(word) => Some(self.cases(start)?),
-            ("repeat", _) if self.cursor.eat(word) => {
-                Some(self.count().and_then(|count| self.rows(start, count))?)
+            ("cases", _) if self.is_output() => {
+                let error = self
+                    .cursor
+                    .error("an output spec describes the output of one case, so it has no `cases`");
+                return Err(error.help(
+                    "keep only what is inside this block; Cairn repeats it for each case of the input",
+                ));
             }
+            ("cases", _) if self.cursor.eat(word) => Some(self.cases(start)?),
+            ("repeat", _) if self.cursor.eat(word) => Some(self.repeat(start)?),
             (_, Some((keyword, parse))) if !is_name && self.cursor.eat(word) => {
                 self.model.is_extended |= !is_keyword(word);
                 parse(self, keyword, start)?
@@ -219,7 +250,10 @@ impl Parser<'_> {
             if let Some(line) = lines.last_mut()
                 && self.cursor.eat("assert")
             {
-                line.asserts.push(self.assert(start)?);
+                match self.is_output() {
+                    true => line.steps.push(self.output_assert(start)?),
+                    false => line.asserts.push(self.assert(start)?),
+                }
             } else {
                 self.close_scope(outer);
                 let line = self.line()?;
@@ -296,6 +330,8 @@ impl Parser<'_> {
         let lengths = Interval::new(0, MAX_TOKEN as i128 - 1);
         let possible = if matches!(kind, Kind::Text(_)) { lengths } else { Interval::INTEGER };
         let is_written = kind != Kind::Counter;
+        let is_chosen =
+            self.is_output() && (is_written || self.model.is_chosen(&low) || self.model.is_chosen(&high));
         Variable {
             name: name.to_owned(),
             first_slot: self.model.named(name).next().unwrap_or(self.model.variables.len()),
@@ -310,6 +346,10 @@ impl Parser<'_> {
             stored: false,
             row_count: self.row_count.clone().filter(|_| is_written),
             keeps_rows: false,
+            keeps_items: false,
+            counter: None,
+            is_chosen,
+            is_defined: false,
             width: 0,
             is_glued: false,
             long: None,
@@ -322,11 +362,15 @@ impl Parser<'_> {
 
     fn declare(&mut self, variable: Variable) -> Result<Slot> {
         self.check_unused(&variable.name, variable.source.start)?;
+        self.add_variable(variable).inspect(|&slot| self.visible.push(slot))
+    }
+
+    /// Adds a variable that no expression can name.
+    fn add_variable(&mut self, variable: Variable) -> Result<Slot> {
         let slot = self.model.variables.len();
         let message = format!("a spec may have at most {MAX_NAMES} names");
         self.require(slot < MAX_NAMES, self.cursor.at, &message)?;
         self.model.variables.push(variable);
-        self.visible.push(slot);
         Ok(slot)
     }
 

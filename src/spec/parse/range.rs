@@ -4,6 +4,7 @@ use super::{Parser, RuleSyntax};
 use crate::error::Result;
 use crate::spec::expr::{Binary, Expr, Slot};
 use crate::spec::interval::Interval;
+use crate::spec::model::output::Type;
 use crate::spec::model::{Decimals, Kind, LongInteger};
 use crate::text::{MAX_TOKEN, grouped};
 
@@ -23,6 +24,9 @@ pub(crate) struct Domain {
     /// Its offset in the text.
     pub(crate) start: usize,
 }
+
+/// One end of a range: its offset, its value without the decimal point, and its number of decimals.
+type Bound = (usize, Expr, u32);
 
 type AddRule = Box<dyn Fn(&mut Parser, Slot) -> Result<()>>;
 
@@ -100,6 +104,9 @@ impl Parser<'_> {
 
     fn numbers(&mut self) -> Result<Domain> {
         let (start, mut written) = (self.cursor.at, Vec::new());
+        if self.is_output() && self.cursor.word() == "real" && !self.is_declared("real") {
+            return Err(self.cursor.error("a real needs a range").help("write `x: -1e9..1e9 real`"));
+        }
         while written.is_empty() || self.cursor.eat("|") {
             let low = self.bound()?;
             let is_single = !self.cursor.sees("..") && (self.cursor.sees("|") || !written.is_empty());
@@ -113,7 +120,14 @@ impl Parser<'_> {
             written.push([low, high]);
         }
         let decimals = self.decimals()?;
-        let scale = |(at, digits, places): (usize, Expr, u32)| {
+        if self.is_output() && (decimals.is_some() || self.cursor.eat("real")) {
+            return self.floats(written, start);
+        }
+        let scale = |(at, digits, places): Bound| {
+            if self.model.type_of(&digits) != Type::Integer {
+                let error = self.cursor.error_at(at, "this bound is not an integer");
+                return Err(error.help("for a real number, write `x: 0..0.5 real`"));
+            }
             let Some(padding) = decimals.map_or(0, |decimals| decimals.most).checked_sub(places) else {
                 let error = self.cursor.error_at(at, "this bound has more decimals than the values");
                 return Err(error.help("give the number of decimals, as in `x: 0..0.5 decimals 3`"));
@@ -145,10 +159,20 @@ impl Parser<'_> {
         Ok(domain)
     }
 
-    /// Parses one end of a range. Returns its offset, its value without the decimal point, and its number
-    /// of decimals.
-    fn bound(&mut self) -> Result<(usize, Expr, u32)> {
+    /// The reals of an output. They may have any number of decimals.
+    fn floats(&self, written: Vec<[Bound; 2]>, start: usize) -> Result<Domain> {
+        let Ok([[low, high]]) = <[_; 1]>::try_from(written) else {
+            let error = self.cursor.error_at(start, "a real in an output has only one range");
+            return Err(error.help("for a special answer, write `either \"-1\" or { … }`"));
+        };
+        Ok(Domain::new(Kind::Float, [self.to_real(low.1, low.0)?, self.to_real(high.1, high.0)?]))
+    }
+
+    fn bound(&mut self) -> Result<Bound> {
         let start = self.cursor.at;
+        if self.is_output() {
+            return Ok((start, self.value()?, 0));
+        }
         let sign = if self.cursor.eat("-") { -1 } else { 1 };
         if let Some((digits, decimals @ 1..)) = self.cursor.number()? {
             return Ok((start, Expr::Number(sign * digits), decimals));

@@ -7,7 +7,9 @@ use crate::error::Error;
 use crate::spec::expr::{Expr, Fold, MAX_STEPS, Slot, Values};
 use crate::spec::model::{Assert, Kind, Model};
 use crate::spec::notation::plain;
-use crate::text::{MAX_TOKEN, Position, counted, grouped, invisible_name, is_blank, parse_integer, quoted};
+use crate::text::{
+    MAX_TOKEN, Position, Real, counted, grouped, invisible_name, is_blank, parse_integer, quoted,
+};
 
 const FIX: &str = "`cairn validate --fix` fixes the layout and does not change any value";
 
@@ -86,6 +88,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
     pub(super) fn unexpected(&mut self, expected: &str) -> Error {
         let (behind, ahead) = self.scanner.surroundings();
         let (found, is_layout) = describe(behind, ahead);
+        self.is_malformed = ahead.first().is_some_and(|&next| !is_blank(next));
         let error = self.invalid(format!("expected {expected}, found {found}"));
         if is_layout { error.help(FIX) } else { error }
     }
@@ -128,6 +131,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
                 let most = counted(decimals.most as usize, "decimal");
                 format!("{label} in {}..{} with {least}{most}", variable.show(low), variable.show(high))
             }
+            Kind::Float => format!("{label} in {}..{}", variable.show(low), variable.show(high)),
             _ if variable.width > 0 => {
                 format!("{label} in {low}..{high} with {}", counted(variable.width, "digit"))
             }
@@ -137,6 +141,10 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let is_integer = str::from_utf8(token).is_ok_and(|token| token.parse::<i64>().is_ok());
         let error = match parse_integer(token) {
             Some(number) => self.invalid(format!("expected {expected}, found {number}")),
+            None if variable.kind == Kind::Float && Real::parse(token).is_some() => {
+                let found = quoted(token);
+                self.invalid(format!("expected {expected}, found {found}"))
+            }
             None if is_integer && variable.width == 0 => {
                 self.unexpected(&expected).help("write it with no plus sign, leading zero or -0")
             }
@@ -178,9 +186,12 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         self.invalid(format!("expected `{}`, found {found}", self.model.quote(&assert.source)))
     }
 
-    /// This is an error in the spec, not in the input.
+    /// One of these expressions has no value. In an input, this is an error in the spec.
     #[cold]
-    pub(super) fn cannot_evaluate(&mut self, source: &Range<usize>) -> Error {
+    pub(super) fn cannot_evaluate(&mut self, expressions: &[&Expr], source: &Range<usize>) -> Error {
+        if self.is_output() {
+            return self.undefined_in_output(expressions, source);
+        }
         let line = Position::START.after(&self.model.text.as_bytes()[..source.start]).line;
         let steps = grouped(MAX_STEPS.into());
         let quote = self.model.quote(source);

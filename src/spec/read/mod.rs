@@ -1,18 +1,22 @@
-//! The only reader of inputs. It streams, checks everything, and reports what it reads to a [`Listener`].
+//! The only reader of inputs and outputs. It streams, checks everything, and reports what it reads to a [`Listener`].
 //!
 //! In strict mode it requires the standard layout. In lenient mode it accepts any white space and
-//! any number of cases.
+//! any number of cases. The lenient mode also reads outputs, one case at a time.
 
 mod errors;
+mod output;
+mod rows;
 mod sum;
 mod value;
 
 use std::ops::Range;
 
 pub(super) use errors::is_layout;
+pub(super) use output::{OutputMistake, read_output};
 
 use super::expr::{Expr, Slot, Values};
-use super::model::rule::{Check, Rule};
+use super::model::output::Claim;
+use super::model::rule::{Check, Checked, Rule};
 use super::model::{Assert, Block, Field, Line, Loop, LoopId, MAX_COUNT, MAX_SUMS, Model, Statement};
 use super::token::Token;
 use crate::error::{Error, Result};
@@ -41,9 +45,13 @@ pub(super) trait Listener {
     fn sum_reached(&mut self, _sum: usize, _is_limit: bool) {}
     /// Whether the block of an `if` is present.
     fn branch(&mut self, _id: LoopId, _is_taken: bool) {}
+    /// A value of an output that is compared with the jury's. An error says why the output is wrong.
+    fn claim(&mut self, _claim: &Claim, _value: i128, _values: &Values) -> Checked {
+        Ok(())
+    }
     fn begin_case(&mut self) {}
     /// An error stops the reading.
-    fn end_case(&mut self) -> Result<()> {
+    fn end_case(&mut self, _values: &mut Values) -> Result<()> {
         Ok(())
     }
 }
@@ -63,6 +71,11 @@ struct InputReader<'r, 's, L, const STRICT: bool> {
     /// The number of cases that have begun, and whether the last one is still being read.
     cases: usize,
     in_case: bool,
+    /// Whether the last error is about a token of the wrong form.
+    is_malformed: bool,
+    /// In an output: the number of rows so far, and the size of the stored rows of each variable that has some.
+    all_rows: u64,
+    stored: Vec<usize>,
 }
 
 /// Reads a whole input and counts its cases. If the spec has no `cases`, the whole input is one case.
@@ -71,15 +84,45 @@ pub(super) fn read_input<L: Listener, const STRICT: bool>(
     scanner: &mut Scanner,
     listener: &mut L,
 ) -> Result<usize> {
-    let values = Values::new(model.variables.len());
-    let (totals, checks, mid_line, cases, in_case) = Default::default();
-    let mut reader: InputReader<L, STRICT> =
-        InputReader { model, scanner, listener, values, totals, checks, mid_line, cases, in_case };
+    read_input_into::<L, STRICT>(Values::new(model.variables.len()), model, scanner, listener)
+}
+
+/// [`read_input`] with room for more values, which the listener may use after each case.
+pub(super) fn read_input_into<L: Listener, const STRICT: bool>(
+    values: Values,
+    model: &Model,
+    scanner: &mut Scanner,
+    listener: &mut L,
+) -> Result<usize> {
+    let mut reader = InputReader::<L, STRICT>::new(values, model, scanner, listener);
     let outcome = reader.file();
     reader.check_io().and(outcome)
 }
 
-impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
+impl<'r, 's, L: Listener, const STRICT: bool> InputReader<'r, 's, L, STRICT> {
+    fn new(values: Values, model: &'r Model, scanner: &'r mut Scanner<'s>, listener: &'r mut L) -> Self {
+        let (totals, checks, mid_line, cases, in_case, is_malformed, all_rows, stored) = Default::default();
+        Self {
+            model,
+            scanner,
+            listener,
+            values,
+            totals,
+            checks,
+            mid_line,
+            cases,
+            in_case,
+            is_malformed,
+            all_rows,
+            stored,
+        }
+    }
+
+    #[inline(always)]
+    fn is_output(&self) -> bool {
+        !STRICT && self.model.output.is_some()
+    }
+
     fn file(&mut self) -> Result<usize> {
         let is_one_case = self.model.case_count().is_none();
         if is_one_case {
@@ -91,7 +134,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         }
         if is_one_case {
             self.check_io()?;
-            self.listener.end_case()?;
+            self.listener.end_case(&mut self.values)?;
         }
         Ok(if is_one_case { 1 } else { self.cases })
     }
@@ -121,7 +164,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     #[inline]
     fn line(&mut self, line: &Line) -> Result<()> {
         self.fields(line)?;
-        self.end_line()
+        if line.is_only_steps() { Ok(()) } else { self.end_line() }
     }
 
     #[inline]
@@ -133,18 +176,26 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
                 Field::Value(slot) => self.variable(*slot)?,
             }
         }
+        if !STRICT && !line.steps.is_empty() {
+            self.steps(&line.steps)?;
+        }
         self.asserts(&line.asserts)
     }
 
     #[inline(always)]
     fn asserts(&mut self, asserts: &[Assert]) -> Result<()> {
         for assert in asserts {
-            if self.values.value(&assert.condition).ok_or_else(|| self.cannot_evaluate(&assert.source))? == 0
-            {
+            if self.value(&assert.condition, &assert.source)? == 0 {
                 return Err(self.failed_assert(assert));
             }
         }
         Ok(())
+    }
+
+    /// The value of an expression in the statement at `source`.
+    #[inline(always)]
+    fn value(&mut self, expr: &Expr, source: &Range<usize>) -> Result<i128> {
+        self.values.value(expr).ok_or_else(|| self.cannot_evaluate(&[expr], source))
     }
 
     fn literal(&mut self, word: &str) -> Result<()> {
@@ -157,7 +208,13 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     }
 
     fn prefix(&mut self, word: &str) -> Result<()> {
-        if !self.separator() || !self.scanner.window(word.len()).starts_with(word.as_bytes()) {
+        if !self.separator()
+            || !self
+                .scanner
+                .window(word.len())
+                .get(..word.len())
+                .is_some_and(|start| self.model.is_word(word, start))
+        {
             return Err(self.unexpected(&format!("\"{word}\"")));
         }
         self.scanner.advance(word.len());
@@ -175,8 +232,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     #[inline]
     fn sees(&mut self, word: &str) -> bool {
         let window = self.scanner.window(word.len() + 1);
-        window.len() >= word.len()
-            && word.bytes().zip(window).all(|(wanted, &found)| wanted == found)
+        window.get(..word.len()).is_some_and(|start| self.model.is_word(word, start))
             && window.get(word.len()).is_none_or(|&next| is_blank(next))
     }
 
@@ -220,13 +276,22 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
     }
 
     fn count(&mut self, count: &Expr, source: &Range<usize>) -> Result<i64> {
-        let count = self.values.bound(count).ok_or_else(|| self.cannot_evaluate(source))?;
+        let count = self.values.bound(count).ok_or_else(|| self.cannot_evaluate(&[count], source))?;
         if !(0..=MAX_COUNT).contains(&count) {
             let (quote, most) = (self.model.quote(source), grouped(MAX_COUNT as u64));
             let message = format!("expected a count from 0 to {most} for `{quote}`, found {count}");
             return Err(self.invalid(message));
         }
         Ok(count)
+    }
+
+    /// The least and the most rows or elements. They differ only if there is a `counter`, which then starts at 0.
+    #[inline(always)]
+    fn counts(&mut self, count: &Expr, counter: Option<Slot>, source: &Range<usize>) -> Result<(i64, i64)> {
+        let Some(counter) = counter else { return self.count(count, source).map(|count| (count, count)) };
+        self.values.set(counter, 0);
+        let variable = &self.model.variables[counter];
+        Ok((self.count(&variable.low, source)?, self.range(counter)?.1))
     }
 
     /// Starts the checks of these rules, and returns the position of the first one in `self.checks`.
@@ -254,51 +319,6 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
         checked.map_err(|message| self.invalid(message))
     }
 
-    fn rows(&mut self, rows: &'r Loop, id: LoopId) -> Result<()> {
-        let count = self.count(&rows.count, &rows.source)?;
-        if let Some(edges) = rows.edges() {
-            self.count(&edges.nodes, &rows.source)?;
-        }
-        if rows.is_optional {
-            self.listener.branch(id, count > 0);
-        }
-        rows.clear_columns(self.model, &mut self.values);
-        let checks = self.start_checks(&rows.rules, count)?;
-        // Finding out whether a line is plain takes about as long as reading a few dozen rows.
-        let plain = if count >= 32 { self.plain_ranges(rows) } else { None };
-        let only_line = rows.only_line();
-        for row in 1..=count {
-            self.values.set_index(rows.index, row);
-            if let Some(ranges) = &plain {
-                for &(slot, range) in ranges {
-                    let (number, length) = self.integer(slot, range, 1)?;
-                    self.scanner.advance(length);
-                    self.values.set(slot, number);
-                    self.listener.number(slot, number, range, &self.values);
-                }
-            } else if let Some(line) = only_line {
-                rows.body.sums.iter().for_each(|&sum| self.totals[sum] = 0);
-                self.fields(line)?;
-                self.finish_sums(&rows.body)?;
-            } else {
-                self.block(&rows.body)?;
-            }
-            // The rules are checked before the newline, so that an error shows the line of the row.
-            self.run_checks(checks, row)?;
-            if only_line.is_some() {
-                self.end_line()?;
-            }
-            self.listener.structure(|| Token::EndRow(id));
-        }
-        self.finish_checks(checks)?;
-        self.asserts(&rows.asserts)
-    }
-
-    fn plain_ranges(&self, rows: &Loop) -> Option<Vec<(Slot, (i64, i64))>> {
-        let range = |slot: Slot| Some((slot, self.model.variables[slot].range(&self.values)?));
-        rows.plain_line(self.model)?.slots().map(range).collect()
-    }
-
     fn cases(&mut self, rows: &Loop, id: LoopId) -> Result<()> {
         let terminator = rows.terminator();
         let (least, most) = match terminator {
@@ -318,7 +338,7 @@ impl<'r, L: Listener, const STRICT: bool> InputReader<'r, '_, L, STRICT> {
             self.block(&rows.body)?;
             self.listener.structure(|| Token::EndRow(id));
             self.check_io()?;
-            self.listener.end_case()?;
+            self.listener.end_case(&mut self.values)?;
         }
         self.in_case = false;
         let Some((counter, words)) = terminator else { return Ok(()) };

@@ -20,7 +20,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         if self.ignores(sum) {
             return Ok(());
         }
-        let term = self.values.value(&sum.term).ok_or_else(|| self.cannot_evaluate(&sum.source))?;
+        let term = self.value(&sum.term, &sum.source)?;
         self.totals[number] = (self.totals[number] + term).clamp(-2 * HUGE, 2 * HUGE);
         if sum.may_fall { Ok(()) } else { self.check_bound(number, &sum.limit, true) }
     }
@@ -43,7 +43,7 @@ impl<L: Listener, const STRICT: bool> InputReader<'_, '_, L, STRICT> {
         let (Some(bound), source) = (bound, if is_limit { &sum.source } else { &sum.least_source }) else {
             return Ok(());
         };
-        let bound = self.values.value(bound).ok_or_else(|| self.cannot_evaluate(source))?;
+        let bound = self.value(bound, source)?;
         let found = match is_limit {
             true if total > bound => format!("reaches {total}, which exceeds {bound}"),
             false if total < bound => format!("is {total}, which is less than {bound}"),

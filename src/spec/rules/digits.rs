@@ -89,7 +89,9 @@ impl Rule for Digits {
     fn cpp(&self, model: &Model) -> CppCheck {
         let digits = format!("elements[{}]", self.0);
         let mut each = format!("require({digits}.size() == 1 || {digits}[{digits}[0] == '-'] != '0', rule);");
-        if let Some([low, high]) = self.bounds(model).map(|bounds| bounds.each_ref().map(expression)) {
+        if let Some([low, high]) =
+            self.bounds(model).map(|bounds| bounds.each_ref().map(|end| expression(model, end)))
+        {
             each +=
                 &format!("\nrequire({low} <= long_value({digits}) && long_value({digits}) <= {high}, rule);");
         }

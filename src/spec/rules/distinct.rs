@@ -16,6 +16,18 @@ pub(super) const SYNTAX: &[RuleSyntax] = &[
     RuleSyntax::InsteadOfRange("permutation", permutation),
 ];
 
+const CPP: &str = "struct NumberSet {
+    std::vector<bool> small;
+    std::set<Number> others;
+
+    bool insert(Number number) {
+        if (number < 0 || number >= 1 << 20) return others.insert(number).second;
+        if (size_t(number) >= small.size()) small.resize(number + 1);
+        return !small[number] && (small[number] = true);
+    }
+};
+";
+
 fn permutation(parser: &mut Parser, length: Option<Expr>) -> Result<Domain> {
     let message = "a permutation must be an array, as in `p[n]: permutation`, or a column of a loop";
     let length = length.ok_or_else(|| parser.cursor.error(message))?;
@@ -43,28 +55,37 @@ impl Distinct {
 
 impl Rule for Distinct {
     fn check<'a>(&'a self, model: &'a Model, values: &Values, length: i64) -> Checked<Box<dyn Check + 'a>> {
-        let checked = move |is_new: bool, values: &Values, position| match is_new {
-            true => Ok(()),
-            false => {
-                let (name, found) =
-                    (keys::name(&self.0, model), keys::current(&self.0, model, values, position));
-                Err(format!("expected {name} to be distinct, found {found} again"))
-            }
+        let repeated = move |values: &Values, position| {
+            let (name, found) = (keys::name(&self.0, model), keys::current(&self.0, model, values, position));
+            Err(format!("expected {name} to be distinct, found {found} again"))
         };
         let Some(slot) = self.0.number(model) else {
             let mut seen = HashSet::new();
             return Ok(Box::new(move |values: &Values, at| {
-                checked(seen.insert(self.0.of(model, values)), values, at)
+                if seen.insert(self.0.of(model, values)) { Ok(()) } else { repeated(values, at) }
             }));
         };
         let variable = &model.variables[slot];
         let widest = (narrow(variable.widest.low), narrow(variable.widest.high));
         let mut seen =
             NumberSet::new(variable.range(values).filter(|_| !self.0.is_rows).unwrap_or(widest), length);
-        Ok(Box::new(move |values: &Values, at| checked(seen.insert(values.get(slot)), values, at)))
+        Ok(Box::new(
+            move |values: &Values, at| {
+                if seen.insert(values.get(slot)) { Ok(()) } else { repeated(values, at) }
+            },
+        ))
     }
 
     fn cpp(&self, model: &Model) -> CppCheck {
+        if let Some(slot) = self.0.number(model) {
+            let each = format!("require(state.insert(value[{slot}]), rule);");
+            return CppCheck {
+                definitions: CPP,
+                before: "NumberSet state;".to_owned(),
+                each,
+                ..CppCheck::default()
+            };
+        }
         let each = format!("require(state.insert({}).second, rule);", keys::cpp(&self.0, model));
         CppCheck {
             definitions: keys::CPP,

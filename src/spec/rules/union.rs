@@ -61,12 +61,12 @@ impl Rule for Union {
         }))
     }
 
-    fn cpp(&self, _: &Model) -> CppCheck {
+    fn cpp(&self, model: &Model) -> CppCheck {
         let part = |[low, high]: &[Expr; 2]| {
             format!(
                 "({} <= value[{slot}] && value[{slot}] <= {})",
-                expression(low),
-                expression(high),
+                expression(model, low),
+                expression(model, high),
                 slot = self.slot
             )
         };

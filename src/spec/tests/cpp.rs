@@ -1,7 +1,10 @@
 //! Compares the C++ validator with the Rust one, on valid inputs and on corrupted ones.
 
 use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 use super::*;
 
@@ -27,24 +30,35 @@ fn corrupt(input: &str, random: &mut Random) -> Vec<u8> {
     bytes
 }
 
-#[test]
-fn the_cpp_validator_gives_our_verdicts() {
+/// A folder for programs, or `None` if the test must be skipped.
+pub(super) fn workplace() -> Option<TempDir> {
     if Command::new("g++").arg("--version").output().is_err() {
         assert!(std::env::var_os("CI").is_none(), "CI needs g++");
-        return writeln!(std::io::stderr(), "skipped the C++ validator: it needs g++").unwrap();
+        writeln!(std::io::stderr(), "skipped a test of generated C++: it needs g++").unwrap();
+        return None;
     }
-    let folder = tempfile::tempdir().unwrap();
+    Some(TempDir::new().unwrap())
+}
+
+pub(super) fn compile(folder: &Path, number: usize, code: &str) -> PathBuf {
+    let (program, source) = (folder.join(number.to_string()), folder.join(format!("{number}.cpp")));
+    std::fs::write(&source, code).unwrap();
+    let mut compiler = Command::new("g++");
+    compiler.args(["-std=c++14", "-Wall", "-Werror", "-o"]).args([&program, &source]);
+    assert!(compiler.status().unwrap().success(), "{code}");
+    program
+}
+
+#[test]
+fn the_cpp_validator_gives_our_verdicts() {
+    let Some(folder) = workplace() else { return };
     let random_texts = random_specs::texts(4, 3);
     let texts = Vec::from_iter(
         ALL.into_iter().chain([ARITHMETIC]).chain(random_texts.iter().map(String::as_str)).enumerate(),
     );
     let compare = |&(number, text): &(usize, &str)| {
-        let (ours, program) = (spec(text), folder.path().join(number.to_string()));
-        let source = program.with_extension("cpp");
-        std::fs::write(&source, ours.to_cpp(42, 43)).unwrap();
-        let mut compiler = Command::new("g++");
-        compiler.args(["-std=c++14", "-Wall", "-Werror", "-o"]).args([&program, &source]);
-        assert!(compiler.status().unwrap().success(), "{text}");
+        let ours = spec(text);
+        let program = compile(folder.path(), number, &ours.to_cpp(42, 43));
 
         let mut random = Random::new(text);
         let mut inputs: Vec<Vec<u8>> =

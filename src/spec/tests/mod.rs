@@ -2,6 +2,8 @@
 
 mod cpp;
 mod generating;
+mod output;
+mod output_specs;
 mod random_specs;
 mod reading;
 mod rules;

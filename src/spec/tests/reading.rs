@@ -22,6 +22,34 @@ fn files_pass_or_fail_with_their_reason() {
     }
 }
 
+/// An assert in the rows turns their fast loop off.
+#[test]
+fn the_fast_loop_for_rows_gives_the_result_of_the_general_one() {
+    let [fast, general] = ["", "assert x < 100"].map(|assert| {
+        spec(&format!("repeat 60 {{\nx: -99..99, y: 0..1e17\n{assert}\n}}\nassert sum(x) % 2 == 0"))
+    });
+    let (mut random, any) = (Random::new("rows"), spec("repeat 60 { x: -99..99, y: 0..1e17 }"));
+    for seed in 0..500 {
+        let mut input = valid(&any, "", seed).into_bytes();
+        let at = random.index(input.len());
+        input[at] = *random.pick(b"09- \n\rx");
+        let result =
+            |spec: &Spec| spec.validate(&input[..], None).map(|_| ()).map_err(|error| error.headline());
+        assert_eq!(result(&fast), result(&general));
+    }
+}
+
+#[test]
+fn a_repeated_value_is_pointed_at_anywhere_in_a_long_array() {
+    let spec = spec("a[200]: -999..999 distinct");
+    for at in 1..200 {
+        let tokens =
+            Vec::from_iter((0..200).map(|it| (if it == at { -99 } else { it as i64 - 99 }).to_string()));
+        let error = spec.validate((tokens.join(" ") + "\n").as_bytes(), None).map(|_| ()).unwrap_err();
+        assert_eq!(error.position().unwrap().column as usize, tokens[..at].join(" ").len() + 2);
+    }
+}
+
 #[test]
 fn invisible_bytes_are_named_and_fixed() {
     let faults: [(&[u8], &str); 12] = [

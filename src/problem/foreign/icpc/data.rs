@@ -5,11 +5,13 @@ use std::rc::Rc;
 
 use super::{Reader, Yaml};
 use crate::error::{Error, Result};
-use crate::problem::TestDefinition;
 use crate::problem::foreign::stored_test;
+use crate::problem::{TestDefinition, ValidationCase, validation_cases};
 
 /// The names of a group's settings file, in the current format and in older ones.
 pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+pub(super) const CHECKER_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+pub(super) const VALIDATOR_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
 
 pub(super) struct Case {
     pub(super) test: TestDefinition,
@@ -56,16 +58,7 @@ impl Reader<'_> {
             if !package.has(&answer) {
                 return Err(package.lacks(file, "answer").help(format!("add {answer}")));
             }
-            let mut levels = Vec::new();
-            for folder in stem.match_indices('/').map(|(at, _)| &stem[..at]) {
-                if !groups.contains_key(folder) {
-                    let [new, old] = GROUP_FILES.map(|name| Yaml::read(package, &format!("{folder}/{name}")));
-                    let (new, old) = (new?, old?);
-                    groups.insert(folder, Rc::new(new.or(|| old)));
-                }
-                levels.push((folder.to_owned(), groups[folder].clone()));
-            }
-            levels.push((stem.to_owned(), Rc::new(Yaml::read(package, &format!("{stem}.yaml"))?)));
+            let levels = self.levels(stem, &mut groups)?;
             let mut test =
                 stored_test(package, &stem["data/sample/".len()..], file, Some(package.data(&answer)?))?;
             test.sample = file.starts_with("data/sample/");
@@ -79,6 +72,47 @@ impl Reader<'_> {
             return Err(Error::problem(format!("{} contains no tests", package.folder.shown("data/secret")))
                 .help("if the package has generators, run `bt generate` in it first"));
         }
+        Ok(cases)
+    }
+
+    /// The settings of each folder above a test, and its own. `groups` keeps those that were read before.
+    fn levels(&self, stem: &str, groups: &mut HashMap<String, Rc<Yaml>>) -> Result<Vec<(String, Rc<Yaml>)>> {
+        let mut levels = Vec::new();
+        for folder in stem.match_indices('/').map(|(at, _)| &stem[..at]) {
+            if !groups.contains_key(folder) {
+                let [new, old] =
+                    GROUP_FILES.map(|name| Yaml::read(self.package, &format!("{folder}/{name}")));
+                let (new, old) = (new?, old?);
+                groups.insert(folder.to_owned(), Rc::new(new.or(|| old)));
+            }
+            levels.push((folder.to_owned(), groups[folder].clone()));
+        }
+        levels.push((stem.to_owned(), Rc::new(Yaml::read(self.package, &format!("{stem}.yaml"))?)));
+        Ok(levels)
+    }
+
+    /// Cairn runs these with the arguments of the last test, so it skips those that ask for others.
+    pub(super) fn validation_cases(&self, last: &Case) -> Result<Vec<ValidationCase>> {
+        let (package, mut warnings, mut groups) = (self.package, Vec::new(), HashMap::new());
+        let mut cases =
+            validation_cases::read(&package.folder, "data/", &|file| package.file(file), &mut warnings)?;
+        warnings.into_iter().for_each(|warning| package.warn(warning));
+        cases.retain(|case| {
+            let Some(levels) = package.or_warn(&case.path, self.levels(&case.path, &mut groups)) else {
+                return false;
+            };
+            let keys = if case.expected.has_output() { &CHECKER_KEYS } else { &VALIDATOR_KEYS };
+            let own = nearest(&levels, keys);
+            let is_same = !own.is_present() || own.has_value_of(&last.setting(keys));
+            if !is_same {
+                let folder = case.expected.folder();
+                package.warn(format!(
+                    "the cases in data/{folder} whose `{}` differs from the tests' are skipped",
+                    own.key()
+                ));
+            }
+            is_same
+        });
         Ok(cases)
     }
 }

@@ -16,11 +16,11 @@ use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::problem::grading::{CheckerScore, Grading};
-use crate::problem::{JuryProgram, Problem, Reference, Statement, program};
+use crate::problem::{Expectation, JuryProgram, Problem, Reference, Statement, program};
 use crate::run::{Limits, Source};
 use crate::text::show_time;
 use crate::units::{parse_memory, parse_time};
-use data::{Case, GROUP_FILES};
+use data::{CHECKER_KEYS, Case, GROUP_FILES, VALIDATOR_KEYS};
 
 pub(super) const FORMAT: Format =
     Format { is_settings_file: |file| [YAML, INI].contains(&file), matches: None, read };
@@ -96,6 +96,11 @@ impl Reader<'_> {
         let mut cases = self.cases()?;
         self.add_output_validator(&mut cases, &mut problem)?;
         self.add_input_validators(&mut cases, &mut problem)?;
+        problem.validation_cases = cases.last().map_or(Ok(Vec::new()), |last| self.validation_cases(last))?;
+        // A validator that is skipped may be the only one that rejects an input.
+        if problem.validators.len() < self.input_validators().count() {
+            problem.validation_cases.retain(|case| case.expected != Expectation::InvalidInput);
+        }
         let grading = self.grading(&mut cases, problem.interactor.as_ref().or(problem.checker_program()))?;
         problem.tests = cases.into_iter().map(|case| case.test).collect();
         if let Some(grading) = grading {
@@ -282,9 +287,7 @@ impl Reader<'_> {
 
     fn add_output_validator(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
         let general = self.flags(&self.settings.get("validator_flags"))?;
-        let own = cases
-            .iter()
-            .map(|case| self.flags(&case.setting(&["output_validator_args", "output_validator_flags"])));
+        let own = cases.iter().map(|case| self.flags(&case.setting(&CHECKER_KEYS)));
         let own = own.collect::<Result<Vec<_>>>()?;
         let flags = match common(&own) {
             Some(shared) => [general, shared.clone()].concat(),
@@ -318,18 +321,22 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn input_validators(&self) -> impl Iterator<Item = &str> {
+        let folders = ["input_validators", "input_format_validators"];
+        folders.into_iter().flat_map(|folder| program::entries(folder, self.package.names()))
+    }
+
     fn add_input_validators(&self, cases: &mut [Case], problem: &mut Problem) -> Result<()> {
         let package = self.package;
         // `flags[v][t]` are the flags of validator v on test t.
         let (mut validators, mut flags) = (Vec::new(), Vec::<Vec<Vec<String>>>::new());
-        let folders = ["input_validators", "input_format_validators"];
-        for path in folders.iter().flat_map(|folder| program::entries(folder, package.names())) {
+        for path in self.input_validators() {
             if package.has(path) && !program::is_source(path) {
                 package.warn(format!("the validator {path} is skipped: Cairn does not run its language"));
             } else if let Some(validator) = package.or_warn("a validator", self.jury_program(path, vec![])) {
                 let name = path.rsplit('/').next().unwrap_or(path);
                 let own_flags = cases.iter().map(|case| {
-                    let given = case.setting(&["input_validator_args", "input_validator_flags"]);
+                    let given = case.setting(&VALIDATOR_KEYS);
                     let own = || given.get(name).or(|| given.get(name.split('.').next().unwrap_or(name)));
                     self.flags(&if given.is_map() { own() } else { given.clone() })
                 });

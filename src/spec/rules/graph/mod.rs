@@ -39,7 +39,7 @@ fn parse(parser: &mut Parser, keyword: &str, start: usize) -> Result<Option<Loop
         false => properties(parser, start)?,
     };
     let mut rows = parser.rows(start, count.clone())?;
-    let found = rows.only_line().and_then(|line| Some((line, find_edges(&parser.model, line, nodes, tree)?)));
+    let found = rows.only_line().and_then(|line| Some((line, find_edges(&parser.model, line, nodes, kind)?)));
     let Some((line, edges)) = found else {
         let help = "for n nodes write `{ u v: 1..n }` or `{ u v: 0..n-1 }`; add `assert u < v` to order them";
         let error = parser.cursor.error_at(start, "an edge must be one line that starts with two nodes");
@@ -90,7 +90,7 @@ fn properties(parser: &mut Parser, start: usize) -> Result<(GraphKind, Option<[E
 }
 
 /// Succeeds if the line starts with two integers whose range is exactly the labels of the nodes.
-fn find_edges(model: &Model, line: &Line, nodes: Expr, is_tree: bool) -> Option<Edges> {
+fn find_edges(model: &Model, line: &Line, nodes: Expr, kind: GraphKind) -> Option<Edges> {
     let [Field::Value(from), Field::Value(to), ..] = line.fields[..] else { return None };
     let first_label = i64::try_from(model.variables[from].low.constant()?).ok()?;
     let (base, offset) = nodes.split_offset();
@@ -102,7 +102,13 @@ fn find_edges(model: &Model, line: &Line, nodes: Expr, is_tree: bool) -> Option<
             && end.low.constant() == Some(first_label.into())
             && end.high.split_offset() == (base, offset.saturating_add(i128::from(first_label) - 1))
     };
-    (is_node(from) && is_node(to)).then_some(Edges { nodes, first_label, ends: [from, to], is_tree })
+    (is_node(from) && is_node(to)).then_some(Edges {
+        nodes,
+        first_label,
+        ends: [from, to],
+        is_tree: kind.tree,
+        is_directed: kind.directed,
+    })
 }
 
 impl Graph {
@@ -120,11 +126,11 @@ impl Rule for Graph {
         Ok(Box::new(check::GraphCheck::new(self, values, length)?))
     }
 
-    fn cpp(&self, _: &Model) -> CppCheck {
+    fn cpp(&self, model: &Model) -> CppCheck {
         let GraphKind { simple, connected, directed, acyclic, strong, bipartite, forest, .. } = self.kind;
-        let (nodes, first) = (expression(&self.edges.nodes), self.edges.first_label);
+        let (nodes, first) = (expression(model, &self.edges.nodes), self.edges.first_label);
         let [from, to] = self.edges.ends.map(|slot| format!("value[{slot}] - {first}"));
-        let path = self.path.iter().map(|ends| ends.each_ref().map(expression));
+        let path = self.path.iter().map(|ends| ends.each_ref().map(|end| expression(model, end)));
         let path: String = path
             .map(|[from, to]| format!("\nrequire(state.has_path({from} - {first}, {to} - {first}), rule);"))
             .collect();

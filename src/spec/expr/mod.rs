@@ -1,6 +1,16 @@
 //! Expressions and their exact values. A condition is 1 if it is true, and 0 otherwise.
 
+mod batch;
+mod call;
+mod edges;
+mod index;
+pub(super) mod real;
+
 use std::cell::Cell;
+use std::ops::RangeInclusive;
+
+pub(super) use call::{Call, Function, Lookups, Selection};
+pub(super) use edges::EdgeLookup;
 
 use super::primality::is_prime;
 
@@ -28,6 +38,8 @@ pub(super) enum Expr {
     Binary(Binary, Box<[Expr; 2]>),
     /// The index, then its first value, its last value and the term.
     Over(Fold, Slot, Box<[Expr; 3]>),
+    /// Anything that only an output spec may use.
+    Call(Box<Call>),
 }
 
 /// How the terms for all values of an index are combined.
@@ -57,6 +69,30 @@ impl Fold {
 
     pub(super) fn is_condition(self) -> bool {
         matches!(self, Self::All | Self::Any)
+    }
+
+    /// The result for no terms. The minimum and the maximum have none.
+    fn of_nothing(self) -> Option<i128> {
+        (!matches!(self, Self::Min | Self::Max)).then_some(i128::from(self == Self::All))
+    }
+
+    /// The result with one more term.
+    #[inline(always)]
+    fn step(self, so_far: Option<i128>, term: i128) -> Option<i128> {
+        let so_far = so_far.unwrap_or(term);
+        Some(match self {
+            Self::All | Self::Any => i128::from(term != 0),
+            Self::Sum => Binary::Add.apply(so_far, term)?,
+            Self::Count => so_far + i128::from(term != 0),
+            Self::Min => so_far.min(term),
+            Self::Max => so_far.max(term),
+        })
+    }
+
+    /// Whether no later term can change this result.
+    #[inline(always)]
+    fn is_decided(self, result: Option<i128>) -> bool {
+        matches!((self, result), (Self::All, Some(0)) | (Self::Any, Some(1)))
     }
 }
 
@@ -119,19 +155,31 @@ pub(super) const OPERATORS: [Spelling; 17] = [
 ];
 
 /// The values that were read so far. Only what expressions need is stored.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Values {
     numbers: Vec<Cell<i64>>,
     pub(super) elements: Vec<Vec<i64>>,
     /// The elements of each row so far, for a column of arrays or strings.
     pub(super) rows: Vec<Vec<Vec<i64>>>,
+    /// How many times the elements or the rows of each variable were replaced.
+    versions: Vec<u64>,
+    pub(super) lookups: Lookups,
     steps: Cell<u32>,
+    earlier_steps: Cell<u64>,
+    /// The address of the innermost expression that had no value in the last evaluation, or 0.
+    undefined: Cell<usize>,
 }
 
 impl Values {
     pub(super) fn new(slots: usize) -> Self {
         let (elements, rows) = (vec![Vec::new(); slots], vec![Vec::new(); slots]);
-        Self { numbers: vec![Cell::new(0); slots], elements, rows, steps: Cell::new(0) }
+        Self {
+            numbers: vec![Cell::new(0); slots],
+            elements,
+            rows,
+            versions: vec![0; slots],
+            ..Self::default()
+        }
     }
 
     #[inline(always)]
@@ -160,8 +208,13 @@ impl Values {
         index.into_iter().for_each(|index| self.set(index, position));
     }
 
-    pub(super) fn store_text(&mut self, slot: Slot, text: &[u8]) {
+    pub(super) fn clear_elements(&mut self, slot: Slot) {
         self.elements[slot].clear();
+        self.versions[slot] += 1;
+    }
+
+    pub(super) fn store_text(&mut self, slot: Slot, text: &[u8]) {
+        self.clear_elements(slot);
         self.elements[slot].extend(text.iter().map(|&byte| i64::from(byte)));
     }
 
@@ -191,13 +244,44 @@ impl Values {
         self.steps.get()
     }
 
+    /// How many elements all evaluations have visited.
+    pub(super) fn all_steps(&self) -> u64 {
+        self.earlier_steps.get() + u64::from(self.steps.get())
+    }
+
     /// Returns `None` for a division by zero, an index outside its array, or too many steps.
     pub(super) fn value(&self, expr: &Expr) -> Option<i128> {
+        self.earlier_steps.set(self.all_steps());
         self.steps.set(0);
+        self.undefined.set(0);
         self.evaluate(expr)
     }
 
+    /// The innermost part of `expr` that has no value. Every index keeps the value at which that happened.
+    pub(super) fn undefined_part<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+        self.value(expr);
+        expr.find(&|part| std::ptr::from_ref(part).addr() == self.undefined.get())
+    }
+
+    #[inline(always)]
     fn evaluate(&self, expr: &Expr) -> Option<i128> {
+        match expr {
+            Expr::Number(number) => Some(*number),
+            Expr::Name(slot) => Some(self.get(*slot).into()),
+            _ => self.evaluate_operation(expr),
+        }
+    }
+
+    fn evaluate_operation(&self, expr: &Expr) -> Option<i128> {
+        let value = self.operation(expr);
+        if value.is_none() && self.undefined.get() == 0 {
+            self.undefined.set(std::ptr::from_ref(expr).addr());
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn operation(&self, expr: &Expr) -> Option<i128> {
         match expr {
             Expr::Number(number) => Some(*number),
             Expr::Name(slot) => Some(self.get(*slot).into()),
@@ -213,30 +297,55 @@ impl Values {
                 (_, left) => operator.apply(left, self.evaluate(&operands[1])?),
             },
             Expr::Over(fold, index, parts) => self.fold(*fold, *index, parts),
+            Expr::Call(call) => self.call(call),
         }
     }
 
-    /// The minimum and the maximum of no terms have no value.
-    fn fold(&self, fold: Fold, index: Slot, [first, last, term]: &[Expr; 3]) -> Option<i128> {
-        let mut result = (!matches!(fold, Fold::Min | Fold::Max)).then_some(i128::from(fold == Fold::All));
-        for position in narrow(self.evaluate(first)?)..=narrow(self.evaluate(last)?) {
-            if self.steps.replace(self.steps.get() + 1) >= MAX_STEPS {
-                return None;
-            }
-            self.set(index, position);
-            let term = self.evaluate(term)?;
-            let so_far = result.unwrap_or(term);
-            result = Some(match fold {
-                Fold::All if term == 0 => return Some(0),
-                Fold::Any if term != 0 => return Some(1),
-                Fold::All | Fold::Any => so_far,
-                Fold::Sum => Binary::Add.apply(so_far, term)?,
-                Fold::Count => so_far + i128::from(term != 0),
-                Fold::Min => so_far.min(term),
-                Fold::Max => so_far.max(term),
-            });
+    /// Gives an index its next value, unless the evaluation has taken too many steps.
+    #[inline(always)]
+    fn visit(&self, index: Slot, position: i64) -> Option<()> {
+        (self.steps.replace(self.steps.get() + 1) < MAX_STEPS).then(|| self.set(index, position))
+    }
+
+    /// Like [`Values::visit`] for several values that end with `last`. If they are too many, it does nothing.
+    fn visit_many(&self, index: Slot, last: i64, count: u32) -> bool {
+        let steps = self.steps.get() + count;
+        if steps > MAX_STEPS {
+            return false;
         }
-        result
+        self.steps.set(steps);
+        self.set(index, last);
+        true
+    }
+
+    fn fold(&self, fold: Fold, index: Slot, [first, last, term]: &[Expr; 3]) -> Option<i128> {
+        let (first, last) = (narrow(self.evaluate(first)?), narrow(self.evaluate(last)?));
+        let end = last.min(first.saturating_add(batch::FIRST_BATCH - 1));
+        let result = self.fold_each(fold, index, term, first..=end, fold.of_nothing())?;
+        if end == last || fold.is_decided(result) {
+            return result;
+        }
+        self.fold_in_batches(fold, index, term, end + 1..=last, result)
+    }
+
+    /// Adds terms to the `result` so far, until it is decided. The outer `None` means that a term has no value.
+    #[inline(always)]
+    fn fold_each(
+        &self,
+        fold: Fold,
+        index: Slot,
+        term: &Expr,
+        positions: RangeInclusive<i64>,
+        mut result: Option<i128>,
+    ) -> Option<Option<i128>> {
+        for position in positions {
+            self.visit(index, position)?;
+            result = Some(fold.step(result, self.evaluate(term)?)?);
+            if fold.is_decided(result) {
+                break;
+            }
+        }
+        Some(result)
     }
 }
 
@@ -267,6 +376,7 @@ impl Unary {
 }
 
 impl Binary {
+    #[inline(always)]
     pub(super) fn apply(self, left: i128, right: i128) -> Option<i128> {
         let (huge_left, huge_right) = (left.abs() >= HUGE, right.abs() >= HUGE);
         let value = match self {
@@ -386,12 +496,17 @@ impl Expr {
             Self::Element(_, operand) | Self::Unary(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Cell(_, operands) => &operands[..],
             Self::Over(.., parts) => &parts[..],
+            Self::Call(call) => &call.operands,
         }
     }
 
     /// Whether `test` is true for the expression or for any part of it.
     pub(super) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.operands().iter().any(|operand| operand.has(test))
+        self.find(test).is_some()
+    }
+
+    fn find(&self, test: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if test(self) { Some(self) } else { self.operands().iter().find_map(|operand| operand.find(test)) }
     }
 
     /// The variables that it uses, in ascending order, without its own indices.
@@ -402,6 +517,7 @@ impl Expr {
                 slots.push(*slot)
             }
             Self::Over(_, index, _) => slots.retain(|slot| slot != index),
+            Self::Call(call) => call.function.adjust_slots(&mut slots),
             _ => {}
         }
         slots.sort_unstable();
@@ -416,8 +532,14 @@ impl Expr {
 
     /// The conditions that are joined by `and`.
     pub(super) fn conjuncts(&self) -> Vec<&Self> {
+        self.joined_by(Binary::And)
+    }
+
+    pub(super) fn joined_by(&self, operator: Binary) -> Vec<&Self> {
         match self {
-            Self::Binary(Binary::And, both) => both.iter().flat_map(Self::conjuncts).collect(),
+            Self::Binary(own, both) if *own == operator => {
+                both.iter().flat_map(|it| it.joined_by(operator)).collect()
+            }
             _ => vec![self],
         }
     }
