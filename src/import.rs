@@ -62,6 +62,7 @@ impl Writer<'_> {
         for statement in &problem.statements {
             let name = format!("statement.{}.md", statement.language.replace('/', "-"));
             self.files.insert(name, statement.text.clone());
+            self.files.extend(crate::statement::picture_files(&problem.folder, statement)?);
         }
         self.files.extend(problem.graders.files("graders"));
         let mut checker = None;
@@ -172,7 +173,7 @@ impl Writer<'_> {
 
     fn groups(&self) -> Result<Vec<(String, Spanned<GroupTable>)>> {
         let (groups, mut tables) = (&self.problem.groups, Vec::new());
-        for Group { name, points, scoring, requires, limits, .. } in groups {
+        for Group { name, points, scoring, requires, limits, descriptions, .. } in groups {
             if tables.iter().any(|(earlier, _)| earlier == name) {
                 return Err(
                     Error::problem(format!("two groups are called `{name}`")).help("rename one of them")
@@ -184,6 +185,8 @@ impl Writer<'_> {
                 time_limit: limits.time().map(time_amount),
                 memory_limit: limits.memory_limit_bytes.map(size_amount),
                 requires: unless_empty(requires.iter().map(|&earlier| spanned(&groups[earlier].name))),
+                description: descriptions.get("").cloned(),
+                descriptions: unless_empty(descriptions.clone().into_iter().filter(|it| !it.0.is_empty())),
                 ..GroupTable::default()
             };
             tables.push((name.clone(), spanned(table)));

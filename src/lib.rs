@@ -29,6 +29,7 @@ mod generators;
 mod import;
 mod judge;
 mod jury;
+mod marking;
 mod parallel;
 mod problem;
 mod random;

@@ -5,6 +5,7 @@ mod explore;
 pub(crate) mod flaws;
 pub(crate) mod harden;
 pub(crate) mod keep;
+pub(crate) mod loose;
 mod mutate;
 pub(crate) mod plan;
 mod probe;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::loose::size_for_brute_force;
 use super::probe::Probe;
 use super::search::{
     Budget, FULL_SIZE, FailedRun, InputSource, Match, ProgramFails, Scout, Search, Series, with_input,
@@ -20,6 +21,8 @@ use crate::run::{Program, Source};
 use crate::verdict::Verdict;
 
 const MIN_SHRINKING_TIME: Duration = Duration::from_secs(5);
+/// Without a spec, a shorter failing input is looked for among this many more inputs from a generator.
+const OTHER_INPUTS: usize = 500;
 /// The share of the time before the guided search starts, and that of each of its turns.
 const SERIES_SHARE: f32 = 0.25;
 const TURN: f32 = 0.06;
@@ -30,8 +33,10 @@ pub(crate) struct Options<'a> {
     pub(crate) time: Duration,
     /// The number of the first input, counted from 1.
     pub(crate) start: usize,
-    /// The size of the largest inputs, from 0 to 100.
-    pub(crate) size: u8,
+    /// The size of the largest inputs, from 0 to 100. By default it is as large as the reference solution allows.
+    pub(crate) size: Option<u8>,
+    /// Use only the problem's recipes, as they are written.
+    pub(crate) recipes_alone: bool,
     /// The only input to try. It must be valid, and its answer is not used.
     pub(crate) input: Option<Test>,
 }
@@ -48,6 +53,9 @@ pub(crate) struct Stressed {
     /// Time-outs that did not happen again when nothing else was running.
     pub(crate) unconfirmed_timeouts: usize,
     pub(crate) search_ms: u64,
+    /// The size of the largest inputs, if it was lowered for a brute force.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lowered_size: Option<u8>,
     /// The problem cannot generate more inputs.
     pub(crate) exhausted: bool,
     /// Generators that ignore their seed. They are looked for only if no failure was found.
@@ -109,7 +117,13 @@ pub(crate) fn stress(
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Stressed> {
-    let series = Search::new(jury, Series::new(jury, options.seed, options.size)?, 0);
+    let is_lowered = jury.problem.is_brute_force && !options.recipes_alone && options.input.is_none();
+    let size = match options.size {
+        None if is_lowered => size_for_brute_force(jury, options.seed)?,
+        size => size.unwrap_or(FULL_SIZE),
+    };
+    let series = Series::new(jury, options.seed, size)?;
+    let series = Search::new(jury, if options.recipes_alone { series.of_recipes_alone() } else { series }, 0);
     jury.prepare()?;
     let control = |test: &Test, verdict| reference_must_pass(jury, test, verdict);
     let (objective, (stressed, inputs)) = (ProgramFails::new(jury, program, &control), Default::default());
@@ -126,15 +140,19 @@ pub(crate) fn stress(
     };
     match &options.input {
         Some(test) => stress.search(&Search::new(jury, test.clone(), 0), 0, 1.0, 0).map(drop)?,
-        None => stress.search_everywhere(&series)?,
+        None => stress.search_everywhere(&series, size)?,
     }
     let mut stressed = Stressed { distinct_inputs: stress.inputs.len(), ..stress.stressed };
-    if stressed.runs == 0 {
+    stressed.lowered_size = (options.size.is_none() && size < FULL_SIZE).then_some(size);
+    if stressed.runs == 0 && stressed.skipped > 0 && jury.problem.is_brute_force {
+        let none = Error::tool("the reference solution exceeded its limits on every input that was tried");
+        return Err(none.help("generate smaller inputs, or raise --time-limit; it gets three times that limit"));
+    } else if stressed.runs == 0 {
         let none = Error::tool("there was no valid input to run the submission on");
         return Err(none.help("use a longer --time, a larger --size or a smaller --start"));
     }
     // Below the full size, no generator program was used.
-    if stressed.failure.is_none() && options.size == FULL_SIZE && options.input.is_none() {
+    if stressed.failure.is_none() && size == FULL_SIZE && options.input.is_none() {
         stressed.warnings = ignored_seeds(jury, options.seed).iter().map(IgnoredSeed::warning).collect();
     }
     Ok(stressed)
@@ -142,9 +160,10 @@ pub(crate) fn stress(
 
 impl Stress<'_> {
     /// The series comes first, the guided search gets the middle of the time, and the series gets what is left.
-    fn search_everywhere(&mut self, series: &Search<Series>) -> Result<()> {
-        let (others, mut next) = (series.source.first_round(), self.options.start - 1);
-        if self.jury.problem.spec.is_some() && self.options.size == FULL_SIZE {
+    fn search_everywhere(&mut self, series: &Search<Series>, size: u8) -> Result<()> {
+        let (problem, alone, mut next) = (self.jury.problem, self.options.recipes_alone, self.options.start - 1);
+        let others = if alone { OTHER_INPUTS } else { series.source.first_round() };
+        if problem.spec.is_some() && size == FULL_SIZE && !alone && !problem.is_brute_force {
             next = self.search(series, next, SERIES_SHARE, others)?;
             self.search_with_guide()?;
         }
@@ -289,7 +308,7 @@ fn reference_must_pass(jury: &Jury, test: &Test, verdict: Verdict) -> Result<()>
         Some(Reference::Program(source)) => {
             let reference = jury.solution(REFERENCE, source)?;
             let own = match verdict {
-                Verdict::TimeLimit | Verdict::MemoryLimit => {
+                Verdict::TimeLimit | Verdict::MemoryLimit if !jury.problem.is_brute_force => {
                     jury.allowing_streams().attempt_alone(&reference, test)?
                 }
                 _ => jury.attempt_of_jury(&reference, test)?,

@@ -68,6 +68,8 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
         let error = error.in_file_if_invalid(&file);
         if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
             error.help("fix the package, or use its tests as they are with --skip-validators")
+        } else if is_only_untidy(steps, definition, &input) {
+            error.help("only its white space is wrong; fix the generator, or write normalize = true in problem.toml")
         } else {
             error
         }
@@ -99,6 +101,13 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
         check_reference(steps, definition, &test, &solved).map_err(during("checking", Some("solve")))?;
     }
     Ok(BuiltTest { test, cases })
+}
+
+/// Whether a generated input would be valid with `normalize`.
+fn is_only_untidy(steps: &Steps, definition: &TestDefinition, input: &Blob) -> bool {
+    let normalized = || steps.jury.normalized(input.clone(), definition.group);
+    matches!(definition.input, TestInput::Generated { .. })
+        && normalized().and_then(|input| steps.validate(&input, definition)).is_ok()
 }
 
 /// The reference solution must be accepted on its own test.

@@ -34,6 +34,9 @@ impl<'a> Steps<'a> {
                 .with_list(self.jury.problem.spec_of(group).map(Spec::digest)),
         };
         key = key.with_list(draw.arguments());
+        if self.jury.problem.normalizes {
+            key = key.with("normalized").with_list(self.jury.problem.spec_of(group).map(Spec::digest));
+        }
         for (source, arguments) in draw.filters() {
             key = key.with(self.jury.program("generator", source)?.digest()).with_list(arguments);
         }

@@ -27,12 +27,13 @@ pub(crate) enum Section {
     Programs,
     Steps,
     Mutants,
+    Results,
     Packages,
     Toolchains,
 }
 
 impl Section {
-    const ALL: [Self; 5] = [Self::Programs, Self::Steps, Self::Mutants, Self::Packages, Self::Toolchains];
+    const ALL: [Self; 6] = [Self::Programs, Self::Steps, Self::Mutants, Self::Results, Self::Packages, Self::Toolchains];
 
     pub(crate) fn name(self) -> &'static str {
         self.words().0
@@ -47,6 +48,7 @@ impl Section {
             Self::Programs => ("programs", "compiled programs"),
             Self::Steps => ("steps", "inputs, answers and their checks"),
             Self::Mutants => ("mutants", "results of mutants"),
+            Self::Results => ("results", "results of a contest's submissions"),
             Self::Packages => ("packages", "unpacked zips"),
             Self::Toolchains => ("toolchains", "facts about compilers"),
         }

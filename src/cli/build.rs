@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::{Mode, RunnerFlags, Seed};
+use super::targets::Targets;
 use super::{Exit, terminal};
 use crate::build::{
     BuiltTest, LOCK_FILE, lock_differences, lock_text, make_tests, repeat_warnings, write_package,
@@ -22,12 +23,12 @@ use crate::text::{Paint, counted, grouped, printable, show_size};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  cairn build                               the problem in this folder, or else all built-in problems
+  cairn build                               the problem or contest in this folder, or else all built-in problems
   cairn build public-sale --seed final      other tests from the same recipes
   cairn build my-problem --update-lock      record the tests' hashes
   cairn build my-problem --locked           fail if they have changed")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem, or the path of a problem
+    /// The name of a built-in problem, or the path of a problem or of a contest
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
@@ -65,7 +66,9 @@ struct Summary {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let problems = arguments.mode.as_package_flags().open_all(&arguments.problems)?;
+    let flags = arguments.mode.as_package_flags();
+    let targets = Targets::named_or_builtin(&arguments.problems, &flags)?;
+    let problems = targets.open(&flags)?;
     let problems = problems.into_iter().map(|problem| super::problem::with_plain_groups(problem, "build"));
     let problems = problems.map(|problem| super::problem::with_time_limit(problem?, &arguments.runner));
     let problems = problems.collect::<Result<Vec<_>>>()?;
@@ -108,10 +111,12 @@ fn build(problem: &Problem, runner: &Runner, arguments: &Arguments) -> Result<Su
     }
     let mut manifest = Manifest::new(problem, seed, &tests)?;
     let programs = manifest.add_programs(&jury)?;
-    if arguments.locked {
+    // A built-in problem cannot record the tests of a contest's seed.
+    let has_own_lock = problem.folder.path().is_some() || problem.address == problem.name;
+    if arguments.locked && has_own_lock {
         require_lock(problem, &manifest)?;
     }
-    if arguments.update_lock {
+    if arguments.update_lock && has_own_lock {
         let folder = problem.folder.on_disk().ok_or_else(|| {
             Error::tool(format!(
                 "the lock of {} cannot be changed, because it is inside Cairn or inside an archive",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Folder};
+use crate::files::{Blob, Folder, is_zip};
 use crate::problem::{Problem, outputs};
 use crate::run::{Class, Runner, Source};
 use crate::text::{counted, natural_order};
@@ -60,7 +60,7 @@ pub(super) fn find_outputs(
             continue;
         }
         let mut inner = if path.is_dir() && !has_output { folder.top_folders()? } else { Vec::new() };
-        inner.extend(files.into_iter().filter(|file| !has_output && outputs::is_zip(Path::new(file))));
+        inner.extend(files.into_iter().filter(|file| !has_output && is_zip(Path::new(file))));
         inner.sort_by(|a, b| natural_order(a, b));
         is_class |= !inner.is_empty();
         for own in inner.iter().map(|name| path.join(name)) {

@@ -9,10 +9,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
+use super::targets::Targets;
 use super::{Exit, terminal};
 use crate::build::tests_of;
 use crate::error::Result;
-use crate::export::{self, CheckReport, Destination, Expectations, FORMATS, Format, Options};
+use crate::export::{self, CheckReport, Destination, Expectations, FORMATS, Format, Options, ProblemSet};
 use crate::jury::Jury;
 use crate::text::{Paint, counted, printable, printable_lines};
 
@@ -20,10 +21,11 @@ use crate::text::{Paint, counted, printable, printable_lines};
 #[command(after_help = "Examples:
   cairn export public-sale --format hydro --out sale.zip
   cairn export my-problem --format domjudge --out mine.zip --check
+  cairn export round --format polygon --out round.zip --check
   cairn export stone-game brave-game --format fps --out games.xml --language zh --seed final")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem or the path of a problem; several problems go into one package
-    #[arg(value_name = "PROBLEM", required = true)]
+    /// The name of a built-in problem or the path of a problem or of a contest; several problems go into one package [default: .]
+    #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// The format of the package
     #[arg(long, value_name = "F", ignore_case = true)]
@@ -81,20 +83,22 @@ struct ExportSummary {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
-    let (format, addresses) = (arguments.format, arguments.problems.iter());
+    let targets = Targets::named_or_here(&arguments.problems, &arguments.package)?;
+    let (format, addresses) = (arguments.format, targets.addresses.iter());
     let destination = Destination::new(&arguments.out, format)?;
     let open =
         |address: &String| super::problem::with_plain_groups(arguments.package.open(address)?, "export");
     let problems = addresses
         .map(|address| super::problem::with_time_limit(open(address)?, &arguments.runner))
         .collect::<Result<Vec<_>>>()?;
-    format.check_bundle(&problems)?;
+    let set = ProblemSet { problems: &problems, contest: targets.contest.as_ref() };
+    format.check_bundle(set)?;
     let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
     if !arguments.check_only {
         let outputs = [("--out", &*arguments.out)];
+        targets.check_outputs(&outputs)?;
         problems.iter().zip(&runners).try_for_each(|(it, runner)| it.check_outputs(runner, &outputs))?;
     }
-    let options = Options { language: arguments.language.clone(), ship_checker: arguments.ship_checker };
     let (mut built, mut packages, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
     for (problem, runner) in problems.iter().zip(&runners) {
         let jury = Jury::new(problem, runner)?;
@@ -104,6 +108,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         let mut summary =
             ExportSummary { problem: problem.name.clone(), tests: tests.len(), ..Default::default() };
         if !arguments.check_only {
+            let language = targets.language_for(problem, arguments.language.as_deref()).map(str::to_owned);
+            let options = Options { language, ship_checker: arguments.ship_checker };
             let package = export::export(format, &jury, &tests, &options)?;
             summary.notes = [&answers.notes[..], &package.notes].concat();
             summary.steps = [&answers.steps[..], &package.steps].concat();
@@ -115,8 +121,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     }
     let mut steps = Vec::new();
     if !arguments.check_only {
-        steps.extend(destination.write(format, &format.bundle(&problems, &packages)?)?);
-        steps.extend(format.upload_steps(problems.len()));
+        steps.extend(destination.write(format, &format.bundle(set, &packages)?)?);
+        steps.extend(format.upload_steps(set));
     }
     let package = (arguments.check || arguments.check_only).then(|| destination.unpack()).transpose()?;
     for (index, ((jury, tests), summary)) in built.iter().zip(&mut summaries).enumerate() {
@@ -124,7 +130,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
             let label = format!("checking {}", summary.problem);
             let bar = terminal::progress(&label, jury.problem.submissions.len());
             summary.check =
-                Some(export::check(format, package, (&problems, index), jury, tests, &|| bar.inc(1))?);
+                Some(export::check(format, package, (set, index), jury, tests, &|| bar.inc(1))?);
         }
         if !arguments.skip_submissions {
             let (seed, spinner) = (arguments.seed.of(jury.problem), terminal::spinner(&summary.problem));

@@ -12,6 +12,7 @@ use crate::builtin::REGISTRY;
 use crate::check::Protocol;
 use crate::error::{Error, Result};
 use crate::files::cache_folder;
+use crate::problem::settings::size_amount;
 use crate::problem::{self, Overrides, Problem, Registry, Scoring};
 use crate::run::{Options, Runner};
 use crate::units::{parse_memory_limit, parse_time_limit};
@@ -72,13 +73,13 @@ pub(super) struct PackageFlags {
     memory_limit: Option<u64>,
     /// Solutions read NAME.in and write NAME.out
     #[arg(long, value_name = "NAME")]
-    files: Option<String>,
+    pub(super) files: Option<String>,
     /// How the tests earn points, if there are no groups: sum gives each an equal part
     #[arg(long, value_name = "S", value_parser = ["all", "sum"])]
     scoring: Option<String>,
     /// Read plain tests as one problem, even if their names suggest several
     #[arg(long)]
-    one_problem: bool,
+    pub(super) one_problem: bool,
     /// Do not run the problem's validator programs
     #[arg(long)]
     skip_validators: bool,
@@ -91,8 +92,8 @@ impl PackageFlags {
             self.checker.as_ref().map(|checker| format!("--checker={checker}")),
             self.checker_protocol.map(|protocol| format!("--checker-protocol={protocol}")),
             self.mode.mode.as_ref().map(|mode| format!("--mode={mode}")),
-            self.time_limit.map(|time| format!("--time-limit={}ms", time.as_millis())),
-            self.memory_limit.map(|bytes| format!("--memory-limit={}KiB", bytes.div_ceil(1024))),
+            self.time_limit.map(|time| format!("--time-limit={}s", time.as_millis() as f64 / 1e3)),
+            self.memory_limit.map(|bytes| format!("--memory-limit={}", size_amount(bytes).into_inner().0)),
             self.files.as_ref().map(|name| format!("--files={name}")),
             self.scoring.as_ref().map(|scoring| format!("--scoring={scoring}")),
             self.one_problem.then(|| "--one-problem".to_owned()),
@@ -101,17 +102,8 @@ impl PackageFlags {
         words.into_iter().flatten()
     }
 
-    /// Opens a problem with these flags, and warns about the settings that Cairn could not apply.
-    pub(super) fn open(&self, address: &str) -> Result<Problem> {
-        self.open_with(problem::open, address)
-    }
-
-    pub(super) fn open_with(
-        &self,
-        open: fn(&str, Registry, &Overrides) -> Result<Problem>,
-        address: &str,
-    ) -> Result<Problem> {
-        let overrides = Overrides {
+    pub(super) fn overrides(&self) -> Overrides {
+        Overrides {
             checker: self.checker.clone(),
             checker_protocol: self.checker_protocol,
             mode: self.mode.mode.clone(),
@@ -124,21 +116,22 @@ impl PackageFlags {
                 .map(|word| if word == "sum" { Scoring::Sum } else { Scoring::All }),
             one_problem: self.one_problem,
             skip_validators: self.skip_validators,
-        };
-        let problem = open(address, REGISTRY, &overrides)?;
-        problem.warnings.iter().for_each(|warning| terminal::warn(warning));
-        Ok(problem)
+        }
     }
 
-    /// Opens the problems that are named. If none is, it opens the problem in the current directory,
-    /// or else all built-in problems.
-    pub(super) fn open_all(&self, addresses: &[String]) -> Result<Vec<Problem>> {
-        match addresses {
-            [] if Path::new(problem::SETTINGS_FILE).is_file() => Ok(vec![self.open(".")?]),
-            [] if *self != Self::default() => Err(Error::tool("name the problem that these flags apply to")),
-            [] => REGISTRY.builtins.iter().map(|&builtin| problem::open_builtin(builtin, REGISTRY)).collect(),
-            _ => addresses.iter().map(|address| self.open(address)).collect(),
-        }
+    /// Opens a problem with these flags, and warns about the settings that Cairn could not apply.
+    pub(super) fn open(&self, address: &str) -> Result<Problem> {
+        self.open_with(problem::open, address)
+    }
+
+    pub(super) fn open_with(
+        &self,
+        open: fn(&str, Registry, &Overrides) -> Result<Problem>,
+        address: &str,
+    ) -> Result<Problem> {
+        let problem = open(address, REGISTRY, &self.overrides())?;
+        problem.warnings.iter().for_each(|warning| terminal::warn(warning));
+        Ok(problem)
     }
 }
 

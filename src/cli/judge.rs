@@ -10,16 +10,19 @@ use super::class::{find_outputs, find_sources};
 use super::flags::{PackageFlags, RunnerFlags, Seed};
 use super::problem::is_program;
 use super::reports::Forms;
-use super::{Exit, terminal};
+use super::targets::Targets;
+use super::{Exit, marking, terminal};
 use crate::build::{input_command, tests_of};
-use crate::error::Result;
-use crate::files::check_outputs;
+use crate::error::{Error, Result};
+use crate::files::{check_outputs, is_zip};
 use crate::judge::{Explained, Judged, Options, Report, Shard, judge_all};
 use crate::jury::{Jury, Test};
-use crate::problem::{Problem, source_files};
+use crate::marking::Marking;
+use crate::problem::contest::Contest;
+use crate::problem::{Problem, SETTINGS_FILE, source_files};
 use crate::report::terminal::{Matrix, fact, single, tally};
 use crate::run::Source;
-use crate::text::printable;
+use crate::text::{Wording, printable};
 use crate::verdict::Verdict;
 
 #[derive(Args)]
@@ -27,19 +30,25 @@ use crate::verdict::Verdict;
   cairn judge public-sale sol.cpp
   cairn judge stone-game class/ --html class.html --csv marks.csv
   cairn judge tests/ class/ --files candy --scoring sum
-  cairn judge my-problem class/ --shard 1/4 --json > 1.json")]
+  cairn judge my-problem class/ --shard 1/4 --json > 1.json
+  cairn judge exam source/ --html results/ --csv marks.csv      mark a contest")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem, or the path of a problem
-    problem: String,
-    /// Sources or executables; a folder means all the sources in it. For an output-only problem, folders or zips of outputs
+    /// The name of a built-in problem, or the path of a problem or of a contest [default: the contest in the current directory]
+    problem: Option<String>,
+    /// Sources or executables; a folder means all the sources in it. For an output-only problem, folders or zips of outputs.
+    /// For a contest, the folder that has a folder for each contestant
     #[arg(value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
     /// Run every test, even after a failure
     #[arg(long)]
     all_tests: bool,
-    /// Use this language, such as pypy; in a class, only for the sources that can be in it
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    /// Use this language, such as pypy; in a class, only for the sources that can be in it. For a contest, zh or en
+    /// sets the language of the pages
+    #[arg(long = "language", value_name = "NAME")]
+    languages: Vec<String>,
+    /// For a contest: run every submission again, even if nothing has changed
+    #[arg(long)]
+    rejudge: bool,
     #[command(flatten)]
     seed: Seed,
     /// Judge only the i-th of n equal parts; `cairn merge` joins their JSON reports
@@ -54,8 +63,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
-    let problem =
-        super::problem::with_time_limit(arguments.package.open(&arguments.problem)?, &arguments.runner)?;
+    let targets = arguments.targets()?;
+    let address = match &targets.contest {
+        None => targets.addresses[0].clone(),
+        Some(contest) if let Some(address) = arguments.problem_of_sources(contest)? => address,
+        Some(contest) => return marking::run(&targets, contest, &arguments.for_marking()),
+    };
+    if let Some(code) = arguments.page_language() {
+        return Err(Error::tool(format!("--language {code} is for the pages of a contest, but {address} is one problem"))
+            .help("list the problem in a contest.toml, or remove --language"));
+    }
+    let problem = super::problem::with_time_limit(arguments.package.open(&address)?, &arguments.runner)?;
     let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
     let runner = arguments.runner.runner_for(&problem)?.with_approximate_peaks(!shows_peaks);
     let misplaced = arguments.forms.take_operands(|file| is_program(&runner, file))?;
@@ -71,14 +89,14 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     check_outputs(&outputs, sources.iter().flat_map(|source| source_files(&runner, source)))?;
     problem.check_outputs(&runner, &outputs)?;
     let is_class = is_class || sources.len() > 1;
-    if let Some(name) = arguments.language.as_ref().filter(|_| !sources[0].is_outputs()) {
+    if let Some(name) = arguments.language().filter(|_| !sources[0].is_outputs()) {
         runner.prefer_language(name, &mut sources)?;
         if !is_class {
-            sources[0].language = Some(name.clone());
+            sources[0].language = Some(name.to_owned());
         }
     }
-    if let Some(Shard { number, of }) = arguments.shard {
-        sources = sources.into_iter().skip(number - 1).step_by(of).collect();
+    if let Some(shard) = arguments.shard {
+        sources = shard.part_of(sources);
     }
 
     let (jury, seed, forms) = (Jury::new(&problem, &runner)?, arguments.seed.of(&problem), &arguments.forms);
@@ -148,12 +166,59 @@ fn judge_with_progress(
 }
 
 impl Arguments {
+    /// The language of the sources.
+    fn language(&self) -> Option<&str> {
+        self.languages.iter().map(String::as_str).rfind(|name| Wording::of(name).is_none())
+    }
+
+    fn page_language(&self) -> Option<&str> {
+        self.languages.iter().map(String::as_str).rfind(|name| Wording::of(name).is_some())
+    }
+
+    /// In a contest's own folder, the only argument may be the folder of its contestants.
+    fn targets(&mut self) -> Result<Targets> {
+        let named = Targets::named_or_here(self.problem.as_slice(), &self.package);
+        let is_alone = self.submissions.is_empty() && named.as_ref().is_ok_and(|it| it.contest.is_none());
+        let may_be_sources = |path: &PathBuf| path.exists() && !path.join(SETTINGS_FILE).exists();
+        let Some(path) = self.problem.as_ref().map(PathBuf::from).filter(|it| is_alone && may_be_sources(it)) else {
+            return named;
+        };
+        let here = Targets::named_or_builtin(&[], &self.package)?;
+        if here.contest.is_none() {
+            return named;
+        }
+        self.submissions.push(path);
+        Ok(here)
+    }
+
+    /// Source files, unlike folders, are judged on one problem: the contest's only one, or the one of their name.
+    fn problem_of_sources(&self, contest: &Contest) -> Result<Option<String>> {
+        let is_file = |path: &&PathBuf| path.is_file() && (contest.entries.len() == 1 || !is_zip(path));
+        let files = Vec::from_iter(self.submissions.iter().filter(is_file));
+        let of = |file: &&PathBuf| match &contest.entries[..] {
+            [only] => Some(&only.address),
+            _ => Some(&contest.entry(&file.file_stem()?.to_string_lossy())?.address),
+        };
+        match files.first().map(of) {
+            None => Ok(None),
+            Some(Some(first)) if files.iter().all(|file| of(file) == Some(first)) => Ok(Some(first.clone())),
+            _ => Err(contest.needs_one_problem().note("to mark the whole contest, give the folder of its contestants")),
+        }
+    }
+
+    fn for_marking(&self) -> marking::Call<'_> {
+        let Self { seed, forms, package, runner, .. } = self;
+        let marking = Marking { all_tests: self.all_tests, rejudge: self.rejudge, language: self.language() };
+        let (folders, page_language, shard) = (&self.submissions[..], self.page_language(), self.shard);
+        marking::Call { folders, marking, page_language, seed, shard, forms, package, runner }
+    }
+
     /// A command that treats the submission as this call did.
     fn on_submission(&self, problem: &Problem, command: &str, judged: &Judged) -> String {
-        let is_used = |name: &&String| judged.language.as_ref() == Some(name);
+        let is_used = |name: &&str| judged.language.as_deref() == Some(name);
         let words = [judged.path.clone()]
             .into_iter()
-            .chain(self.language.as_ref().filter(is_used).map(|name| format!("--language={name}")))
+            .chain(self.language().filter(is_used).map(|name| format!("--language={name}")))
             .chain(self.seed.word(problem))
             .chain(self.package.words())
             .chain(self.runner.words());
@@ -165,7 +230,7 @@ impl Arguments {
         let input = input_command(problem, &test.name, self.seed.of(problem));
         let mut steps = format!("\n{}", fact("full test", &printable(input.as_bytes())));
         if judged.verdict != Verdict::JudgeError
-            && self.language.is_none()
+            && self.language().is_none()
             && problem.reference.is_some()
             && !problem.is_output_only()
             && (problem.spec.is_some() || problem.recipes().next().is_some())

@@ -17,13 +17,17 @@ mod harden;
 mod import;
 mod judge;
 mod list;
+mod marking;
 mod new;
 mod plan;
 mod problem;
 mod reports;
+mod result_pages;
 mod run;
 mod solve;
+mod statement;
 mod stress;
+mod targets;
 mod terminal;
 mod validate;
 mod verify;
@@ -47,6 +51,7 @@ use crate::error::{Fault, Result};
   cairn judge public-sale sol.cpp    judge a solution, and explain a failure
   cairn new my-problem               create your own problem
   cairn plan my-problem              choose strong tests for it
+  cairn judge exam source/           mark an exam, and print the ranking
 
 Exit codes: 0 success, 1 the submission or file is wrong, 2 wrong usage or tool failure, 3 error in the problem."
 )]
@@ -79,7 +84,7 @@ enum Command {
     Check(check::Arguments),
     /// Show how two outputs, or two folders of them, differ
     Diff(diff::Arguments),
-    /// Compile submissions, run them on the tests, and say why they fail
+    /// Compile submissions, run them on the tests, and say why they fail; or mark a whole contest
     Judge(judge::Arguments),
     /// Join the JSON reports of `judge --shard` into one report
     Merge(reports::Arguments),
@@ -91,6 +96,8 @@ enum Command {
     Harden(harden::Arguments),
     /// Check that a problem is ready: its tests, validator, checker, submissions and time limit
     Verify(verify::Arguments),
+    /// Write a statement or a contest's booklet, as HTML or PDF
+    Statement(statement::Arguments),
     /// Write a package for another judge
     Export(export::Arguments),
     /// Show the languages that were found, and how programs are confined
@@ -184,6 +191,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Stress(arguments) => stress::run(arguments),
         Command::Harden(arguments) => harden::run(arguments),
         Command::Merge(arguments) => reports::merge(arguments),
+        Command::Statement(arguments) => statement::run(arguments),
         Command::Export(arguments) => export::run(arguments),
     }
 }

@@ -1,11 +1,13 @@
 //! Printing. Colour is not used in a pipe or with `NO_COLOR`, and a closed pipe is not an error.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::files::write_atomically;
 use crate::text::{Paint, printable_lines};
 
 /// Prints a report on stdout. Users' text in it must already be printable.
@@ -14,8 +16,11 @@ pub(super) fn show(report: &str) -> Result<()> {
 }
 
 pub(super) fn show_json(value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(value).map_err(io::Error::from)?;
-    written(writeln!(io::stdout(), "{json}"))
+    stream(|out| {
+        let mut out = io::BufWriter::new(out);
+        serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from)?;
+        Ok(writeln!(out).and_then(|()| out.flush())?)
+    })
 }
 
 /// Lets `write` stream data to stdout.
@@ -37,6 +42,15 @@ pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result
     let mut out = Watched(io::stdout().lock(), Ok(()));
     let result = write(&mut out);
     if out.1.is_err() { written(out.1) } else { result.and(written(Ok(()))) }
+}
+
+/// Writes to a file, or to standard output if the file is `-`.
+pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
+    if file == Path::new("-") {
+        stream(|out| Ok(out.write_all(content.as_bytes())?))
+    } else {
+        write_atomically(file, content.as_bytes())
+    }
 }
 
 /// The result of a write to stdout, after flushing.

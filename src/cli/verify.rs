@@ -6,25 +6,27 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::{PackageFlags, RunnerFlags, Seed};
-use super::reports::deliver;
+use super::targets::Targets;
+use super::terminal::deliver;
 use super::{Exit, problem, terminal};
 use crate::audit::verify::{Options, Verification, verify};
 use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
+use crate::files::is_zip;
 use crate::judge::Explained;
 use crate::jury::Jury;
 use crate::problem::is_settings_file;
-use crate::report::verify::{html, text};
+use crate::report::verify::{Round, html, round_row, text};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  cairn verify                              the problem in the current directory, or else all built-in problems
+  cairn verify                              the problem or contest in this folder, or else all built-in problems
   cairn verify my-problem --html audit.html
   cairn verify stone-game --deep
 
 Exit codes: 0 if it is ready (even with warnings), 1 if it is not, 3 if one of its own programs fails.")]
 pub(super) struct Arguments {
-    /// The name of a built-in problem, or the path of a problem
+    /// The name of a built-in problem, or the path of a problem or of a contest
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
@@ -48,7 +50,8 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     // In `--html my-problem`, the argument is the problem and not the file for the page.
     if let Some(file) = &mut arguments.html
         && (file.is_dir()
-            || file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it == "toml")
+            || is_zip(file)
+            || file.extension().is_some_and(|it| it == "toml")
             || file.is_file()
                 && file.file_name().is_some_and(|name| is_settings_file(&name.to_string_lossy()))
             || REGISTRY.find(&file.to_string_lossy()).is_ok())
@@ -62,33 +65,56 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let explained = if arguments.html.is_some() { Explained::All } else { Explained::None };
     let mut verifications = Vec::new();
-    let problems = arguments.package.open_all(&arguments.problems)?.into_iter();
-    let problems = problems.map(|problem| super::problem::with_time_limit(problem, &arguments.runner));
-    let problems = problems.collect::<Result<Vec<_>>>()?;
-    let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
-    if let Some(file) = arguments.html.as_deref().filter(|_| !page_on_stdout) {
-        problems
-            .iter()
-            .zip(&runners)
-            .try_for_each(|(it, runner)| it.check_outputs(runner, &[("--html", file)]))?;
+    let targets = Targets::named_or_builtin(&arguments.problems, &arguments.package)?;
+    let problems = match &targets.contest {
+        Some(_) => targets.addresses.iter().map(|address| arguments.package.open(address)).collect(),
+        None => Vec::from_iter(targets.open(&arguments.package)?.into_iter().map(Ok)),
+    };
+    let outputs = Vec::from_iter(arguments.html.as_deref().filter(|_| !page_on_stdout).map(|it| ("--html", it)));
+    targets.check_outputs(&outputs)?;
+    let mut prepared = Vec::new();
+    for problem in problems {
+        prepared.push(match problem {
+            Ok(problem) => {
+                let problem = problem::with_time_limit(problem, &arguments.runner)?;
+                let runner = arguments.runner.runner_for(&problem)?;
+                problem.check_outputs(&runner, &outputs).map(|()| Ok((problem, runner)))?
+            }
+            Err(error) => Err(error),
+        });
     }
-    for (problem, runner) in problems.iter().zip(&runners) {
-        let options = Options { seed: arguments.seed.of(problem), deep: arguments.deep, explained };
-        let spinner = terminal::spinner(&problem.name);
-        let doing = |what: &str| spinner.set_message(what.to_owned());
-        let verification = verify(&Jury::new(problem, runner)?, options, &doing)?;
-        drop(spinner);
+    let (mut round, entries) = (Vec::new(), targets.contest.as_ref().map_or(&[][..], |it| &it.entries));
+    for (index, prepared) in prepared.iter().enumerate() {
+        let verification = match prepared {
+            Ok((problem, runner)) => {
+                let options = Options { seed: arguments.seed.of(problem), deep: arguments.deep, explained };
+                let spinner = terminal::spinner(&problem.name);
+                verify(&Jury::new(problem, runner)?, options, &|what| spinner.set_message(what.to_owned()))?
+            }
+            Err(error) => Verification::unreadable(&entries[index].name, error.clone())?,
+        };
+        let problem = prepared.as_ref().ok().map(|(problem, _)| problem);
+        round.extend(entries.get(index).map(|entry| round_row(&entry.label, problem, &verification)));
         if !arguments.json && !page_on_stdout {
             let gap = if verifications.is_empty() { "" } else { "\n" };
             terminal::show(&format!("{gap}{}", text(&verification)))?;
         }
         verifications.push(verification);
     }
+    let round = targets.contest.as_ref().map(|contest| Round { title: &contest.title, rows: round });
     if arguments.json {
-        terminal::show_json(&json!({ "problems": verifications }))?;
+        let mut json = json!({ "problems": verifications });
+        if let Some(contest) = &targets.contest {
+            let (labels, ready) = (entries.iter().map(|entry| &entry.label), verifications.iter().all(|it| it.ready));
+            json["contest"] =
+                json!({"name": contest.name, "title": contest.title, "labels": Vec::from_iter(labels), "ready": ready});
+        }
+        terminal::show_json(&json)?;
+    } else if let Some(round) = round.as_ref().filter(|_| !page_on_stdout) {
+        terminal::show(&round.text())?;
     }
     if let Some(file) = &arguments.html {
-        deliver(file, &html(&verifications))?;
+        deliver(file, &html(round.as_ref(), &verifications))?;
     }
     Ok(verifications.iter().map(exit).max().unwrap_or(Exit::Well))
 }

@@ -15,6 +15,8 @@ pub(super) enum Call {
     VerdictOnStderr,
     /// HUSTOJ does not pass the answer to an interactor. It stores `NAME.out` beside `NAME.in`.
     NoAnswerArgument,
+    /// Polygon calls a program as testlib does, but p2d gives the same program to DOMjudge, which does not.
+    AlsoKattis,
     /// Kattis limits what a checker writes. Both limits are in bytes.
     LimitedFeedback {
         feedback_limit: u64,
@@ -39,7 +41,7 @@ impl Call {
                 job.arguments = vec!["01.in".into(), "user.out".into()];
             }
             Self::LimitedFeedback { feedback_limit, .. } => job.limits.output = feedback_limit,
-            Self::Usual | Self::VerdictOnStderr => {}
+            Self::Usual | Self::VerdictOnStderr | Self::AlsoKattis => {}
         }
         job
     }

@@ -10,12 +10,11 @@ use serde::Serialize;
 use super::archive::Unpacked;
 use super::call::Call;
 use super::upload::{Decider, Running, UploadedProblem};
-use super::{Format, rounded};
+use super::{Format, ProblemSet, rounded};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test, verdict_of};
 use crate::parallel;
-use crate::problem::outputs::OUTPUT_ONLY;
 use crate::problem::{JuryProgram, Problem, Submission, TestOptions};
 use crate::run::{Compiled, End, Job, Limits, Outcome, Program};
 use crate::text::show_size;
@@ -51,7 +50,7 @@ fn decision(verdict: Verdict, test: &Test, message: &str) -> Decision {
 pub(crate) fn check(
     format: &Format,
     package: &Unpacked,
-    position: (&[Problem], usize),
+    position: (ProblemSet, usize),
     jury: &Jury,
     tests: &[Test],
     tick: &(dyn Fn() + Sync),
@@ -77,7 +76,7 @@ fn check_problem(
     let mut problem = jury.problem.clone();
     (problem.kind, problem.reference, problem.checker, problem.interactor) = (None, None, None, None);
     problem.validators.clone_from(&uploaded.validators);
-    let Running { is_output_only, passes, files, graders } = &uploaded.running;
+    let Running { kind, last_checker, passes, files, graders } = &uploaded.running;
     if (files, passes) != (&problem.files, &jury.problem.number_of_passes()) {
         return Err(Error::invalid(
             "the package's named files or number of passes differ from the problem's",
@@ -85,7 +84,8 @@ fn check_problem(
     } else if graders.is_empty() != problem.graders.is_empty() {
         return Err(Error::invalid("only one of the package and the problem has graders"));
     }
-    (problem.kind, problem.passes) = (is_output_only.then(|| OUTPUT_ONLY.to_owned()), *passes);
+    (problem.kind, problem.passes) = (kind.clone(), *passes);
+    problem.checker = last_checker.clone().map(|checker| Arc::new(checker) as _);
     // The submissions of a package have the name by which its grader finds them.
     problem.graders.languages.clone_from(&graders.languages);
     match &uploaded.decider {
@@ -261,7 +261,7 @@ impl Juries<'_> {
         };
         // With its own graders or passes, the package must run the solution itself.
         let running = &self.uploaded.running;
-        let own_build = match running.passes.is_some() || !running.graders.is_empty() {
+        let own_build = match running.has_several_steps() || !running.graders.is_empty() {
             true if self.ours.runner.graders_for(&submission.source, &running.graders).is_err() => {
                 return Ok(Err("the package has no grader for its language".to_owned()));
             }
@@ -302,7 +302,7 @@ impl Juries<'_> {
     fn run_again(&self, program: &Program, test: &Test) -> Result<Decision> {
         let limits = self.ours.reference_limits();
         match &self.uploaded.decider {
-            _ if self.uploaded.running.passes.is_some() => {
+            _ if self.uploaded.running.has_several_steps() => {
                 let test = &Test { options: TestOptions::default(), ..test.clone() };
                 self.theirs
                     .attempt_within(program, test, limits)

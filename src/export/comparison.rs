@@ -10,6 +10,8 @@ pub(super) enum Comparison {
     Kattis(KattisFlags),
     /// Compares the tokens of each line, and skips empty lines.
     TokensByLine,
+    /// Compares the tokens of each line. Only the empty lines at the end are skipped.
+    Lines,
     /// Exact, except for white space at the end of each line and of the file.
     TrimmedLines,
     /// Exact, except for white space at the end of the file.
@@ -25,6 +27,8 @@ impl Comparison {
             Self::Tokens => "",
             Self::Kattis(_) => "rejects a byte-order mark, which Cairn accepts",
             Self::TokensByLine => "is sensitive to line breaks, but not to empty lines",
+            Self::Lines if matches!(standard, Lines) => "",
+            Self::Lines => "is sensitive to line breaks",
             Self::TrimmedLines => "is sensitive to white space, except at the end of a line or of the output",
             Self::TrimmedFile => {
                 "is sensitive to all white space except at the very end, even to a space at the end of a line"
@@ -33,7 +37,7 @@ impl Comparison {
         match (self, standard) {
             (Self::Kattis(own), Kattis(flags)) => (own == *flags).then_some(""),
             (_, Tokens | Wcmp)
-            | (Self::TokensByLine | Self::TrimmedLines | Self::TrimmedFile, Lines | Lcmp)
+            | (Self::TokensByLine | Self::Lines | Self::TrimmedLines | Self::TrimmedFile, Lines | Lcmp)
             | (Self::TrimmedFile, Exact | Fcmp) => Some(difference),
             _ => None,
         }
@@ -57,6 +61,7 @@ impl Comparison {
             Self::Tokens => accepts(Standard::Tokens),
             Self::Kattis(flags) => accepts(Standard::Kattis(flags)),
             Self::TokensByLine => token_lines(&output).eq(token_lines(&answer)),
+            Self::Lines => accepts(Standard::Lines),
             Self::TrimmedLines => lines(&output).eq(lines(&answer)),
             Self::TrimmedFile => output.trim_ascii_end() == answer.trim_ascii_end(),
         })

@@ -24,14 +24,14 @@ pub(crate) use answers::replace_rejected_answers;
 pub(crate) use check::{CheckReport, check};
 pub(crate) use destination::Destination;
 pub(crate) use expected::{Expectations, expectations};
-pub(crate) use formats::{FORMATS, Format};
+pub(crate) use formats::{FORMATS, Format, ProblemSet};
 
 use crate::error::{Error, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Kind, Test};
 use crate::problem::Problem;
 use crate::run::{Limits, Runner};
-use crate::statement::{self, FullStatement};
+use crate::statement::{self, Booklet, FullStatement};
 
 /// Files by their paths, which use `/` as the separator.
 pub(crate) type FileMap = BTreeMap<String, Blob>;
@@ -53,6 +53,10 @@ pub(crate) struct Exported {
     pub(crate) steps: Vec<String>,
     /// The indices of the samples that the judge shows but does not run.
     pub(crate) unjudged: Vec<usize>,
+    /// Its first statement, for the booklet of a contest.
+    statement: Option<FullStatement>,
+    /// Its part of a settings file that all problems of the package share.
+    entry: serde_json::Value,
 }
 
 pub(crate) fn export(format: &Format, jury: &Jury, tests: &[Test], options: &Options) -> Result<Exported> {
@@ -86,7 +90,7 @@ struct Export<'a> {
     format: &'a Format,
     problem: &'a Problem,
     kind: &'a dyn Kind,
-    /// It only finds a program's language and headers. Nothing is compiled.
+    /// It finds a program's language and headers. Only a checker for CMS is compiled.
     runner: &'a Runner,
     /// It writes the answers that stored cases lack.
     jury: &'a Jury<'a>,
@@ -123,6 +127,7 @@ impl Export<'_> {
         let statements = statement::load(self.problem, &samples, self.options.language.as_deref())?;
         statements.notes.into_iter().for_each(|note| self.note(note));
         self.package.steps.extend(statements.steps);
+        self.package.statement = statements.list.first().cloned();
         Ok(statements.list)
     }
 
@@ -141,10 +146,19 @@ impl Export<'_> {
 
     /// Adds a file with these statements. The extension of `name` selects the renderer.
     fn add_statements(&mut self, name: &str, statements: &[FullStatement]) -> Result<()> {
-        let rendered = statement::render(name, statements)?;
+        let rendered = statement::renderer(name)?(Booklet { cover: None, statements })?;
+        let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
+        rendered.files.iter().for_each(|(picture, content)| self.add(format!("{folder}{picture}"), content));
         rendered.notes.into_iter().for_each(|note| self.note(note));
         self.add(name, &rendered.content);
         Ok(())
+    }
+
+    /// Adds a statement as a PDF, and returns whether it could. If not, a step says so.
+    fn add_pdf(&mut self, name: &str, statement: &FullStatement) -> bool {
+        let added = self.add_statements(name, std::slice::from_ref(statement));
+        let advice = |error: Error| format!("add the statement as {name}, which is omitted because {}", error.headline());
+        added.map_err(|error| self.step(advice(error))).is_ok()
     }
 
     /// Adds one file for each language, such as `statement.en.md`.
@@ -174,6 +188,17 @@ impl Export<'_> {
     /// A test's own limits, as [`rounded_limits`] gives them.
     fn limits_of(&self, index: usize) -> (u64, u64) {
         rounded(self.jury.limits_of(&self.tests[index]))
+    }
+
+    /// The names of the input file and the output file, which are empty for a standard stream.
+    fn file_names(&self) -> Result<[&str; 2]> {
+        let files = &self.problem.files;
+        if files.standard_streams && !files.is_empty() {
+            return Err(self
+                .error("the judge cannot let a solution choose between the files and the standard streams")
+                .help("choose one of them in problem.toml, or with `named_files` in contest.toml"));
+        }
+        Ok([&files.input_file, &files.output_file].map(|name| name.as_deref().unwrap_or_default()))
     }
 
     fn is_sample(&self, index: usize) -> bool {

@@ -73,25 +73,30 @@ impl Conventions {
 impl Export<'_> {
     /// The checker or the interactor for the judge, or `None` if the judge's own comparison is enough.
     pub(super) fn deciding_program(&mut self, judge: Conventions) -> Result<Option<ExportedProgram>> {
-        let standard = match (&self.problem.interactor, &self.problem.checker) {
+        match (&self.problem.interactor, &self.problem.checker) {
             (Some(_), Some(_)) => {
                 let error = self.error("the judge does not run a checker after the interactor");
-                return Err(error.help("let the interactor give the verdict, and remove `checker`"));
+                Err(error.help("let the interactor give the verdict, and remove `checker`"))
             }
             (Some(interactor), None) => {
                 let judge = Conventions { protocol: judge.interactor, ..judge };
-                return self.adapted("interactor", interactor, judge).map(Some);
+                self.adapted("interactor", interactor, judge).map(Some)
             }
-            (None, Some(checker)) => match (checker.program(), checker.cpp(), checker.comparison()) {
-                (Some(program), ..) => return self.adapted("checker", program, judge).map(Some),
-                (_, Some(portable), _) => return self.portable(portable, judge).map(Some),
-                (.., Some(standard)) => standard,
-                _ => return Err(self.error("its checker cannot run on another judge")),
-            },
-            (None, None) => return Err(self.error("it has no checker")),
+            _ => self.checker(judge, self.options.ship_checker),
+        }
+    }
+
+    /// The checker for the judge. It is `None` if it is not `required`, and the judge's own comparison is enough.
+    pub(super) fn checker(&mut self, judge: Conventions, required: bool) -> Result<Option<ExportedProgram>> {
+        let checker = self.problem.checker.as_ref().ok_or_else(|| self.error("it has no checker"))?;
+        let standard = match (checker.program(), checker.cpp(), checker.comparison()) {
+            (Some(program), ..) => return self.adapted("checker", program, judge).map(Some),
+            (_, Some(portable), _) => return self.portable(portable, judge).map(Some),
+            (.., Some(standard)) => standard,
+            _ => return Err(self.error("its checker cannot run on another judge")),
         };
         let Some(difference) =
-            judge.comparison.difference_from(&standard).filter(|_| !self.options.ship_checker)
+            judge.comparison.difference_from(&standard).filter(|_| !required)
         else {
             let settings: Vec<String> = standard.to_string().split(' ').map(str::to_owned).collect();
             let source = concat!(portable!("real.hpp"), "\n", portable!("standard.cpp")).to_owned();
@@ -121,7 +126,13 @@ impl Export<'_> {
         judge: Conventions,
     ) -> Result<ExportedProgram> {
         let JuryProgram { source, protocol, dialect, flags } = program;
-        let (extension, text) = self.runner.single_file(source, judge.headers)?;
+        let (extension, mut text) = self.runner.single_file(source, judge.headers)?;
+        // p2d replaces testlib.h with one that speaks to DOMjudge. Any other program must do that itself.
+        let uses_testlib = flags.is_empty() && text.contains("testlib.h") && extension == "cpp";
+        let needs_both = judge.call == Call::AlsoKattis && role != "validator" && !uses_testlib;
+        if needs_both {
+            text = self.runner.single_file(source, &[])?.1;
+        }
         let subject = format!("the {role} {}", source.name);
         if !judge.languages.is_empty() && !judge.languages.contains(&extension.as_str()) {
             let known = judge.languages.join(" or .");
@@ -135,10 +146,10 @@ impl Export<'_> {
             Dialect::Points => false,
             Dialect::Hydro => true,
         };
-        let keeps_partial = judge.partial_scores && gives_shares;
+        let keeps_partial = judge.partial_scores && (gives_shares || *protocol == judge.protocol && *protocol != Protocol::Testlib);
         if role != "validator" && has_partial && !keeps_partial {
             let error = self.error(format!("{subject} gives partial scores, which would be lost"));
-            return Err(error.help("hydro and luogu keep the points of a testlib checker"));
+            return Err(error.help("hydro, luogu, cms and lemon keep the points of a testlib checker"));
         }
         let passes_flags = matches!(judge.comparison, Comparison::Kattis(_)) && role != "validator";
         let in_python = |function: &str| {
@@ -150,7 +161,8 @@ impl Export<'_> {
         let reads_stderr = judge.call == Call::VerdictOnStderr;
         let text = match (*protocol, extension.as_str(), judge.protocol) {
             (Protocol::Testlib, "py", _) if reads_stderr => in_python("for_hydro"),
-            (Protocol::Testlib, "cpp", _) if reads_stderr => self.in_cpp(role, judge, flags, &text)?,
+            (Protocol::Testlib, "py", _) if needs_both => in_python("for_polygon"),
+            (Protocol::Testlib, "cpp", _) if reads_stderr || needs_both => self.in_cpp(role, judge, flags, &text)?,
             (Protocol::Testlib, ..) if reads_stderr && !mentions(&["testlib", "\"ok", "'ok"]) => {
                 let reason = format!("the judge reads the verdict from stderr, and {subject} prints none");
                 let help = "print `ok ` first on stderr to accept an output, or write it in C++ or Python";
@@ -206,7 +218,13 @@ impl Export<'_> {
         if judge.protocol == Protocol::Qduoj {
             text += &self.embedded_answers(needs_answer)?;
         }
+        if judge.call == Call::AlsoKattis {
+            let kattis = portable!("adapters/kattis.hpp").replace("namespace cairn", "namespace cairn_kattis");
+            return Ok(text + &kattis + "\n" + portable!("adapters/polygon.hpp"));
+        }
         text += match (judge.protocol, role) {
+            (Protocol::Cms, _) => concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/cms.hpp")),
+            (Protocol::Lemon, _) => concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/lemon.hpp")),
             (Protocol::Kattis, "validator") => portable!("adapters/kattis_input.hpp"),
             (Protocol::Kattis, _) => portable!("adapters/kattis.hpp"),
             (Protocol::Hustoj, _) => portable!("adapters/hustoj.hpp"),

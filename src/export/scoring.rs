@@ -50,6 +50,14 @@ impl Export<'_> {
         Ok(groups)
     }
 
+    /// Removes the samples from the groups, for a problem whose contestants hand in no outputs for them.
+    pub(super) fn omit_samples(&mut self, groups: &mut Vec<ScoredGroup>) {
+        let samples = Vec::from_iter((0..self.tests.len()).filter(|&test| self.is_sample(test)));
+        groups.iter_mut().for_each(|group| group.tests.retain(|(test, _)| !samples.contains(test)));
+        groups.pop_if(|group| group.tests.is_empty());
+        self.package.unjudged.extend(samples);
+    }
+
     /// [`Export::groups`] for a judge that needs the points of each test.
     pub(super) fn scored_groups(&mut self) -> Result<Vec<ScoredGroup>> {
         let groups = self.groups()?;

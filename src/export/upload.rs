@@ -6,8 +6,9 @@ use super::FileMap;
 use super::call::Call;
 use super::comparison::Comparison;
 use crate::check::Protocol;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
+use crate::problem::outputs::OUTPUT_ONLY;
 use crate::problem::{JuryProgram, NamedFiles};
 use crate::run::{Graders, Source};
 
@@ -25,10 +26,29 @@ pub(super) struct UploadedProblem {
 /// How the judge builds and runs a solution.
 #[derive(Default)]
 pub(super) struct Running {
-    pub(super) is_output_only: bool,
+    /// The kind of problem, unless the other settings imply it.
+    pub(super) kind: Option<String>,
+    /// The checker of what the interactor writes, or of the output of a second run.
+    pub(super) last_checker: Option<JuryProgram>,
     pub(super) passes: Option<u32>,
     pub(super) files: NamedFiles,
     pub(super) graders: Graders,
+}
+
+impl Running {
+    pub(super) fn output_only_if(is_output_only: bool) -> Self {
+        Self { kind: is_output_only.then(|| OUTPUT_ONLY.to_owned()), ..Self::default() }
+    }
+
+    /// Whether a verdict depends on more than the one output or interaction that Cairn's own run gives.
+    pub(super) fn has_several_steps(&self) -> bool {
+        self.passes.is_some() || self.last_checker.is_some()
+    }
+}
+
+/// The files that a judge's settings name. An empty name means a standard stream.
+pub(super) fn named_files(input: Option<&str>, output: Option<&str>) -> Result<NamedFiles> {
+    NamedFiles::new(input, output).map_err(|error| error.with_fault(Fault::Invalid))
 }
 
 impl UploadedProblem {

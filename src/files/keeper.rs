@@ -19,6 +19,11 @@ pub(crate) struct Keeper {
 }
 
 impl Keeper {
+    /// A keeper that holds nothing in memory.
+    pub(crate) fn on_disk() -> Self {
+        Self { size: AtomicU64::new(MEMORY_BUDGET), ..Self::default() }
+    }
+
     /// Writes `bytes` to the disk, unless they still fit in memory or the disk cannot be written.
     pub(super) fn store(&self, bytes: &[u8]) -> Option<Part> {
         let size = bytes.len() as u64;

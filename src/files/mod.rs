@@ -28,6 +28,10 @@ pub(crate) const TEMPORARY_PREFIX: &str = ".cairn-tmp-";
 /// The largest settings file, spec, statement or source that is read.
 pub(crate) const MAX_TEXT_FILE: u64 = 16 << 20;
 
+pub(crate) fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
 /// The folder for cached results. It may not exist, and it may not be writable.
 pub(crate) fn cache_folder() -> PathBuf {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);

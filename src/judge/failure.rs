@@ -2,18 +2,17 @@
 //! running the program again shows. None of this changes a verdict.
 
 use std::ops::Range;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::cases::{Cases, first_prefix, non_blank_lines};
-use crate::check::Status;
+use super::hints::hint;
 use crate::diff::{self, Difference};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, Test, start_of};
-use crate::run::{End, Program, Source, Speaker};
-use crate::text::{SHOWN_LINES, excerpt, printable, shortened};
+use crate::run::{Program, Source, Speaker};
+use crate::text::{SHOWN_LINES, excerpt, shortened};
 use crate::verdict::Verdict;
 
 /// All text is printable, and its length is limited.
@@ -62,13 +61,7 @@ pub(crate) fn explain(
         printed: compared.then(|| start_of(output)).transpose()?,
         stderr: Some(attempt.stderr_tail()).filter(|words| !words.is_empty()),
         transcript: attempt.transcript.as_deref().map(transcript),
-        hint: match crash_hint(program, attempt) {
-            None if attempt.outcome.end == End::CpuLimit && jury.runner.could_use_pypy(source) => Some(
-                "ICPC judges run Python with PyPy, which is often faster; try --language pypy".to_owned(),
-            ),
-            None if has_output => output_hint(jury, source, test, attempt)?,
-            hint => hint,
-        },
+        hint: hint(jury, source, program, test, attempt)?,
         ..Failure::default()
     };
     // A missing output belongs to no case.
@@ -171,52 +164,6 @@ fn case_output(answer: &[u8], output: &[u8], lines: Range<usize>) -> (String, St
         part(output, lines)
     };
     (excerpt(&expected), excerpt(&printed))
-}
-
-fn crash_hint(program: &Program, attempt: &Attempt) -> Option<String> {
-    let in_thread = attempt
-        .outcome
-        .thread_crash
-        .as_ref()
-        .map(|error| format!("a thread ended with an uncaught error: {}", shortened(error.as_bytes())));
-    let stderr = attempt.stderr_tail();
-    program.explain_missing_file(stderr.lines().last().unwrap_or_default()).or(in_thread)
-}
-
-fn output_hint(jury: &Jury, source: &Source, test: &Test, attempt: &Attempt) -> Result<Option<String>> {
-    const OPENERS: [&str; 8] =
-        ["freopen", "fopen", "ifstream", "ofstream", "FileReader", "FileInputStream", "File::open", "open("];
-    let (output, files) = (&attempt.outcome.stdout, &jury.problem.files);
-    let text = source.content.text().ok().filter(|text| !text.contains('\0')).unwrap_or_default();
-    let code = text.lines().map(|line| line.split("//").next().unwrap_or_default().trim());
-    let mut code = (1..).zip(code).filter(|(_, line)| !line.starts_with('#') || line.starts_with("#define"));
-    if !files.is_empty() && !files.standard_streams && jury.problem.graders.is_empty() && !text.is_empty() {
-        // A program may build the names from one stem, so only a name with another stem or extension counts.
-        let has = |part: &str| code.clone().any(|(_, line)| line.contains(part));
-        let is_built =
-            |name: &str| Path::new(name).extension().is_some_and(|it| has(&format!("\".{}\"", it.display())));
-        let mut names = files.input_file.iter().chain(&files.output_file);
-        if let Some(name) = names.find(|name| !has(name) && !is_built(name)) {
-            return Ok(Some(printable(
-                format!("this problem uses the file {name}, but the source does not name it").as_bytes(),
-            )));
-        }
-    } else if output.size() == 0 && files.is_empty() {
-        return Ok(code.find_map(|(number, line)| {
-            let opener = OPENERS.iter().find(|&opener| line.contains(opener) && !line.contains("open(0"))?;
-            Some(format!(
-                "it printed nothing, and line {number} uses {}. The judge gives the input on standard input \
-                 and reads standard output: do not open files, or open them only when ONLINE_JUDGE is not defined. \
-                 If the problem does use files, judge it with --files NAME",
-                opener.trim_end_matches('(')
-            ))
-        }));
-    }
-    let only_the_code = matches!(attempt.outcome.end, End::Exited(1..))
-        && attempt.outcome.stderr.is_empty()
-        && jury.check_test(test, output)?.status() == Status::Accepted;
-    Ok(only_the_code
-        .then(|| "the output is correct, but the exit code is not 0; return 0 from main".to_owned()))
 }
 
 /// The last lines that each side printed.

@@ -2,16 +2,19 @@
 //! are the same as if they ran one by one.
 
 mod cases;
+mod earlier;
 mod failure;
 mod graded;
+mod hints;
 mod results;
 mod run;
 mod score;
 mod time_limit;
 
 pub(crate) use cases::Cases;
+pub(crate) use earlier::EarlierResults;
 pub(crate) use failure::{Depth, Failure, explain};
-pub(crate) use results::{GroupScore, Judged, Report, Shard, TestResult};
+pub(crate) use results::{GroupScore, Judged, Report, Shard, TestResult, plain_number, rounded};
 pub(crate) use run::{Explained, Options};
 use run::{Ran, Run, Scored};
 pub(crate) use time_limit::infer_time_limit;
@@ -32,21 +35,44 @@ pub(crate) fn judge_all(
     options: Options,
     done: &(dyn Fn(usize, &Judged) + Sync),
 ) -> Vec<Judged> {
+    judge_each(jury, tests, sources, options, None, &|index, judged| {
+        done(index, &judged);
+        judged
+    })
+}
+
+/// Like [`judge_all`], but it keeps only what `take` makes of each result, and may reuse `earlier` results.
+pub(crate) fn judge_each<T: Send>(
+    jury: &Jury,
+    tests: &[Test],
+    sources: &[Source],
+    options: Options,
+    earlier: Option<&EarlierResults>,
+    take: &(dyn Fn(usize, Judged) -> T + Sync),
+) -> Vec<T> {
     let jobs = parallel::default_jobs();
     jury.runner.precompile_headers_for(&sources.iter().collect::<Vec<_>>());
     let numbered: Vec<_> = sources.iter().enumerate().collect();
     let judge_one = |&(index, source): &(usize, &Source)| {
-        let judged =
-            judge(jury, tests, source, options, (jobs / sources.len()).max(1)).unwrap_or_else(|error| {
+        let judged = judge(jury, tests, source, options, earlier, (jobs / sources.len()).max(1));
+        take(
+            index,
+            judged.unwrap_or_else(|error| {
                 Judged::not_run(source, Verdict::JudgeError, error.to_string(), Some(error.fault()))
-            });
-        done(index, &judged);
-        judged
+            }),
+        )
     };
     parallel::map_until(jobs, &numbered, judge_one, |_| false)
 }
 
-fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: usize) -> Result<Judged> {
+fn judge(
+    jury: &Jury,
+    tests: &[Test],
+    source: &Source,
+    options: Options,
+    earlier: Option<&EarlierResults>,
+    jobs: usize,
+) -> Result<Judged> {
     let program = match jury.compile(source)? {
         Compiled::Ready(program) => program,
         Compiled::Failed(messages) => {
@@ -55,10 +81,15 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
             return Ok(Judged::not_run(source, Verdict::CompileError, messages, None));
         }
     };
-    let run = Run::new(jury, source, &program, options, jobs);
+    let run = || run_tests(&Run::new(jury, source, &program, options, jobs), tests);
+    earlier.map_or_else(run, |earlier| earlier.result_or(source, &program, run))
+}
+
+fn run_tests(run: &Run, tests: &[Test]) -> Result<Judged> {
+    let Run { jury, source, program, .. } = *run;
     let Scored { verdict, score, groups, mut ran } = match &jury.problem.grading {
-        Some(grading) => graded::judge(&run, tests, grading)?,
-        None => score::judge(&run, tests)?,
+        Some(grading) => graded::judge(run, tests, grading)?,
+        None => score::judge(run, tests)?,
     };
     ran.sort_by_key(|ran| ran.index);
 
@@ -70,7 +101,7 @@ fn judge(jury: &Jury, tests: &[Test], source: &Source, options: Options, jobs: u
     let message = (is_rejected && decisive.is_none())
         .then(|| "the package's grader gave this verdict, although no test has it".to_owned());
     if let Some(Ran { index, result, attempt: Some(attempt) }) = decisive {
-        result.failure = Some(explain(jury, source, &program, &tests[*index], attempt, Depth::Rerun)?);
+        result.failure = Some(explain(jury, source, program, &tests[*index], attempt, Depth::Rerun)?);
     }
     Ok(Judged {
         path: source.name.clone(),

@@ -97,13 +97,13 @@ pub(crate) struct Shard {
 }
 
 /// To six decimal places, so that three thirds add up to one.
-pub(super) fn rounded(points: f64) -> f64 {
+pub(crate) fn rounded(points: f64) -> f64 {
     // Adding 0 turns -0 into 0.
     if points.abs() < 1e9 { (points * 1e6).round() / 1e6 + 0.0 } else { points }
 }
 
 /// `100`, not `100.0`, for programs that treat the two differently.
-fn plain_number<S: serde::Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn plain_number<S: serde::Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
     let integer = *number as i64;
     if integer as f64 == *number { out.serialize_i64(integer) } else { out.serialize_f64(*number) }
 }
@@ -136,29 +136,19 @@ impl Report {
         })
     }
 
+    /// Whether the two have the same tests and limits.
+    pub(crate) fn has_tests_of(&self, other: &Self) -> bool {
+        let basis = |it: &Self| (it.tests_sha256.clone(), it.time_limit_ms, it.memory_limit_bytes, it.full_score);
+        basis(self) == basis(other)
+    }
+
     /// One report from several on the same tests, each given with its file's name. Every shard must be there exactly once.
     pub(crate) fn merge(parts: Vec<(String, Self)>) -> Result<Self> {
-        let shards: Vec<Shard> = parts.iter().filter_map(|(_, part)| part.shard).collect();
-        if let Some(&Shard { of, .. }) = shards.first() {
-            let times = |number| shards.iter().filter(|&&shard| shard == Shard { number, of }).count();
-            if let Some(number) = (1..=of).find(|&number| times(number) != 1) {
-                let trouble = if times(number) == 0 { "is missing" } else { "is given twice" };
-                return Err(Error::tool(format!("shard {number}/{of} {trouble}"))
-                    .help("give the JSON report of every shard once"));
-            }
-            if shards.len() != of {
-                return Err(Error::tool(
-                    "the reports divide the submissions into different numbers of shards",
-                ));
-            }
-        }
+        Shard::require_all(&Vec::from_iter(parts.iter().filter_map(|(_, part)| part.shard)))?;
         let mut parts = parts.into_iter();
         let (first, mut merged) = parts.next().ok_or_else(|| Error::tool("there is nothing to merge"))?;
         for (name, part) in parts {
-            let basis = |report: &Self| {
-                (report.tests_sha256.clone(), report.time_limit_ms, report.memory_limit_bytes)
-            };
-            if basis(&part) != basis(&merged) {
+            if !part.has_tests_of(&merged) {
                 return Err(Error::tool(format!(
                     "{name} and {first} were judged on different tests or limits"
                 ))
@@ -173,7 +163,7 @@ impl Report {
 }
 
 impl Judged {
-    pub(super) fn not_run(source: &Source, verdict: Verdict, message: String, fault: Option<Fault>) -> Self {
+    pub(crate) fn not_run(source: &Source, verdict: Verdict, message: String, fault: Option<Fault>) -> Self {
         Self {
             path: source.name.clone(),
             language: None,
@@ -221,6 +211,31 @@ impl TestResult {
             message: attempt.message.clone(),
             failure: None,
         }
+    }
+}
+
+impl Shard {
+    /// This shard's part of a list.
+    pub(crate) fn part_of<T>(self, all: Vec<T>) -> Vec<T> {
+        all.into_iter().skip(self.number - 1).step_by(self.of).collect()
+    }
+
+    /// Fails unless there are no shards, or every shard is there exactly once.
+    pub(crate) fn require_all(shards: &[Self]) -> Result<()> {
+        if let Some(&Shard { of, .. }) = shards.first() {
+            let times = |number| shards.iter().filter(|&&shard| shard == Shard { number, of }).count();
+            if let Some(number) = (1..=of).find(|&number| times(number) != 1) {
+                let trouble = if times(number) == 0 { "is missing" } else { "is given twice" };
+                return Err(Error::tool(format!("shard {number}/{of} {trouble}"))
+                    .help("give the JSON report of every shard once"));
+            }
+            if shards.len() != of {
+                return Err(Error::tool(
+                    "the reports divide the submissions into different numbers of shards",
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use crate::problem::OwnLimits;
 use crate::run::{Program, Source};
 use crate::verdict::Verdict;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Options {
     /// Continue after a failure that has already decided the verdict and the score.
     pub(crate) all_tests: bool,
@@ -20,7 +20,7 @@ pub(crate) struct Options {
 }
 
 /// Which failures get a [`Failure`].
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Explained {
     #[default]
     None,
@@ -31,8 +31,8 @@ pub(crate) enum Explained {
 /// One compiled submission being judged.
 pub(super) struct Run<'a> {
     pub(super) jury: &'a Jury<'a>,
-    source: &'a Source,
-    program: &'a Program,
+    pub(super) source: &'a Source,
+    pub(super) program: &'a Program,
     options: Options,
     /// How many tests run at once.
     jobs: usize,

@@ -19,6 +19,8 @@ pub(crate) enum Stage {
     Judge,
     /// The inputs that the problem's recipes give, and their options.
     Generate,
+    /// The verdict and the score of a submission on tests whose answers are known, with its failure reports.
+    Score,
 }
 
 impl Jury<'_> {
@@ -35,15 +37,17 @@ impl Jury<'_> {
             graders,
             limits,
             time_limit_rule: _, // It has become `limits` by now.
-            scoring: _,
+            scoring,
             spec,
             groups,
             validators,
             reference,
             checker,
             interactor,
-            grading: _, // It combines the results of tests, and is never cached.
-            tests: _,   // Only their recipes matter, below.
+            is_brute_force: _, // It decides only whether an input is skipped.
+            normalizes,
+            grading,
+            tests,
             seed: _,    // A command may use another seed, so the caller adds it.
             left_out: _,
             validation_cases: _,
@@ -54,8 +58,8 @@ impl Jury<'_> {
             titles: _,
             source: _,
             statements: _,
-            trust_answers: _,
-            submissions: _,
+            trust_answers,
+            submissions,
             warnings: _,
         } = self.problem;
         let with_program =
@@ -70,7 +74,7 @@ impl Jury<'_> {
                     .with_list(flags))
             };
         let mut key = key.with(format!("{stage:?}")).with(self.kind.name());
-        if let Solve | Check | Judge = stage {
+        if let Solve | Check | Judge | Score = stage {
             // A solution's digest covers its own graders, but a key may stand for any solution.
             key = key.with(format!("{passes:?} {files:?} {:?}", graders.solution_name));
             for (name, content) in graders.files("") {
@@ -82,7 +86,7 @@ impl Jury<'_> {
                 .iter()
                 .try_fold(key, |key, validator| with_program(key, "validator", validator))?;
         }
-        if let Check | Judge = stage {
+        if let Check | Judge | Score = stage {
             key = interactor
                 .iter()
                 .try_fold(key, |key, interactor| with_program(key, "interactor", interactor))?;
@@ -105,13 +109,27 @@ impl Jury<'_> {
             };
         }
         // Only successful results of the other stages are cached, and other limits would not change them.
-        if stage == Judge {
+        if let Judge | Score = stage {
             key = key.with(format!("{limits:?}"));
         }
-        if let Judge | Generate = stage {
+        if let Judge | Generate | Score = stage {
             key = key.with_list(spec.iter().map(|spec| spec.digest()));
-            for Group { name, spec, limits, constants: _, points: _, scoring: _, requires: _ } in groups {
+            for Group { name, spec, limits, points, scoring, requires, constants: _, descriptions: _ } in groups {
                 key = key.with(format!("{name} {limits:?}")).with_list(spec.iter().map(|spec| spec.digest()));
+                if stage == Score {
+                    key = key.with(format!("{points} {scoring:?} {requires:?}"));
+                }
+            }
+        }
+        if stage == Score {
+            let rules = grading.as_ref().map(|it| (&it.root, it.objective));
+            key = key.with(format!("{scoring:?} {trust_answers} {rules:?}"));
+            key = key.with_list(tests.iter().map(|it| format!("{} {} {:?} {}", it.name, it.sample, it.group, it.weight)));
+            // The jury's solutions decide whether a rejection is the checker's fault. They need not compile here.
+            let accepted = submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
+            let reference = if let Some(Reference::Program(source)) = reference { Some(source) } else { None };
+            for source in accepted.chain(reference).chain(self.problem.grader()) {
+                key = key.with(source.content.digest()?);
             }
         }
         for (recipe, group) in self.problem.recipes().take_while(|_| stage == Generate) {
@@ -124,8 +142,8 @@ impl Jury<'_> {
             // A new input is judged with the options of its recipe, or else with those of the last test.
             let is_recipe =
                 |test: &&TestDefinition| matches!(test.input, TestInput::Generated { index: 0, .. });
-            let tests = self.problem.tests.iter().filter(is_recipe).chain(self.problem.tests.last());
-            key = key.with_list(tests.map(|test| serde_json::to_vec(&test.options).unwrap_or_default()));
+            let tests = tests.iter().filter(is_recipe).chain(tests.last());
+            key = key.with([u8::from(*normalizes)]).with_list(tests.map(|test| serde_json::to_vec(&test.options).unwrap_or_default()));
         }
         Ok(key)
     }

@@ -82,7 +82,26 @@ impl Jury<'_> {
             }
             GeneratorKind::Program(source) => run(source, draw.arguments(), None)?,
         };
-        draw.filters().try_fold(generated, |input, (source, arguments)| run(source, arguments, Some(input)))
+        let filter = |input, (source, arguments)| run(source, arguments, Some(input));
+        let input = draw.filters().try_fold(generated, filter)?;
+        let is_from_program = draw.recipe.programs().next().is_some();
+        if self.problem.normalizes && is_from_program { self.normalized(input, draw.group) } else { Ok(input) }
+    }
+
+    /// The same values in the strict layout. Without a spec that can read them, it removes carriage returns,
+    /// spaces at the ends of lines and blank lines at the end, and ends the last line.
+    pub(crate) fn normalized(&self, input: Blob, group: Option<usize>) -> Result<Blob> {
+        if let Some(spec) = self.problem.spec_of(group) {
+            if spec.validate(input.open()?, None).is_ok() {
+                return Ok(input);
+            } else if let Ok(document) = spec.document(&input.load()?) {
+                return Ok(Blob::new(document.to_bytes()));
+            }
+        }
+        let input = input.normalized()?.unwrap_or(input);
+        let bytes = input.load()?;
+        let lines = bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n');
+        Ok(Blob::new(Vec::from_iter(lines.flat_map(|line| line.trim_ascii_end().iter().chain(b"\n")).copied())))
     }
 
     fn sample(&self, draw: Draw, out: &mut dyn Write) -> Result<()> {

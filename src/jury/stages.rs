@@ -121,6 +121,10 @@ impl Jury<'_> {
                 let outcome = self.run_on(&program, input, job.clone(), false)?;
                 match outcome.end {
                     End::Exited(0) => Ok(outcome.stdout),
+                    // The input is too large for it, which is not an error in the problem.
+                    End::CpuLimit | End::MemoryLimit if self.problem.is_brute_force => {
+                        Err(program_failure(REFERENCE, source, &job, &outcome).with_fault(Fault::Invalid))
+                    }
                     _ => Err(program_failure(REFERENCE, source, &job, &outcome)),
                 }
             }
@@ -142,7 +146,8 @@ impl Jury<'_> {
     /// A reference solution that is too slow still gives correct answers. `verify` reports its speed.
     pub(crate) fn reference_limits(&self) -> Limits {
         let own = self.problem.highest_limits();
-        Limits { time: own.time * 10, memory: own.memory.max(Limits::JURY.memory), ..Limits::JURY }
+        let factor = if self.problem.is_brute_force { 3 } else { 10 };
+        Limits { time: own.time * factor, memory: own.memory.max(Limits::JURY.memory), ..Limits::JURY }
     }
 
     /// Tries one of the problem's own solutions, only to see whether its output is right.

@@ -12,7 +12,7 @@ pub(crate) struct Grading {
     pub(super) loss: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Objective {
     HighestScore,
     LowestScore,
@@ -20,6 +20,7 @@ pub(crate) enum Objective {
     PassFail,
 }
 
+#[derive(Debug)]
 pub(crate) struct GradedGroup {
     /// Such as `secret/small`.
     pub(crate) path: String,
@@ -36,13 +37,14 @@ pub(crate) struct GradedGroup {
     pub(crate) is_shown: bool,
 }
 
+#[derive(Debug)]
 pub(crate) enum Member {
     /// An index into the problem's tests.
     Test(usize, TestScore),
     Group(GradedGroup),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TestScore {
     /// The score of an accepted output without points from the checker. If it is `None`, the checker must
     /// give points.
@@ -53,7 +55,7 @@ pub(crate) struct TestScore {
     pub(super) full: Option<f64>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum CheckerScore {
     Used,
     Ignored,
@@ -62,7 +64,7 @@ pub(crate) enum CheckerScore {
 }
 
 /// When the remaining members of a group are skipped.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stop {
     Never,
     AtRejection,
@@ -70,13 +72,14 @@ pub(crate) enum Stop {
     AtFullScore,
 }
 
+#[derive(Debug)]
 pub(crate) enum Grader {
     Default(DefaultGrader),
     /// The package's program, with these arguments.
     Custom(Vec<String>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct DefaultGrader {
     pub(crate) score: Aggregation,
     pub(crate) verdict: VerdictRule,
@@ -85,7 +88,7 @@ pub(crate) struct DefaultGrader {
     pub(crate) ignores_sample: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Aggregation {
     Sum,
     Average,
@@ -93,7 +96,7 @@ pub(crate) enum Aggregation {
     Max,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum VerdictRule {
     WorstError,
     FirstError,

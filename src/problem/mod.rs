@@ -2,10 +2,14 @@
 
 mod builtin;
 pub(crate) mod checker;
+pub(crate) mod contest;
+mod defaults;
 mod foreign;
 pub(crate) mod grading;
 mod jury_program;
 mod limits;
+mod locate;
+mod loose;
 pub(crate) mod manifest;
 mod named_files;
 mod native;
@@ -30,9 +34,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use checker::Checker;
-pub(crate) use foreign::{LUOGU_MINIMUM, is_settings_file};
+use defaults::Defaults;
+pub(crate) use foreign::{LEMON_DEPENDENCY, LUOGU_MINIMUM, POLYGON_LANGUAGES, polygon_xml, is_settings_file};
 use grading::Grading;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
+pub(crate) use loose::Loose;
 pub(crate) use named_files::NamedFiles;
 pub(crate) use native::submission_folder;
 pub(crate) use open::{builtin_named, open, open_builtin, open_draft, open_for_planning};
@@ -60,7 +66,7 @@ pub(crate) const DEFAULT_LIMITS: Limits =
 /// The points of a problem that has no groups.
 pub(crate) const FULL_SCORE: f64 = 100.0;
 /// The seed of a problem that sets none.
-const DEFAULT_SEED: &str = "cairn";
+pub(crate) const DEFAULT_SEED: &str = "cairn";
 pub(crate) const MULTI_PASS: &str = "multi-pass";
 /// The passes of a multi-pass problem that does not state their number, and the most that one may have.
 const DEFAULT_PASSES: u32 = 2;
@@ -95,6 +101,10 @@ pub(crate) struct Problem {
     pub(crate) validators: Vec<JuryProgram>,
     /// It may be absent if every test has a stored answer.
     pub(crate) reference: Option<Reference>,
+    /// Whether the reference solution is a brute force, which may be too slow for some valid inputs.
+    pub(crate) is_brute_force: bool,
+    /// Whether harmless white space in what a generator program prints is corrected.
+    pub(crate) normalizes: bool,
     /// Whether stored answers are used without running the reference solution, even for samples.
     pub(crate) trust_answers: bool,
     /// It is absent only if there is an interactor, which then decides the verdict.
@@ -135,6 +145,8 @@ pub(crate) struct Statement {
     pub(crate) language: String,
     /// Markdown with `$math$`, in which `{{constraints}}` has not been replaced yet.
     pub(crate) text: Blob,
+    /// Its file in the problem's folder. The paths of its pictures start beside that file.
+    pub(crate) file: String,
 }
 
 #[derive(Clone)]
@@ -181,6 +193,8 @@ pub(crate) struct Group {
     pub(crate) constants: BTreeMap<String, i64>,
     /// The problem's spec with those constants.
     pub(crate) spec: Option<Arc<Spec>>,
+    /// Markdown for the table of subtasks, by language code. The empty code is for every other language.
+    pub(crate) descriptions: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -233,6 +247,8 @@ impl Problem {
             spec: None,
             validators: Vec::new(),
             reference: None,
+            is_brute_force: false,
+            normalizes: false,
             trust_answers: true,
             checker: None,
             second_checker: None,
@@ -361,7 +377,10 @@ impl Problem {
 
     /// A command line on this problem, such as `cairn gen stone-game`, to show to the user.
     pub(crate) fn command(&self, name: &str) -> String {
-        format!("cairn {name} {}", shell_word(&self.address))
+        match self.address.is_empty() {
+            true => format!("cairn {name}"),
+            false => format!("cairn {name} {}", shell_word(&self.address)),
+        }
     }
 
     /// The flag that makes a command use this seed, unless it is the problem's own seed.
@@ -382,6 +401,15 @@ impl TimeLimitRule {
 }
 
 impl Statement {
+    /// The files `STEM.LANGUAGE.md` at the top of a folder.
+    fn all_in(folder: &Folder, stem: &str) -> Result<Vec<Self>> {
+        let statement = |file: &String| {
+            let language = Self::language_of(file, stem)?.to_owned();
+            Some(program::stored(folder, file).map(|text| Self { language, text, file: file.clone() }))
+        };
+        folder.top_files()?.iter().filter_map(statement).collect()
+    }
+
     /// The language of a file called `STEM.LANGUAGE.md`. `STEM.md` is in English.
     fn language_of<'a>(file: &'a str, stem: &str) -> Option<&'a str> {
         let rest = file.strip_prefix(stem)?.strip_suffix(".md")?;
@@ -400,8 +428,8 @@ impl TestDefinition {
 impl Group {
     /// A group of a problem without a spec.
     fn new(name: &str, points: f64, scoring: Scoring, requires: Vec<usize>) -> Self {
-        let (limits, constants, spec) = Default::default();
-        Self { name: name.to_owned(), points, scoring, requires, limits, constants, spec }
+        let (limits, constants, spec, descriptions) = Default::default();
+        Self { name: name.to_owned(), points, scoring, requires, limits, constants, spec, descriptions }
     }
 }
 

@@ -4,15 +4,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::checker::SpecChecker;
+use super::contest::{Contest, Entry, Place};
+use super::locate::{innermost, locate, parent_of};
 use super::native::Stage;
 use super::{
-    Builtin, OUTPUT_SPEC_FILE, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, checker, foreign,
-    native,
+    Builtin, Defaults, OUTPUT_SPEC_FILE, Overrides, Problem, Registry, SETTINGS_FILE, SPEC_FILE, checker,
+    foreign, native,
 };
-use crate::cache;
 use crate::check::LargeTolerance;
 use crate::error::{Error, Result};
-use crate::files::Folder;
+use crate::files::{Folder, inner_name};
+
+/// A contest may list a problem of another contest. More steps than this are treated as a circle.
+const MAX_CONTESTS: usize = 4;
 
 /// Opens a built-in problem by its name or alias, or any other problem by the path of its folder or zip.
 pub(crate) fn open(address: &str, registry: Registry, overrides: &Overrides) -> Result<Problem> {
@@ -31,7 +35,7 @@ pub(crate) fn open_for_planning(address: &str, registry: Registry, overrides: &O
 }
 
 fn open_as(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) -> Result<Problem> {
-    let mut problem = read(address, registry, overrides, stage)?;
+    let mut problem = Opener { address, registry, overrides, stage }.read()?;
     overrides.apply(&mut problem, registry)?;
     problem.warnings.extend(problem.large_tolerance().map(LargeTolerance::warning));
     if let Some(checker) = problem.checker.as_ref().and_then(|checker| checker.output_spec()) {
@@ -68,82 +72,127 @@ pub(crate) fn builtin_named(address: &str, registry: Registry) -> Option<&'stati
     registry.find(address).ok().filter(|_| !Path::new(address).join(SETTINGS_FILE).is_file())
 }
 
-fn read(address: &str, registry: Registry, overrides: &Overrides, stage: Stage) -> Result<Problem> {
-    let path = Path::new(address);
-    if let Some(builtin) = builtin_named(address, registry) {
-        return open_builtin(builtin, registry);
-    }
-    if let Some((contest, part)) = foreign::contest_of(path)
-        && !path.join(SETTINGS_FILE).exists()
-        && let Ok((name, folder)) = locate(&contest)
-        && folder.top_files()?.iter().any(|file| foreign::is_contest_file(file))
-    {
-        let package = foreign::Package::new(&name, address, folder, registry, overrides)?;
-        return foreign::read(package.with_part(Some(part)));
-    }
-    if checker::is_spec_file(address) {
-        path.metadata().map_err(Error::io("read", path))?;
-    } else if !path.exists() {
-        let mut unknown = Error::tool(format!("`{address}` is neither a built-in problem nor a folder"));
-        if let Some(remedy) = registry.find(address).err().as_ref().and_then(Error::remedy) {
-            unknown = unknown.help(remedy);
-        }
-        return Err(unknown);
-    }
-    if let (Some(parent), Some(file)) = (path.parent(), path.file_name())
-        && path.is_file()
-        && checker::is_spec_file(address)
-    {
-        if stage != Stage::Draft {
-            return Err(Error::tool(format!("{address} is a spec, not a problem"))
-                .help("`gen` and `validate` take a spec alone; `cairn new NAME` makes a problem for the other commands"));
-        }
-        let parent = if parent.as_os_str().is_empty() { Path::new(".") } else { parent };
-        return native::read_bare_spec(address, &Folder::Disk(parent.to_owned()), &file.to_string_lossy());
-    }
-    let (name, folder) = locate(path)?;
-    match folder.file(SETTINGS_FILE)? {
-        Some(_) => native::read(&name, address, folder, registry, stage),
-        None if stage == Stage::Draft
-            && folder.file(SPEC_FILE)?.is_some()
-            && !folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) =>
-        {
-            native::read_bare_spec(address, &folder, SPEC_FILE)
-        }
-        None => foreign::read(foreign::Package::new(&name, address, folder, registry, overrides)?),
-    }
+#[derive(Clone, Copy)]
+struct Opener<'a> {
+    address: &'a str,
+    registry: Registry,
+    overrides: &'a Overrides,
+    stage: Stage,
 }
 
-/// The problem's name and its folder, which may be inside other folders that contain nothing else.
-fn locate(path: &Path) -> Result<(String, Folder)> {
-    let is_settings = path.is_file()
-        && path.file_name().and_then(|name| name.to_str()).is_some_and(foreign::is_settings_file);
-    let path = match path.parent() {
-        Some(parent) if is_settings && parent.as_os_str().is_empty() => Path::new("."),
-        Some(parent) if is_settings => parent,
-        _ => path,
-    };
-    let absolute = path.canonicalize().map_err(Error::io("read", path))?;
-    let (name, mut folder) = if absolute.is_dir() {
-        (absolute.file_name(), Folder::Disk(path.to_owned()))
-    } else if super::program::is_source(&path.to_string_lossy()) {
-        return Err(Error::tool(format!("{} is a program, not a problem", path.display()))
-            .help("the problem comes first, as in: cairn judge public-sale sol.cpp"));
-    } else {
-        (path.file_stem(), cache::unpacked(path)?)
-    };
-    let mut name = name.map_or("problem".into(), |name| name.to_string_lossy().into_owned());
-    let mut inner_name = None;
-    while let Some((wrapped, inner)) = folder.only_subfolder()? {
-        (inner_name, folder) = (Some(wrapped), inner);
+impl<'a> Opener<'a> {
+    fn read(self) -> Result<Problem> {
+        let Self { address, registry, .. } = self;
+        let path = Path::new(address);
+        if let Some(builtin) = builtin_named(address, registry) {
+            return open_builtin(builtin, registry);
+        }
+        if let Some(problem) = self.part_of_contest(path, 0)? {
+            return Ok(problem);
+        }
+        if checker::is_spec_file(address) {
+            path.metadata().map_err(Error::io("read", path))?;
+        } else if !path.exists() {
+            let mut unknown = Error::tool(format!("`{address}` is neither a built-in problem nor a folder"));
+            if let Some(remedy) = registry.find(address).err().as_ref().and_then(Error::remedy) {
+                unknown = unknown.help(remedy);
+            }
+            return Err(unknown);
+        }
+        if let (Some(parent), Some(file)) = (parent_of(path), path.file_name())
+            && path.is_file()
+            && checker::is_spec_file(address)
+        {
+            if self.stage != Stage::Draft {
+                return Err(Error::tool(format!("{address} is a spec, not a problem"))
+                    .help("`gen` and `validate` take a spec alone; `cairn new NAME` makes a problem for the other commands"));
+            }
+            return native::read_bare_spec(address, &Folder::Disk(parent.to_owned()), &file.to_string_lossy());
+        }
+        if !self.overrides.one_problem
+            && let Some(contest) = Contest::open(address, registry)?
+        {
+            let [entry] = &contest.entries[..] else { return Err(contest.needs_one_problem()) };
+            return self.entry(&contest, entry, 0);
+        }
+        let (name, folder) = locate(path)?;
+        let own_path = if path.is_dir() { path } else { folder.on_disk().unwrap_or(path) };
+        self.folder(&name, folder.clone(), &Contest::defaults_around(own_path, registry)?)
     }
-    // Use the inner folder's name only if it has settings. A folder of plain tests has a name such as `data`.
-    if folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) {
-        name = inner_name.filter(|inner| inner != "testdata").unwrap_or(name);
+
+    /// The problem that a path such as `CONTEST/NAME` refers to, if it is one.
+    fn part_of_contest(self, path: &Path, depth: usize) -> Result<Option<Problem>> {
+        let name = path.file_name().and_then(|name| name.to_str());
+        let parent = parent_of(path).filter(|_| !path.exists() && depth < MAX_CONTESTS);
+        let contest = match parent {
+            Some(parent) if parent == Path::new(".") => Contest::here(self.registry)?,
+            Some(parent) => Contest::open(&parent.to_string_lossy(), self.registry)?,
+            None => None,
+        };
+        if let (Some(contest), Some(name)) = (&contest, name)
+            && let Some(entry) = contest.entry(name)
+        {
+            return self.entry(contest, entry, depth + 1).map(Some);
+        }
+        if let Some((lemon, part)) = foreign::lemon_contest_of(path)
+            && !path.join(SETTINGS_FILE).exists()
+            && let Ok((name, folder)) = locate(&lemon)
+            && folder.top_files()?.iter().any(|file| foreign::is_lemon_file(file))
+        {
+            return foreign::read(self.package(&name, folder)?.with_part(Some(part))).map(Some);
+        }
+        let Some((contest, name)) = contest.zip(name).filter(|_| !path.with_file_name("").as_os_str().is_empty())
+        else {
+            return Ok(None);
+        };
+        let unknown = Error::tool(format!("the contest {} has no problem `{name}`", contest.address));
+        Err(unknown.suggest(name, contest.entries.iter().map(|entry| &entry.name)))
     }
-    Ok((name, folder))
+
+    fn entry(self, contest: &Contest, entry: &Entry, depth: usize) -> Result<Problem> {
+        let (name, defaults) = (&entry.name, &entry.defaults);
+        let path = match &entry.place {
+            Place::Builtin(builtin) => return self.folder(name, builtin.folder(), defaults),
+            Place::Inside => {
+                return foreign::read(self.package(name, contest.folder.clone())?.with_part(Some(name)));
+            }
+            Place::Path(path) => path,
+        };
+        let inner = contest.folder.inner(path);
+        // A contest in a zip may list only what is in that zip.
+        let on_disk = inner.path().filter(|_| contest.folder.on_disk().is_some() || inner_name(path).is_some());
+        let problem = match on_disk {
+            Some(folder) if folder.is_dir() => Some(self.folder(name, innermost(name.clone(), inner)?.1, defaults)?),
+            Some(file) if file.exists() => Some(self.folder(name, locate(file)?.1, defaults)?),
+            Some(other) if path.contains('/') => self.part_of_contest(other, depth)?,
+            _ => None,
+        };
+        problem.ok_or_else(|| {
+            let message = format!("the contest lists `{path}`, but there is no {}", contest.folder.shown(path));
+            let folders = contest.folder.top_folders().unwrap_or_default();
+            Error::problem(message).help("add that problem, or remove it from the list").suggest(path, folders)
+        })
+    }
+
+    fn folder(self, name: &str, folder: Folder, defaults: &Defaults) -> Result<Problem> {
+        match folder.file(SETTINGS_FILE)? {
+            Some(_) => native::read(name, self.address, folder, self.registry, self.stage, defaults),
+            None if self.stage == Stage::Draft
+                && folder.file(SPEC_FILE)?.is_some()
+                && !folder.top_files()?.iter().any(|file| foreign::is_settings_file(file)) =>
+            {
+                native::read_bare_spec(self.address, &folder, SPEC_FILE)
+            }
+            None => foreign::read(self.package(name, folder)?.with_defaults(defaults)),
+        }
+    }
+
+    fn package(self, name: &'a str, folder: Folder) -> Result<foreign::Package<'a>> {
+        foreign::Package::new(name, self.address, folder, self.registry, self.overrides)
+    }
 }
 
 pub(crate) fn open_builtin(builtin: &dyn Builtin, registry: Registry) -> Result<Problem> {
-    native::read(builtin.name(), builtin.name(), builtin.folder(), registry, Stage::Finished)
+    let name = builtin.name();
+    native::read(name, name, builtin.folder(), registry, Stage::Finished, &Defaults::default())
 }

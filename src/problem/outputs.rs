@@ -5,14 +5,10 @@ use std::path::Path;
 use super::TestOptions;
 use crate::cache;
 use crate::error::Result;
-use crate::files::{Blob, Folder};
+use crate::files::{Blob, Folder, is_zip};
 use crate::run::Source;
 
 pub(crate) const OUTPUT_ONLY: &str = "output-only";
-
-pub(crate) fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
 
 /// Reads a folder, a zip, or a single output file.
 pub(crate) fn read(path: &Path) -> Result<Source> {

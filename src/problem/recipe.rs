@@ -133,6 +133,14 @@ impl Recipe {
         Self::of(self.words.iter().cloned().chain(more).collect(), self.generator.clone())
     }
 
+    /// The same recipe with `{seed}` as the last argument of its generator.
+    pub(crate) fn with_seed_argument(&self) -> Self {
+        let mut recipe = self.clone();
+        recipe.words.insert(1 + self.arguments().len(), "{seed}".to_owned());
+        recipe.filters.iter_mut().for_each(|filter| filter.0 += 1);
+        recipe
+    }
+
     /// The same recipe for one test that has this seed.
     pub(crate) fn seeded(&self, seed: String) -> Self {
         Self { seed: Some(seed), count: 1, ..self.clone() }

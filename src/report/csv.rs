@@ -26,11 +26,15 @@ pub(crate) fn table(report: &Report) -> String {
             judged.row(&report.test_names).map(|test| test.map(verdict_and_points).unwrap_or_default());
         text += &line(summary.into_iter().chain(scores).chain(verdicts));
     }
-    // Without a byte-order mark, Excel decodes the file with the system's code page.
+    for_excel(text)
+}
+
+/// Without a byte-order mark, Excel decodes the file with the system's code page.
+pub(super) fn for_excel(text: String) -> String {
     if text.is_ascii() { text } else { format!("\u{feff}{text}") }
 }
 
-fn line(cells: impl Iterator<Item = String>) -> String {
+pub(super) fn line(cells: impl Iterator<Item = String>) -> String {
     cells.map(|text| cell(&text)).collect::<Vec<_>>().join(",") + "\r\n"
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod html;
 pub(crate) mod junit;
 pub(crate) mod plan;
 mod profile;
+pub(crate) mod ranking;
 pub(crate) mod stress;
 pub(crate) mod terminal;
 pub(crate) mod verify;

@@ -16,7 +16,7 @@ fn plain(text: &str) -> String {
     printable(text.as_bytes())
 }
 
-fn paint(verdict: Verdict) -> Paint {
+pub(super) fn paint(verdict: Verdict) -> Paint {
     match verdict {
         Verdict::Accepted => Paint::Good,
         Verdict::JudgeError | Verdict::CompileError => Paint::Caution,
@@ -30,6 +30,18 @@ fn verdict_column(verdict: Verdict) -> String {
 
 pub(crate) fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// A table with aligned columns. Each cell is a text, and the colour that it has, if any.
+pub(super) fn columns(headings: &[&str], mut rows: Vec<Vec<(Option<Paint>, String)>>) -> String {
+    rows.insert(0, headings.iter().map(|&heading| (Some(Paint::Faint), heading.to_owned())).collect());
+    rows.iter_mut().flatten().for_each(|cell| cell.1 = plain(&cell.1));
+    let width = |column: usize| rows.iter().map(|row| row[column].1.width()).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..headings.len() - 1).map(width).chain([0]));
+    let cell = |((paint, text), &width): (&(Option<Paint>, String), &usize)| {
+        paint.map_or(padded(text, width), |paint| paint.on(padded(text, width)))
+    };
+    rows.iter().map(|row| Vec::from_iter(row.iter().zip(&widths).map(cell)).join("  ") + "\n").collect()
 }
 
 /// The report of one submission. If `each_test` is true, it has a line for every test.

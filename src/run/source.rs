@@ -110,7 +110,7 @@ pub(crate) struct Class {
 
 impl Class {
     /// Returns a function that gives the place of one of these files or folders.
-    pub(crate) fn of(all: &[PathBuf]) -> impl Fn(&Path) -> Option<Self> {
+    pub(crate) fn of(all: &[PathBuf]) -> impl Fn(&Path) -> Option<Self> + use<> {
         let all = Arc::new(all.iter().filter_map(|path| path.canonicalize().ok()).collect());
         move |own| Some(Self { own: own.canonicalize().ok()?, all: Arc::clone(&all) })
     }

@@ -1,28 +1,26 @@
 //! Statements as Markdown documents, with the title and the samples.
 
-use super::{FullStatement, Rendered};
+use super::{Booklet, FullStatement, Rendered};
 use crate::error::Result;
 use crate::files::Blob;
 
-pub(super) fn render(statements: &[FullStatement]) -> Result<Rendered> {
-    let documents = statements.iter().map(document).collect::<Result<Vec<_>>>()?;
-    Ok(Rendered { content: Blob::new(documents.join("\n").into_bytes()), notes: Vec::new() })
+pub(super) fn render(booklet: Booklet) -> Result<Rendered> {
+    let documents = booklet.statements.iter().map(document).collect::<Result<Vec<_>>>()?;
+    let pictures = booklet.statements.iter().flat_map(|statement| &statement.prose.pictures);
+    let files = pictures.map(|picture| (picture.name.clone(), picture.content.clone())).collect();
+    Ok(Rendered { content: Blob::new(documents.join("\n").into_bytes()), files, notes: Vec::new() })
 }
 
-pub(super) fn document(statement: &FullStatement) -> Result<String> {
-    let samples = sample_sections(statement, "text")?.concat();
+fn document(statement: &FullStatement) -> Result<String> {
+    let samples = sample_sections(statement, "text")?;
     Ok(format!("# {}\n\n{}", escape(&statement.title), statement.with_samples(&samples)))
 }
 
 /// For each sample, its input and its output as code blocks under headings.
 pub(crate) fn sample_sections(statement: &FullStatement, tag: &str) -> Result<Vec<String>> {
-    let is_chinese = statement.language.starts_with("zh");
-    let headings =
-        if is_chinese { ["样例输入", "样例输出"] } else { ["Sample input", "Sample output"] };
     let section = |(number, sample): (usize, [String; 2])| {
-        [0, 1]
-            .map(|side| format!("## {} {number}\n\n{}", headings[side], fenced(tag, &sample[side])))
-            .concat()
+        let headings = statement.sample_headings(number);
+        [0, 1].map(|side| format!("## {}\n\n{}", headings[side], fenced(tag, &sample[side]))).concat()
     };
     Ok((1..).zip(statement.samples()?).map(section).collect())
 }
@@ -35,7 +33,7 @@ pub(crate) fn fenced(tag: &str, text: &str) -> String {
 }
 
 /// Escapes the characters that have a meaning in Markdown.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let backslash = |character| "\\`*_[]<>#$&|~".contains(character).then_some('\\');
     text.chars().flat_map(|character| backslash(character).into_iter().chain([character])).collect()
 }

@@ -1,37 +1,63 @@
 //! A problem's statement. Each output format is one file here, with a line in [`RENDERERS`].
 //! In every format, raw HTML in the author's Markdown is shown as text.
 
+mod cover;
+mod facts;
 pub(crate) mod html;
+pub(crate) mod lint;
 pub(crate) mod markdown;
-mod sanitize;
+mod math;
+pub(crate) mod pdf;
+mod pictures;
+mod prose;
 pub(crate) mod sections;
-mod tex;
+mod subtasks;
+pub(crate) mod tex;
 
 use pulldown_cmark::{Options, Parser};
+
+pub(crate) use cover::Cover;
+use facts::Facts;
+pub(crate) use pictures::{Picture, picture_files};
+pub(crate) use prose::Prose;
 
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Kind, Test};
-use crate::problem::Problem;
+use crate::problem::{Problem, Statement};
+use crate::text::{Wording, is_han};
 
-/// Renders one or more statements as one file.
-type Renderer = fn(&[FullStatement]) -> Result<Rendered>;
+type Renderer = fn(Booklet) -> Result<Rendered>;
 
 /// Each renderer, with the extension of the files that it writes.
 const RENDERERS: &[(&str, Renderer)] =
-    &[("md", markdown::render), ("html", html::render), ("tex", tex::render)];
+    &[("html", html::render), ("pdf", pdf::render), ("md", markdown::render), ("tex", tex::render)];
 
-/// A statement in one language, with its title, constraints and samples.
+/// What one file shows: the statements of a contest after its cover, or those of one problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Booklet<'a> {
+    pub(crate) cover: Option<&'a Cover>,
+    /// There is at least one.
+    pub(crate) statements: &'a [FullStatement],
+}
+
+/// A statement in one language, with its title, limits, constraints, subtasks and samples.
+#[derive(Clone)]
 pub(crate) struct FullStatement {
     pub(crate) language: String,
+    wording: Wording,
     pub(crate) title: String,
-    /// It contains no raw HTML, no link to a script and no local picture.
-    markdown: String,
+    /// The problem's label in a contest.
+    pub(crate) label: Option<String>,
+    facts: Facts,
+    pub(crate) prose: Prose,
     samples: Vec<Test>,
 }
 
 pub(crate) struct Rendered {
     pub(crate) content: Blob,
+    /// The pictures that must be in the same folder.
+    pub(crate) files: Vec<(String, Blob)>,
     /// What the output format cannot show.
     pub(crate) notes: Vec<String>,
 }
@@ -52,11 +78,32 @@ pub(crate) fn samples(problem: &Problem, kind: &dyn Kind, tests: &[Test]) -> Vec
     shown.map(|(test, _)| test.clone()).collect()
 }
 
+/// A file without a language in its name counts as English, but many are in Chinese.
+fn wording_of(statement: &Statement) -> Wording {
+    let is_unmarked = !statement.file.contains(&format!("{}.md", statement.language));
+    let is_chinese = |text: String| text.matches(is_han).count() * 4 > text.matches(char::is_alphabetic).count();
+    match is_unmarked && statement.text.text().is_ok_and(is_chinese) {
+        true => Wording::Chinese,
+        false => Wording::of(&statement.language).unwrap_or_default(),
+    }
+}
+
+/// The one of these that is in this language.
+pub(crate) fn in_language<'a>(statements: &'a [Statement], language: &str) -> Option<&'a Statement> {
+    let is_chinese = |it: &&Statement| [Wording::of(language), Some(wording_of(it))] == [Some(Wording::Chinese); 2];
+    statements.iter().find(|it| it.language == language).or_else(|| statements.iter().find(is_chinese))
+}
+
 /// The problem's statement in each of its languages. The default for `preferred` is English.
 pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>) -> Result<Statements> {
     let Statements { mut list, mut notes, mut steps } = Statements::default();
+    let full = |language: &str, wording: Wording, prose| {
+        let title = problem.titles.get(language).or(problem.titles.get(wording.code()).filter(|_| wording != Wording::English));
+        let (title, facts) = (one_line(title.unwrap_or(&problem.title)), Facts::of(problem));
+        FullStatement { language: language.into(), wording, title, label: None, facts, prose, samples: samples.into() }
+    };
     for statement in &problem.statements {
-        let language = statement.language.clone();
+        let (language, wording) = (&statement.language, wording_of(statement));
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
         if language.is_empty() || !language.bytes().all(is_allowed) {
             notes.push(format!(
@@ -64,22 +111,24 @@ pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>)
             ));
             continue;
         }
-        let constraints = problem.spec.as_ref().map(|spec| spec.constraints(&language)).unwrap_or_default();
-        let text = statement.text.text()?.replace("{{ constraints }}", "{{constraints}}");
+        let constraints = problem.spec.as_ref().map(|spec| spec.constraints(wording.code())).unwrap_or_default();
+        let text = ["constraints", "subtasks", "samples"].iter().fold(statement.text.text()?, |text, name| {
+            text.replace(&format!("{{{{ {name} }}}}"), &format!("{{{{{name}}}}}"))
+        });
         if problem.spec.is_none() && text.contains("{{constraints}}") {
             steps.push("write the constraints: the problem has no input.spec for {{constraints}}".into());
         }
         let text = text.replace("{{constraints}}", constraints.trim_end());
-        let markdown = sanitize::sanitize(&text, &mut notes);
-        let title = one_line(problem.titles.get(&language).unwrap_or(&problem.title));
-        list.push(FullStatement { language, title, markdown, samples: samples.to_vec() });
+        let text = subtasks::insert(&text, problem, language, wording);
+        list.push(full(language, wording, Prose::new(&text, &problem.folder, &statement.file, &mut notes)));
     }
-    match (list.iter().position(|statement| statement.language == preferred.unwrap_or("en")), preferred) {
+    let wanted = in_language(&problem.statements, preferred.unwrap_or("en"));
+    match (wanted.and_then(|wanted| list.iter().position(|it| it.language == wanted.language)), preferred) {
         _ if list.is_empty() => {
-            steps.push("write the statement: the problem has none, so only its title is shown".into());
-            let title = one_line(&problem.title);
-            let markdown = markdown::escape(&title) + "\n";
-            list.push(FullStatement { language: "en".into(), title, markdown, samples: samples.to_vec() });
+            steps.push("write the statement in statement.md: the problem has none in Markdown, so only its title is shown".into());
+            let wording = preferred.and_then(Wording::of).unwrap_or_default();
+            let text = subtasks::insert(&markdown::escape(&one_line(&problem.title)), problem, "", wording);
+            list.push(full(wording.code(), wording, Prose::new(&text, &problem.folder, "", &mut notes)));
         }
         (Some(index), _) => list[..=index].rotate_right(1),
         (None, Some(preferred)) => {
@@ -91,14 +140,14 @@ pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>)
     Ok(Statements { list, notes, steps })
 }
 
-/// Renders the statements in the format that the extension of `file_name` names.
-pub(crate) fn render(file_name: &str, statements: &[FullStatement]) -> Result<Rendered> {
-    let extension = file_name.rsplit('.').next().unwrap_or_default();
-    let Some((_, render)) = RENDERERS.iter().find(|(known, _)| *known == extension) else {
-        let error = Error::tool(format!("cannot write a statement as a .{extension} file"));
-        return Err(error.suggest(extension, RENDERERS.iter().map(|(known, _)| known)));
-    };
-    render(statements)
+/// The renderer for the format that the extension of `file_name` names.
+pub(crate) fn renderer(file_name: &str) -> Result<Renderer> {
+    let extension = file_name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let known = RENDERERS.iter().find(|(known, _)| *known == extension);
+    known.map(|&(_, render)| render).ok_or_else(|| {
+        Error::tool(format!("cannot write a statement as {file_name}"))
+            .help("give the file the extension .html, .pdf, .md or .tex")
+    })
 }
 
 impl FullStatement {
@@ -106,12 +155,22 @@ impl FullStatement {
     pub(crate) fn samples(&self) -> Result<Vec<[String; 2]>> {
         self.samples.iter().map(|test| Ok([test.input.text()?, test.answer.text()?])).collect()
     }
+
+    /// The headings of the input and of the output of a sample, counted from 1.
+    fn sample_headings(&self, number: usize) -> [String; 2] {
+        let words = self.wording.either(["Sample input", "Sample output"], ["样例输入", "样例输出"]);
+        words.map(|word| format!("{word} {number}"))
+    }
 }
 
 /// A title or a similar text, on one line and without control characters.
 pub(crate) fn one_line(text: &str) -> String {
-    let is_break = |it: char| it.is_control() || "\u{2028}\u{2029}\u{fffe}\u{ffff}".contains(it);
-    text.replace(is_break, " ").trim().to_owned()
+    text.replace(|it: char| is_unprintable(it) || "\u{2028}\u{2029}".contains(it), " ").trim().to_owned()
+}
+
+/// XML does not allow most of these.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || "\u{fffe}\u{ffff}".contains(character)
 }
 
 fn parser(markdown: &str) -> Parser<'_> {

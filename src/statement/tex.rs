@@ -1,26 +1,56 @@
 //! Statements as LaTeX that both problemtools and BAPCtools compile. Those tools add the samples.
 
-use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag};
+use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
-use super::{FullStatement, Rendered, parser};
+use super::pdf::as_png;
+use super::{Booklet, FullStatement, Picture, Rendered, parser};
 use crate::error::Result;
 use crate::files::Blob;
+use crate::text::is_han;
 
-pub(super) fn render(statements: &[FullStatement]) -> Result<Rendered> {
-    let (mut source, mut notes) = (String::new(), Vec::new());
-    for FullStatement { language, title, markdown, .. } in statements {
+/// A picture has its own size, unless that is wider than the text.
+const PICTURE: &str = "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}";
+
+pub(super) fn render(booklet: Booklet) -> Result<Rendered> {
+    let (mut source, mut files, mut notes) = (String::new(), Vec::new(), Vec::new());
+    for statement @ FullStatement { language, title, .. } in booklet.statements {
         source.extend((escape(title) != *title).then(|| format!("%% plainproblemname: {title}\n")));
-        let text = format!("\\problemname{{{}}}\n\n{}", escape(title), convert(markdown));
+        let pictures = Pictures::of(statement, &mut notes);
+        let body = convert(&statement.without_samples(), &pictures, PICTURE);
+        let text = format!("\\problemname{{{}}}\n\n{body}", escape(title));
         source += &text;
-        if text.contains(|character| ('\u{2e80}'..='\u{9fff}').contains(&character)) {
+        files.extend(pictures.files());
+        if text.contains(is_han) {
             notes.push(format!("a PDF of the `{language}` statement needs a TeX template with CJK fonts"));
         }
     }
-    Ok(Rendered { content: Blob::new(source.into_bytes()), notes })
+    Ok(Rendered { content: Blob::new(source.into_bytes()), files, notes })
+}
+
+/// The pictures of a statement by their names there, as the PNG or JPEG files that TeX can show.
+pub(crate) struct Pictures(Vec<(String, (String, Blob))>);
+
+impl Pictures {
+    pub(crate) fn of(statement: &FullStatement, notes: &mut Vec<String>) -> Self {
+        let file = |picture @ Picture { name, content, .. }: &Picture| match name.rsplit_once('.')? {
+            (_, "png" | "jpg") => Some((name.clone(), (name.clone(), content.clone()))),
+            (stem, extension) => {
+                let omit = |error: crate::Error| {
+                    notes.push(format!("TeX cannot show {name}, and it was not converted: {}", error.headline_with_help()))
+                };
+                Some((name.clone(), (format!("{stem}-{extension}.png"), as_png(picture).map_err(omit).ok()?)))
+            }
+        };
+        Self(statement.prose.pictures.iter().filter_map(file).collect())
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = (String, Blob)> {
+        self.0.iter().map(|(_, file)| file.clone())
+    }
 }
 
 /// Escapes the characters that have a meaning in TeX.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut out = String::new();
     for character in text.chars() {
         match character {
@@ -41,14 +71,26 @@ fn escape(text: &str) -> String {
     out
 }
 
-fn convert(markdown: &str) -> String {
+/// `wrapper` is the command that gets each picture as its argument, if it is not empty.
+pub(crate) fn convert(markdown: &str, pictures: &Pictures, wrapper: &str) -> String {
     let mut out = String::new();
     // The closing text of each open element.
     let mut closers = Vec::new();
     let (mut in_code, mut first_cell) = (false, true);
     let code = |text: &str| escape(text).replace(' ', "\\ ");
-    for event in parser(markdown) {
+    let mut events = parser(markdown);
+    while let Some(event) = events.next() {
         match event {
+            Event::Start(Tag::Image { dest_url, .. })
+                if let Some((_, (file, _))) = pictures.0.iter().find(|(name, _)| **name == *dest_url) =>
+            {
+                let picture = format!("\\includegraphics{{{file}}}");
+                let picture = if wrapper.is_empty() { picture } else { format!("{wrapper}{{{picture}}}") };
+                // Only a picture that starts a paragraph is centred, and not one in a list or a table.
+                let is_alone = closers.len() == 1 && (out.is_empty() || out.ends_with("\n\n"));
+                out += &if is_alone { format!("\\begin{{center}}\n{picture}\n\\end{{center}}") } else { picture };
+                events.find(|event| *event == Event::End(TagEnd::Image));
+            }
             Event::Start(tag) => {
                 in_code = matches!(tag, Tag::CodeBlock(_));
                 let (opener, closer) = match tag {

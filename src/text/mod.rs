@@ -10,6 +10,7 @@ mod scanner;
 mod show;
 mod simd;
 mod utf16;
+mod wording;
 mod words;
 
 pub(crate) use batch::{Batch, Separators, Token, common_prefix};
@@ -23,6 +24,7 @@ pub(crate) use show::{
     SHOWN_LINES, character_start, excerpt, invisible_name, printable, printable_lines, quoted, shortened,
 };
 pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16};
+pub(crate) use wording::{Wording, is_han};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
 
 /// Returns at most this many bytes from each read, so that tokens cross every kind of buffer boundary.

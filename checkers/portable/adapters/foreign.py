@@ -58,6 +58,13 @@ def for_kattis_passes(role: str, source: str, settings: list[str]) -> None:
         raise
 
 
+def for_polygon(role: str, source: str, settings: list[str]) -> None:
+    """A package that is converted for DOMjudge keeps this file. Only there is the third argument a folder."""
+    if len(sys.argv) > 3 and os.path.isdir(sys.argv[3]):
+        for_kattis(role, source, settings)
+    sys.exit(run(source, [*sys.argv[1:4], *settings]))
+
+
 def for_hydro(role: str, source: str, settings: list[str]) -> None:
     """Hydro reads the verdict from the start of stderr, so the program's messages are printed after it."""
     real_stderr = os.dup(2)

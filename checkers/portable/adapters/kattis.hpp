@@ -38,7 +38,9 @@ inline std::vector<std::string> testlib_arguments(int argc, char **argv) {
     std::snprintf(scratch_file, sizeof scratch_file, "%s/contestant.out", argv[3]);
     if (!std::freopen((std::string(argv[3]) + "/judgemessage.txt").c_str(), "w", stderr)) std::exit(3);
 #if defined(CAIRN_INTERACTOR)
+#ifdef SIGPIPE
     std::signal(SIGPIPE, SIG_IGN);
+#endif
     return {argv[1], scratch_file, argv[2]};
 #elif defined(CAIRN_PORTABLE)
     return {argv[1], "-", argv[2]};

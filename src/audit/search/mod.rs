@@ -206,7 +206,10 @@ impl<'a, S: InputSource> Search<'a, S> {
             Err(error) if error.fault() == Fault::Invalid => return Ok(None),
             validated => validated?,
         }
-        let answer = self.jury.solve(&test.input).map_err(|error| with_input(error, &test.input))?;
+        let answer = match self.jury.solve(&test.input) {
+            Err(error) if self.is_too_large(&error) => return Ok(None),
+            answer => answer.map_err(|error| with_input(error, &test.input))?,
+        };
         let test = Test { answer, ..test };
         Ok(objective.confirm(&test, evidence)?.map(|evidence| (test, evidence)))
     }
@@ -255,8 +258,16 @@ impl<'a, S: InputSource> Search<'a, S> {
             cases => cases.or_else(|_| self.jury.validate_with(&input, group, &options)),
         };
         let cases = cases.map_err(|error| with_input(during("validating", error), &input))?;
-        let answer = self.answer_of(&input).map_err(|error| with_input(during("solving", error), &input))?;
+        let answer = match self.answer_of(&input) {
+            Err(error) if self.is_too_large(&error) => return Ok(None),
+            answer => answer.map_err(|error| with_input(during("solving", error), &input))?,
+        };
         Ok(Some((Test { name, input, answer, group, options }, cases.unwrap_or(1))))
+    }
+
+    /// Whether this error from solving an input says that the brute force is too slow for it.
+    fn is_too_large(&self, error: &Error) -> bool {
+        self.jury.problem.is_brute_force && error.fault() == Fault::Invalid
     }
 
     fn answer_of(&self, input: &Blob) -> Result<Blob> {
@@ -266,7 +277,8 @@ impl<'a, S: InputSource> Search<'a, S> {
         if let Some(answer) = key.and_then(|key| answers().get(&key).cloned()) {
             return Ok(answer);
         }
-        let answer = self.forking.solve(input).or_else(|_| self.jury.solve(input))?;
+        let again = |error| if self.is_too_large(&error) { Err(error) } else { self.jury.solve(input) };
+        let answer = self.forking.solve(input).or_else(again)?;
         if let Some(key) = key.filter(|_| answer.size() <= REMEMBERED.1 && answers().len() < REMEMBERED.0) {
             answers().insert(key, Blob::new(answer.bytes()?.into_owned()));
         }

@@ -32,6 +32,8 @@ pub(crate) struct Series<'a> {
     /// The recipes that give a different input for a different seed.
     recipes: Vec<(&'a Recipe, &'a TestDefinition)>,
     own_tests: &'a [TestDefinition],
+    /// The spec from which it invents recipes.
+    spec: Option<&'a Spec>,
 }
 
 impl<'a> Series<'a> {
@@ -56,7 +58,7 @@ impl<'a> Series<'a> {
             (builtin, families, builtin.common_keys().into_iter().map(|(key, _)| key).collect())
         });
         let recipes = own_tests.iter().filter_map(varying).collect();
-        Ok(Self { jury, seed, max_size, builtin, recipes, own_tests })
+        Ok(Self { jury, seed, max_size, builtin, recipes, own_tests, spec: problem.spec_of(None) })
     }
 
     /// For a program that is known to pass the problem's own tests.
@@ -64,8 +66,25 @@ impl<'a> Series<'a> {
         Self { own_tests: &[], ..self }
     }
 
+    /// Only the problem's recipes, even those that take no seed.
+    pub(crate) fn of_recipes_alone(self) -> Self {
+        let recipe = |test: &'a TestDefinition| match &test.input {
+            TestInput::Generated { recipe, .. } => Some((&**recipe, test)),
+            _ => None,
+        };
+        let recipes = self.jury.problem.tests.iter().filter_map(recipe).collect();
+        Self { recipes, own_tests: &[], spec: None, ..self }
+    }
+
+    /// A few inputs from the spec that have this size.
+    pub(crate) fn of_size(&self, size: u8) -> impl Iterator<Item = Candidate> {
+        let mut random = Random::new(&format!("size {size} {}", self.seed));
+        let sized = move |(number, spec)| self.generated(number, &self.sized_recipe(spec, size.into(), &mut random), None);
+        self.spec.into_iter().cycle().take(4).enumerate().map(sized)
+    }
+
     fn opening(&self) -> usize {
-        if self.jury.problem.spec.is_some() { OPENING } else { 0 }
+        if self.spec.is_some() { OPENING } else { 0 }
     }
 
     /// The number of inputs after which every recipe and every test has been used once.
@@ -140,7 +159,7 @@ impl InputSource for Series<'_> {
         };
         let after_opening = number.wrapping_sub(self.opening());
         let mixed = number.wrapping_sub(self.first_round());
-        match self.jury.problem.spec_of(None) {
+        match self.spec {
             Some(spec) if number < OPENING => sized(spec, 2 * number as i64, &mut random),
             _ if after_opening < self.recipes.len() => recipe(after_opening),
             _ if number < self.first_round() => {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::jury::Test;
 use crate::parallel;
 use crate::problem::manifest::Manifest;
-use crate::problem::{GeneratorKind, Recipe, TestInput};
+use crate::problem::{DEFAULT_SEED, GeneratorKind, Recipe, TestInput};
 use crate::text::counted;
 
 struct Generated<'a> {
@@ -117,6 +117,9 @@ pub(super) fn lock(audit: &Audit) -> Result<Check> {
         None => Check::skipped(format!("there is no {LOCK_FILE}; run {update} to write it")),
         Some(_) if audit.seed != problem.seed && problem.recipes().next().is_some() => {
             Check::skipped(format!("{LOCK_FILE} records only the tests of the problem's own seed"))
+        }
+        Some(_) if problem.folder.path().is_none() && problem.seed != DEFAULT_SEED => {
+            Check::skipped(format!("the {LOCK_FILE} of a built-in problem does not record the contest's seed"))
         }
         Some(differences) if differences.is_empty() => Check::new(format!("the tests match {LOCK_FILE}")),
         Some(differences) => {

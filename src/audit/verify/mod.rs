@@ -14,6 +14,7 @@ mod mixed;
 mod no_solution;
 mod other_answers;
 mod small_tests;
+mod statement;
 mod stored;
 mod strength;
 mod submissions;
@@ -31,7 +32,7 @@ use timing::Timing;
 
 use super::profile::Profile;
 use crate::build::{BuiltTest, make_tests};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::judge::{Explained, Report};
 use crate::jury::{Jury, Test};
 use crate::run::Source;
@@ -66,6 +67,14 @@ pub(crate) struct Verification {
 }
 
 impl Verification {
+    /// The result for a problem of a contest that cannot be opened. The other problems are still verified.
+    pub(crate) fn unreadable(name: &str, error: Error) -> Result<Self> {
+        let checks = vec![or_broken(Err(error.with_fault(Fault::Problem)))?.named("settings")];
+        let (problem, title) = (name.to_owned(), name.to_owned());
+        let (seed, has_generated_tests, ready, timing, profile, judging) = Default::default();
+        Ok(Self { problem, title, seed, has_generated_tests, ready, checks, timing, profile, judging })
+    }
+
     pub(crate) fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.checks.iter().flat_map(|check| &check.findings)
     }
@@ -163,6 +172,9 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
                 TEST_CHECKS.iter().map(|&(name, _)| name).chain(["strength"]).chain(SUBMISSION_CHECKS);
             checks.extend(others.map(|name| Check::skipped("the tests could not be built").named(name)));
         }
+    }
+    if !problem.statements.is_empty() {
+        checks.push(or_broken(statement::check(problem))?.named("statement"));
     }
     if let Some(builtin) = problem.builtin_solver() {
         doing("formula");

@@ -37,7 +37,7 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    pub(super) fn slowest(&self) -> Slowest {
+    pub(crate) fn slowest(&self) -> Slowest {
         Slowest { test: self.slowest_accepted.test.clone(), cpu_ms: self.slowest_accepted.cpu_ms }
     }
 }

@@ -56,14 +56,15 @@ fn write(export: &mut Export) -> Result<()> {
     }
 
     let statements = export.statements()?;
-    let mut samples = String::new();
-    for (number, [input, output]) in (1..).zip(statements[0].samples()?) {
-        samples +=
-            &(fenced(&format!("input{number}"), &input) + &fenced(&format!("output{number}"), &output));
-    }
+    let sample = |(number, [input, output]): (usize, [String; 2])| {
+        fenced(&format!("input{number}"), &input) + &fenced(&format!("output{number}"), &output)
+    };
+    let samples = Vec::from_iter((1..).zip(statements[0].samples()?).map(sample));
     for statement in &statements {
-        let name = format!("problem_{}.md", statement.language.replace('-', "_"));
-        export.add_text(name, statement.with_samples(&samples));
+        let (name, prose) = (format!("problem_{}.md", statement.language.replace('-', "_")), &statement.prose);
+        let text = prose.link_pictures(&statement.with_samples(&samples), |it| Ok(format!("file://{}", it.name)))?;
+        export.add_text(name, text);
+        prose.pictures.iter().for_each(|it| export.add(format!("additional_file/{}", it.name), &it.content));
     }
     export.add_yaml("problem.yaml", json!({"title": statements[0].title, "pid": short_name(export.problem)}))
 }
@@ -165,11 +166,7 @@ fn subtasks(export: &mut Export) -> Result<Vec<Value>> {
     let mut groups = export.scored_groups()?;
     let (is_output_only, usual) = (export.problem.is_output_only(), rounded_limits(export.problem));
     if is_output_only {
-        // Contestants hand in no outputs for the samples.
-        let samples = Vec::from_iter((0..export.tests.len()).filter(|&test| export.is_sample(test)));
-        groups.iter_mut().for_each(|group| group.tests.retain(|(test, _)| !samples.contains(test)));
-        groups.pop_if(|group| group.tests.is_empty());
-        export.package.unjudged.extend(samples);
+        export.omit_samples(&mut groups);
     }
     // Hydro treats a score of 0 as missing, and gives such a subtask the rest of the 100 points.
     if groups.iter().map(|group| group.points).sum::<u64>() < 100 {
@@ -238,9 +235,9 @@ fn limits(table: &Value) -> Result<(u64, u64)> {
 }
 
 fn read_running(upload: &Upload, settings: &Value) -> Result<Running> {
-    let mut running = Running { is_output_only: settings["type"] == "submit_answer", ..Running::default() };
+    let mut running = Running::output_only_if(settings["type"] == "submit_answer");
     running.passes = settings["multi_pass"].as_u64().map(|passes| passes as u32);
-    if let Some(stem) = settings["filename"].as_str().filter(|_| !running.is_output_only) {
+    if let Some(stem) = settings["filename"].as_str().filter(|_| running.kind.is_none()) {
         running.files =
             problem::NamedFiles::with_stem(stem).map_err(|error| error.with_fault(Fault::Invalid))?;
     }

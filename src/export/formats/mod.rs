@@ -1,12 +1,15 @@
 //! The export formats, and how several problems are put into one package. Each format is one file
 //! here, with a line in [`FORMATS`].
 
+mod cms;
 mod dmoj;
 mod fps;
 mod hydro;
 mod kattis;
+mod lemon;
 mod luogu;
 mod plain;
+mod polygon;
 mod qduoj;
 
 use std::path::Path;
@@ -19,10 +22,15 @@ use super::{Export, Exported, short_name};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::Problem;
+use crate::problem::contest::{Contest, label_of};
+use crate::statement::one_line;
 
 pub(crate) const FORMATS: &[&Format] = &[
     &kattis::ICPC,
     &kattis::DOMJUDGE,
+    &polygon::FORMAT,
+    &cms::FORMAT,
+    &lemon::FORMAT,
     &hydro::FORMAT,
     &fps::FORMAT,
     &qduoj::FORMAT,
@@ -43,8 +51,36 @@ fn or_placeholder(text: &str) -> &str {
 
 type Writer = fn(&mut Export) -> Result<()>;
 type Reader = fn(&Upload) -> Result<UploadedProblem>;
-/// Returns the name and the content of a file that lists the problems.
-type Lister = fn(&[Problem]) -> Result<(&'static str, String)>;
+/// Returns the files that list the problems, with their names.
+type Lister = fn(ProblemSet, &[Exported]) -> Result<Vec<(String, Blob)>>;
+
+/// The problems of one package.
+#[derive(Clone, Copy)]
+pub(crate) struct ProblemSet<'a> {
+    pub(crate) problems: &'a [Problem],
+    /// The contest whose entries they are, if there is one.
+    pub(crate) contest: Option<&'a Contest>,
+}
+
+impl<'a> ProblemSet<'a> {
+    fn is_bundle(self) -> bool {
+        self.problems.len() > 1 || self.contest.is_some()
+    }
+
+    fn labelled(self) -> impl Iterator<Item = (String, &'a Problem)> {
+        let label = move |index: usize| self.contest.map_or_else(|| label_of(index), |it| it.entries[index].label.clone());
+        self.problems.iter().enumerate().map(move |(index, problem)| (label(index), problem))
+    }
+
+    fn title(self) -> String {
+        let of_problems = || if self.is_bundle() { "Contest" } else { &self.problems[0].title };
+        one_line(self.contest.map_or_else(of_problems, |contest| &contest.title))
+    }
+}
+
+fn text_file(name: &str, text: String) -> (String, Blob) {
+    (name.to_owned(), Blob::new(text.into_bytes()))
+}
 
 pub(crate) struct Format {
     pub(crate) name: &'static str,
@@ -64,17 +100,21 @@ pub(crate) struct Format {
     pub(super) features: &'static [Feature],
     pub(super) max_zip_size: u64,
     layout: Layout,
-    /// It is used only for a package with several problems.
+    /// It is used only for a bundle, unless the layout is `Shared`.
     problem_list: Option<Lister>,
     pub(super) write: Writer,
     read: Reader,
 }
 
 enum Layout {
-    /// One problem, at the root.
+    /// One problem, at the root. Only a contest becomes a zip for each problem.
     Single,
     /// One problem at the root, or a folder for each of several problems.
     Folders,
+    /// The same, with those folders in this one.
+    FoldersIn(&'static str),
+    /// All problems have their files at the root. `select` adds to them what `read` needs to find one problem.
+    Shared { select: fn(&Upload, usize) -> Result<(String, Blob)> },
     /// One problem at the root, or a zip for each of several problems.
     Zips,
     /// A folder for each problem, even if there is only one.
@@ -109,16 +149,16 @@ impl Format {
         matches!(self.layout, Layout::Xml { .. })
     }
 
-    /// How to upload a package with this number of problems.
-    pub(crate) fn upload_steps(&self, problems: usize) -> impl Iterator<Item = String> {
-        let is_special = problems > 1 && !self.upload_bundle.is_empty();
+    /// How to upload a package with these problems.
+    pub(crate) fn upload_steps(&self, set: ProblemSet) -> impl Iterator<Item = String> {
+        let is_special = set.is_bundle() && !self.upload_bundle.is_empty();
         let steps = if is_special { self.upload_bundle } else { std::slice::from_ref(&self.upload) };
         steps.iter().map(|&step| step.to_owned())
     }
 
     /// Fails if these problems cannot be in one package.
-    pub(crate) fn check_bundle(&self, problems: &[Problem]) -> Result<()> {
-        if matches!(self.layout, Layout::Single) && problems.len() > 1 {
+    pub(crate) fn check_bundle(&self, ProblemSet { problems, contest }: ProblemSet) -> Result<()> {
+        if matches!(self.layout, Layout::Single) && problems.len() > 1 && contest.is_none() {
             let error = Error::tool(format!("a {} package can contain only one problem", self.name));
             return Err(error.help("export each problem to its own file"));
         }
@@ -134,16 +174,20 @@ impl Format {
     }
 
     /// The prefix of the names of a problem's files, or the name of its zip.
-    fn location(&self, problems: &[Problem], index: usize) -> String {
+    fn location(&self, set: ProblemSet, index: usize) -> String {
+        let name = short_name(&set.problems[index]);
         match self.layout {
             Layout::NumberedFolders => format!("{}/", index + 1),
-            Layout::Single | Layout::Folders | Layout::Zips if problems.len() == 1 => String::new(),
-            Layout::Zips => format!("{}.zip", short_name(&problems[index])),
-            _ => format!("{}/", short_name(&problems[index])),
+            Layout::AlwaysFolders | Layout::Xml { .. } => format!("{name}/"),
+            Layout::Shared { .. } => String::new(),
+            _ if !set.is_bundle() => String::new(),
+            Layout::Single | Layout::Zips => format!("{name}.zip"),
+            Layout::Folders => format!("{name}/"),
+            Layout::FoldersIn(folder) => format!("{folder}/{name}/"),
         }
     }
 
-    pub(crate) fn bundle(&self, problems: &[Problem], packages: &[Exported]) -> Result<Bundle> {
+    pub(crate) fn bundle(&self, set: ProblemSet, packages: &[Exported]) -> Result<Bundle> {
         if let Layout::Xml { join, .. } = self.layout {
             let items = packages.iter().map(|package| package.files.clone()).collect();
             return Ok([(XML_FILE.to_owned(), Content::Xml(join, items))].into());
@@ -156,14 +200,13 @@ impl Format {
                     .map(|(name, file)| (format!("{prefix}{name}"), Content::Stored(file.clone())))
                     .collect()
             };
-            match self.location(problems, index) {
+            match self.location(set, index) {
                 zip if zip.ends_with(".zip") => drop(bundle.insert(zip, Content::Zip(under("")))),
                 prefix => bundle.extend(under(&prefix)),
             }
         }
-        if let Some(list) = self.problem_list.filter(|_| problems.len() > 1) {
-            let (name, text) = list(problems)?;
-            bundle.insert(name.to_owned(), Content::Stored(Blob::new(text.into_bytes())));
+        if let Some(list) = self.problem_list.filter(|_| set.is_bundle() || matches!(self.layout, Layout::Shared { .. })) {
+            bundle.extend(list(set, packages)?.into_iter().map(|(name, content)| (name, Content::Stored(content))));
         }
         Ok(bundle)
     }
@@ -172,16 +215,17 @@ impl Format {
     pub(super) fn visit<T>(
         &self,
         package: &Unpacked,
-        (problems, index): (&[Problem], usize),
+        (set, index): (ProblemSet, usize),
         visit: impl FnOnce(UploadedProblem) -> Result<T>,
     ) -> Result<T> {
         let bundle = Upload(package.files.clone());
         let inner;
-        let files = match (&self.layout, self.location(problems, index)) {
+        let files = match (&self.layout, self.location(set, index)) {
             (Layout::Xml { extract, .. }, _) => {
                 inner = extract(bundle.file(XML_FILE)?, index)?;
                 inner.files.clone()
             }
+            (Layout::Shared { select }, _) => bundle.0.clone().into_iter().chain([select(&bundle, index)?]).collect(),
             (_, zip) if zip.ends_with(".zip") => {
                 inner = Unpacked::zip(bundle.file(&zip)?.path().unwrap_or(Path::new(&zip)))?;
                 inner.files.clone()

@@ -12,7 +12,7 @@ use crate::export::upload::{self, Decider, Upload, UploadedProblem, required};
 use crate::export::{Export, rounded_limits, short_name};
 use crate::files::Blob;
 use crate::problem::Scoring;
-use crate::statement::{html, one_line};
+use crate::statement::{Picture, html, one_line};
 
 pub(super) const FORMAT: Format = Format {
     judge: "QDUOJ",
@@ -64,7 +64,10 @@ fn write(export: &mut Export) -> Result<()> {
         export.note(format!("the judge requires a sample, so it shows one that is only \"{PLACEHOLDER}\""));
         samples.push(json!({"input": PLACEHOLDER, "output": PLACEHOLDER}));
     }
-    let field = |markdown: &str| json!({"format": "html", "value": html::fragment(markdown)});
+    let field = |markdown: &str| {
+        let markdown = statement.prose.link_pictures(markdown, Picture::data_url);
+        markdown.map(|markdown| json!({"format": "html", "value": html::fragment(&markdown)}))
+    };
     let mut shorten = |what: &str, text: &str, limit: usize| {
         if text.chars().count() > limit {
             export.note(format!("the {what} is shortened to {limit} characters"));
@@ -75,10 +78,10 @@ fn write(export: &mut Export) -> Result<()> {
         "display_id": shorten("id", &short_name(problem), 24),
         "title": shorten("title", &statement.title, 128),
         "source": shorten("source", problem.source.as_deref().unwrap_or_default(), 200),
-        "description": field(or_placeholder(&sections.description)),
-        "input_description": field(or_placeholder(&sections.input)),
-        "output_description": field(or_placeholder(&sections.output)),
-        "hint": field(&sections.hint),
+        "description": field(or_placeholder(&sections.description))?,
+        "input_description": field(or_placeholder(&sections.input))?,
+        "output_description": field(or_placeholder(&sections.output))?,
+        "hint": field(&sections.hint)?,
         "time_limit": time,
         "memory_limit": memory,
         "samples": samples,

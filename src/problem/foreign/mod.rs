@@ -24,9 +24,13 @@ use std::collections::HashSet;
 use super::{MAX_TESTS, Problem, SETTINGS_FILE, TestDefinition, TestInput};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-pub(super) use lemon::{contest_of, is_contest_file};
+pub(super) use lemon::{is_lemon_file, lemon_contest, lemon_contest_of};
+pub(crate) use lemon::LEMON_DEPENDENCY;
 pub(crate) use luogu::LUOGU_MINIMUM;
 pub(super) use package::Package;
+pub(crate) use polygon::{POLYGON_LANGUAGES, xml as polygon_xml};
+pub(super) use several::names_a_part;
+pub(super) use yaml::Yaml;
 
 /// The first format that matches a package reads it. If none does, it is read as a plain folder of tests.
 const FORMATS: &[Format] = &[

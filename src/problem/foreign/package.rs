@@ -13,7 +13,7 @@ use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder, Keeper, inner_name, is_shared_header};
 use crate::problem::{
-    Checker, DEFAULT_LIMITS, GeneratorKind, Group, JuryProgram, Overrides, Problem, Recipe, Registry,
+    Checker, DEFAULT_LIMITS, Defaults, GeneratorKind, Group, JuryProgram, Overrides, Problem, Recipe, Registry,
     Statement, Submission, find_group, program,
 };
 use crate::run::{Limits, Source};
@@ -32,6 +32,8 @@ pub(crate) struct Package<'a> {
     pub(super) part: Option<&'a str>,
     pub(super) registry: Registry,
     pub(super) overrides: &'a Overrides,
+    /// Those of the contest that lists the package.
+    pub(super) defaults: Defaults,
     /// The folder, with all links followed.
     root: PathBuf,
     names: IndexSet<String>,
@@ -59,12 +61,16 @@ impl<'a> Package<'a> {
         let path = folder.path().ok_or_else(|| Error::tool("a package must be on disk"))?;
         let root = path.canonicalize().map_err(Error::io("read", path))?;
         let names = folder.list("")?.into_iter().collect();
-        let (part, added, notes) = Default::default();
-        Ok(Self { name, address, folder, part, registry, overrides, root, names, added, notes })
+        let (part, defaults, added, notes) = Default::default();
+        Ok(Self { name, address, folder, part, registry, overrides, defaults, root, names, added, notes })
     }
 
     pub(crate) fn with_part(self, part: Option<&'a str>) -> Self {
         Self { part, ..self }
+    }
+
+    pub(crate) fn with_defaults(self, defaults: &Defaults) -> Self {
+        Self { defaults: defaults.clone(), ..self }
     }
 
     /// The package in one of its folders.
@@ -78,7 +84,7 @@ impl<'a> Package<'a> {
                 self.address
             )));
         }
-        Ok(Self { notes: Rc::clone(&self.notes), ..inner })
+        Ok(Self { notes: Rc::clone(&self.notes), ..inner.with_defaults(&self.defaults) })
     }
 
     /// The same package with other files in place of those that are not `kept`.
@@ -268,7 +274,7 @@ impl<'a> Package<'a> {
 
     pub(super) fn statement(&self, language: &str, path: &str) -> Option<Statement> {
         let text = self.or_warn("a statement", self.file(path))?;
-        Some(Statement { language: language.to_owned(), text })
+        Some(Statement { language: language.to_owned(), text, file: path.to_owned() })
     }
 
     pub(super) fn warn(&self, warning: String) {
@@ -297,9 +303,11 @@ impl<'a> Package<'a> {
         Error::problem(format!("Cairn cannot judge {}: {what}", self.address))
     }
 
-    /// The limits from the flags or the package. A limit that neither gives is large, and gets a warning.
+    /// The limits from the flags, the package or its contest. A limit that none gives is large, and gets a warning.
     pub(super) fn limits(&self, time: Option<Duration>, memory: Option<u64>) -> Limits {
         let (time, memory) = (self.overrides.time_limit.or(time), self.overrides.memory_limit.or(memory));
+        let (time, memory) =
+            (time.or(self.defaults.limits.time()), memory.or(self.defaults.limits.memory_limit_bytes));
         let warn = |kind: &str, default: String| {
             let address = self.address;
             self.warn(format!(
@@ -312,7 +320,8 @@ impl<'a> Package<'a> {
         if memory.is_none() {
             warn("memory", show_size(LARGE_MEMORY));
         }
-        Limits { time: time.unwrap_or(LARGE_TIME), memory: memory.unwrap_or(LARGE_MEMORY), ..DEFAULT_LIMITS }
+        let output = self.defaults.output_limit.unwrap_or(DEFAULT_LIMITS.output);
+        Limits { time: time.unwrap_or(LARGE_TIME), memory: memory.unwrap_or(LARGE_MEMORY), output }
     }
 
     /// A problem that has only its name and these limits.

@@ -65,5 +65,7 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
         )),
         None => Ok(Arc::new(Standard::Tokens)),
     })?;
-    Ok(Problem { tests, checker: Some(checker), ..package.problem(package.limits(None, None)) })
+    let problem = Problem { tests, checker: Some(checker), ..package.problem(package.limits(None, None)) };
+    let (files, scoring) = (package.defaults.files_of(&problem)?, package.defaults.scoring.unwrap_or_default());
+    Ok(Problem { files, scoring, ..problem })
 }

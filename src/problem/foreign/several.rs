@@ -60,7 +60,8 @@ pub(super) fn check_names<'a>(package: &Package, tests: impl Iterator<Item = &'a
         .help("give the tests of one problem; if they are all of one problem, add --one-problem"))
 }
 
-fn names_a_part(name: &str) -> bool {
+/// Whether authors use this name for a part of one problem's tests.
+pub(in crate::problem) fn names_a_part(name: &str) -> bool {
     let name = name.to_lowercase();
     let mut words = name.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
     let is_part =

@@ -10,7 +10,7 @@ use crate::files::Blob;
 use crate::text::split_words;
 
 #[derive(Clone, Default)]
-pub(super) struct Yaml {
+pub(in crate::problem) struct Yaml {
     file: Arc<str>,
     key: String,
     value: Value,
@@ -22,12 +22,17 @@ impl Yaml {
         if !package.has(name) {
             return Ok(Self::default());
         }
-        let (file, text) = (package.folder.shown(name), package.text(name)?);
+        let Self { file, value, .. } = Self::parse(package.folder.shown(name), &package.text(name)?)?;
+        Self::of(file.to_string(), value)
+    }
+
+    /// A document with any value, such as a list.
+    pub(in crate::problem) fn parse(file: String, text: &str) -> Result<Self> {
         // `NO` may be the text of an answer.
         let options = serde_saphyr::options! { strict_booleans: true };
-        let value = serde_saphyr::from_str_with_options::<Option<Value>>(&text, options)
+        let value = serde_saphyr::from_str_with_options::<Option<Value>>(text, options)
             .map_err(|cause| Error::problem(cause.without_snippet().to_string()).in_file(&file))?;
-        Self::of(file, value.unwrap_or_default())
+        Ok(Self { file: file.into(), key: String::new(), value: value.unwrap_or_default() })
     }
 
     /// Settings that were read from another syntax.
@@ -44,11 +49,11 @@ impl Yaml {
         Self { file: self.file.clone(), key: key.to_owned(), value: value.clone() }
     }
 
-    pub(super) fn get(&self, key: &str) -> Self {
+    pub(in crate::problem) fn get(&self, key: &str) -> Self {
         self.child(key, &self.value[key])
     }
 
-    pub(super) fn is_present(&self) -> bool {
+    pub(in crate::problem) fn is_present(&self) -> bool {
         !self.value.is_null()
     }
 
@@ -61,7 +66,7 @@ impl Yaml {
         self.value == other.value
     }
 
-    pub(super) fn is_map(&self) -> bool {
+    pub(in crate::problem) fn is_map(&self) -> bool {
         self.value.is_object()
     }
 
@@ -84,7 +89,7 @@ impl Yaml {
         Blob::new(self.value.to_string().into_bytes())
     }
 
-    pub(super) fn required_text(&self) -> Result<String> {
+    pub(in crate::problem) fn required_text(&self) -> Result<String> {
         self.text()?.ok_or_else(|| self.error("is missing"))
     }
 
@@ -93,7 +98,7 @@ impl Yaml {
         self.parsed(|number| parse(&format!("{number}{unit}")))
     }
 
-    pub(super) fn or(self, other: impl FnOnce() -> Self) -> Self {
+    pub(in crate::problem) fn or(self, other: impl FnOnce() -> Self) -> Self {
         if self.is_present() { self } else { other() }
     }
 
@@ -106,7 +111,7 @@ impl Yaml {
     }
 
     /// The items of a list. A single value counts as a list of one.
-    pub(super) fn items(&self) -> Vec<Self> {
+    pub(in crate::problem) fn items(&self) -> Vec<Self> {
         match &self.value {
             Value::Null => Vec::new(),
             Value::Array(items) => items.iter().map(|item| self.child(&self.key, item)).collect(),
@@ -123,7 +128,7 @@ impl Yaml {
         error.with_fault(Fault::Problem).in_file(format!("{}: {}", self.file, self.key))
     }
 
-    pub(super) fn text(&self) -> Result<Option<String>> {
+    pub(in crate::problem) fn text(&self) -> Result<Option<String>> {
         match &self.value {
             Value::Null => Ok(None),
             Value::String(text) => Ok(Some(text.clone())),
@@ -132,7 +137,7 @@ impl Yaml {
         }
     }
 
-    pub(super) fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    pub(in crate::problem) fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         self.text()?.map(|text| parse(&text).map_err(|error| self.placed(error))).transpose()
     }
 

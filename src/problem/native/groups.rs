@@ -23,7 +23,7 @@ impl Reader<'_> {
                 .help("move it into the table of each group that it is for")),
             None => Ok(scoring),
         });
-        Ok(scoring?.unwrap_or_default())
+        Ok(scoring?.or(self.defaults.scoring.filter(|_| self.settings.groups.is_none())).unwrap_or_default())
     }
 
     fn group(&self, name: &str, table: &GroupTable, earlier: &[Group]) -> Result<Group> {
@@ -43,6 +43,9 @@ impl Reader<'_> {
             limits: self.own_limits(&table.time_limit, &table.memory_limit)?,
             constants: table.constants.as_ref().map(|given| given.get_ref().clone()).unwrap_or_default(),
             spec: own_spec.map(Arc::new).or_else(|| self.spec.clone()),
+            descriptions: (table.descriptions.clone().into_iter().flatten())
+                .chain(table.description.clone().map(|text| (String::new(), text)))
+                .collect(),
             ..Group::new(name, points.0, table.scoring.unwrap_or_default(), requires)
         })
     }

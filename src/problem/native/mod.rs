@@ -14,7 +14,7 @@ pub(crate) use submissions::submission_folder;
 use super::program::{self, stored};
 use super::settings::{Amount, ProtocolKey, Settings, missing};
 use super::{
-    Checker, DEFAULT_LIMITS, DEFAULT_SEED, JuryProgram, OwnLimits, Problem, Reference, Registry,
+    Checker, DEFAULT_LIMITS, DEFAULT_SEED, Defaults, JuryProgram, OwnLimits, Problem, Reference, Registry,
     SETTINGS_FILE, SPEC_FILE, Statement, checked_passes, checker, validation_cases,
 };
 use crate::check::{Protocol, Standard};
@@ -40,12 +40,13 @@ pub(super) fn read(
     folder: Folder,
     registry: Registry,
     stage: Stage,
+    defaults: &Defaults,
 ) -> Result<Problem> {
     let text = stored(&folder, SETTINGS_FILE)?.text()?;
     let settings = Settings::parse(&text).map_err(in_file(&folder, SETTINGS_FILE))?;
     let spec = folder.file(SPEC_FILE)?.map(|_| read_spec(&folder, SPEC_FILE, settings.sampler()));
     let (spec, warnings) = spec.transpose()?.unzip();
-    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, stage };
+    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, stage, defaults };
     let mut problem = reader.problem(name, address).map_err(in_file(&folder, SETTINGS_FILE))?;
     problem.warnings.extend(warnings.unwrap_or_default());
     Ok(problem)
@@ -81,6 +82,7 @@ struct Reader<'a> {
     registry: Registry,
     spec: Option<Arc<Spec>>,
     stage: Stage,
+    defaults: &'a Defaults,
 }
 
 impl Reader<'_> {
@@ -107,11 +109,12 @@ impl Reader<'_> {
                 &mut warnings,
             )?);
         }
-        let problem = Problem {
+        let seed = settings.seed.as_ref().map(|seed| &seed.0).or(self.defaults.seed.as_ref());
+        let mut problem = Problem {
             title: settings.title.clone().ok_or_else(|| required("title", "\"Longest Path\""))?,
             titles: settings.titles.clone().unwrap_or_default(),
-            source: settings.source.clone(),
-            statements: self.statements()?,
+            source: settings.source.clone().or(self.defaults.source.clone()),
+            statements: Statement::all_in(self.folder, "statement")?,
             kind: settings.kind.clone().map(Spanned::into_inner),
             passes: self.optional(&settings.passes, |&passes| checked_passes(passes as f64))?,
             files: self.named_files()?,
@@ -124,7 +127,8 @@ impl Reader<'_> {
             second_checker: self.program_beside(checker.as_deref())?,
             checker,
             interactor,
-            seed: settings.seed.as_ref().map_or(DEFAULT_SEED, |seed| &seed.0).to_owned(),
+            seed: seed.map_or(DEFAULT_SEED, |seed| seed).to_owned(),
+            normalizes: settings.normalize.unwrap_or(false),
             tests,
             left_out,
             validation_cases: cases,
@@ -134,6 +138,10 @@ impl Reader<'_> {
             warnings,
             ..Problem::empty(name, address, self.folder)
         };
+        if settings.input_file.is_none() && settings.output_file.is_none() {
+            problem.files = self.defaults.files_of(&problem)?;
+        }
+        problem.files.standard_streams = settings.standard_streams.unwrap_or(problem.files.standard_streams);
         self.optional(&settings.kind, |_| (self.registry.check_kind)(&problem))?;
         (self.registry.check_kind)(&problem)?;
         // If every test has a stored answer, as after `cairn import`, the problem needs no programs.
@@ -175,7 +183,8 @@ impl Reader<'_> {
     fn limits(&self) -> Result<Limits> {
         let own = self.own_limits(&self.settings.time_limit, &self.settings.memory_limit)?;
         let output = self.optional(&self.settings.output_limit, |amount| parse_memory(&amount.0))?;
-        Ok(own.over(Limits { output: output.unwrap_or(DEFAULT_LIMITS.output), ..DEFAULT_LIMITS }))
+        let output = output.or(self.defaults.output_limit).unwrap_or(DEFAULT_LIMITS.output);
+        Ok(own.over(self.defaults.limits.over(Limits { output, ..DEFAULT_LIMITS })))
     }
 
     fn own_limits(
@@ -233,14 +242,6 @@ impl Reader<'_> {
         let dialect = self.settings.checker_dialect.unwrap_or_default();
         Ok(JuryProgram { source, protocol: protocol.unwrap_or_default(), dialect, flags: flags.to_vec() })
     }
-
-    fn statements(&self) -> Result<Vec<Statement>> {
-        let statement = |file: &String| {
-            let language = Statement::language_of(file, "statement")?.to_owned();
-            Some(stored(self.folder, file).map(|text| Statement { language, text }))
-        };
-        self.folder.top_files()?.iter().filter_map(statement).collect()
-    }
 }
 
 #[cfg(test)]
@@ -262,7 +263,7 @@ mod tests {
                 &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
             );
             let problem =
-                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished)
+                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished, &Defaults::default())
                     .unwrap();
             let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
             assert_eq!(

@@ -16,7 +16,7 @@ impl Reader<'_> {
             NamedFiles::new(input.input_file.as_deref(), Some(name))
         })?;
         Ok(NamedFiles {
-            standard_streams: settings.standard_streams.unwrap_or(false),
+            standard_streams: self.defaults.standard_streams,
             ..both.unwrap_or(input)
         })
     }

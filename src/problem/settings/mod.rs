@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -39,6 +40,7 @@ pub(crate) struct Settings {
     pub(crate) memory_limit: Option<Spanned<Amount>>,
     pub(crate) output_limit: Option<Spanned<Amount>>,
     pub(crate) seed: Option<Amount>,
+    pub(crate) normalize: Option<bool>,
     pub(crate) reference: Option<Spanned<String>>,
     #[serde(rename = "answers_stand")]
     pub(crate) trust_answers: Option<bool>,
@@ -69,6 +71,8 @@ pub(crate) struct GroupTable {
     pub(crate) time_limit: Option<Spanned<Amount>>,
     pub(crate) memory_limit: Option<Spanned<Amount>>,
     pub(crate) constants: Option<Spanned<BTreeMap<String, i64>>>,
+    pub(crate) description: Option<String>,
+    pub(crate) descriptions: Option<BTreeMap<String, String>>,
 }
 
 /// A `[submissions."NAME"]` table.
@@ -120,9 +124,8 @@ impl Plan {
     }
 }
 
-impl Settings {
     /// Checks `format` first, because a newer format may have keys and values that are unknown here.
-    pub(crate) fn parse(text: &str) -> Result<Self> {
+    pub(super) fn parse_with_format<T: DeserializeOwned>(text: &str) -> Result<T> {
         let document = deserialize::parse(text)?;
         let format = document.get_ref().get("format");
         let format = format.ok_or_else(|| missing("format", NEWEST_FORMAT).at_offset(text, 0))?;
@@ -133,6 +136,11 @@ impl Settings {
             return Err(error.help("install a newer Cairn"));
         }
         deserialize::read(text, "", &document)
+    }
+
+impl Settings {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        parse_with_format(text)
     }
 
     pub(super) fn sampler(&self) -> SamplerVersion {

@@ -15,7 +15,7 @@ use crate::export::upload::{self, Decider, Upload, UploadedProblem};
 use crate::export::{Export, rounded_limits};
 use crate::files::Blob;
 use crate::problem::Scoring;
-use crate::statement::{html, markdown, one_line};
+use crate::statement::{Picture, html, markdown, one_line};
 
 pub(super) const FORMAT: Format = Format {
     aliases: &["hustoj"],
@@ -35,9 +35,15 @@ fn write(export: &mut Export) -> Result<()> {
     item.add("title", None, &statement.title);
     item.add("time_limit", Some(("unit", "ms")), &time.to_string());
     item.add("memory_limit", Some(("unit", "mb")), &memory.to_string());
+    // The import stores each picture, and replaces this text with its new address wherever it occurs.
+    let source = |picture: &Picture| Ok(format!("pictures/{}/{}", &picture.content.digest()?.to_string()[..8], picture.name));
+    let fragment = |markdown: &str| statement.prose.link_pictures(markdown, source).map(|it| html::fragment(&it));
+    for picture in &statement.prose.pictures {
+        item.add_picture(&source(picture)?, &picture.base64()?);
+    }
     let texts = [sections.description, sections.input, sections.output];
     for (name, text) in ["description", "input", "output"].into_iter().zip(&texts) {
-        item.add(name, None, &html::fragment(or_placeholder(text)));
+        item.add(name, None, &fragment(or_placeholder(text))?);
     }
     // The import writes no file for an empty sample, and a test without an answer file gives a runtime error.
     let has_sample =
@@ -46,7 +52,7 @@ fn write(export: &mut Export) -> Result<()> {
     // The judge stores only one sample, so the others are shown in the hint.
     let hint =
         samples.iter().skip(has_sample.into()).fold(sections.hint, |hint, sample| hint + "\n\n" + sample);
-    item.add("hint", None, &html::fragment(&hint));
+    item.add("hint", None, &fragment(&hint)?);
     item.add("source", None, &one_line(export.problem.source.as_deref().unwrap_or_default()));
     add_solutions(export, &mut item);
 

@@ -13,6 +13,8 @@ use crate::export::archive::Unpacked;
 use crate::files::{Blob, Folder, private_temporary_folder};
 
 const BLOCK_SIZE: u64 = 4 << 20;
+/// The only element that contains other elements.
+const PICTURE: &str = "img";
 
 /// The elements of one problem.
 #[derive(Default)]
@@ -26,6 +28,11 @@ impl Item {
     pub(super) fn add(&mut self, name: &str, attribute: Option<(&str, &str)>, text: &str) {
         self.has_forbidden_text |= !is_allowed(text);
         self.add_data(name, attribute, &Blob::new(text.as_bytes().to_vec()));
+    }
+
+    /// Neither text may have a character that XML would need to escape.
+    pub(super) fn add_picture(&mut self, source: &str, base64: &str) {
+        self.add(PICTURE, None, &format!("<src>{source}</src><base64>{base64}</base64>"));
     }
 
     /// `content` must have passed [`inspect`].
@@ -82,6 +89,9 @@ pub(super) fn join(items: &[FileMap], out: &mut dyn Write) -> io::Result<()> {
             let start = BytesStart::from_content(tag, tag.find(' ').unwrap_or(tag.len()));
             xml.write_event(Event::Start(start.borrow()))?;
             each_block(content.open().map_err(io::Error::other)?, |block| {
+                if tag == PICTURE {
+                    return xml.get_mut().write_all(block);
+                }
                 let text = str::from_utf8(block).map_err(io::Error::other)?;
                 BytesCData::escaped(text).try_for_each(|part| xml.write_event(Event::CData(part)))
             })?;

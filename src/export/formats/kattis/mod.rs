@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Format, Layout};
+use super::{Format, Layout, ProblemSet, text_file};
 use crate::check::{KattisFlags, Protocol, Standard};
 use crate::error::{Error, Fault, Result};
 use crate::export::call::Call;
@@ -18,9 +18,9 @@ use crate::export::features::Feature::{
 use crate::export::programs::{Conventions, ExportedProgram};
 use crate::export::upload::{Decider, Running, Upload, UploadedProblem, required};
 use crate::export::yaml::yaml;
-use crate::export::{Export, rounded_limits, short_name};
-use crate::files::Digest;
-use crate::problem::{Expectation, Problem, Scoring, Submission};
+use crate::export::{Export, Exported, rounded_limits, short_name};
+use crate::files::{Blob, Digest};
+use crate::problem::{Expectation, Scoring, Submission};
 use crate::statement::one_line;
 use crate::verdict::Verdict;
 
@@ -55,18 +55,9 @@ const ARGUMENTS: &str = "output_validator_args";
 const FEEDBACK_LIMIT: u64 = 8;
 const DIALECT: &str = "gnu++20";
 
-fn problem_list(problems: &[Problem]) -> Result<(&'static str, String)> {
-    let entry = |(index, problem): (usize, &Problem)| {
-        let (id, name) = (short_name(problem), one_line(&problem.title));
-        json!({"id": id, "label": label(index), "name": name})
-    };
-    Ok(("problems.yaml", yaml(problems.iter().enumerate().map(entry).collect())?))
-}
-
-/// A, B, …, Z, AA, AB, …
-fn label(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{}{letter}", label(index / 26 - 1)) }
+fn problem_list(set: ProblemSet, _: &[Exported]) -> Result<Vec<(String, Blob)>> {
+    let entry = |(label, problem)| json!({"id": short_name(problem), "label": label, "name": one_line(&problem.title)});
+    Ok(vec![text_file("problems.yaml", yaml(set.labelled().map(entry).collect())?)])
 }
 
 fn write_icpc(export: &mut Export) -> Result<()> {
@@ -374,7 +365,7 @@ fn read_icpc(upload: &Upload) -> Result<UploadedProblem> {
     let interactive = settings["type"].to_string().contains("interactive");
     let mut problem =
         read_shared(upload, &settings, time, upload.under("output_validator/").next(), interactive, flags)?;
-    problem.running.is_output_only = settings["type"].to_string().contains("submit-answer");
+    problem.running.kind = Running::output_only_if(settings["type"].to_string().contains("submit-answer")).kind;
     problem.running.graders = included::read(upload, &settings)?;
     Ok(problem)
 }

@@ -97,7 +97,7 @@ fn read(package: &Package, data: &str) -> Result<Problem> {
 /// `problem_LANGUAGE.md` is a statement. So is `problem.md`, unless its language has a file of its own.
 fn statement(package: &Package, file: &str) -> Option<Statement> {
     let suffix = file.strip_prefix("problem")?.strip_suffix(".md")?;
-    let is_chinese = || package.text(file).is_ok_and(|text| text.contains(|it| ('一'..='龥').contains(&it)));
+    let is_chinese = || package.text(file).is_ok_and(|text| text.contains(crate::text::is_han));
     let language = match suffix {
         "" | "_" if is_chinese() => "zh",
         "" | "_" => "en",

@@ -28,7 +28,7 @@ impl Reader<'_> {
         let in_file = package.folder.file(TIME_FILE)?.map(|_| parse(TIME_FILE, &package.text(TIME_FILE)?));
         let all = [(YAML, in_yaml), (INI, in_ini), (TIME_FILE, in_file)];
         let mut stated = all.into_iter().filter_map(|(file, time)| Some((file, time?)));
-        let Some((first, time)) = stated.next() else { return Ok(None) };
+        let Some((first, time)) = stated.next() else { return Ok(package.defaults.limits.time()) };
         let time = time?;
         for (file, other) in stated.filter(|_| package.overrides.time_limit.is_none()) {
             if let Some(other) = package.or_warn(file, other).filter(|&other| other != time) {

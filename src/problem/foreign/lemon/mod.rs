@@ -10,7 +10,7 @@ use super::yaml::Yaml;
 use super::{Format, Package, plain};
 use crate::check::{Dialect, Protocol, Standard};
 use crate::error::{Error, Result};
-use crate::files::Folder;
+use crate::files::{Blob, Folder};
 use crate::problem::named_files::file_name;
 use crate::problem::outputs::OUTPUT_ONLY;
 use crate::problem::{Checker, DEFAULT_LIMITS, JuryProgram, NamedFiles, OwnLimits, Problem, Scoring};
@@ -18,18 +18,18 @@ use crate::run::Graders;
 use crate::text::{decode, shell_word};
 use crate::units::{parse_memory, parse_time};
 
-pub(super) const FORMAT: Format = Format { is_settings_file: is_contest_file, matches: None, read };
+pub(super) const FORMAT: Format = Format { is_settings_file: is_lemon_file, matches: None, read };
 
 const DATA: &str = "data";
 /// An entry of `inputFiles` with this ending has the number of a required subtask before it.
-const DEPENDENCY: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";
+pub(crate) const LEMON_DEPENDENCY: &str = "_lemon_SUbtaskDEPENDENCE_fLAg";
 
-pub(in crate::problem) fn is_contest_file(file: &str) -> bool {
+pub(in crate::problem) fn is_lemon_file(file: &str) -> bool {
     file.to_lowercase().ends_with(".cdf")
 }
 
 /// The contest that a path such as `CONTEST/NAME` or `CONTEST/data/NAME` may refer to, with that name.
-pub(in crate::problem) fn contest_of(path: &Path) -> Option<(PathBuf, &str)> {
+pub(in crate::problem) fn lemon_contest_of(path: &Path) -> Option<(PathBuf, &str)> {
     let (name, mut contest) = (path.file_name()?.to_str()?, path.parent()?.to_owned());
     if path.exists() {
         let data =
@@ -37,13 +37,13 @@ pub(in crate::problem) fn contest_of(path: &Path) -> Option<(PathBuf, &str)> {
         contest = if contest.ends_with(DATA) { contest.parent()? } else { data.parent()? }.to_owned();
     }
     let contest = if contest.as_os_str().is_empty() { ".".into() } else { contest };
-    let has_settings = |files: Vec<String>| files.iter().any(|file| is_contest_file(file));
+    let has_settings = |files: Vec<String>| files.iter().any(|file| is_lemon_file(file));
     (contest.is_file() || Folder::Disk(contest.clone()).top_files().is_ok_and(has_settings))
         .then_some((contest, name))
 }
 
 fn read(package: &Package) -> Result<Problem> {
-    let files = Vec::from_iter(package.names().filter(|name| !name.contains('/') && is_contest_file(name)));
+    let files = Vec::from_iter(package.names().filter(|name| !name.contains('/') && is_lemon_file(name)));
     let file = match (&files[..], files.iter().find(|file| package.address.contains(**file))) {
         ([file], _) | (_, Some(file)) => *file,
         _ => {
@@ -55,17 +55,12 @@ fn read(package: &Package) -> Result<Problem> {
             .help("give one of these files"));
         }
     };
-    let (shown, content) = (package.folder.shown(file), package.file(file)?);
-    let bytes = content.load()?;
-    let value = match binary::contest(&bytes) {
-        Some(value) => value.ok_or_else(|| "this Lemon contest is damaged".to_owned()),
-        None => serde_json::from_str(&decode(&bytes))
-            .map_err(|cause| format!("this is not a Lemon contest: {cause}")),
-    };
-    let value = value
-        .map_err(|message| Error::problem(message).in_file(&shown).help("save it again in LemonLime"))?;
-    let tasks = Yaml::of(shown.clone(), value)?.get("tasks").items();
-    let is_wanted = |task: &&Yaml| package.part.is_none_or(|part| is_called(task, part));
+    let shown = package.folder.shown(file);
+    let tasks = settings(&shown, &package.file(file)?)?.get("tasks").items();
+    let has_name = |task: &Yaml| name_of(task).ok().as_deref() == package.part;
+    let is_exact = tasks.iter().any(has_name);
+    let is_wanted =
+        |task: &&Yaml| package.part.is_none_or(|part| if is_exact { has_name(task) } else { is_called(task, part) });
     let wanted = Vec::from_iter(tasks.iter().filter(is_wanted));
     let folder = package.part.map_or(DATA.to_owned(), |part| format!("{DATA}/{part}"));
     match wanted[..] {
@@ -90,6 +85,24 @@ fn read(package: &Package) -> Result<Problem> {
             })
         }
     }
+}
+
+fn settings(shown: &str, content: &Blob) -> Result<Yaml> {
+    let bytes = content.load()?;
+    let value = match binary::contest(&bytes) {
+        Some(value) => value.ok_or_else(|| "this Lemon contest is damaged".to_owned()),
+        None => serde_json::from_str(&decode(&bytes))
+            .map_err(|cause| format!("this is not a Lemon contest: {cause}")),
+    };
+    let damaged = |message| Error::problem(message).in_file(shown).help("save it again in LemonLime");
+    Yaml::of(shown.to_owned(), value.map_err(damaged)?)
+}
+
+/// The title of a contest, and the names of its problems.
+pub(in crate::problem) fn lemon_contest(shown: &str, content: &Blob) -> Result<(Option<String>, Vec<String>)> {
+    let settings = settings(shown, content)?;
+    let names = settings.get("tasks").items().iter().map(name_of).collect::<Result<_>>()?;
+    Ok((settings.get("contestTitle").text()?, names))
 }
 
 fn name_of(task: &Yaml) -> Result<String> {
@@ -144,7 +157,7 @@ fn problem(package: &Package, task: &Yaml) -> Result<Problem> {
 
 fn subtask(package: &Package, problem: &Problem, task: &Yaml, number: usize, case: &Yaml) -> Result<Subtask> {
     let (required, inputs): (Vec<_>, Vec<_>) =
-        case.get("inputFiles").words()?.into_iter().partition(|it| it.ends_with(DEPENDENCY));
+        case.get("inputFiles").words()?.into_iter().partition(|it| it.ends_with(LEMON_DEPENDENCY));
     let (answers, points) =
         (case.get("outputFiles").words()?, case.get("fullScore").number()?.unwrap_or(0.0));
     if inputs.len() != answers.len() {
@@ -168,7 +181,7 @@ fn subtask(package: &Package, problem: &Problem, task: &Yaml, number: usize, cas
         tests.push(test);
     }
     let requires =
-        required.iter().map(|entry| Subtask::name_of(entry.trim_end_matches(DEPENDENCY))).collect();
+        required.iter().map(|entry| Subtask::name_of(entry.trim_end_matches(LEMON_DEPENDENCY))).collect();
     Ok(Subtask { requires, ..Subtask::new(number, points, Scoring::All, tests) })
 }
 

@@ -1,6 +1,6 @@
 //! A Codeforces Polygon package, as its `problem.xml` describes it.
 
-mod xml;
+pub(crate) mod xml;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,13 +19,14 @@ use crate::problem::{
 use crate::run::OTHER_LANGUAGES;
 use crate::text::{counted, split_words};
 use crate::verdict::Verdict;
-use xml::{Description, Test, Testset};
+use xml::{Description, Test, Testset, numbered};
 
 pub(super) const FORMAT: Format = Format { is_settings_file: |file| file == XML, matches: None, read };
 
 const XML: &str = "problem.xml";
 
-const LANGUAGES: [(&str, &str); 8] = [
+/// Polygon's name of each language, with its code.
+pub(crate) const POLYGON_LANGUAGES: [(&str, &str); 8] = [
     ("english", "en"),
     ("chinese", "zh"),
     ("russian", "ru"),
@@ -53,7 +54,7 @@ fn read(package: &Package) -> Result<Problem> {
 
     set_kind(package, &xml, &mut problem)?;
     for name in &xml.names.items {
-        let known = LANGUAGES.iter().find(|(word, _)| *word == name.language);
+        let known = POLYGON_LANGUAGES.iter().find(|(word, _)| *word == name.language);
         problem.titles.insert(known.map_or(&*name.language, |known| known.1).to_owned(), name.value.clone());
     }
     let first = xml.names.items.first().map(|name| name.value.clone());
@@ -191,16 +192,6 @@ fn described_tests(package: &Package, testset: &Testset) -> Result<Vec<Test>> {
         }
         _ => Ok(listed.clone()),
     }
-}
-
-/// Fills a pattern such as `tests/%02d.a`.
-fn numbered(pattern: &str, number: usize) -> Result<String> {
-    let filled = pattern.split_once('%').and_then(|(before, rest)| {
-        let (width, after) = rest.split_once('d')?;
-        let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
-        Some(format!("{before}{number:0width$}{after}"))
-    });
-    filled.ok_or_else(|| Error::problem(format!("the path pattern `{pattern}` in {XML} has no %d")))
 }
 
 fn tests(

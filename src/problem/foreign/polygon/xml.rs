@@ -2,131 +2,143 @@
 
 use serde::Deserialize;
 
+use crate::error::{Error, Result};
+
 /// An element that only contains a list, such as `<tests>` with its `<test>` elements.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct List<T> {
+pub(crate) struct List<T> {
     #[serde(rename = "name", alias = "test", alias = "group", alias = "dependency", alias = "file")]
     #[serde(alias = "asset", alias = "executable", alias = "validator", alias = "solution", alias = "run")]
-    pub(super) items: Vec<T>,
+    pub(crate) items: Vec<T>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Description {
-    pub(super) names: List<Name>,
-    pub(super) judging: Judging,
-    pub(super) files: Files,
-    pub(super) assets: Assets,
+pub(crate) struct Description {
+    pub(crate) names: List<Name>,
+    pub(crate) judging: Judging,
+    pub(crate) files: Files,
+    pub(crate) assets: Assets,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Name {
+pub(crate) struct Name {
     #[serde(rename = "@language")]
-    pub(super) language: String,
+    pub(crate) language: String,
     #[serde(rename = "@value")]
-    pub(super) value: String,
+    pub(crate) value: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Judging {
+pub(crate) struct Judging {
     #[serde(rename = "@input-file")]
-    pub(super) input_file: String,
+    pub(crate) input_file: String,
     #[serde(rename = "@output-file")]
-    pub(super) output_file: String,
+    pub(crate) output_file: String,
     #[serde(rename = "@run-count")]
-    pub(super) run_count: u32,
+    pub(crate) run_count: u32,
     #[serde(rename = "@treat-points-from-checker-as-percent")]
-    pub(super) points_are_percent: bool,
-    pub(super) testset: Vec<Testset>,
+    pub(crate) points_are_percent: bool,
+    pub(crate) testset: Vec<Testset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub(super) struct Testset {
+pub(crate) struct Testset {
     #[serde(rename = "@name")]
-    pub(super) name: String,
-    pub(super) time_limit: Option<u32>,
-    pub(super) memory_limit: Option<u64>,
-    pub(super) test_count: Option<usize>,
-    pub(super) input_path_pattern: String,
-    pub(super) answer_path_pattern: String,
-    pub(super) tests: List<Test>,
-    pub(super) groups: List<Group>,
+    pub(crate) name: String,
+    pub(crate) time_limit: Option<u32>,
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) test_count: Option<usize>,
+    pub(crate) input_path_pattern: String,
+    pub(crate) answer_path_pattern: String,
+    pub(crate) tests: List<Test>,
+    pub(crate) groups: List<Group>,
 }
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Test {
+pub(crate) struct Test {
     #[serde(rename = "@cmd")]
-    pub(super) cmd: String,
+    pub(crate) cmd: String,
     #[serde(rename = "@from-file")]
-    pub(super) from_file: String,
+    pub(crate) from_file: String,
     #[serde(rename = "@sample")]
-    pub(super) sample: bool,
+    pub(crate) sample: bool,
     #[serde(rename = "@group")]
-    pub(super) group: String,
+    pub(crate) group: String,
     /// It is absent unless points are enabled for the problem.
     #[serde(rename = "@points")]
-    pub(super) points: Option<f64>,
+    pub(crate) points: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Group {
+pub(crate) struct Group {
     #[serde(rename = "@name")]
-    pub(super) name: String,
+    pub(crate) name: String,
     #[serde(rename = "@points")]
-    pub(super) points: f64,
+    pub(crate) points: f64,
     #[serde(rename = "@points-policy")]
-    pub(super) points_policy: String,
-    pub(super) dependencies: List<Dependency>,
+    pub(crate) points_policy: String,
+    pub(crate) dependencies: List<Dependency>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Dependency {
+pub(crate) struct Dependency {
     #[serde(rename = "@group")]
-    pub(super) group: String,
+    pub(crate) group: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Files {
-    pub(super) resources: List<File>,
-    pub(super) executables: List<Asset>,
+pub(crate) struct Files {
+    pub(crate) resources: List<File>,
+    pub(crate) executables: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct File {
+pub(crate) struct File {
     #[serde(rename = "@path")]
-    pub(super) path: String,
+    pub(crate) path: String,
     #[serde(rename = "@for-types")]
-    pub(super) for_types: String,
-    pub(super) assets: List<Asset>,
+    pub(crate) for_types: String,
+    pub(crate) assets: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Assets {
-    pub(super) checker: Option<Asset>,
-    pub(super) interactor: Option<Asset>,
-    pub(super) validator: Option<Asset>,
-    pub(super) validators: List<Asset>,
-    pub(super) solutions: List<Asset>,
+pub(crate) struct Assets {
+    pub(crate) checker: Option<Asset>,
+    pub(crate) interactor: Option<Asset>,
+    pub(crate) validator: Option<Asset>,
+    pub(crate) validators: List<Asset>,
+    pub(crate) solutions: List<Asset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Asset {
+pub(crate) struct Asset {
     #[serde(rename = "@name")]
-    pub(super) name: String,
+    pub(crate) name: String,
     #[serde(rename = "@tag")]
-    pub(super) tag: String,
-    pub(super) source: File,
+    pub(crate) tag: String,
+    pub(crate) source: File,
     /// The runs of a solution in which an interactor takes part.
-    pub(super) runs: List<u32>,
+    pub(crate) runs: List<u32>,
+}
+
+/// Fills a pattern such as `tests/%02d.a`.
+pub(crate) fn numbered(pattern: &str, number: usize) -> Result<String> {
+    let filled = pattern.split_once('%').and_then(|(before, rest)| {
+        let (width, after) = rest.split_once('d')?;
+        let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
+        Some(format!("{before}{number:0width$}{after}"))
+    });
+    filled.ok_or_else(|| Error::problem(format!("the path pattern `{pattern}` in problem.xml has no %d")))
 }

@@ -1,0 +1,3 @@
+# It uses the standard streams instead of the files.
+n = int(input())
+print(4 * n)

@@ -1,0 +1,30 @@
+//! Checks the pictures and the formulas of a problem's statements.
+
+use super::{Check, Finding, Severity};
+use crate::error::Result;
+use crate::problem::Problem;
+use crate::statement::lint::{Flaw, lint};
+use crate::text::counted;
+
+pub(super) fn check(problem: &Problem) -> Result<Check> {
+    let linted = lint(&problem.folder, &problem.statements)?;
+    // The site of another judge may have what its package lacks, and may know more TeX commands.
+    let serious = if problem.trust_answers { Severity::Warning } else { Severity::Error };
+    let findings = [
+        (Flaw::MissingPicture, Finding::new(serious, "picture-missing", "a picture cannot be shown"),
+            "put the picture in the problem's folder, and write its path as in ![A tree](tree.png)"),
+        (Flaw::ForeignPicture, Finding::warning("picture-not-included", "a picture is not part of the problem"),
+            "save the picture in the problem's folder, and write its path as in ![A tree](tree.png)"),
+        (Flaw::BrokenFormula, Finding::new(serious, "maths-broken", "a formula cannot be shown"),
+            "correct the formula; write a plain dollar sign as \\$"),
+        (Flaw::LoneDollar, Finding::warning("maths-not-closed", "a $ does not start a formula"),
+            "close the formula, or write a plain dollar sign as \\$"),
+    ];
+    let findings = findings.into_iter().filter_map(|(wanted, finding, remedy)| {
+        let own = linted.flaws.iter().filter(|(flaw, _)| *flaw == wanted).map(|(_, message)| message.clone());
+        finding.remedy(remedy).listing(&Vec::from_iter(own))
+    });
+    let (formulas, pictures) = (counted(linted.formulas, "formula"), counted(linted.pictures, "picture"));
+    let statements = counted(problem.statements.len(), "statement");
+    Ok(Check::new(format!("read {statements} with {formulas} and {pictures}")).with(findings))
+}
