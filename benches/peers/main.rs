@@ -4,6 +4,8 @@
 //! `CAIRN_PEERS` names the folder that `.ci/install-peers` filled.
 
 #[cfg(target_os = "linux")]
+mod exam;
+#[cfg(target_os = "linux")]
 mod files;
 #[cfg(target_os = "linux")]
 mod growth;
@@ -28,6 +30,7 @@ fn main() {
         ("runs", runs::run),
         ("search", search::run),
         ("growth", growth::run),
+        ("exam", exam::run),
         ("shapes", shapes::run),
     ];
     for (name, run) in parts {

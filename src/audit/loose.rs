@@ -22,9 +22,13 @@ pub(crate) fn seeded_recipe(jury: &Jury, recipe: &Recipe, seed: &str) -> Option<
     }
     // `None` if the generator fails.
     let varies = |recipe: &Recipe| {
-        let input = |index| jury.generate_once(recipe.draw(seed, index, None)).and_then(|it| it.digest()).ok();
+        let input =
+            |index| jury.generate_once(recipe.draw(seed, index, None)).and_then(|it| it.digest()).ok();
         let first = input(0)?;
-        (1..TRIES).map(|index| Some(input(index)? != first)).find(|it| *it != Some(false)).unwrap_or(Some(false))
+        (1..TRIES)
+            .map(|index| Some(input(index)? != first))
+            .find(|it| *it != Some(false))
+            .unwrap_or(Some(false))
     };
     let (as_written, seeded) = (varies(recipe), recipe.with_seed_argument());
     let is_better = as_written != Some(true) && varies(&seeded) > as_written;
@@ -46,7 +50,8 @@ pub(super) fn size_for_brute_force(jury: &Jury, seed: &str) -> Result<u8> {
     for size in (0..=FULL_SIZE).step_by(SIZE_STEP) {
         let inputs = series.of_size(size).filter_map(|candidate| candidate.input.ok());
         for input in inputs.filter(|input| jury.validate(input, None).is_ok()) {
-            let outcome = run(&input, start_up.map_or(jury.reference_limits().time, |time| 2 * time + QUICK))?;
+            let outcome =
+                run(&input, start_up.map_or(jury.reference_limits().time, |time| 2 * time + QUICK))?;
             if outcome.end != End::Exited(0) {
                 return Ok(best);
             }

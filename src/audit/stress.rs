@@ -146,7 +146,9 @@ pub(crate) fn stress(
     stressed.lowered_size = (options.size.is_none() && size < FULL_SIZE).then_some(size);
     if stressed.runs == 0 && stressed.skipped > 0 && jury.problem.is_brute_force {
         let none = Error::tool("the reference solution exceeded its limits on every input that was tried");
-        return Err(none.help("generate smaller inputs, or raise --time-limit; it gets three times that limit"));
+        return Err(
+            none.help("generate smaller inputs, or raise --time-limit; it gets three times that limit")
+        );
     } else if stressed.runs == 0 {
         let none = Error::tool("there was no valid input to run the submission on");
         return Err(none.help("use a longer --time, a larger --size or a smaller --start"));
@@ -161,7 +163,8 @@ pub(crate) fn stress(
 impl Stress<'_> {
     /// The series comes first, the guided search gets the middle of the time, and the series gets what is left.
     fn search_everywhere(&mut self, series: &Search<Series>, size: u8) -> Result<()> {
-        let (problem, alone, mut next) = (self.jury.problem, self.options.recipes_alone, self.options.start - 1);
+        let (problem, alone, mut next) =
+            (self.jury.problem, self.options.recipes_alone, self.options.start - 1);
         let others = if alone { OTHER_INPUTS } else { series.source.first_round() };
         if problem.spec.is_some() && size == FULL_SIZE && !alone && !problem.is_brute_force {
             next = self.search(series, next, SERIES_SHARE, others)?;

@@ -69,7 +69,9 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
         if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
             error.help("fix the package, or use its tests as they are with --skip-validators")
         } else if is_only_untidy(steps, definition, &input) {
-            error.help("only its white space is wrong; fix the generator, or write normalize = true in problem.toml")
+            error.help(
+                "only its white space is wrong; fix the generator, or write normalize = true in problem.toml",
+            )
         } else {
             error
         }

@@ -33,7 +33,8 @@ pub(crate) enum Section {
 }
 
 impl Section {
-    const ALL: [Self; 6] = [Self::Programs, Self::Steps, Self::Mutants, Self::Results, Self::Packages, Self::Toolchains];
+    const ALL: [Self; 6] =
+        [Self::Programs, Self::Steps, Self::Mutants, Self::Results, Self::Packages, Self::Toolchains];
 
     pub(crate) fn name(self) -> &'static str {
         self.words().0

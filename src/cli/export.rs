@@ -129,8 +129,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         if let Some(package) = &package {
             let label = format!("checking {}", summary.problem);
             let bar = terminal::progress(&label, jury.problem.submissions.len());
-            summary.check =
-                Some(export::check(format, package, (set, index), jury, tests, &|| bar.inc(1))?);
+            summary.check = Some(export::check(format, package, (set, index), jury, tests, &|| bar.inc(1))?);
         }
         if !arguments.skip_submissions {
             let (seed, spinner) = (arguments.seed.of(jury.problem), terminal::spinner(&summary.problem));

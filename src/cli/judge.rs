@@ -70,8 +70,10 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
         Some(contest) => return marking::run(&targets, contest, &arguments.for_marking()),
     };
     if let Some(code) = arguments.page_language() {
-        return Err(Error::tool(format!("--language {code} is for the pages of a contest, but {address} is one problem"))
-            .help("list the problem in a contest.toml, or remove --language"));
+        return Err(Error::tool(format!(
+            "--language {code} is for the pages of a contest, but {address} is one problem"
+        ))
+        .help("list the problem in a contest.toml, or remove --language"));
     }
     let problem = super::problem::with_time_limit(arguments.package.open(&address)?, &arguments.runner)?;
     let shows_peaks = arguments.all_tests || arguments.forms.show_peaks();
@@ -180,7 +182,8 @@ impl Arguments {
         let named = Targets::named_or_here(self.problem.as_slice(), &self.package);
         let is_alone = self.submissions.is_empty() && named.as_ref().is_ok_and(|it| it.contest.is_none());
         let may_be_sources = |path: &PathBuf| path.exists() && !path.join(SETTINGS_FILE).exists();
-        let Some(path) = self.problem.as_ref().map(PathBuf::from).filter(|it| is_alone && may_be_sources(it)) else {
+        let Some(path) = self.problem.as_ref().map(PathBuf::from).filter(|it| is_alone && may_be_sources(it))
+        else {
             return named;
         };
         let here = Targets::named_or_builtin(&[], &self.package)?;
@@ -202,7 +205,9 @@ impl Arguments {
         match files.first().map(of) {
             None => Ok(None),
             Some(Some(first)) if files.iter().all(|file| of(file) == Some(first)) => Ok(Some(first.clone())),
-            _ => Err(contest.needs_one_problem().note("to mark the whole contest, give the folder of its contestants")),
+            _ => Err(contest
+                .needs_one_problem()
+                .note("to mark the whole contest, give the folder of its contestants")),
         }
     }
 

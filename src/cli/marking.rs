@@ -11,7 +11,9 @@ use crate::error::{Error, Result};
 use crate::files::{check_outputs, is_zip, real_path};
 use crate::judge::{Report, Shard};
 use crate::jury::Jury;
-use crate::marking::{Contestant, Found, Mark, MarkedProblem, Marking, Ranking, Row, Wanted, find_contestants, mark_problem};
+use crate::marking::{
+    Contestant, Found, Mark, MarkedProblem, Marking, Ranking, Row, Wanted, find_contestants, mark_problem,
+};
 use crate::problem::contest::Contest;
 use crate::problem::{Problem, source_files};
 use crate::run::Class;
@@ -38,7 +40,8 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
     let outputs = call.forms.for_ranking()?;
     targets.check_outputs(&outputs)?;
     check_outputs(&outputs, &folders)?;
-    let problems = targets.open(call.package)?.into_iter().map(|it| super::problem::with_time_limit(it, call.runner));
+    let problems =
+        targets.open(call.package)?.into_iter().map(|it| super::problem::with_time_limit(it, call.runner));
     let problems = problems.collect::<Result<Vec<_>>>()?;
     let runners = problems.iter().map(|it| call.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;
     let mut wanted = Vec::new();
@@ -48,7 +51,10 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
     }
     let mut rows = hand_ins(&folders, &wanted, call)?;
     let sources = rows.iter().flat_map(|(_, found)| found.iter().zip(&runners));
-    check_outputs(&outputs, sources.flat_map(|(found, runner)| found.source().map(|it| source_files(runner, it))).flatten())?;
+    check_outputs(
+        &outputs,
+        sources.flat_map(|(found, runner)| found.source().map(|it| source_files(runner, it))).flatten(),
+    )?;
     if let Some(shard) = call.shard {
         rows = shard.part_of(rows);
     }
@@ -72,8 +78,11 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
         let tests = tests_of(&jury, seed, &|| bar.inc(1))?;
         let mut report = Report::new(problem, seed, &tests)?;
         if report.lower_is_better {
-            return Err(Error::tool(format!("a lower score is better in {}, so it cannot be added to a total", problem.name))
-                .help(format!("judge that problem alone: {} SOURCE...", problem.command("judge"))));
+            return Err(Error::tool(format!(
+                "a lower score is better in {}, so it cannot be added to a total",
+                problem.name
+            ))
+            .help(format!("judge that problem alone: {} SOURCE...", problem.command("judge"))));
         }
         report.title = problem.titles.get(language).unwrap_or(&problem.title).clone();
         ranking.problems.push(MarkedProblem { label: entry.label.clone(), report });
@@ -82,7 +91,10 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
     let mut found = Vec::from_iter(rows.into_iter().map(|(_, found)| found.into_iter()));
     for (jury, tests) in built {
         let column = Vec::from_iter(found.iter_mut().filter_map(Iterator::next));
-        let bar = terminal::progress(&format!("judging {}", jury.problem.name), column.iter().filter_map(Found::source).count());
+        let bar = terminal::progress(
+            &format!("judging {}", jury.problem.name),
+            column.iter().filter_map(Found::source).count(),
+        );
         let (cells, runs) = mark_problem(&jury, &tests, column, call.marking, &|| bar.inc(1))?;
         ranking.submissions_run += runs;
         for (row, cell) in ranking.ranking.iter_mut().zip(cells) {
@@ -99,11 +111,18 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
 }
 
 fn folders(contest: &Contest, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let own = contest.folder.inner(SOURCES).path().map(|path| path.strip_prefix(".").unwrap_or(path).to_owned());
-    let folders = if named.is_empty() { Vec::from_iter(own.filter(|path| path.is_dir())) } else { named.to_vec() };
-    let advice = format!("name the folder that has a folder for each contestant, as in: cairn judge {} {SOURCES}/", contest.address);
+    let own =
+        contest.folder.inner(SOURCES).path().map(|path| path.strip_prefix(".").unwrap_or(path).to_owned());
+    let folders =
+        if named.is_empty() { Vec::from_iter(own.filter(|path| path.is_dir())) } else { named.to_vec() };
+    let advice = format!(
+        "name the folder that has a folder for each contestant, as in: cairn judge {} {SOURCES}/",
+        contest.address
+    );
     match folders.iter().find(|folder| !folder.is_dir()) {
-        Some(zip) if is_zip(zip) && zip.exists() => Err(Error::tool(format!("{} is a zip", zip.display())).help("unpack it first")),
+        Some(zip) if is_zip(zip) && zip.exists() => {
+            Err(Error::tool(format!("{} is a zip", zip.display())).help("unpack it first"))
+        }
         Some(other) => Err(Error::tool(format!("{} is not a folder", other.display())).help(advice)),
         None if folders.is_empty() => Err(Error::tool("there is no submission to judge").help(advice)),
         None => Ok(folders),
@@ -120,7 +139,9 @@ fn hand_ins(folders: &[PathBuf], wanted: &[Wanted], call: &Call) -> Result<Vec<(
         };
         Vec::from_iter(contestants.into_iter().map(with_found))
     };
-    let has_source = |rows: &[(Contestant, Vec<Found>)]| rows.iter().flat_map(|row| &row.1).any(|it| it.source().is_some());
+    let has_source = |rows: &[(Contestant, Vec<Found>)]| {
+        rows.iter().flat_map(|row| &row.1).any(|it| it.source().is_some())
+    };
     let (mut contestants, strays) = find_contestants(folders)?;
     let pages = call.forms.files().into_iter().map(|(_, path)| real_path(path)).collect::<Vec<_>>();
     contestants.retain(|contestant| !pages.contains(&real_path(&contestant.folder)));
@@ -134,7 +155,8 @@ fn hand_ins(folders: &[PathBuf], wanted: &[Wanted], call: &Call) -> Result<Vec<(
             return Ok(single);
         }
     }
-    let misses = rows.iter().flat_map(|row| &row.1).filter(|it| !matches!(it, Found::Absent(_, None))).count();
+    let misses =
+        rows.iter().flat_map(|row| &row.1).filter(|it| !matches!(it, Found::Absent(_, None))).count();
     if misses == 0 || !has_source(&rows) && rows.len() == 1 && rows[0].0.name == SOURCES {
         let (folder, name) = (folders[0].display().to_string(), &wanted[0].problem.name);
         let example = Path::new(&folder).join("CONTESTANT").join(name).display().to_string();
@@ -144,7 +166,10 @@ fn hand_ins(folders: &[PathBuf], wanted: &[Wanted], call: &Call) -> Result<Vec<(
     if let Some(first) = strays.iter().find(|file| is_zip(file)).or(strays.first()) {
         let advice = if is_zip(first) { "; unpack it to have it judged" } else { "" };
         let count = counted(strays.len(), "file");
-        terminal::warn(&format!("skipped {count} outside the contestants' folders, such as {}{advice}", first.display()));
+        terminal::warn(&format!(
+            "skipped {count} outside the contestants' folders, such as {}{advice}",
+            first.display()
+        ));
     }
     Ok(rows)
 }
@@ -152,10 +177,16 @@ fn hand_ins(folders: &[PathBuf], wanted: &[Wanted], call: &Call) -> Result<Vec<(
 /// How much was run, and where to look next.
 fn closing_lines(ranking: &Ranking, problems: &[Problem], call: &Call) -> Result<String> {
     let cells = || ranking.ranking.iter().flat_map(|row| row.problems.values().zip(problems));
-    let has_run = |mark| !matches!(mark, Mark::Absent(_) | Mark::Judged(Verdict::CompileError | Verdict::JudgeError));
-    let reused = cells().filter(|(cell, _)| has_run(cell.verdict)).count().saturating_sub(ranking.submissions_run);
+    let has_run =
+        |mark| !matches!(mark, Mark::Absent(_) | Mark::Judged(Verdict::CompileError | Verdict::JudgeError));
+    let reused =
+        cells().filter(|(cell, _)| has_run(cell.verdict)).count().saturating_sub(ranking.submissions_run);
     let mut text = format!("\nRan {}", counted(ranking.submissions_run, "submission"));
-    text += &if reused == 0 { ".\n".to_owned() } else { format!(", and reused {}.\n", counted(reused, "earlier result")) };
+    text += &if reused == 0 {
+        ".\n".to_owned()
+    } else {
+        format!(", and reused {}.\n", counted(reused, "earlier result"))
+    };
     let is_rejected = |mark| matches!(mark, Mark::Judged(verdict) if Verdict::REJECTIONS.contains(&verdict));
     if let Some((_, pages)) = call.forms.files().into_iter().find(|(flag, _)| *flag == "--html") {
         let page = if pages.is_dir() { pages.join("index.html") } else { pages.to_owned() };
@@ -165,7 +196,10 @@ fn closing_lines(ranking: &Ranking, problems: &[Problem], call: &Call) -> Result
     {
         let words = [judged.path].into_iter().chain(call.seed.word(problem)).chain(call.package.words());
         let command = problem.command_with("judge", words.chain(call.runner.words()));
-        text += &format!("To see why one fails, add --html results/, or judge it alone: {}\n", printable(command.as_bytes()));
+        text += &format!(
+            "To see why one fails, add --html results/, or judge it alone: {}\n",
+            printable(command.as_bytes())
+        );
     }
     Ok(text)
 }

@@ -58,7 +58,9 @@ impl Forms {
     pub(super) fn for_ranking(&self) -> Result<Vec<OutputPath<'_>>> {
         self.check_stdout()?;
         if self.junit.is_some() {
-            return Err(Error::tool("--junit is for one problem, not for a contest").help("use --json or --csv"));
+            return Err(
+                Error::tool("--junit is for one problem, not for a contest").help("use --json or --csv")
+            );
         } else if let Some(folder) = self.csv.as_ref().filter(|path| path.is_dir()) {
             return Err(Error::tool(format!("--csv needs a file, but {} is a folder", folder.display()))
                 .help("write it as in --csv marks.csv"));
@@ -77,7 +79,9 @@ impl Forms {
         self.csv.as_deref().map(|file| deliver(file, &report::ranking::csv(ranking))).transpose()?;
         let wording = wording.or(Wording::of(&ranking.language)).unwrap_or_default();
         self.html.as_deref().map(|path| result_pages::write(path, ranking, wording)).transpose()?;
-        let exit = |cell: &Cell| cell.fault.map_or(Exit::well_if(cell.verdict == Mark::Judged(Verdict::Accepted)), Exit::from);
+        let exit = |cell: &Cell| {
+            cell.fault.map_or(Exit::well_if(cell.verdict == Mark::Judged(Verdict::Accepted)), Exit::from)
+        };
         Ok(ranking.ranking.iter().flat_map(|row| row.problems.values()).map(exit).max().unwrap_or(Exit::Well))
     }
 
@@ -174,7 +178,8 @@ pub(super) fn merge(Arguments { mut reports, language, mut forms }: Arguments) -
     if first.is_some_and(|(_, report)| report.ranking.is_some()) {
         let files = forms.for_ranking()?.into_iter().filter(|(_, path)| !path.is_dir());
         check_outputs(&Vec::from_iter(files), reports.iter().map(on_disk))?;
-        return forms.deliver_ranking(&Ranking::merge(parts().map(|(file, content)| read(file, content)))?, language);
+        return forms
+            .deliver_ranking(&Ranking::merge(parts().map(|(file, content)| read(file, content)))?, language);
     }
     check_outputs(&forms.files(), reports.iter().map(on_disk))?;
     let report = Report::merge(parts().map(|(file, content)| read(file, content)).collect::<Result<_>>()?)?;

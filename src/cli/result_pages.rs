@@ -17,20 +17,25 @@ const HEAD: u64 = 32 << 10;
 
 /// A name such as `ranking.html` gets only the coach's page.
 pub(super) fn is_one_page(path: &Path) -> bool {
-    let is_html = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
+    let is_html =
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
     is_stdin(path) || !path.is_dir() && (is_html || path.starts_with("/dev"))
 }
 
 fn is_own_page(file: &Path) -> bool {
     let mut head = Vec::new();
-    let read = file.is_file() && fs::File::open(file).and_then(|it| it.take(HEAD).read_to_end(&mut head)).is_ok();
+    let read =
+        file.is_file() && fs::File::open(file).and_then(|it| it.take(HEAD).read_to_end(&mut head)).is_ok();
     read && memchr::memmem::find(&head, MARKER.as_bytes()).is_some()
 }
 
 fn require_replaceable(file: &Path) -> Result<()> {
     if file.symlink_metadata().is_ok() && (file.is_symlink() || !is_own_page(file)) {
-        return Err(Error::tool(format!("--html would overwrite {}, which is not a page of results", file.display()))
-            .help("choose another folder for --html"));
+        return Err(Error::tool(format!(
+            "--html would overwrite {}, which is not a page of results",
+            file.display()
+        ))
+        .help("choose another folder for --html"));
     }
     Ok(())
 }
@@ -39,8 +44,11 @@ fn require_replaceable(file: &Path) -> Result<()> {
 pub(super) fn check(path: &Path) -> Result<()> {
     match is_one_page(path) {
         true => Ok(()),
-        false if path.exists() && !path.is_dir() => Err(Error::tool(format!("{} is not a folder", path.display()))
-            .help("give --html a folder for all pages, or a name that ends in .html for the ranking alone")),
+        false if path.exists() && !path.is_dir() => {
+            Err(Error::tool(format!("{} is not a folder", path.display())).help(
+                "give --html a folder for all pages, or a name that ends in .html for the ranking alone",
+            ))
+        }
         false => require_replaceable(&path.join(INDEX)),
     }
 }

@@ -60,9 +60,15 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let rendered = render(Booklet { cover: cover.as_ref(), statements: &statements })?;
     write_atomically(&arguments.out, &rendered.content.bytes()?)?;
     notes.extend(rendered.notes);
-    notes.extend(rendered.files.iter().map(|(name, _)| format!("the file needs the picture {name} beside it")));
+    notes.extend(
+        rendered.files.iter().map(|(name, _)| format!("the file needs the picture {name} beside it")),
+    );
     notes.iter().for_each(|note| terminal::warn(note));
-    terminal::show(&format!("Wrote {} with {}.\n", printable(name.as_bytes()), counted(statements.len(), "problem")))?;
+    terminal::show(&format!(
+        "Wrote {} with {}.\n",
+        printable(name.as_bytes()),
+        counted(statements.len(), "problem")
+    ))?;
     Ok(Exit::Well)
 }
 
@@ -74,9 +80,14 @@ fn load(problem: &Problem, runner: &Runner, language: Option<&str>, seed: &str) 
     let tests = if jury.kind.has_output() { tests_of(&jury, seed, &|| ())? } else { Vec::new() };
     let mut loaded = statement::load(problem, &tests, language)?;
     let full = loaded.list.swap_remove(0);
-    let own = Vec::from_iter(problem.statements.iter().filter(|it| it.language == full.language).cloned());
+    let mut own = statement::in_markdown(problem, &mut Vec::new());
+    own.retain(|it| it.language == full.language);
+    let is_its_note =
+        |note: &&String| own.iter().any(|it| it.file.ends_with(".tex") && note.contains(&it.file));
+    loaded.notes.iter().filter(is_its_note).for_each(|note| terminal::warn(note));
     for (flaw, message) in lint(&problem.folder, &own)?.flaws {
-        let result = if flaw == Flaw::ForeignPicture { "; save it in the problem's folder to include it" } else { "" };
+        let result =
+            if flaw == Flaw::ForeignPicture { "; save it in the problem's folder to include it" } else { "" };
         terminal::warn(&format!("{message}{result}"));
     }
     loaded.steps.iter().for_each(|step| terminal::warn(&format!("{}: {step}", problem.name)));

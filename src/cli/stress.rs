@@ -92,7 +92,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     arguments.check_save(&problem, &runner, &source)?;
     let given = arguments.generator.as_ref().and_then(|_| Some(problem.recipes().next()?.0.clone()));
     if let Some(recipe) = given
-        && let Some(seeded) = seeded_recipe(&Jury::new(&problem, &runner)?, &recipe, arguments.seed.of(&problem))
+        && let Some(seeded) =
+            seeded_recipe(&Jury::new(&problem, &runner)?, &recipe, arguments.seed.of(&problem))
     {
         problem.use_only(seeded);
     }
@@ -131,7 +132,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         let size = size.or(stressed.lowered_size);
         let mut facts = vec![("repeat", arguments.repeat_command(&problem, found, size))];
         if agrees_with_submission(&jury, own_reference, found) {
-            let doubt = "the problem's own reference solution also differs from --reference here, so check both";
+            let doubt =
+                "the problem's own reference solution also differs from --reference here, so check both";
             facts.insert(0, ("doubt", doubt.to_owned()));
         }
         written = arguments.write(&jury, found, &mut facts);
@@ -219,7 +221,8 @@ impl Arguments {
         words.extend(self.generator.as_ref().map(|recipe| format!("--generator={recipe}")));
         words.extend(self.spec.as_ref().map(|file| format!("--spec={}", file.display())));
         // The guided search and a generator that seeds itself differ on each run, so only a file can repeat them.
-        let seeds_itself = |(recipe, _): (&Recipe, _)| recipe.programs().next().is_some() && !recipe.gives_seed_to_program();
+        let seeds_itself =
+            |(recipe, _): (&Recipe, _)| recipe.programs().next().is_some() && !recipe.gives_seed_to_program();
         let varies = found.is_guided || self.generator.is_some() && problem.recipes().any(seeds_itself);
         match self.input.as_ref().or(self.save.as_ref().filter(|_| varies)) {
             Some(file) => words.push(format!("--input={}", file.display())),

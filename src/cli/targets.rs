@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::{OutputPath, check_outputs};
 use crate::problem::contest::{CONTEST_FILE, Contest};
 use crate::problem::{self, Problem, SETTINGS_FILE};
-use crate::statement::in_language;
+use crate::statement::{in_language, in_markdown};
 
 pub(super) struct Targets {
     /// It is set if the problems are exactly its entries.
@@ -21,14 +21,18 @@ pub(super) struct Targets {
 impl Targets {
     /// If nothing is named, it is the problem or the contest in the current directory, or else the built-in problems.
     pub(super) fn named_or_builtin(named: &[String], flags: &PackageFlags) -> Result<Self> {
-        let open = |address: &String| if flags.one_problem { Ok(None) } else { Contest::open(address, REGISTRY) };
+        let open =
+            |address: &String| if flags.one_problem { Ok(None) } else { Contest::open(address, REGISTRY) };
         let contest = match named {
-            [] if Path::new(SETTINGS_FILE).is_file() => return Ok(Self { contest: None, addresses: vec![".".into()] }),
+            [] if Path::new(SETTINGS_FILE).is_file() => {
+                return Ok(Self { contest: None, addresses: vec![".".into()] });
+            }
             [] => Contest::here(REGISTRY)?,
             [only] => open(only)?,
             _ => None,
         };
-        let of = |contest: &Contest| Vec::from_iter(contest.entries.iter().map(|entry| entry.address.clone()));
+        let of =
+            |contest: &Contest| Vec::from_iter(contest.entries.iter().map(|entry| entry.address.clone()));
         let mut addresses = contest.as_ref().map(of).unwrap_or_default();
         for address in named.iter().filter(|_| contest.is_none()) {
             addresses.extend(open(address)?.as_ref().map_or(vec![address.clone()], of));
@@ -44,15 +48,19 @@ impl Targets {
     pub(super) fn named_or_here(named: &[String], flags: &PackageFlags) -> Result<Self> {
         let targets = Self::named_or_builtin(named, flags)?;
         if targets.addresses.is_empty() {
-            return Err(Error::tool(format!("the current directory has no {SETTINGS_FILE} and no {CONTEST_FILE}"))
-                .help("name a problem or a contest"));
+            return Err(Error::tool(format!(
+                "the current directory has no {SETTINGS_FILE} and no {CONTEST_FILE}"
+            ))
+            .help("name a problem or a contest"));
         }
         Ok(targets)
     }
 
     pub(super) fn open(&self, flags: &PackageFlags) -> Result<Vec<Problem>> {
         match &self.addresses[..] {
-            [] if *flags != PackageFlags::default() => Err(Error::tool("name the problem that these flags apply to")),
+            [] if *flags != PackageFlags::default() => {
+                Err(Error::tool("name the problem that these flags apply to"))
+            }
             [] => REGISTRY.builtins.iter().map(|&builtin| problem::open_builtin(builtin, REGISTRY)).collect(),
             addresses => addresses.iter().map(|address| flags.open(address)).collect(),
         }
@@ -67,7 +75,8 @@ impl Targets {
     pub(super) fn language_for<'a>(&'a self, problem: &Problem, asked: Option<&'a str>) -> Option<&'a str> {
         let Some(contest) = &self.contest else { return asked };
         let language = asked.or(contest.language.as_deref())?;
-        let is_missing = !problem.statements.is_empty() && in_language(&problem.statements, language).is_none();
+        let written = in_markdown(problem, &mut Vec::new());
+        let is_missing = !written.is_empty() && in_language(&written, language).is_none();
         if is_missing {
             terminal::warn(&format!("{} has no statement in `{language}`, so another is used", problem.name));
         }

@@ -70,7 +70,8 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
         Some(_) => targets.addresses.iter().map(|address| arguments.package.open(address)).collect(),
         None => Vec::from_iter(targets.open(&arguments.package)?.into_iter().map(Ok)),
     };
-    let outputs = Vec::from_iter(arguments.html.as_deref().filter(|_| !page_on_stdout).map(|it| ("--html", it)));
+    let outputs =
+        Vec::from_iter(arguments.html.as_deref().filter(|_| !page_on_stdout).map(|it| ("--html", it)));
     targets.check_outputs(&outputs)?;
     let mut prepared = Vec::new();
     for problem in problems {
@@ -105,9 +106,9 @@ pub(super) fn run(mut arguments: Arguments) -> Result<Exit> {
     if arguments.json {
         let mut json = json!({ "problems": verifications });
         if let Some(contest) = &targets.contest {
-            let (labels, ready) = (entries.iter().map(|entry| &entry.label), verifications.iter().all(|it| it.ready));
-            json["contest"] =
-                json!({"name": contest.name, "title": contest.title, "labels": Vec::from_iter(labels), "ready": ready});
+            let (labels, ready) =
+                (entries.iter().map(|entry| &entry.label), verifications.iter().all(|it| it.ready));
+            json["contest"] = json!({"name": contest.name, "title": contest.title, "labels": Vec::from_iter(labels), "ready": ready});
         }
         terminal::show_json(&json)?;
     } else if let Some(round) = round.as_ref().filter(|_| !page_on_stdout) {

@@ -157,7 +157,9 @@ impl Export<'_> {
     /// Adds a statement as a PDF, and returns whether it could. If not, a step says so.
     fn add_pdf(&mut self, name: &str, statement: &FullStatement) -> bool {
         let added = self.add_statements(name, std::slice::from_ref(statement));
-        let advice = |error: Error| format!("add the statement as {name}, which is omitted because {}", error.headline());
+        let advice = |error: Error| {
+            format!("add the statement as {name}, which is omitted because {}", error.headline())
+        };
         added.map_err(|error| self.step(advice(error))).is_ok()
     }
 

@@ -95,9 +95,7 @@ impl Export<'_> {
             (.., Some(standard)) => standard,
             _ => return Err(self.error("its checker cannot run on another judge")),
         };
-        let Some(difference) =
-            judge.comparison.difference_from(&standard).filter(|_| !required)
-        else {
+        let Some(difference) = judge.comparison.difference_from(&standard).filter(|_| !required) else {
             let settings: Vec<String> = standard.to_string().split(' ').map(str::to_owned).collect();
             let source = concat!(portable!("real.hpp"), "\n", portable!("standard.cpp")).to_owned();
             return self.portable(Portable { source, settings, needs_answer: true }, judge).map(Some);
@@ -146,7 +144,8 @@ impl Export<'_> {
             Dialect::Points => false,
             Dialect::Hydro => true,
         };
-        let keeps_partial = judge.partial_scores && (gives_shares || *protocol == judge.protocol && *protocol != Protocol::Testlib);
+        let keeps_partial = judge.partial_scores
+            && (gives_shares || *protocol == judge.protocol && *protocol != Protocol::Testlib);
         if role != "validator" && has_partial && !keeps_partial {
             let error = self.error(format!("{subject} gives partial scores, which would be lost"));
             return Err(error.help("hydro, luogu, cms and lemon keep the points of a testlib checker"));
@@ -162,7 +161,9 @@ impl Export<'_> {
         let text = match (*protocol, extension.as_str(), judge.protocol) {
             (Protocol::Testlib, "py", _) if reads_stderr => in_python("for_hydro"),
             (Protocol::Testlib, "py", _) if needs_both => in_python("for_polygon"),
-            (Protocol::Testlib, "cpp", _) if reads_stderr || needs_both => self.in_cpp(role, judge, flags, &text)?,
+            (Protocol::Testlib, "cpp", _) if reads_stderr || needs_both => {
+                self.in_cpp(role, judge, flags, &text)?
+            }
             (Protocol::Testlib, ..) if reads_stderr && !mentions(&["testlib", "\"ok", "'ok"]) => {
                 let reason = format!("the judge reads the verdict from stderr, and {subject} prints none");
                 let help = "print `ok ` first on stderr to accept an output, or write it in C++ or Python";
@@ -219,12 +220,17 @@ impl Export<'_> {
             text += &self.embedded_answers(needs_answer)?;
         }
         if judge.call == Call::AlsoKattis {
-            let kattis = portable!("adapters/kattis.hpp").replace("namespace cairn", "namespace cairn_kattis");
+            let kattis =
+                portable!("adapters/kattis.hpp").replace("namespace cairn", "namespace cairn_kattis");
             return Ok(text + &kattis + "\n" + portable!("adapters/polygon.hpp"));
         }
         text += match (judge.protocol, role) {
-            (Protocol::Cms, _) => concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/cms.hpp")),
-            (Protocol::Lemon, _) => concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/lemon.hpp")),
+            (Protocol::Cms, _) => {
+                concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/cms.hpp"))
+            }
+            (Protocol::Lemon, _) => {
+                concat!(portable!("adapters/share.hpp"), "\n", portable!("adapters/lemon.hpp"))
+            }
             (Protocol::Kattis, "validator") => portable!("adapters/kattis_input.hpp"),
             (Protocol::Kattis, _) => portable!("adapters/kattis.hpp"),
             (Protocol::Hustoj, _) => portable!("adapters/hustoj.hpp"),

@@ -22,7 +22,9 @@ pub(super) fn hint(
     if let Some(hint) = crash(program, attempt) {
         return Ok(Some(hint));
     } else if attempt.outcome.end == End::CpuLimit && jury.runner.could_use_pypy(source) {
-        return Ok(Some("ICPC judges run Python with PyPy, which is often faster; try --language pypy".into()));
+        return Ok(Some(
+            "ICPC judges run Python with PyPy, which is often faster; try --language pypy".into(),
+        ));
     } else if !jury.kind.has_output() {
         return Ok(None);
     }
@@ -57,8 +59,10 @@ fn code(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// A program may build the names from one stem, so only a name with another stem or extension counts.
 fn unnamed_file(files: &NamedFiles, text: &str) -> Option<String> {
     let has = |part: &str| code(text).any(|(_, line)| line.contains(part));
-    let is_built = |name: &str| Path::new(name).extension().is_some_and(|it| has(&format!("\".{}\"", it.display())));
-    let name = files.input_file.iter().chain(&files.output_file).find(|name| !has(name) && !is_built(name))?;
+    let is_built =
+        |name: &str| Path::new(name).extension().is_some_and(|it| has(&format!("\".{}\"", it.display())));
+    let name =
+        files.input_file.iter().chain(&files.output_file).find(|name| !has(name) && !is_built(name))?;
     Some(printable(format!("this problem uses the file {name}, but the source does not name it").as_bytes()))
 }
 
@@ -78,5 +82,6 @@ fn exit_code(jury: &Jury, test: &Test, attempt: &Attempt) -> Result<Option<Strin
     let only_the_code = matches!(attempt.outcome.end, End::Exited(1..))
         && attempt.outcome.stderr.is_empty()
         && jury.check_test(test, &attempt.outcome.stdout)?.status() == Status::Accepted;
-    Ok(only_the_code.then(|| "the output is correct, but the exit code is not 0; return 0 from main".to_owned()))
+    Ok(only_the_code
+        .then(|| "the output is correct, but the exit code is not 0; return 0 from main".to_owned()))
 }

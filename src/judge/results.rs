@@ -138,7 +138,8 @@ impl Report {
 
     /// Whether the two have the same tests and limits.
     pub(crate) fn has_tests_of(&self, other: &Self) -> bool {
-        let basis = |it: &Self| (it.tests_sha256.clone(), it.time_limit_ms, it.memory_limit_bytes, it.full_score);
+        let basis =
+            |it: &Self| (it.tests_sha256.clone(), it.time_limit_ms, it.memory_limit_bytes, it.full_score);
         basis(self) == basis(other)
     }
 

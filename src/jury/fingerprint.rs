@@ -48,7 +48,7 @@ impl Jury<'_> {
             normalizes,
             grading,
             tests,
-            seed: _,    // A command may use another seed, so the caller adds it.
+            seed: _, // A command may use another seed, so the caller adds it.
             left_out: _,
             validation_cases: _,
             second_checker: _,
@@ -58,6 +58,7 @@ impl Jury<'_> {
             titles: _,
             source: _,
             statements: _,
+            tex_statements: _,
             trust_answers,
             submissions,
             warnings: _,
@@ -114,7 +115,9 @@ impl Jury<'_> {
         }
         if let Judge | Generate | Score = stage {
             key = key.with_list(spec.iter().map(|spec| spec.digest()));
-            for Group { name, spec, limits, points, scoring, requires, constants: _, descriptions: _ } in groups {
+            for Group { name, spec, limits, points, scoring, requires, constants: _, descriptions: _ } in
+                groups
+            {
                 key = key.with(format!("{name} {limits:?}")).with_list(spec.iter().map(|spec| spec.digest()));
                 if stage == Score {
                     key = key.with(format!("{points} {scoring:?} {requires:?}"));
@@ -124,10 +127,13 @@ impl Jury<'_> {
         if stage == Score {
             let rules = grading.as_ref().map(|it| (&it.root, it.objective));
             key = key.with(format!("{scoring:?} {trust_answers} {rules:?}"));
-            key = key.with_list(tests.iter().map(|it| format!("{} {} {:?} {}", it.name, it.sample, it.group, it.weight)));
+            key = key.with_list(
+                tests.iter().map(|it| format!("{} {} {:?} {}", it.name, it.sample, it.group, it.weight)),
+            );
             // The jury's solutions decide whether a rejection is the checker's fault. They need not compile here.
             let accepted = submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
-            let reference = if let Some(Reference::Program(source)) = reference { Some(source) } else { None };
+            let reference =
+                if let Some(Reference::Program(source)) = reference { Some(source) } else { None };
             for source in accepted.chain(reference).chain(self.problem.grader()) {
                 key = key.with(source.content.digest()?);
             }
@@ -143,7 +149,9 @@ impl Jury<'_> {
             let is_recipe =
                 |test: &&TestDefinition| matches!(test.input, TestInput::Generated { index: 0, .. });
             let tests = tests.iter().filter(is_recipe).chain(tests.last());
-            key = key.with([u8::from(*normalizes)]).with_list(tests.map(|test| serde_json::to_vec(&test.options).unwrap_or_default()));
+            key = key
+                .with([u8::from(*normalizes)])
+                .with_list(tests.map(|test| serde_json::to_vec(&test.options).unwrap_or_default()));
         }
         Ok(key)
     }

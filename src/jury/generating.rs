@@ -85,7 +85,11 @@ impl Jury<'_> {
         let filter = |input, (source, arguments)| run(source, arguments, Some(input));
         let input = draw.filters().try_fold(generated, filter)?;
         let is_from_program = draw.recipe.programs().next().is_some();
-        if self.problem.normalizes && is_from_program { self.normalized(input, draw.group) } else { Ok(input) }
+        if self.problem.normalizes && is_from_program {
+            self.normalized(input, draw.group)
+        } else {
+            Ok(input)
+        }
     }
 
     /// The same values in the strict layout. Without a spec that can read them, it removes carriage returns,
@@ -101,7 +105,9 @@ impl Jury<'_> {
         let input = input.normalized()?.unwrap_or(input);
         let bytes = input.load()?;
         let lines = bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n');
-        Ok(Blob::new(Vec::from_iter(lines.flat_map(|line| line.trim_ascii_end().iter().chain(b"\n")).copied())))
+        Ok(Blob::new(Vec::from_iter(
+            lines.flat_map(|line| line.trim_ascii_end().iter().chain(b"\n")).copied(),
+        )))
     }
 
     fn sample(&self, draw: Draw, out: &mut dyn Write) -> Result<()> {

@@ -41,7 +41,11 @@ pub(crate) fn find_contestants(folders: &[PathBuf]) -> Result<(Vec<Contestant>, 
     let (mut contestants, mut strays) = (Vec::new(), Vec::new());
     for folder in folders {
         for (name, path) in entries(folder).map_err(Error::io("read", folder))? {
-            if path.is_dir() { contestants.push(Contestant { name, folder: path }) } else { strays.push(path) }
+            if path.is_dir() {
+                contestants.push(Contestant { name, folder: path })
+            } else {
+                strays.push(path)
+            }
         }
     }
     contestants.sort_by(|a, b| natural_order(&a.name, &b.name));

@@ -106,12 +106,27 @@ impl<'a> Deserialize<'a> for Stored {
 
 impl Cell {
     pub(super) fn of(judged: &Judged, keeper: &Keeper) -> Result<Self> {
-        let (verdict, submission) = (Mark::Judged(judged.verdict), Some(Stored(Stored::of(judged)?.0.kept_by(keeper))));
-        Ok(Self { verdict, score: judged.score, near_miss: None, ignored: None, fault: judged.fault, submission })
+        let (verdict, submission) =
+            (Mark::Judged(judged.verdict), Some(Stored(Stored::of(judged)?.0.kept_by(keeper))));
+        Ok(Self {
+            verdict,
+            score: judged.score,
+            near_miss: None,
+            ignored: None,
+            fault: judged.fault,
+            submission,
+        })
     }
 
     pub(super) fn absent(absence: Absence, near_miss: Option<String>) -> Self {
-        Self { verdict: Mark::Absent(absence), score: 0.0, near_miss, ignored: None, fault: None, submission: None }
+        Self {
+            verdict: Mark::Absent(absence),
+            score: 0.0,
+            near_miss,
+            ignored: None,
+            fault: None,
+            submission: None,
+        }
     }
 
     /// Its results on the tests, if it has a source.
@@ -137,7 +152,9 @@ impl Ranking {
         for row in &mut self.ranking {
             row.total = rounded(row.problems.values().map(|cell| cell.score).sum());
         }
-        self.ranking.sort_by(|a, b| b.total.total_cmp(&a.total).then_with(|| natural_order(&a.contestant, &b.contestant)));
+        self.ranking.sort_by(|a, b| {
+            b.total.total_cmp(&a.total).then_with(|| natural_order(&a.contestant, &b.contestant))
+        });
         let mut rank = 1;
         // Each score was rounded, so 1/3 + 2/3 and 1/2 + 1/2 may differ in the last place.
         for equal in self.ranking.chunk_by_mut(|a, b| a.total - b.total < 1e-5) {
@@ -160,7 +177,9 @@ impl Ranking {
             let (name, mut part) = part?;
             let names = || part.problems.iter().map(|problem| &problem.report.problem);
             if part.problems.is_empty() || part.ranking.iter().any(|row| !row.problems.keys().eq(names())) {
-                return Err(Error::tool("this report does not have one result for each problem").in_file(name));
+                return Err(
+                    Error::tool("this report does not have one result for each problem").in_file(name)
+                );
             }
             for cell in part.ranking.iter_mut().flat_map(|row| row.problems.values_mut()) {
                 cell.submission = cell.submission.take().map(|stored| Stored(stored.0.kept_by(&keeper)));
@@ -173,9 +192,13 @@ impl Ranking {
             let is_same = |(a, b): (&MarkedProblem, &MarkedProblem)| {
                 a.report.problem == b.report.problem && a.report.has_tests_of(&b.report)
             };
-            if merged.problems.len() != part.problems.len() || !merged.problems.iter().zip(&part.problems).all(is_same) {
-                return Err(Error::tool(format!("{name} and {first} were judged on different tests or limits"))
-                    .help("judge every part with the same contest and --seed"));
+            if merged.problems.len() != part.problems.len()
+                || !merged.problems.iter().zip(&part.problems).all(is_same)
+            {
+                return Err(Error::tool(format!(
+                    "{name} and {first} were judged on different tests or limits"
+                ))
+                .help("judge every part with the same contest and --seed"));
             }
             merged.confinement_warning = merged.confinement_warning.take().or(part.confinement_warning);
             merged.submissions_run += part.submissions_run;

@@ -49,7 +49,12 @@ impl Found {
         };
         let failed = |error: Error| {
             let source = Source::in_memory(contestant.folder.display().to_string(), Blob::new(&[][..]));
-            Self::Failed(Box::new(Judged::not_run(&source, Verdict::JudgeError, error.to_string(), Some(error.fault()))))
+            Self::Failed(Box::new(Judged::not_run(
+                &source,
+                Verdict::JudgeError,
+                error.to_string(),
+                Some(error.fault()),
+            )))
         };
         problems.iter().map(|wanted| find(wanted).unwrap_or_else(failed)).collect()
     }
@@ -79,7 +84,8 @@ impl Wanted<'_> {
     fn find(&self, contestant: &Contestant, files: &[OwnFile], all: &[Wanted]) -> Result<Found> {
         // A link could lead to a classmate's source, or to the jury's.
         let root = contestant.folder.canonicalize().map_err(Error::io("read", &contestant.folder))?;
-        let is_own = |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&root) && real.is_file());
+        let is_own =
+            |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&root) && real.is_file());
         let is_in_place = |file: &&OwnFile| {
             let (folder, stem, _) = split(&file.name);
             self.is_called(stem) && (folder.is_empty() || folder == stem) && is_own(&file.path)
@@ -113,7 +119,8 @@ impl Wanted<'_> {
     /// How unlike the wanted source a file is, if it is like it at all. At 0 only its place is wrong.
     fn distance(&self, name: &str, problems: &[String]) -> Option<usize> {
         let (folder, stem, extension) = split(name);
-        let (wanted, own, is_program) = (simplified(&self.problem.name), simplified(stem), self.is_program(name));
+        let (wanted, own, is_program) =
+            (simplified(&self.problem.name), simplified(stem), self.is_program(name));
         let is_its_name = own == wanted;
         if !is_its_name && problems.contains(&own) || DATA_EXTENSIONS.contains(&extension) {
             return None;
@@ -133,14 +140,23 @@ impl Wanted<'_> {
     }
 
     /// The outputs are in the problem's folder or zip, or directly in the contestant's folder, as for Lemon.
-    fn outputs(&self, contestant: &Contestant, files: &[OwnFile], zip: Option<&OwnFile>) -> Result<Option<Source>> {
+    fn outputs(
+        &self,
+        contestant: &Contestant,
+        files: &[OwnFile],
+        zip: Option<&OwnFile>,
+    ) -> Result<Option<Source>> {
         let folder = contestant.folder.join(&self.problem.name);
-        if let Some(path) = zip.map(|zip| &zip.path).or(Some(&folder).filter(|it| it.is_dir() && !it.is_symlink())) {
+        if let Some(path) =
+            zip.map(|zip| &zip.path).or(Some(&folder).filter(|it| it.is_dir() && !it.is_symlink()))
+        {
             return outputs::read(path).map(Some);
         }
-        let names = Vec::from_iter(self.problem.tests.iter().map(|it| outputs::output_name(&it.name, &it.options)));
+        let names =
+            Vec::from_iter(self.problem.tests.iter().map(|it| outputs::output_name(&it.name, &it.options)));
         let own = files.iter().filter(|file| names.contains(&file.name) && !file.path.is_symlink());
-        let own = Vec::from_iter(own.filter_map(|file| Some((file.name.clone(), Blob::file(&file.path).ok()?))));
+        let own =
+            Vec::from_iter(own.filter_map(|file| Some((file.name.clone(), Blob::file(&file.path).ok()?))));
         Ok((!own.is_empty()).then(|| Source::outputs(contestant.folder.to_string_lossy(), own)))
     }
 }

@@ -26,7 +26,8 @@ pub(crate) struct Loose<'a> {
 impl Loose<'_> {
     /// A problem that has only these files. Its address is empty.
     pub(crate) fn problem(&self, registry: Registry, overrides: &Overrides) -> Result<Problem> {
-        let mut problem = Problem::empty("stress", "", &Folder::Embedded { prefix: String::new(), files: &[] });
+        let mut problem =
+            Problem::empty("stress", "", &Folder::Embedded { prefix: String::new(), files: &[] });
         if let Some(file) = self.spec {
             file.metadata().map_err(Error::io("read", file))?;
             let read = native::read_bare_spec("", &Folder::Disk(".".into()), &file.to_string_lossy())?;
@@ -40,7 +41,8 @@ impl Loose<'_> {
     /// Puts the reference solution and the generator in place of the problem's own.
     pub(crate) fn apply(&self, problem: &mut Problem, registry: Registry) -> Result<()> {
         if let Some(file) = self.reference {
-            (problem.reference, problem.is_brute_force) = (Some(Reference::Program(Source::file(file)?)), true);
+            (problem.reference, problem.is_brute_force) =
+                (Some(Reference::Program(Source::file(file)?)), true);
         }
         if let Some(text) = self.generator {
             let in_flag = |error: Error| error.with_fault(Fault::Tool).in_file("--generator");
@@ -54,7 +56,8 @@ impl Loose<'_> {
 fn recipe(text: &str, registry: Registry) -> Result<Recipe> {
     let words = if Path::new(text).is_file() { Some(vec![text.to_owned()]) } else { split_words(text) };
     let words = words.ok_or_else(|| Error::tool("a quotation mark is opened but not closed"))?;
-    if let Some(path) = words.first().filter(|it| *it != "spec" && !it.starts_with("builtin:")).map(Path::new) {
+    if let Some(path) = words.first().filter(|it| *it != "spec" && !it.starts_with("builtin:")).map(Path::new)
+    {
         let advice = "name the generator's source, and then its arguments, as in 'gen.py 10 {seed}'";
         path.metadata().map_err(|cause| Error::io("read", path)(cause).help(advice))?;
     }
@@ -72,7 +75,10 @@ impl Problem {
     /// Replaces all tests with one from this recipe.
     pub(crate) fn use_only(&mut self, recipe: Recipe) {
         let input = TestInput::Generated { recipe: Arc::new(recipe), index: 0 };
-        let test = TestDefinition { options: self.widest_options(), ..TestDefinition::new("generated", input, None) };
+        let test = TestDefinition {
+            options: self.widest_options(),
+            ..TestDefinition::new("generated", input, None)
+        };
         self.tests = vec![test];
     }
 }

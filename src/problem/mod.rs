@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builtin::{Builtin, FamilyNote, Registry};
 pub(crate) use checker::Checker;
 use defaults::Defaults;
-pub(crate) use foreign::{LEMON_DEPENDENCY, LUOGU_MINIMUM, POLYGON_LANGUAGES, polygon_xml, is_settings_file};
+pub(crate) use foreign::{LEMON_DEPENDENCY, LUOGU_MINIMUM, POLYGON_LANGUAGES, is_settings_file, polygon_xml};
 use grading::Grading;
 pub(crate) use jury_program::{JuryProgram, TestOptions};
 pub(crate) use loose::Loose;
@@ -86,6 +86,8 @@ pub(crate) struct Problem {
     /// Where the problem comes from.
     pub(crate) source: Option<String>,
     pub(crate) statements: Vec<Statement>,
+    /// The statements of a package that are in TeX. They are shown only if there is none in Markdown.
+    pub(crate) tex_statements: Vec<Statement>,
     /// The name of its kind, if the problem states one. `jury::kind_of` gives the kind itself.
     pub(crate) kind: Option<String>,
     /// How often a multi-pass problem may run a solution on one test, if the problem states it.
@@ -238,6 +240,7 @@ impl Problem {
             titles: BTreeMap::new(),
             source: None,
             statements: Vec::new(),
+            tex_statements: Vec::new(),
             kind: None,
             passes: None,
             files: NamedFiles::default(),

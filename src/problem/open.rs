@@ -107,7 +107,11 @@ impl<'a> Opener<'a> {
                 return Err(Error::tool(format!("{address} is a spec, not a problem"))
                     .help("`gen` and `validate` take a spec alone; `cairn new NAME` makes a problem for the other commands"));
             }
-            return native::read_bare_spec(address, &Folder::Disk(parent.to_owned()), &file.to_string_lossy());
+            return native::read_bare_spec(
+                address,
+                &Folder::Disk(parent.to_owned()),
+                &file.to_string_lossy(),
+            );
         }
         if !self.overrides.one_problem
             && let Some(contest) = Contest::open(address, registry)?
@@ -141,7 +145,8 @@ impl<'a> Opener<'a> {
         {
             return foreign::read(self.package(&name, folder)?.with_part(Some(part))).map(Some);
         }
-        let Some((contest, name)) = contest.zip(name).filter(|_| !path.with_file_name("").as_os_str().is_empty())
+        let Some((contest, name)) =
+            contest.zip(name).filter(|_| !path.with_file_name("").as_os_str().is_empty())
         else {
             return Ok(None);
         };
@@ -160,17 +165,23 @@ impl<'a> Opener<'a> {
         };
         let inner = contest.folder.inner(path);
         // A contest in a zip may list only what is in that zip.
-        let on_disk = inner.path().filter(|_| contest.folder.on_disk().is_some() || inner_name(path).is_some());
+        let on_disk =
+            inner.path().filter(|_| contest.folder.on_disk().is_some() || inner_name(path).is_some());
         let problem = match on_disk {
-            Some(folder) if folder.is_dir() => Some(self.folder(name, innermost(name.clone(), inner)?.1, defaults)?),
+            Some(folder) if folder.is_dir() => {
+                Some(self.folder(name, innermost(name.clone(), inner)?.1, defaults)?)
+            }
             Some(file) if file.exists() => Some(self.folder(name, locate(file)?.1, defaults)?),
             Some(other) if path.contains('/') => self.part_of_contest(other, depth)?,
             _ => None,
         };
-        problem.ok_or_else(|| {
-            let message = format!("the contest lists `{path}`, but there is no {}", contest.folder.shown(path));
+        problem.map(|problem| Problem { name: name.clone(), ..problem }).ok_or_else(|| {
+            let message =
+                format!("the contest lists `{path}`, but there is no {}", contest.folder.shown(path));
             let folders = contest.folder.top_folders().unwrap_or_default();
-            Error::problem(message).help("add that problem, or remove it from the list").suggest(path, folders)
+            Error::problem(message)
+                .help("add that problem, or remove it from the list")
+                .suggest(path, folders)
         })
     }
 

@@ -29,7 +29,12 @@ impl Problem {
         let on_disk = |content: &Blob| content.path().map(Path::to_owned);
         let mut files = Vec::from_iter(self.folder.path().map(|_| PathBuf::from(&self.address)));
         files.extend(self.folder.on_disk().map(Path::to_owned));
-        files.extend(self.statements.iter().filter_map(|statement| on_disk(&statement.text)));
+        files.extend(
+            self.statements
+                .iter()
+                .chain(&self.tex_statements)
+                .filter_map(|statement| on_disk(&statement.text)),
+        );
         for test in &self.tests {
             if let (TestInput::Stored { file, .. }, Some(folder)) = (&test.input, self.folder.on_disk()) {
                 files.push(folder.join(file));

@@ -42,11 +42,14 @@ pub(crate) fn terminal(path: &str, stressed: &Stressed) -> Result<String> {
     };
     let distinct = counted(stressed.distinct_inputs, "distinct input");
     text += &match stressed.failure.is_none() && stressed.distinct_inputs <= runs / 2 {
-        true => fact("note", &format!("these runs had only {distinct}; the generators repeat the same inputs")),
+        true => {
+            fact("note", &format!("these runs had only {distinct}; the generators repeat the same inputs"))
+        }
         false => fact("tried", &distinct),
     };
     if let Some(size) = stressed.lowered_size {
-        let note = format!("the reference solution is slow or fails on larger inputs, so --size is {size} of 100");
+        let note =
+            format!("the reference solution is slow or fails on larger inputs, so --size is {size} of 100");
         text += &fact("note", &note);
     }
     text.extend(stressed.warnings.iter().map(|warning| fact("warning", &printable(warning.as_bytes()))));

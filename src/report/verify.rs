@@ -104,13 +104,15 @@ pub(crate) struct RoundRow {
     is_ready: bool,
 }
 
-const ROUND_COLUMNS: [&str; 8] = ["", "problem", "tests", "time limit", "slowest", "memory", "submissions", "result"];
+const ROUND_COLUMNS: [&str; 8] =
+    ["", "problem", "tests", "time limit", "slowest", "memory", "submissions", "result"];
 
 /// `problem` is `None` if it could not be opened.
 pub(crate) fn round_row(label: &str, problem: Option<&Problem>, verification: &Verification) -> RoundRow {
     let of = |show: fn(&Problem) -> String| problem.map_or("-".to_owned(), show);
     let slowest = verification.timing.as_ref().map(|timing| show_milliseconds(timing.slowest().cpu_ms));
-    let mut names = Vec::from_iter(verification.findings().filter(|it| it.severity == Severity::Error).map(|it| it.name));
+    let mut names =
+        Vec::from_iter(verification.findings().filter(|it| it.severity == Severity::Error).map(|it| it.name));
     names.dedup();
     let names = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
     let cells = [

@@ -26,7 +26,9 @@ impl Cover {
             title: one_line(contest.title_in(language)),
             subtitle: contest.subtitle.as_deref().map(one_line),
             wording: first.wording,
-            instructions: instructions.map(|it| it.text.text().map(|text| prose(&text, &it.file))).transpose()?,
+            instructions: instructions
+                .map(|it| it.text.text().map(|text| prose(&text, &it.file)))
+                .transpose()?,
         })
     }
 

@@ -34,18 +34,20 @@ impl Facts {
         let counted = || problem.tests.iter().filter(|test| !(has_secret && test.sample));
         let all = || counted().map(|test| problem.limits_of(test.group, &test.options));
         let (times, sizes) = (|| all().map(|it| it.time), || all().map(|it| it.memory));
-        let limits = [(times().min(), sizes().min()), (times().max(), sizes().max())].map(|(time, memory)| Limits {
-            time: time.unwrap_or(problem.limits.time),
-            memory: memory.unwrap_or(problem.limits.memory),
-            ..problem.limits
-        });
+        let limits =
+            [(times().min(), sizes().min()), (times().max(), sizes().max())].map(|(time, memory)| Limits {
+                time: time.unwrap_or(problem.limits.time),
+                memory: memory.unwrap_or(problem.limits.memory),
+                ..problem.limits
+            });
         Self {
             name: problem.name.clone(),
             limits: (!problem.is_output_only()).then_some(limits),
             files: problem.files.clone(),
             is_interactive: problem.interactor.is_some(),
             tests: counted().count(),
-            points: (!problem.groups.is_empty() || problem.scoring == Scoring::Sum).then(|| problem.full_score()),
+            points: (!problem.groups.is_empty() || problem.scoring == Scoring::Sum)
+                .then(|| problem.full_score()),
         }
     }
 
@@ -68,7 +70,9 @@ impl Facts {
 
     fn files(&self, wording: Wording) -> [Fact; 2] {
         let fact = |label, file: &Option<String>, stream: &str| match file {
-            _ if self.limits.is_none() => Fact::text(label, wording.either("given files", "下发与提交的文件").into()),
+            _ if self.limits.is_none() => {
+                Fact::text(label, wording.either("given files", "下发与提交的文件").into())
+            }
             _ if self.is_interactive => Fact::text(label, wording.either("interactive", "交互").into()),
             Some(file) if self.files.standard_streams => {
                 Fact::text(label, format!("{file} {} {stream}", wording.either("or", "或")))
@@ -90,7 +94,8 @@ impl Facts {
     /// What the cover of an exam shows.
     pub(super) fn for_exam(&self, wording: Wording) -> Vec<Fact> {
         let source = format!("{}{}", self.name, if self.limits.is_some() { ".cpp" } else { "/" });
-        let source = Fact { label: wording.either("Source file", "源程序文件名"), value: source, is_file: true };
+        let source =
+            Fact { label: wording.either("Source file", "源程序文件名"), value: source, is_file: true };
         let scores = [
             Fact::text(wording.either("Tests", "测试点数目"), self.tests.to_string()),
             Fact::text(wording.either("Points", "满分"), self.points.unwrap_or(100.0).to_string()),

@@ -9,7 +9,9 @@ use unicode_width::UnicodeWidthStr;
 use super::facts::Fact;
 use super::pictures::is_web_address;
 use super::sections::Piece;
-use super::{Booklet, Cover, FullStatement, Picture, Prose, Rendered, is_unprintable, math, one_line, parser};
+use super::{
+    Booklet, Cover, FullStatement, Picture, Prose, Rendered, is_unprintable, math, one_line, parser,
+};
 use crate::error::Result;
 use crate::files::Blob;
 
@@ -43,7 +45,11 @@ enum Block {
 pub(super) fn render(booklet: Booklet) -> Result<Rendered> {
     let title = booklet.cover.map_or(&booklet.statements[0].title, |cover| &cover.title);
     let page = Page { title, body: Body::new(booklet, &Picture::data_url)? };
-    Ok(Rendered { content: Blob::new(format!("{page}\n").into_bytes()), files: Vec::new(), notes: page.body.notes })
+    Ok(Rendered {
+        content: Blob::new(format!("{page}\n").into_bytes()),
+        files: Vec::new(),
+        notes: page.body.notes,
+    })
 }
 
 impl<'a> Body<'a> {
@@ -52,7 +58,8 @@ impl<'a> Body<'a> {
         let mut body = Self { cover: None, articles: Vec::new(), notes: Vec::new() };
         if let Some(cover) = booklet.cover {
             let instructions = cover.instructions.as_ref().map(|prose| html(prose, &prose.markdown));
-            body.cover = Some((cover, cover.table(booklet.statements), instructions.transpose()?.unwrap_or_default()));
+            body.cover =
+                Some((cover, cover.table(booklet.statements), instructions.transpose()?.unwrap_or_default()));
         }
         for statement in booklet.statements {
             let block = |piece| match piece {
@@ -77,8 +84,12 @@ fn sample(statement: &FullStatement, index: usize, notes: &mut Vec<String>) -> R
             return Ok::<_, crate::Error>(start);
         }
         let (name, number) = (&statement.facts.name, index + 1);
-        notes.push(format!("only the start of sample {number} of {name} is shown, so hand out its files too"));
-        Ok(format!("{start}\n{}", statement.wording.either("… (the rest is not shown)", "……（其余内容省略）")))
+        notes
+            .push(format!("only the start of sample {number} of {name} is shown, so hand out its files too"));
+        Ok(format!(
+            "{start}\n{}",
+            statement.wording.either("… (the rest is not shown)", "……（其余内容省略）")
+        ))
     };
     let texts = [shown(&statement.samples[index].input)?, shown(&statement.samples[index].answer)?];
     let is_narrow = texts.iter().flat_map(|text| text.lines()).all(|line| line.width() <= HALF_WIDTH);
@@ -94,7 +105,9 @@ impl FullStatement {
                 format!("{label}. {} ({name})", self.title),
                 format!("{label}. {}（{name}）", self.title),
             ),
-            (Some(label), false) => format!("{} {label}. {}", self.wording.either("Problem", "题目"), self.title),
+            (Some(label), false) => {
+                format!("{} {label}. {}", self.wording.either("Problem", "题目"), self.title)
+            }
             (None, _) => self.title.clone(),
         }
     }
@@ -110,12 +123,11 @@ pub(crate) fn fragment(markdown: &str) -> String {
 }
 
 fn convert(markdown: &str, is_self_contained: bool) -> String {
-    let formula = |source: &str, fence: &str| {
-        match is_self_contained.then(|| math::mathml(source, fence.len() == 2)) {
+    let formula =
+        |source: &str, fence: &str| match is_self_contained.then(|| math::mathml(source, fence.len() == 2)) {
             Some(Ok(mathml)) => Event::InlineHtml(mathml.into()),
             _ => Event::Text(format!("{fence}{source}{fence}").into()),
-        }
-    };
+        };
     let (mut events, mut became_links) = (Vec::new(), Vec::new());
     for event in parser(markdown) {
         match event {
@@ -129,9 +141,8 @@ fn convert(markdown: &str, is_self_contained: bool) -> String {
                 }
             }
             // An entity such as `&#1;` gives any character.
-            Event::Text(text) => {
-                events.push(Event::Text(text.replace(|it| is_unprintable(it) && !"\n\t".contains(it), " ").into()))
-            }
+            Event::Text(text) => events
+                .push(Event::Text(text.replace(|it| is_unprintable(it) && !"\n\t".contains(it), " ").into())),
             Event::Start(Tag::Image { link_type, dest_url, id, .. }) if is_self_contained => {
                 let (is_link, title) = (is_web_address(&dest_url), "".into());
                 became_links.push(is_link.then(|| dest_url.clone()));
@@ -141,7 +152,8 @@ fn convert(markdown: &str, is_self_contained: bool) -> String {
                 }));
             }
             Event::End(TagEnd::Image) if let Some(url) = became_links.pop().flatten() => {
-                events.extend([Event::Text(format!(" [{}]", one_line(&url)).into()), Event::End(TagEnd::Link)]);
+                events
+                    .extend([Event::Text(format!(" [{}]", one_line(&url)).into()), Event::End(TagEnd::Link)]);
             }
             Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
             other => events.push(other),

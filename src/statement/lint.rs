@@ -55,11 +55,15 @@ pub(crate) fn lint(folder: &Folder, statements: &[Statement]) -> Result<Linted> 
                     in_code = !in_code;
                     None
                 }
-                Event::Text(_) if !in_code => lone_dollar(&text, range.clone())
-                    .filter(|_| last_dollar.replace(line()) != Some(line())),
+                Event::Text(_) if !in_code => {
+                    lone_dollar(&text, range.clone()).filter(|_| last_dollar.replace(line()) != Some(line()))
+                }
                 _ => None,
             };
-            let place = |(flaw, what)| (flaw, format!("{}:{}: {what}", folder.shown(&statement.file), line()));
+            // The lines of a statement that was converted from TeX are not those of its file.
+            let line =
+                || if statement.file.ends_with(".tex") { String::new() } else { format!(":{}", line()) };
+            let place = |(flaw, what)| (flaw, format!("{}{}: {what}", folder.shown(&statement.file), line()));
             linted.flaws.extend(flaw.map(place));
         }
     }
@@ -78,6 +82,7 @@ fn lone_dollar(text: &str, range: std::ops::Range<usize>) -> Option<(Flaw, Strin
         false if inside.starts_with(|it: char| it.is_ascii_digit()) => return None,
         false => Flaw::LoneDollar,
     };
+    let shown = rest.split_inclusive('$').find(|part| *part != "$").unwrap_or_default();
     let advice = "check its braces and its closing $, and put no space just inside either $";
-    Some((flaw, format!("${} is not read as a formula; {advice}", shortened(rest.as_bytes()))))
+    Some((flaw, format!("${} is not read as a formula; {advice}", shortened(shown.as_bytes()))))
 }

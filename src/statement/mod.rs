@@ -3,6 +3,7 @@
 
 mod cover;
 mod facts;
+mod from_tex;
 pub(crate) mod html;
 pub(crate) mod lint;
 pub(crate) mod markdown;
@@ -80,8 +81,10 @@ pub(crate) fn samples(problem: &Problem, kind: &dyn Kind, tests: &[Test]) -> Vec
 
 /// A file without a language in its name counts as English, but many are in Chinese.
 fn wording_of(statement: &Statement) -> Wording {
-    let is_unmarked = !statement.file.contains(&format!("{}.md", statement.language));
-    let is_chinese = |text: String| text.matches(is_han).count() * 4 > text.matches(char::is_alphabetic).count();
+    let is_unmarked =
+        statement.language == "en" && !statement.file.contains("en.") && !statement.file.contains("english");
+    let is_chinese =
+        |text: String| text.matches(is_han).count() * 4 > text.matches(char::is_alphabetic).count();
     match is_unmarked && statement.text.text().is_ok_and(is_chinese) {
         true => Wording::Chinese,
         false => Wording::of(&statement.language).unwrap_or_default(),
@@ -90,19 +93,54 @@ fn wording_of(statement: &Statement) -> Wording {
 
 /// The one of these that is in this language.
 pub(crate) fn in_language<'a>(statements: &'a [Statement], language: &str) -> Option<&'a Statement> {
-    let is_chinese = |it: &&Statement| [Wording::of(language), Some(wording_of(it))] == [Some(Wording::Chinese); 2];
+    let is_chinese =
+        |it: &&Statement| [Wording::of(language), Some(wording_of(it))] == [Some(Wording::Chinese); 2];
     statements.iter().find(|it| it.language == language).or_else(|| statements.iter().find(is_chinese))
+}
+
+/// The problem's statements in Markdown. `notes` gets what is lost if they must be converted from TeX.
+pub(crate) fn in_markdown(problem: &Problem, notes: &mut Vec<String>) -> Vec<Statement> {
+    let mut convert = |statement: &Statement| {
+        let (markdown, unknown) =
+            from_tex::convert(&statement.text.text().ok()?, &problem.folder, &statement.file);
+        let lost = if unknown.is_empty() {
+            String::new()
+        } else {
+            format!("; Cairn does not know {}", unknown.join(", "))
+        };
+        notes.push(format!(
+            "{} is converted from TeX, so compare the two{lost}",
+            problem.folder.shown(&statement.file)
+        ));
+        Some(Statement { text: Blob::new(markdown.into_bytes()), ..statement.clone() })
+    };
+    match problem.statements.is_empty() {
+        true => problem.tex_statements.iter().filter_map(&mut convert).collect(),
+        false => problem.statements.clone(),
+    }
 }
 
 /// The problem's statement in each of its languages. The default for `preferred` is English.
 pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>) -> Result<Statements> {
     let Statements { mut list, mut notes, mut steps } = Statements::default();
     let full = |language: &str, wording: Wording, prose| {
-        let title = problem.titles.get(language).or(problem.titles.get(wording.code()).filter(|_| wording != Wording::English));
+        let title = problem
+            .titles
+            .get(language)
+            .or(problem.titles.get(wording.code()).filter(|_| wording != Wording::English));
         let (title, facts) = (one_line(title.unwrap_or(&problem.title)), Facts::of(problem));
-        FullStatement { language: language.into(), wording, title, label: None, facts, prose, samples: samples.into() }
+        FullStatement {
+            language: language.into(),
+            wording,
+            title,
+            label: None,
+            facts,
+            prose,
+            samples: samples.into(),
+        }
     };
-    for statement in &problem.statements {
+    let written = in_markdown(problem, &mut notes);
+    for statement in &written {
         let (language, wording) = (&statement.language, wording_of(statement));
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
         if language.is_empty() || !language.bytes().all(is_allowed) {
@@ -111,10 +149,12 @@ pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>)
             ));
             continue;
         }
-        let constraints = problem.spec.as_ref().map(|spec| spec.constraints(wording.code())).unwrap_or_default();
-        let text = ["constraints", "subtasks", "samples"].iter().fold(statement.text.text()?, |text, name| {
-            text.replace(&format!("{{{{ {name} }}}}"), &format!("{{{{{name}}}}}"))
-        });
+        let constraints =
+            problem.spec.as_ref().map(|spec| spec.constraints(wording.code())).unwrap_or_default();
+        let text =
+            ["constraints", "subtasks", "samples"].iter().fold(statement.text.text()?, |text, name| {
+                text.replace(&format!("{{{{ {name} }}}}"), &format!("{{{{{name}}}}}"))
+            });
         if problem.spec.is_none() && text.contains("{{constraints}}") {
             steps.push("write the constraints: the problem has no input.spec for {{constraints}}".into());
         }
@@ -122,10 +162,10 @@ pub(crate) fn load(problem: &Problem, samples: &[Test], preferred: Option<&str>)
         let text = subtasks::insert(&text, problem, language, wording);
         list.push(full(language, wording, Prose::new(&text, &problem.folder, &statement.file, &mut notes)));
     }
-    let wanted = in_language(&problem.statements, preferred.unwrap_or("en"));
+    let wanted = in_language(&written, preferred.unwrap_or("en"));
     match (wanted.and_then(|wanted| list.iter().position(|it| it.language == wanted.language)), preferred) {
         _ if list.is_empty() => {
-            steps.push("write the statement in statement.md: the problem has none in Markdown, so only its title is shown".into());
+            steps.push("write the statement: the problem has none, so only its title is shown".into());
             let wording = preferred.and_then(Wording::of).unwrap_or_default();
             let text = subtasks::insert(&markdown::escape(&one_line(&problem.title)), problem, "", wording);
             list.push(full(wording.code(), wording, Prose::new(&text, &problem.folder, "", &mut notes)));

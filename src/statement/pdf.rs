@@ -26,8 +26,9 @@ fn typst(arguments: &[&str], folder: &Path) -> std::io::Result<Output> {
 /// Fails unless a Typst that is new enough is on `PATH`.
 pub(crate) fn require_typst() -> Result<()> {
     let advice = "install Typst 0.14 or later (https://typst.app/open-source), or write an .html file and print it from a browser";
-    let version = typst(&["--version"], Path::new("."))
-        .map_err(|cause| Error::tool(format!("a PDF needs `typst` on PATH, which cannot be run: {cause}")).help(advice))?;
+    let version = typst(&["--version"], Path::new(".")).map_err(|cause| {
+        Error::tool(format!("a PDF needs `typst` on PATH, which cannot be run: {cause}")).help(advice)
+    })?;
     let version = String::from_utf8_lossy(&version.stdout);
     let numbers = Vec::from_iter(version.split([' ', '.']).filter_map(|part| part.parse::<u32>().ok()));
     match numbers[..] < OLDEST[..] {
@@ -60,22 +61,35 @@ fn script(name: &str, text: String) -> (String, Blob) {
 
 pub(super) fn render(booklet: Booklet) -> Result<Rendered> {
     // Two problems may each have a picture of the same name.
-    let name = |picture: &Picture| Ok(format!("{}-{}", &picture.content.digest()?.to_string()[..8], picture.name));
+    let name =
+        |picture: &Picture| Ok(format!("{}-{}", &picture.content.digest()?.to_string()[..8], picture.name));
     let body = Body::new(booklet, &name)?;
     let (xml, mut notes) = (body.to_string(), body.notes);
-    let has_font = |fonts: Output| CHINESE_FONTS.iter().any(|it| String::from_utf8_lossy(&fonts.stdout).contains(it));
+    let has_font =
+        |fonts: Output| CHINESE_FONTS.iter().any(|it| String::from_utf8_lossy(&fonts.stdout).contains(it));
     if xml.contains(is_han) && !typst(&["fonts"], Path::new(".")).map_or(true, has_font) {
-        notes.push("Typst finds no Chinese font, so Chinese text is missing from the PDF; install Noto Serif CJK".into());
+        notes.push(
+            "Typst finds no Chinese font, so Chinese text is missing from the PDF; install Noto Serif CJK"
+                .into(),
+        );
     }
-    let texts = booklet.statements.iter().map(|it| &it.prose).chain(booklet.cover.and_then(|it| it.instructions.as_ref()));
+    let texts = booklet
+        .statements
+        .iter()
+        .map(|it| &it.prose)
+        .chain(booklet.cover.and_then(|it| it.instructions.as_ref()));
     let pictures = texts.flat_map(|prose| &prose.pictures).map(|it| Ok((name(it)?, it.content.clone())));
     let scripts = SCRIPTS.map(|(name, text)| script(name, text.to_owned()));
-    let files = pictures.collect::<Result<Vec<_>>>()?.into_iter().chain(scripts).chain([script("body.xml", xml)]);
+    let files =
+        pictures.collect::<Result<Vec<_>>>()?.into_iter().chain(scripts).chain([script("body.xml", xml)]);
     Ok(Rendered { content: compile(files, "out.pdf")?, files: Vec::new(), notes })
 }
 
 pub(super) fn as_png(picture: &Picture) -> Result<Blob> {
     // The name has only letters, digits, `-`, `_` and `.`.
     let text = format!("#set page(width: auto, height: auto, margin: 0pt)\n#image(\"{}\")", picture.name);
-    compile([script("main.typ", text), (picture.name.clone(), picture.content.clone())].into_iter(), "out.png")
+    compile(
+        [script("main.typ", text), (picture.name.clone(), picture.content.clone())].into_iter(),
+        "out.png",
+    )
 }

@@ -46,7 +46,8 @@ impl Picture {
             let name = inner_name(&format!("{beside}{path}")).ok_or(outside)?;
             Ok((folder.file(&name).ok().flatten().ok_or("does not exist")?, path))
         };
-        let (content, path) = read(percent_decoded(&path)).or_else(|reason: &str| read(path).or(Err(reason)))?;
+        let (content, path) =
+            read(percent_decoded(&path)).or_else(|reason: &str| read(path).or(Err(reason)))?;
         if let Some((root, real)) = folder.path().zip(content.path()) {
             let is_inside = root.canonicalize().and_then(|root| Ok(real.canonicalize()?.starts_with(root)));
             is_inside.unwrap_or(false).then_some(()).ok_or(outside)?;

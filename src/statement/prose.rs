@@ -26,7 +26,8 @@ impl Prose {
     pub(super) fn new(source: &str, folder: &Folder, file: &str, notes: &mut Vec<String>) -> Self {
         let mut pictures = Vec::<Picture>::new();
         let text = sanitize(source, &mut |url| {
-            let omit = |reason| notes.push(format!("the picture {url} {reason}, so its Markdown is shown as text"));
+            let omit =
+                |reason| notes.push(format!("the picture {url} {reason}, so its Markdown is shown as text"));
             Picture::find(folder, file, url).map_err(omit).is_ok()
         });
         let markdown = with_urls(&text, |url| {
@@ -38,7 +39,11 @@ impl Prose {
     }
 
     /// A part of this text, in which each picture has the URL that `url` gives.
-    pub(crate) fn link_pictures(&self, part: &str, url: impl Fn(&Picture) -> Result<String>) -> Result<String> {
+    pub(crate) fn link_pictures(
+        &self,
+        part: &str,
+        url: impl Fn(&Picture) -> Result<String>,
+    ) -> Result<String> {
         let urls = self.pictures.iter().map(url).collect::<Result<Vec<_>>>()?;
         Ok(with_urls(part, |name| Some(urls[self.pictures.iter().position(|it| it.name == name)?].clone())))
     }
@@ -79,7 +84,9 @@ fn sanitize(source: &str, is_picture: &mut dyn FnMut(&str) -> bool) -> String {
                 Event::Html(_) | Event::InlineHtml(_) => {
                     offsets.extend(range.filter(|&offset| text.as_bytes()[offset] == b'<'));
                 }
-                Event::Start(Tag::Image { dest_url: url, .. }) if !is_web_address(&url) && !is_picture(&url) => {
+                Event::Start(Tag::Image { dest_url: url, .. })
+                    if !is_web_address(&url) && !is_picture(&url) =>
+                {
                     offsets.insert(range.start + 1);
                 }
                 Event::Start(Tag::Link { dest_url: url, .. })

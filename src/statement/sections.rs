@@ -104,7 +104,9 @@ impl FullStatement {
         let (mut before, mut after, mut own) = (String::new(), String::new(), vec![String::new(); count]);
         for Part { section, range, .. } in &parts {
             match section {
-                Section::Notes(Some(number @ 1..)) if *number <= count => own[number - 1] += &markdown[range.clone()],
+                Section::Notes(Some(number @ 1..)) if *number <= count => {
+                    own[number - 1] += &markdown[range.clone()]
+                }
                 _ => {
                     let middle = at.clamp(range.start, range.end);
                     before += &markdown[range.start..middle];
@@ -113,7 +115,8 @@ impl FullStatement {
             }
         }
         let text = |text: String| Piece::Text(text.replace(PLACEHOLDER, ""));
-        let samples = own.into_iter().enumerate().flat_map(|(index, note)| [Piece::Sample(index), text(note)]);
+        let samples =
+            own.into_iter().enumerate().flat_map(|(index, note)| [Piece::Sample(index), text(note)]);
         [text(before)].into_iter().chain(samples).chain([text(after)]).collect()
     }
 

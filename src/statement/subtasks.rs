@@ -22,10 +22,13 @@ pub(super) fn insert(text: &str, problem: &Problem, language: &str, wording: Wor
     let find = |section| parts.iter().find(|part| part.section == section);
     let (own, constraints) = (find(Section::Subtasks), find(Section::Constraints));
     // The statement of another judge's package may have its table anywhere.
-    if own.or(constraints).is_some_and(|part| has_table(part.body)) || problem.trust_answers && has_table(text) {
+    if own.or(constraints).is_some_and(|part| has_table(part.body))
+        || problem.trust_answers && has_table(text)
+    {
         return text.to_owned();
     }
-    let notes = parts.iter().find(|part| matches!(part.section, Section::Notes(_))).map(|part| part.range.start);
+    let notes =
+        parts.iter().find(|part| matches!(part.section, Section::Notes(_))).map(|part| part.range.start);
     let at = own.or(constraints).map(|part| part.range.end).or(notes).unwrap_or(text.len());
     let heading = if own.is_some() { "" } else { wording.either("## Subtasks\n\n", "## 子任务\n\n") };
     format!("{}\n\n{heading}{table}\n{}", text[..at].trim_end(), &text[at..])
@@ -37,7 +40,9 @@ fn table(problem: &Problem, language: &str, wording: Wording) -> String {
         let count = tests(None).count();
         let is_even = tests(None).zip(tests(None).skip(1)).all(|(a, b)| a.weight == b.weight);
         return match problem.scoring {
-            Scoring::All => wording.either("A solution must pass every test.\n", "必须通过全部测试点才能得分。\n").into(),
+            Scoring::All => {
+                wording.either("A solution must pass every test.\n", "必须通过全部测试点才能得分。\n").into()
+            }
             Scoring::Sum if is_even => wording.either(
                 format!("There are {count} tests, and each is worth an equal part of 100 points.\n"),
                 format!("本题共有 {count} 个测试点，各测试点等分，满分 100 分。\n"),
@@ -56,22 +61,38 @@ fn table(problem: &Problem, language: &str, wording: Wording) -> String {
     let (list, none) = (wording.either(", ", "，"), "—".to_owned());
     add(wording.either("Subtask", "子任务"), true, &|index, group| {
         let (number, name) = ((index + 1).to_string(), markdown::escape(&one_line(&group.name)));
-        if name.trim_start_matches(char::is_alphabetic) == number { number } else { format!("{number} ({name})") }
+        if name.trim_start_matches(char::is_alphabetic) == number {
+            number
+        } else {
+            format!("{number} ({name})")
+        }
     });
     add(wording.either("Points", "分值"), true, &|_, group| group.points.to_string());
     add(wording.either("Tests", "测试点数"), true, &|index, _| tests(Some(index)).count().to_string());
     let extra = Vec::from_iter(groups.iter().map(|group| constraints(problem, group, language, wording)));
-    add(wording.either("Additional constraints", "附加限制"), extra.iter().any(|it| !it.is_empty()), &|index, _| {
-        if extra[index].is_empty() { wording.either("none", "无").into() } else { extra[index].join(list) }
-    });
+    add(
+        wording.either("Additional constraints", "附加限制"),
+        extra.iter().any(|it| !it.is_empty()),
+        &|index, _| {
+            if extra[index].is_empty() {
+                wording.either("none", "无").into()
+            } else {
+                extra[index].join(list)
+            }
+        },
+    );
     let limits = |index| problem.limits_of_group(Some(index));
     let differs = |has: fn(&Group) -> bool| groups.iter().any(has);
-    add(wording.either("Time limit", "时间限制"), differs(|it| it.limits.time_limit_ms.is_some()), &|index, _| {
-        time_limit(limits(index), wording)
-    });
-    add(wording.either("Memory limit", "内存限制"), differs(|it| it.limits.memory_limit_bytes.is_some()), &|index, _| {
-        show_size(limits(index).memory)
-    });
+    add(
+        wording.either("Time limit", "时间限制"),
+        differs(|it| it.limits.time_limit_ms.is_some()),
+        &|index, _| time_limit(limits(index), wording),
+    );
+    add(
+        wording.either("Memory limit", "内存限制"),
+        differs(|it| it.limits.memory_limit_bytes.is_some()),
+        &|index, _| show_size(limits(index).memory),
+    );
     add(wording.either("Requires", "依赖"), differs(|it| !it.requires.is_empty()), &|_, group| {
         let numbers = Vec::from_iter(group.requires.iter().map(|index| (index + 1).to_string()));
         if numbers.is_empty() { none.clone() } else { numbers.join(list) }
@@ -100,18 +121,21 @@ fn table(problem: &Problem, language: &str, wording: Wording) -> String {
 
 /// The constraints that the group has and the problem has not, and then its description.
 fn constraints(problem: &Problem, group: &Group, language: &str, wording: Wording) -> Vec<String> {
-    let [usual, own] =
-        [&problem.spec, &group.spec].map(|spec| spec.as_ref().map(|it| it.constraints(wording.code())).unwrap_or_default());
+    let [usual, own] = [&problem.spec, &group.spec]
+        .map(|spec| spec.as_ref().map(|it| it.constraints(wording.code())).unwrap_or_default());
     let added = own.lines().filter(|item| usual.lines().all(|other| other != *item));
-    let description = [language, wording.code(), ""].into_iter().find_map(|code| group.descriptions.get(code));
+    let description =
+        [language, wording.code(), ""].into_iter().find_map(|code| group.descriptions.get(code));
     let items = added.map(|item| item.trim_start_matches("- ")).chain(description.map(String::as_str));
     items.map(|item| in_cell(&one_line(item))).collect()
 }
 
 /// A `|` would end the cell, even in a formula.
-fn in_cell(item: &str) -> String {
+pub(super) fn in_cell(item: &str) -> String {
     let (mut text, mut copied) = (String::new(), 0);
-    for (_, range) in parser(item).into_offset_iter().filter(|(event, _)| matches!(event, Event::InlineMath(_))) {
+    for (_, range) in
+        parser(item).into_offset_iter().filter(|(event, _)| matches!(event, Event::InlineMath(_)))
+    {
         text += &item[copied..range.start].replace('|', "\\|");
         text += &item[range.clone()].replace("\\|", "\\Vert{}").replace('|', "\\vert{}");
         copied = range.end;

@@ -36,7 +36,10 @@ impl Pictures {
             (_, "png" | "jpg") => Some((name.clone(), (name.clone(), content.clone()))),
             (stem, extension) => {
                 let omit = |error: crate::Error| {
-                    notes.push(format!("TeX cannot show {name}, and it was not converted: {}", error.headline_with_help()))
+                    notes.push(format!(
+                        "TeX cannot show {name}, and it was not converted: {}",
+                        error.headline_with_help()
+                    ))
                 };
                 Some((name.clone(), (format!("{stem}-{extension}.png"), as_png(picture).map_err(omit).ok()?)))
             }
@@ -88,7 +91,11 @@ pub(crate) fn convert(markdown: &str, pictures: &Pictures, wrapper: &str) -> Str
                 let picture = if wrapper.is_empty() { picture } else { format!("{wrapper}{{{picture}}}") };
                 // Only a picture that starts a paragraph is centred, and not one in a list or a table.
                 let is_alone = closers.len() == 1 && (out.is_empty() || out.ends_with("\n\n"));
-                out += &if is_alone { format!("\\begin{{center}}\n{picture}\n\\end{{center}}") } else { picture };
+                out += &if is_alone {
+                    format!("\\begin{{center}}\n{picture}\n\\end{{center}}")
+                } else {
+                    picture
+                };
                 events.find(|event| *event == Event::End(TagEnd::Image));
             }
             Event::Start(tag) => {

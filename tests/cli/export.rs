@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 use crate::support::{Desk, Ran, have, peer, repository};
 
-pub(crate) const FORMATS: [&str; 8] = ["icpc", "domjudge", "hydro", "fps", "qduoj", "luogu", "dmoj", "plain"];
+pub(crate) const FORMATS: [&str; 11] =
+    ["icpc", "domjudge", "polygon", "cms", "lemon", "hydro", "fps", "qduoj", "luogu", "dmoj", "plain"];
 
 pub(crate) fn export(desk: &Desk, problem: &str, format: &str, out: &str, more: &[&str]) -> Ran {
     desk.cairn(&[&["export", problem, "--format", format, "--out", out], more].concat())

@@ -64,7 +64,7 @@ fn check_passes_for_the_examples() {
     check_in_every_format(&example("longest-path"), &[]);
     check_in_every_format(&example("stone-move"), &[]);
     check_in_every_format(&example("cheapest-route"), &[]);
-    check_in_every_format(&example("nim-duel"), &["qduoj"]);
+    check_in_every_format(&example("nim-duel"), &["qduoj", "cms", "lemon"]);
 }
 
 #[test]
@@ -291,5 +291,57 @@ fn the_judges_yaml_parsers_read_every_string_unchanged() {
         let settings = run(&desk, program, "", &[script, parser, "out/problem.yaml"]).exits(0).json();
         assert_eq!(settings["name"], expected, "{parser}");
         assert_eq!(settings["problem_format_version"], "2025-09", "{parser}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn p2d_converts_the_polygon_exports_and_problemtools_passes_the_result() {
+    let tools = peer("p2d/bin/p2d").zip(peer("problemtools/bin/verifyproblem")).zip(peer("testlib"));
+    let Some(((p2d, verify), testlib)) = tools.filter(|_| have(&["g++", "pypy3", "typst"])) else { return };
+    let desk = Desk::new();
+    // The example's solutions use files, which DOMjudge does not have.
+    desk.copy("examples/longest-path", "c/standard").copy("examples/cheapest-route", "c/spec");
+    desk.copy("examples/stone-move", "c/own").copy("examples/nim-duel", "c/interactive");
+    desk.write("c/testlib/problem.toml", "format = 2\ntitle = 'T'\nchecker = 'check.cpp'\n[[tests]]\nname = 't'\ninput = \"1\\n\"\noutput = \"2\\n\"\n");
+    let checker = "#include \"testlib.h\"\nint main(int c, char **v) { registerTestlibCmd(c, v); quitf(ouf.readInt() == ans.readInt() ? _ok : _wa, \"x\"); }\n";
+    desk.write("c/testlib/check.cpp", checker).write("c/testlib/submissions/accepted/a.py", "print(2)\n");
+    desk.write("c/testlib/submissions/wrong_answer/w.py", "print(3)\n");
+    let names = ["standard", "spec", "own", "interactive", "testlib"];
+    desk.write("c/contest.toml", format!("format = 2\nproblems = {names:?}\n"));
+    desk.cairn(&[
+        "export",
+        "c",
+        "--format=polygon",
+        "--out=gym",
+        "--check",
+        "--include",
+        testlib.to_str().unwrap(),
+    ])
+    .exits(0);
+    run(&desk, &p2d.with_file_name("p2d-contest"), "", &["gym/contest.xml"])
+        .exits(0)
+        .says("# Problem E: testlib");
+    for name in names {
+        run(
+            &desk,
+            &p2d,
+            "",
+            &[
+                "--code=A",
+                "--yes",
+                "--with-statement",
+                "-o",
+                &format!("{name}.zip"),
+                &format!("gym/problems/{name}"),
+            ],
+        )
+        .exits(0);
+        crate::export::unzip(&desk, &format!("{name}.zip"))
+            .iter()
+            .for_each(|(file, bytes)| _ = desk.write(&format!("{name}/{file}"), bytes));
+        assert!(desk.path(&format!("{name}/problem_statement/problem.pdf")).exists());
+        let verified = run(&desk, &verify, "", &[name, "-p", "config", "data", "submissions"]);
+        verified.exits(0).says("0 errors").says("OK: WA");
     }
 }

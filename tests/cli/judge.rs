@@ -187,33 +187,13 @@ fn names_and_output_stay_text_in_every_report() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
 fn in_a_browser_a_failure_is_one_click_away() {
     if !have(&["gcc", "chromium"]) {
         return;
     }
     let desk = class();
     let page = desk.cairn(&["judge", "sale", "--html", HOSTILE, "right.c"]).exits(1).stdout;
-    // The page allows no script, so the probe is added to a copy without that policy. A script
-    // that the submission managed to insert would run there too.
-    let probe = concat!("<script>", include_str!("../fixtures/judge/click_a_failure.js"), "</script>");
-    assert!(page.contains("default-src 'none'"));
-    desk.write("page.html", page.replace("Content-Security-Policy", "x") + probe);
-    let mut browser = desk.command("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
-    browser
-        .args(crate::support::is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    Ran::of(browser.arg("--dump-dom").arg(desk.path("page.html")), "")
-        .exits(0)
+    desk.in_browser(&page, include_str!("../fixtures/judge/click_a_failure.js"))
         .says("Sale: verdicts|0|1|")
         .says("case 2 of 2")
         .says("&lt;script&gt;");

@@ -5,10 +5,9 @@ use std::fs;
 use serde_json::Value;
 
 use crate::build::snapshot;
+use crate::export::FORMATS;
 use crate::packages_support::{judged, zip_of};
 use crate::support::{Desk, have, repository};
-
-const FORMATS: [&str; 8] = ["icpc", "domjudge", "hydro", "luogu", "dmoj", "fps", "qduoj", "plain"];
 
 /// A desk with one of the fixtures as the problem `p`.
 pub(crate) fn fixture(name: &str) -> Desk {
@@ -80,7 +79,7 @@ fn named_files_work_everywhere_and_each_mistake_has_its_own_message() {
         ("wrong_answer/small.py", "WA 60"),
         ("wrong_answer/prints.py", "WA 0"),
     ];
-    assert_survives(&desk, &entries, &["hydro"], "named input and output files");
+    assert_survives(&desk, &entries, &["hydro", "polygon", "cms", "lemon"], "named input and output files");
     for (entry, message) in [
         ("wrong_answer/prints.py", "printed to standard output instead of writing candy.out"),
         ("wrong_answer/misnamed.py", "wrote \"Candy.out\" instead of candy.out; letter case matters"),
@@ -163,7 +162,7 @@ fn graders_work_everywhere() {
     let in_cpp = [("accepted/right.cpp", "AC 100"), ("wrong_answer/small.cpp", "WA 0")];
     let exported = desk.cairn(&["export", "p", "--format", "luogu", "--out", "luogu.zip"]);
     exported.exits(2).says("a grader only as one source");
-    assert_survives(&desk, &in_cpp, &["icpc", "hydro", "dmoj"], "grader");
+    assert_survives(&desk, &in_cpp, &["icpc", "hydro", "dmoj", "polygon", "cms", "lemon"], "grader");
     let others = ["accepted/right.py", "accepted/right.java", "wrong_answer/small.py"];
     let [python, java, small] = &others.map(|it| format!("p/submissions/{it}"));
     for problem in ["build/p", "icpc.zip", "from-icpc"] {
@@ -279,7 +278,12 @@ fn outputs_work_everywhere() {
     }
     let desk = fixture("output_only");
     let entries = [("accepted/outputs", "AC 100"), ("wrong_answer/some", "WA 60")];
-    assert_survives(&desk, &entries, &["icpc", "hydro"], "does not support output-only problems");
+    assert_survives(
+        &desk,
+        &entries,
+        &["icpc", "hydro", "cms", "lemon"],
+        "does not support output-only problems",
+    );
     assert!(!desk.cairn(&["verify", "p"]).stdout.contains("warning["));
     desk.cairn(&["judge", "p", "p/submissions/wrong_answer/some"]).exits(1).says("has no file 03-t.out");
     desk.cairn(&["stress", "p", "p/submissions/wrong_answer/some"]).exits(2).says("stress needs a program");
@@ -316,7 +320,7 @@ fn limits_of_tests_and_groups_work_everywhere() {
     }
     let desk = fixture("limits");
     let entries = [("accepted/right.py", "AC 100"), ("memory_limit_exceeded/greedy.py", "MLE 60")];
-    assert_survives(&desk, &entries, &["hydro", "luogu"], "limits for single tests or groups");
+    assert_survives(&desk, &entries, &["hydro", "luogu", "lemon"], "limits for single tests or groups");
     let greedy = "p/submissions/memory_limit_exceeded/greedy.py";
     let report = desk.cairn(&["judge", "p", greedy, "--json"]).json();
     let limits = Vec::from_iter(

@@ -402,6 +402,9 @@ fn a_plan_catches_the_wrong_submissions_of_the_examples() {
     }
     for example in fs::read_dir(repository("examples")).unwrap() {
         let (desk, example) = (Desk::new(), example.unwrap().path());
+        if example.join("contest.toml").exists() {
+            continue;
+        }
         desk.cairn(&["new", "p", "--from", example.to_str().unwrap()]).exits(0);
         for folder in fs::read_dir(desk.path("p/submissions")).unwrap().map(|entry| entry.unwrap().path()) {
             (!folder.ends_with("accepted")).then(|| fs::remove_dir_all(folder).unwrap());

@@ -78,6 +78,55 @@ impl Desk {
         command
     }
 
+    /// Runs headless Chromium.
+    pub(crate) fn chromium(&self, arguments: &[&str]) -> Ran {
+        let mut browser = self.command("chromium");
+        browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
+        browser.args(["--disable-background-networking", "--disable-component-update"]);
+        browser.args(is_root().then_some("--no-sandbox"));
+        Ran::of(
+            browser.arg(format!("--user-data-dir={}", self.path("profile").display())).args(arguments),
+            "",
+        )
+        .exits(0)
+    }
+
+    /// The document after a browser has loaded the page and run `probe` in it.
+    ///
+    /// A page allows no script, so the probe is added to a copy without that policy. A script that a user's
+    /// text managed to insert would run there too.
+    pub(crate) fn in_browser(&self, page: &str, probe: &str) -> Ran {
+        assert!(page.contains("default-src 'none'"));
+        self.write(
+            "probed.html",
+            format!("{}<script>{probe}</script>", page.replace("Content-Security-Policy", "x")),
+        );
+        self.chromium(&["--dump-dom", "probed.html"])
+    }
+
+    /// The text of a PDF. A form feed ends each page.
+    pub(crate) fn pdf_text(&self, name: &str) -> String {
+        Ran::of(self.command("pdftotext").args(["-layout", name, "-"]), "").exits(0).stdout
+    }
+
+    /// Copies a folder of the repository.
+    pub(crate) fn copy(&self, from: &str, to: &str) -> &Self {
+        crate::build::snapshot(&repository(from))
+            .iter()
+            .for_each(|(name, bytes)| _ = self.write(&format!("{to}/{name}"), bytes));
+        self
+    }
+
+    /// Runs `cairn` with the words of this line, in a folder of the desk.
+    pub(crate) fn cairn_in(&self, folder: &str, line: &str) -> Ran {
+        Ran::of(self.command(CAIRN).current_dir(self.path(folder)).args(line.split(' ')), "")
+    }
+
+    /// Runs `cairn` with the words of this line.
+    pub(crate) fn run(&self, line: &str) -> Ran {
+        self.cairn_in("", line)
+    }
+
     /// Runs `cairn` with these arguments.
     pub(crate) fn cairn(&self, arguments: &[&str]) -> Ran {
         self.cairn_fed(arguments, "")

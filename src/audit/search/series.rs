@@ -79,7 +79,9 @@ impl<'a> Series<'a> {
     /// A few inputs from the spec that have this size.
     pub(crate) fn of_size(&self, size: u8) -> impl Iterator<Item = Candidate> {
         let mut random = Random::new(&format!("size {size} {}", self.seed));
-        let sized = move |(number, spec)| self.generated(number, &self.sized_recipe(spec, size.into(), &mut random), None);
+        let sized = move |(number, spec)| {
+            self.generated(number, &self.sized_recipe(spec, size.into(), &mut random), None)
+        };
         self.spec.into_iter().cycle().take(4).enumerate().map(sized)
     }
 

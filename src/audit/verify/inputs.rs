@@ -118,9 +118,9 @@ pub(super) fn lock(audit: &Audit) -> Result<Check> {
         Some(_) if audit.seed != problem.seed && problem.recipes().next().is_some() => {
             Check::skipped(format!("{LOCK_FILE} records only the tests of the problem's own seed"))
         }
-        Some(_) if problem.folder.path().is_none() && problem.seed != DEFAULT_SEED => {
-            Check::skipped(format!("the {LOCK_FILE} of a built-in problem does not record the contest's seed"))
-        }
+        Some(_) if problem.folder.path().is_none() && problem.seed != DEFAULT_SEED => Check::skipped(
+            format!("the {LOCK_FILE} of a built-in problem does not record the contest's seed"),
+        ),
         Some(differences) if differences.is_empty() => Check::new(format!("the tests match {LOCK_FILE}")),
         Some(differences) => {
             let finding = Finding::error("lock-differs", format!("the tests do not match {LOCK_FILE}"))

@@ -11,14 +11,26 @@ pub(super) fn check(problem: &Problem) -> Result<Check> {
     // The site of another judge may have what its package lacks, and may know more TeX commands.
     let serious = if problem.trust_answers { Severity::Warning } else { Severity::Error };
     let findings = [
-        (Flaw::MissingPicture, Finding::new(serious, "picture-missing", "a picture cannot be shown"),
-            "put the picture in the problem's folder, and write its path as in ![A tree](tree.png)"),
-        (Flaw::ForeignPicture, Finding::warning("picture-not-included", "a picture is not part of the problem"),
-            "save the picture in the problem's folder, and write its path as in ![A tree](tree.png)"),
-        (Flaw::BrokenFormula, Finding::new(serious, "maths-broken", "a formula cannot be shown"),
-            "correct the formula; write a plain dollar sign as \\$"),
-        (Flaw::LoneDollar, Finding::warning("maths-not-closed", "a $ does not start a formula"),
-            "close the formula, or write a plain dollar sign as \\$"),
+        (
+            Flaw::MissingPicture,
+            Finding::new(serious, "picture-missing", "a picture cannot be shown"),
+            "put the picture in the problem's folder, and write its path as in ![A tree](tree.png)",
+        ),
+        (
+            Flaw::ForeignPicture,
+            Finding::warning("picture-not-included", "a picture is not part of the problem"),
+            "save the picture in the problem's folder, and write its path as in ![A tree](tree.png)",
+        ),
+        (
+            Flaw::BrokenFormula,
+            Finding::new(serious, "maths-broken", "a formula cannot be shown"),
+            "correct the formula; write a plain dollar sign as \\$",
+        ),
+        (
+            Flaw::LoneDollar,
+            Finding::warning("maths-not-closed", "a $ does not start a formula"),
+            "close the formula, or write a plain dollar sign as \\$",
+        ),
     ];
     let findings = findings.into_iter().filter_map(|(wanted, finding, remedy)| {
         let own = linted.flaws.iter().filter(|(flaw, _)| *flaw == wanted).map(|(_, message)| message.clone());

@@ -20,7 +20,9 @@ use crate::run::Compiled;
 pub(super) const FORMAT: Format = Format {
     judge: "CMS",
     upload: "unpack it if it is a zip, and run cmsImportTask on the task's folder",
-    upload_bundle: &["add the users and the times to contest.yaml, and run cmsImportContest --import-tasks on the folder"],
+    upload_bundle: &[
+        "add the users and the times to contest.yaml, and run cmsImportContest --import-tasks on the folder",
+    ],
     kinds: &["batch", "output-only"],
     features: &[Limits, Statement, Groups, Dependencies, NamedFiles, Graders],
     layout: Layout::Folders,
@@ -36,9 +38,14 @@ const MAX_TESTS: usize = 1000;
 const NOT_COMPILED: &str = "#!/bin/sh\necho 'Compile checker.cpp to this file.' >&2\nexit 1\n";
 
 fn contest(set: ProblemSet, _: &[Exported]) -> Result<Vec<(String, Blob)>> {
-    let name = set.contest.map_or("", |contest| &contest.name).replace(|it: char| !it.is_ascii_alphanumeric(), "");
-    let (name, tasks) = (if name.is_empty() { "contest" } else { &name }, Value::from_iter(set.problems.iter().map(short_name)));
-    let settings = json!({"name": name, "description": set.title(), "token_mode": "disabled", "tasks": tasks});
+    let name =
+        set.contest.map_or("", |contest| &contest.name).replace(|it: char| !it.is_ascii_alphanumeric(), "");
+    let (name, tasks) = (
+        if name.is_empty() { "contest" } else { &name },
+        Value::from_iter(set.problems.iter().map(short_name)),
+    );
+    let settings =
+        json!({"name": name, "description": set.title(), "token_mode": "disabled", "tasks": tasks});
     Ok(vec![text_file("contest.yaml", yaml(settings)?)])
 }
 
@@ -87,7 +94,8 @@ fn write(export: &mut Export) -> Result<()> {
         "token_mode": "disabled",
     });
     export.add_yaml("task.yaml", settings)?;
-    let conventions = Conventions { partial_scores: true, ..Conventions::new(Comparison::Lines, Protocol::Cms) };
+    let conventions =
+        Conventions { partial_scores: true, ..Conventions::new(Comparison::Lines, Protocol::Cms) };
     if let Some(checker) = export.deciding_program(conventions)? {
         add_checker(export, &checker);
     }
@@ -97,10 +105,14 @@ fn write(export: &mut Export) -> Result<()> {
 /// A group as pairs of points and tests. A summed group has a pair for each test. CMS has no dependencies, so a
 /// subtask contains the tests that it depends on, and then all subtasks must name their tests by a pattern.
 fn subtasks(export: &Export, group: &ScoredGroup, groups: &[ScoredGroup], order: &[usize]) -> Vec<Value> {
-    let (own, weight) = (Vec::from_iter(group.tests.iter().map(|test| test.0)), |test: usize| export.problem.tests[test].weight);
+    let (own, weight) = (Vec::from_iter(group.tests.iter().map(|test| test.0)), |test: usize| {
+        export.problem.tests[test].weight
+    });
     let total: f64 = own.iter().map(|&test| weight(test)).sum();
     let parts = match group.scoring {
-        Scoring::Sum if total > 0.0 => own.iter().map(|&test| (group.points as f64 * weight(test) / total, vec![test])).collect(),
+        Scoring::Sum if total > 0.0 => {
+            own.iter().map(|&test| (group.points as f64 * weight(test) / total, vec![test])).collect()
+        }
         _ => vec![(group.points as f64, own)],
     };
     let (mut required, mut pending) = (Vec::new(), group.requires.clone());
@@ -113,7 +125,8 @@ fn subtasks(export: &Export, group: &ScoredGroup, groups: &[ScoredGroup], order:
     }
     let by_pattern = groups.iter().any(|group| !group.requires.is_empty());
     let pair = |(points, tests): (f64, Vec<usize>)| {
-        let numbers = (0..order.len()).filter(|&at| tests.contains(&order[at]) || required.contains(&order[at]));
+        let numbers =
+            (0..order.len()).filter(|&at| tests.contains(&order[at]) || required.contains(&order[at]));
         let pattern = Vec::from_iter(numbers.map(|number| format!("{number:03}"))).join("|");
         let points = if points.fract() == 0.0 { json!(points as u64) } else { json!(points) };
         json!([points, if by_pattern { json!(pattern) } else { json!(tests.len()) }])
@@ -132,7 +145,10 @@ fn add_checker(export: &mut Export, checker: &ExportedProgram) {
     };
     let command = "g++ -O2 -std=gnu++20 -static -o check/checker check/checker.cpp";
     export.step(match compiled {
-        Some(_) => format!("if the workers' processor is not {}, compile the checker again: {command}", std::env::consts::ARCH),
+        Some(_) => format!(
+            "if the workers' processor is not {}, compile the checker again: {command}",
+            std::env::consts::ARCH
+        ),
         None => format!("compile the checker on Linux, because that could not be done here: {command}"),
     });
     export.add(CHECKER, &compiled.unwrap_or(Blob::new(NOT_COMPILED.as_bytes())));
@@ -144,7 +160,9 @@ fn add_grader(export: &mut Export) -> Result<()> {
         return Ok(());
     }
     let CppGraders { sources, headers, others } = export.cpp_graders()?;
-    let ([(_, grader)], [], true) = (&sources[..], &others[..], headers.iter().all(|it| it.0.ends_with(".h"))) else {
+    let ([(_, grader)], [], true) =
+        (&sources[..], &others[..], headers.iter().all(|it| it.0.ends_with(".h")))
+    else {
         return Err(export.error("the judge takes a grader only as one source, with headers that end in .h"));
     };
     export.add(GRADER, grader);
@@ -157,7 +175,8 @@ fn read(upload: &Upload) -> Result<UploadedProblem> {
     let settings = upload.yaml("task.yaml")?;
     ["name", "title"].iter().try_for_each(|key| required(&settings, key, Value::as_str).map(drop))?;
     let count = required(&settings, "n_input", Value::as_u64)?;
-    let tests = (0..count).map(|at| upload.test(&format!("input/input{at}.txt"), &format!("output/output{at}.txt")));
+    let tests =
+        (0..count).map(|at| upload.test(&format!("input/input{at}.txt"), &format!("output/output{at}.txt")));
     let tests = tests.collect::<Result<Vec<_>>>()?;
     let subtasks = required(&settings, "score_type_parameters", Value::as_array)?;
     let counts: Option<u64> = subtasks.iter().map(|subtask| subtask[1].as_u64()).sum();
@@ -172,7 +191,9 @@ fn read(upload: &Upload) -> Result<UploadedProblem> {
         Err(_) => Decider::Comparison(Comparison::Lines),
     };
     let mut running = Running::output_only_if(settings["output_only"] == true);
-    let name = |key, default| Some(settings.get(key).map_or(default, |name: &Value| name.as_str().unwrap_or_default()));
+    let name = |key, default| {
+        Some(settings.get(key).map_or(default, |name: &Value| name.as_str().unwrap_or_default()))
+    };
     running.files = named_files(name("infile", "input.txt"), name("outfile", "output.txt"))?;
     for name in upload.under("sol/").filter(|_| upload.file(GRADER).is_ok()) {
         running.graders.add("cpp", [upload.named_file("sol/", &name["sol/".len()..])?]);

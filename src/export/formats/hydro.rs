@@ -61,8 +61,10 @@ fn write(export: &mut Export) -> Result<()> {
     };
     let samples = Vec::from_iter((1..).zip(statements[0].samples()?).map(sample));
     for statement in &statements {
-        let (name, prose) = (format!("problem_{}.md", statement.language.replace('-', "_")), &statement.prose);
-        let text = prose.link_pictures(&statement.with_samples(&samples), |it| Ok(format!("file://{}", it.name)))?;
+        let (name, prose) =
+            (format!("problem_{}.md", statement.language.replace('-', "_")), &statement.prose);
+        let text =
+            prose.link_pictures(&statement.with_samples(&samples), |it| Ok(format!("file://{}", it.name)))?;
         export.add_text(name, text);
         prose.pictures.iter().for_each(|it| export.add(format!("additional_file/{}", it.name), &it.content));
     }

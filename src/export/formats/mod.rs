@@ -68,7 +68,9 @@ impl<'a> ProblemSet<'a> {
     }
 
     fn labelled(self) -> impl Iterator<Item = (String, &'a Problem)> {
-        let label = move |index: usize| self.contest.map_or_else(|| label_of(index), |it| it.entries[index].label.clone());
+        let label = move |index: usize| {
+            self.contest.map_or_else(|| label_of(index), |it| it.entries[index].label.clone())
+        };
         self.problems.iter().enumerate().map(move |(index, problem)| (label(index), problem))
     }
 
@@ -205,8 +207,12 @@ impl Format {
                 prefix => bundle.extend(under(&prefix)),
             }
         }
-        if let Some(list) = self.problem_list.filter(|_| set.is_bundle() || matches!(self.layout, Layout::Shared { .. })) {
-            bundle.extend(list(set, packages)?.into_iter().map(|(name, content)| (name, Content::Stored(content))));
+        if let Some(list) =
+            self.problem_list.filter(|_| set.is_bundle() || matches!(self.layout, Layout::Shared { .. }))
+        {
+            bundle.extend(
+                list(set, packages)?.into_iter().map(|(name, content)| (name, Content::Stored(content))),
+            );
         }
         Ok(bundle)
     }
@@ -225,7 +231,9 @@ impl Format {
                 inner = extract(bundle.file(XML_FILE)?, index)?;
                 inner.files.clone()
             }
-            (Layout::Shared { select }, _) => bundle.0.clone().into_iter().chain([select(&bundle, index)?]).collect(),
+            (Layout::Shared { select }, _) => {
+                bundle.0.clone().into_iter().chain([select(&bundle, index)?]).collect()
+            }
             (_, zip) if zip.ends_with(".zip") => {
                 inner = Unpacked::zip(bundle.file(&zip)?.path().unwrap_or(Path::new(&zip)))?;
                 inner.files.clone()

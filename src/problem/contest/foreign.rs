@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::files::{Folder, inner_name, is_zip};
 use crate::problem::foreign::{Yaml, is_lemon_file, is_settings_file, lemon_contest, names_a_part};
 use crate::problem::program::stored;
-use crate::problem::{Defaults, OwnLimits, Scoring};
+use crate::problem::{Defaults, OwnLimits, Scoring, is_source};
 use crate::units::parse_time;
 
 const POLYGON: &str = "contest.xml";
@@ -65,7 +65,11 @@ fn yaml(contest: &mut Contest) -> Result<()> {
     let problems = if list.is_map() { list.get("problems") } else { list };
     let problems = problems.or(|| settings.get("tasks")).or(|| settings.get("problemi"));
     for problem in problems.items() {
-        let id = if problem.is_map() { problem.get("id").or(|| problem.get("short-name")) } else { problem.clone() };
+        let id = if problem.is_map() {
+            problem.get("id").or(|| problem.get("short-name"))
+        } else {
+            problem.clone()
+        };
         let (id, label) = (id.required_text()?, problem.get("label").or(|| problem.get("letter")).text()?);
         let mut entry = listed(contest, &id, &label.unwrap_or_default(), &[id.clone(), format!("{id}.zip")])?;
         entry.defaults.limits = OwnLimits::new(problem.get("time_limit").parsed(parse_time)?, None);
@@ -74,6 +78,8 @@ fn yaml(contest: &mut Contest) -> Result<()> {
     if contest.entries.is_empty() {
         contest.entries = unlisted(&contest.folder);
     }
+    // A folder of one problem may have such a file too.
+    contest.file.take_if(|_| contest.entries.is_empty());
     Ok(())
 }
 
@@ -118,10 +124,12 @@ fn polygon(contest: &mut Contest) -> Result<()> {
     let zips = Vec::from_iter(contest.folder.top_files()?.into_iter().filter(|it| is_zip(it.as_ref())));
     for PolygonElement { index, url, path, .. } in &xml.problems.problem {
         let name = if url.is_empty() { path } else { url }.rsplit('/').next().unwrap_or_default();
-        let mut paths = vec![path.clone(), format!("problems/{name}"), name.to_owned(), format!("problems/{index}")];
+        let mut paths =
+            vec![path.clone(), format!("problems/{name}"), name.to_owned(), format!("problems/{index}")];
         // Polygon calls a package `NAME-REVISION$linux.zip`. The newest revision is the last.
         let is_package = |zip: &&String| {
-            let revision = zip.strip_prefix(name).and_then(|rest| rest.strip_prefix('-')?.split(['$', '.']).next());
+            let revision =
+                zip.strip_prefix(name).and_then(|rest| rest.strip_prefix('-')?.split(['$', '.']).next());
             revision.is_some_and(|revision| revision.parse::<u32>().is_ok())
         };
         paths.extend(zips.iter().rev().filter(is_package).cloned());
@@ -149,19 +157,35 @@ fn with_settings(folder: &Folder) -> Vec<Entry> {
     let has_settings = |name: &String| {
         folder.inner(name).top_files().is_ok_and(|files| files.iter().any(|file| is_settings_file(file)))
     };
-    folder.top_folders().unwrap_or_default().into_iter().filter(has_settings).map(|it| Entry::at(&it)).collect()
+    folder
+        .top_folders()
+        .unwrap_or_default()
+        .into_iter()
+        .filter(has_settings)
+        .map(|it| Entry::at(&it))
+        .collect()
 }
 
 /// Folders of plain tests are an exam. Nothing says whether it uses files, so solutions may do either.
 fn plain(folder: &Folder, prefix: &str) -> Vec<Entry> {
-    let is_test = |file: &String| file.ends_with(".in") || file.to_lowercase().contains("input");
-    let has_tests = |name: &String| folder.list(name).is_ok_and(|files| files.iter().any(is_test));
+    let is_file_of = |file: &str, extension: &str, word: &str| {
+        file.ends_with(extension) || file.to_lowercase().contains(word) && !is_source(file)
+    };
+    let is_test = |file: &String| is_file_of(file, ".in", "input");
+    let is_answer = |file: &String| is_file_of(file, ".out", "output") || is_file_of(file, ".ans", "answer");
+    let has_tests = |name: &String| {
+        folder.list(name).is_ok_and(|files| files.iter().any(is_test) && files.iter().any(is_answer))
+    };
     let names = Vec::from_iter(folder.top_folders().unwrap_or_default().into_iter().filter(has_tests));
     let has_loose_tests = folder.top_files().unwrap_or_default().iter().any(is_test);
     // Folders such as `sample` and `subtask1` are parts of one problem.
     let problems = Vec::from_iter(names.iter().filter(|name| !names_a_part(name)));
-    let defaults =
-        Defaults { scoring: Some(Scoring::Sum), named_files: true, standard_streams: true, ..Defaults::default() };
+    let defaults = Defaults {
+        scoring: Some(Scoring::Sum),
+        named_files: true,
+        standard_streams: true,
+        ..Defaults::default()
+    };
     let entry = |name| Entry { defaults: defaults.clone(), ..Entry::at(&format!("{prefix}{name}")) };
     if has_loose_tests || problems.len() < 2 { Vec::new() } else { names.iter().map(entry).collect() }
 }

@@ -141,14 +141,28 @@ impl Contest {
     fn empty(name: String, address: &str, folder: Folder) -> Self {
         let (titles, subtitle, language, covers, entries, has_own_labels, file) = Default::default();
         let (title, address) = (name.clone(), address.to_owned());
-        Self { name, address, folder, title, titles, subtitle, language, covers, entries, has_own_labels, file }
+        Self {
+            name,
+            address,
+            folder,
+            title,
+            titles,
+            subtitle,
+            language,
+            covers,
+            entries,
+            has_own_labels,
+            file,
+        }
     }
 
     /// Checks the entries, and gives them their addresses and any missing labels.
     fn finish(mut self) -> Result<Self> {
         let file = self.file.as_ref().map_or(self.address.clone(), |file| self.folder.shown(file));
         if self.entries.is_empty() {
-            return Err(Error::problem("the contest has no problems").in_file(file).help("list at least one"));
+            return Err(Error::problem("the contest has no problems")
+                .in_file(file)
+                .help("list at least one"));
         }
         self.has_own_labels = self.entries.iter().all(|entry| !entry.label.is_empty());
         for index in 0..self.entries.len() {
@@ -181,7 +195,10 @@ impl Contest {
                 && path.matches('/').count() < MAX_LEVELS
                 && !Path::new(path).is_absolute()
                 && !between.any(|inner| folder.join(inner).join(CONTEST_FILE).exists());
-            if folder.join(path).exists() && (is_found || self.file.is_some() && entry.defaults == Defaults::default()) {
+            // Opened alone, a zip or a folder around another folder could get another name.
+            let has_name = path.rsplit('/').next() == Some(&entry.name)
+                && self.folder.inner(path).only_subfolder().is_ok_and(|inner| inner.is_none());
+            if has_name && (is_found || self.file.is_some() && entry.defaults == Defaults::default()) {
                 // Without `./`, the name of a built-in problem would open that problem.
                 return folder.join(path).display().to_string();
             }
@@ -194,7 +211,8 @@ impl Contest {
 
     /// The entry with this name or label.
     pub(crate) fn entry(&self, name: &str) -> Option<&Entry> {
-        let named = self.entries.iter().find(|it| it.name == name || name.strip_prefix('@') == Some(&it.name));
+        let named =
+            self.entries.iter().find(|it| it.name == name || name.strip_prefix('@') == Some(&it.name));
         named.or_else(|| self.entries.iter().find(|entry| entry.label == name))
     }
 

@@ -78,7 +78,11 @@ fn fill(contest: &mut Contest, text: &str, registry: Registry) -> Result<()> {
 }
 
 fn defaults(settings: &Settings, text: &str) -> Result<Defaults> {
-    fn limit<T>(key: &Option<Spanned<Amount>>, text: &str, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    fn limit<T>(
+        key: &Option<Spanned<Amount>>,
+        text: &str,
+        parse: fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         let read = |it: &Spanned<Amount>| {
             parse(&it.get_ref().0).map_err(|error| error.at_offset(text, it.span().start))
         };

@@ -13,8 +13,8 @@ use crate::check::{Protocol, Standard};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Folder, Keeper, inner_name, is_shared_header};
 use crate::problem::{
-    Checker, DEFAULT_LIMITS, Defaults, GeneratorKind, Group, JuryProgram, Overrides, Problem, Recipe, Registry,
-    Statement, Submission, find_group, program,
+    Checker, DEFAULT_LIMITS, Defaults, GeneratorKind, Group, JuryProgram, Overrides, Problem, Recipe,
+    Registry, Statement, Submission, find_group, program,
 };
 use crate::run::{Limits, Source};
 use crate::text::{natural_order, show_size, show_time};

@@ -66,6 +66,7 @@ pub(super) fn read(package: &Package) -> Result<Problem> {
         None => Ok(Arc::new(Standard::Tokens)),
     })?;
     let problem = Problem { tests, checker: Some(checker), ..package.problem(package.limits(None, None)) };
-    let (files, scoring) = (package.defaults.files_of(&problem)?, package.defaults.scoring.unwrap_or_default());
+    let (files, scoring) =
+        (package.defaults.files_of(&problem)?, package.defaults.scoring.unwrap_or_default());
     Ok(Problem { files, scoring, ..problem })
 }

@@ -46,7 +46,8 @@ pub(super) fn read(
     let settings = Settings::parse(&text).map_err(in_file(&folder, SETTINGS_FILE))?;
     let spec = folder.file(SPEC_FILE)?.map(|_| read_spec(&folder, SPEC_FILE, settings.sampler()));
     let (spec, warnings) = spec.transpose()?.unzip();
-    let reader = Reader { text: &text, settings: &settings, folder: &folder, registry, spec, stage, defaults };
+    let reader =
+        Reader { text: &text, settings: &settings, folder: &folder, registry, spec, stage, defaults };
     let mut problem = reader.problem(name, address).map_err(in_file(&folder, SETTINGS_FILE))?;
     problem.warnings.extend(warnings.unwrap_or_default());
     Ok(problem)
@@ -262,9 +263,15 @@ mod tests {
                 SETTINGS_FILE,
                 &format!("format = {format}\ntitle = ''\n{groups}\ntests = [{}, {}]", test('a'), test('b')),
             );
-            let problem =
-                read("", "", Folder::Disk(folder.path().into()), crate::builtin::REGISTRY, Stage::Finished, &Defaults::default())
-                    .unwrap();
+            let problem = read(
+                "",
+                "",
+                Folder::Disk(folder.path().into()),
+                crate::builtin::REGISTRY,
+                Stage::Finished,
+                &Defaults::default(),
+            )
+            .unwrap();
             let expected = Spec::parse(spec).unwrap().with_sampler(version).digest();
             assert_eq!(
                 [None, Some(0), Some(1)].map(|group| problem.spec_of(group).unwrap().digest()),

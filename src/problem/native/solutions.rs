@@ -15,10 +15,7 @@ impl Reader<'_> {
         let both = self.optional(&settings.output_file, |name| {
             NamedFiles::new(input.input_file.as_deref(), Some(name))
         })?;
-        Ok(NamedFiles {
-            standard_streams: self.defaults.standard_streams,
-            ..both.unwrap_or(input)
-        })
+        Ok(NamedFiles { standard_streams: self.defaults.standard_streams, ..both.unwrap_or(input) })
     }
 
     pub(super) fn graders(&self) -> Result<Graders> {

@@ -2,8 +2,8 @@
 
 use super::{Reader, program};
 use crate::error::{Error, Result};
-use crate::problem::Submission;
 use crate::files::is_zip;
+use crate::problem::Submission;
 use crate::problem::outputs::{self, OUTPUT_ONLY};
 use crate::run::Source;
 use crate::verdict::Verdict;
@@ -44,9 +44,7 @@ impl Reader<'_> {
                 Some((_, expected)) => submissions.push(Submission {
                     name: name.to_owned(),
                     source: match self.folder.path().map(|folder| folder.join(file)) {
-                        Some(path)
-                            if takes_outputs && (is_zip(&path) || !programs.contains(&file)) =>
-                        {
+                        Some(path) if takes_outputs && (is_zip(&path) || !programs.contains(&file)) => {
                             Source { name: self.folder.shown(file), ..outputs::read(&path)? }
                         }
                         _ => program::read(self.folder, file)?,

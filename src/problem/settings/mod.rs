@@ -124,19 +124,19 @@ impl Plan {
     }
 }
 
-    /// Checks `format` first, because a newer format may have keys and values that are unknown here.
-    pub(super) fn parse_with_format<T: DeserializeOwned>(text: &str) -> Result<T> {
-        let document = deserialize::parse(text)?;
-        let format = document.get_ref().get("format");
-        let format = format.ok_or_else(|| missing("format", NEWEST_FORMAT).at_offset(text, 0))?;
-        let format: Spanned<i64> = deserialize::read(text, "format", format)?;
-        if !(1..=NEWEST_FORMAT).contains(format.get_ref()) {
-            let message = format!("format {format} is not supported; this Cairn reads 1 to {NEWEST_FORMAT}");
-            let error = Error::problem(message).at_offset(text, format.span().start);
-            return Err(error.help("install a newer Cairn"));
-        }
-        deserialize::read(text, "", &document)
+/// Checks `format` first, because a newer format may have keys and values that are unknown here.
+pub(super) fn parse_with_format<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let document = deserialize::parse(text)?;
+    let format = document.get_ref().get("format");
+    let format = format.ok_or_else(|| missing("format", NEWEST_FORMAT).at_offset(text, 0))?;
+    let format: Spanned<i64> = deserialize::read(text, "format", format)?;
+    if !(1..=NEWEST_FORMAT).contains(format.get_ref()) {
+        let message = format!("format {format} is not supported; this Cairn reads 1 to {NEWEST_FORMAT}");
+        let error = Error::problem(message).at_offset(text, format.span().start);
+        return Err(error.help("install a newer Cairn"));
     }
+    deserialize::read(text, "", &document)
+}
 
 impl Settings {
     pub(crate) fn parse(text: &str) -> Result<Self> {

@@ -42,7 +42,10 @@ const PATTERNS: &[(&str, &str)] = &[
     ("case *: *", "第 ① 组数据：②"),
     ("expected *, found *", "应为 ①，实际为 ②"),
     ("used * of CPU time; the limit is *", "用时 ①，时间限制为 ②"),
-    ("was still waiting or sleeping after * of wall time, and used * of CPU time", "等待了 ① 仍未结束（CPU 用时 ②）"),
+    (
+        "was still waiting or sleeping after * of wall time, and used * of CPU time",
+        "等待了 ① 仍未结束（CPU 用时 ②）",
+    ),
     ("needed more than * of memory", "使用的内存超过 ①"),
     ("printed more than *", "输出超过 ①"),
     ("exited with code *", "程序的返回值为 ①"),
@@ -57,12 +60,24 @@ const PATTERNS: &[(&str, &str)] = &[
     ("printed to standard output instead of writing *", "输出到了标准输出，应写入 ①"),
     ("did not create the output file *", "没有生成输出文件 ①"),
     ("the submission has no file *", "没有提交文件 ①"),
-    ("this problem uses the file *, but the source does not name it", "本题使用文件 ①，但源程序中没有这个文件名"),
-    ("it printed nothing, and line * uses *. The judge*", "程序没有输出，而第 ① 行使用了 ②。本题使用标准输入输出，不要打开文件"),
-    ("the output is correct, but the exit code is not 0; return 0 from main", "输出正确，但返回值不是 0；main 函数应返回 0"),
+    (
+        "this problem uses the file *, but the source does not name it",
+        "本题使用文件 ①，但源程序中没有这个文件名",
+    ),
+    (
+        "it printed nothing, and line * uses *. The judge*",
+        "程序没有输出，而第 ① 行使用了 ②。本题使用标准输入输出，不要打开文件",
+    ),
+    (
+        "the output is correct, but the exit code is not 0; return 0 from main",
+        "输出正确，但返回值不是 0；main 函数应返回 0",
+    ),
     ("ICPC judges run Python with PyPy*", "ICPC 的评测机用 PyPy 运行 Python，通常更快"),
     ("this case also fails when it is the only one", "只保留这一组数据时仍然出错"),
-    ("this case passes when it is the only one*", "只保留这一组数据时可以通过，说明受到了前面数据的影响；多组数据要清空变量"),
+    (
+        "this case passes when it is the only one*",
+        "只保留这一组数据时可以通过，说明受到了前面数据的影响；多组数据要清空变量",
+    ),
     ("the output is empty", "输出为空"),
     ("no output was expected", "不应有输出"),
     ("only white space differs: *", "只有空白字符不同"),
@@ -70,7 +85,10 @@ const PATTERNS: &[(&str, &str)] = &[
     ("the same values are in a different order", "数值相同，但顺序不同"),
     ("the output stops early, after * of * *", "输出不完整：应有 ② 项，只有 ① 项"),
     ("the output is correct except for * at the end, from line *: *", "从第 ② 行起多输出了内容，其余正确：③"),
-    ("the output is correct except for *, from line *: *", "第 ② 行起有多余的内容（可能是调试输出），其余正确：③"),
+    (
+        "the output is correct except for *, from line *: *",
+        "第 ② 行起有多余的内容（可能是调试输出），其余正确：③",
+    ),
     ("* number* equal in value, but written differently", "有 ① 个数的数值相同，但写法不同"),
     ("* number* off by *, too large", "有 ① 个数偏大 ③"),
     ("* number* off by *, too small", "有 ① 个数偏小 ③"),
@@ -94,7 +112,9 @@ fn matched<'a>(pattern: &str, message: &'a str) -> Option<Vec<&'a str>> {
 pub(super) fn message(english: &str) -> String {
     // Quoted text comes from a program or from a test.
     let found = PATTERNS.iter().find_map(|(pattern, chinese)| Some((matched(pattern, english)?, chinese)));
-    let Some((texts, chinese)) = found.filter(|_| !english.starts_with('"')) else { return english.to_owned() };
+    let Some((texts, chinese)) = found.filter(|_| !english.starts_with('"')) else {
+        return english.to_owned();
+    };
     let translate = |character: char| match "①②③".chars().position(|mark| mark == character) {
         Some(index) => message(texts[index]),
         None => character.to_string(),

@@ -28,7 +28,9 @@ fn remark(cell: &Cell, wording: Wording) -> String {
     };
     match (&cell.near_miss, &cell.ignored) {
         (Some(file), _) => format!("{word}{}{file}", wording.either(": ", "：")),
-        (_, Some(file)) => wording.either(format!("{word} (ignored {file})"), format!("{word}（未评测 {file}）")),
+        (_, Some(file)) => {
+            wording.either(format!("{word} (ignored {file})"), format!("{word}（未评测 {file}）"))
+        }
         _ => word.to_owned(),
     }
 }
@@ -36,24 +38,37 @@ fn remark(cell: &Cell, wording: Wording) -> String {
 pub(crate) fn terminal(ranking: &Ranking) -> Result<String> {
     let names = ranking.problems.iter().map(|problem| &*problem.report.problem);
     let headings = Vec::from_iter(["rank", "contestant", "total"].into_iter().chain(names));
-    let width = |scores: &mut dyn Iterator<Item = f64>| scores.map(|score| points(score).len()).max().unwrap_or(0);
+    let width =
+        |scores: &mut dyn Iterator<Item = f64>| scores.map(|score| points(score).len()).max().unwrap_or(0);
     let of_totals = width(&mut ranking.ranking.iter().map(|row| row.total)).max(headings[2].len());
-    let of_cells = width(&mut ranking.ranking.iter().flat_map(|row| row.problems.values()).map(|cell| cell.score));
+    let of_cells =
+        width(&mut ranking.ranking.iter().flat_map(|row| row.problems.values()).map(|cell| cell.score));
     let (mut rows, mut errors) = (Vec::new(), BTreeSet::new());
     for row in &ranking.ranking {
-        let total = format!("{:>of_totals$}{}", points(row.total), if row.is_provisional() { "?" } else { "" });
-        let mut cells = vec![(None, format!("{:>4}", row.rank)), (None, row.contestant.clone()), (Some(Paint::Strong), total)];
+        let total =
+            format!("{:>of_totals$}{}", points(row.total), if row.is_provisional() { "?" } else { "" });
+        let mut cells = vec![
+            (None, format!("{:>4}", row.rank)),
+            (None, row.contestant.clone()),
+            (Some(Paint::Strong), total),
+        ];
         for (name, cell) in &row.problems {
-            let colour = if let Mark::Judged(verdict) = cell.verdict { paint(verdict) } else { Paint::Caution };
-            cells.push((Some(colour), format!("{:>of_cells$} {}", points(cell.score), remark(cell, Wording::English))));
+            let colour =
+                if let Mark::Judged(verdict) = cell.verdict { paint(verdict) } else { Paint::Caution };
+            cells.push((
+                Some(colour),
+                format!("{:>of_cells$} {}", points(cell.score), remark(cell, Wording::English)),
+            ));
             if cell.verdict == Mark::Judged(Verdict::JudgeError) {
-                let message = |judged: crate::judge::Judged| judged.message.clone().unwrap_or_else(|| reason(&judged));
+                let message =
+                    |judged: crate::judge::Judged| judged.message.clone().unwrap_or_else(|| reason(&judged));
                 errors.extend(cell.submission()?.map(|judged| format!("{name}: {}", message(judged))));
             }
         }
         rows.push(cells);
     }
-    let counts = format!("{}, {}", counted(rows.len(), "contestant"), counted(ranking.problems.len(), "problem"));
+    let counts =
+        format!("{}, {}", counted(rows.len(), "contestant"), counted(ranking.problems.len(), "problem"));
     let full = ranking.full_score().map(|full| format!(", {} points", points(full))).unwrap_or_default();
     let mut text = format!("{}: {counts}{full}\n", Paint::Strong.on(printable(ranking.title.as_bytes())));
     text += &columns(&headings, rows);
@@ -74,7 +89,9 @@ pub(crate) fn csv(ranking: &Ranking) -> String {
     for row in &ranking.ranking {
         let own = [row.rank.to_string(), row.contestant.clone(), row.total.to_string()].into_iter();
         let scores = row.problems.values().map(|cell| cell.score.to_string());
-        text += &csv::line(own.chain(scores).chain(row.problems.values().map(|cell| remark(cell, Wording::English))));
+        text += &csv::line(
+            own.chain(scores).chain(row.problems.values().map(|cell| remark(cell, Wording::English))),
+        );
     }
     csv::for_excel(text)
 }

@@ -44,7 +44,11 @@ pub(crate) fn coach(ranking: &Ranking, wording: Wording, links: &[String]) -> Re
     let mut problems = Vec::new();
     for problem in &ranking.problems {
         let scores = rows().map(|row| row.problems[&problem.report.problem].score);
-        problems.push((problem, Spread::of(scores, problem.report.full_score), most_failed(ranking, problem)?));
+        problems.push((
+            problem,
+            Spread::of(scores, problem.report.full_score),
+            most_failed(ranking, problem)?,
+        ));
     }
     let totals = Spread::of(rows().map(|row| row.total), ranking.full_score());
     Ok(format!("{}\n", CoachPage { ranking, wording, links, totals, problems }))
@@ -52,7 +56,8 @@ pub(crate) fn coach(ranking: &Ranking, wording: Wording, links: &[String]) -> Re
 
 pub(crate) fn contestant(ranking: &Ranking, wording: Wording, row: &Row) -> Result<String> {
     let problems = ranking.problems.iter().zip(row.problems.values());
-    let problems = problems.map(|(problem, cell)| Ok((problem, cell, cell.submission()?))).collect::<Result<_>>()?;
+    let problems =
+        problems.map(|(problem, cell)| Ok((problem, cell, cell.submission()?))).collect::<Result<_>>()?;
     Ok(format!("{}\n", ContestantPage { ranking, wording, row, problems }))
 }
 
@@ -64,7 +69,8 @@ pub(crate) fn file_names(ranking: &Ranking) -> Vec<String> {
     for (index, row) in order {
         let safe = |it: char| if it.is_alphanumeric() || it == '-' { it } else { '_' };
         let stem: String = row.contestant.chars().take(50).map(safe).collect();
-        let mut candidates = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
+        let mut candidates =
+            (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
         names[index] = candidates.find(|name| used.insert(name.to_lowercase())).unwrap_or_default() + ".html";
     }
     names
@@ -72,6 +78,11 @@ pub(crate) fn file_names(ranking: &Ranking) -> Vec<String> {
 
 fn class_of(cell: &Cell) -> &'static str {
     if let Mark::Judged(verdict) = cell.verdict { verdict.code() } else { "CE" }
+}
+
+/// A test's place among those of its problem, from 1.
+fn number_of(problem: &MarkedProblem, test: &TestResult) -> usize {
+    1 + problem.report.test_names.iter().take_while(|name| **name != test.name).count()
 }
 
 fn out_of(score: f64, full: Option<f64>) -> String {
@@ -115,7 +126,11 @@ impl ContestantPage<'_> {
             let is_compared = test.failure.as_ref().is_some_and(|failure| failure.printed.is_some());
             let is_shown = seen.insert(test.verdict) || is_compared && detailed < DETAILED;
             detailed += usize::from(is_shown);
-            let facts = if is_shown && test.verdict != Verdict::JudgeError { failure_facts(test) } else { Vec::new() };
+            let facts = if is_shown && test.verdict != Verdict::JudgeError {
+                failure_facts(test)
+            } else {
+                Vec::new()
+            };
             let translate = |(label, text): (&str, String)| {
                 let is_data = ["input", "expected", "printed", "dialogue", "stderr"].contains(&label);
                 (self.message(label), if is_data && text != "(nothing)" { text } else { self.message(&text) })

@@ -37,7 +37,11 @@ impl Spread {
             counts[((score / full * BARS as f64 + 1e-9) as usize).min(BARS)] += 1;
         }
         let most = counts.into_iter().max().unwrap_or(0).max(1);
-        let bar = |(index, count)| Bar { from: points(full * index as f64 / BARS as f64), count, height: count * 100 / most };
+        let bar = |(index, count)| Bar {
+            from: points(full * index as f64 / BARS as f64),
+            count,
+            height: count * 100 / most,
+        };
         Self {
             mean: scores.iter().sum::<f64>() / count.max(1) as f64,
             median: at(count.saturating_sub(1) / 2).midpoint(at(count / 2)),
@@ -59,7 +63,8 @@ pub(super) struct FailedTest {
 /// The tests of a problem that most submissions failed.
 pub(super) fn most_failed(ranking: &Ranking, problem: &MarkedProblem) -> Result<Vec<FailedTest>> {
     let names = &problem.report.test_names;
-    let mut tests = Vec::from_iter(names.iter().map(|name| FailedTest { name: name.clone(), ..FailedTest::default() }));
+    let mut tests =
+        Vec::from_iter(names.iter().map(|name| FailedTest { name: name.clone(), ..FailedTest::default() }));
     for row in &ranking.ranking {
         let Some(judged) = row.problems[&problem.report.problem].submission()? else { continue };
         for (test, result) in tests.iter_mut().zip(judged.row(names)) {
@@ -82,7 +87,10 @@ mod tests {
     #[test]
     fn a_score_on_a_boundary_counts_for_the_bar_that_starts_there() {
         let spread = Spread::of([0.0, 29.9, 30.0, 90.0, 299.0, 300.0].into_iter(), Some(300.0));
-        assert_eq!(Vec::from_iter(spread.bars.iter().map(|bar| bar.count)), [2, 1, 0, 1, 0, 0, 0, 0, 0, 1, 1]);
+        assert_eq!(
+            Vec::from_iter(spread.bars.iter().map(|bar| bar.count)),
+            [2, 1, 0, 1, 0, 0, 0, 0, 0, 1, 1]
+        );
         assert_eq!((spread.median, spread.highest, &*spread.bars[3].from), (60.0, 300.0, "90"));
     }
 }

@@ -36,8 +36,11 @@ fn write(export: &mut Export) -> Result<()> {
     item.add("time_limit", Some(("unit", "ms")), &time.to_string());
     item.add("memory_limit", Some(("unit", "mb")), &memory.to_string());
     // The import stores each picture, and replaces this text with its new address wherever it occurs.
-    let source = |picture: &Picture| Ok(format!("pictures/{}/{}", &picture.content.digest()?.to_string()[..8], picture.name));
-    let fragment = |markdown: &str| statement.prose.link_pictures(markdown, source).map(|it| html::fragment(&it));
+    let source = |picture: &Picture| {
+        Ok(format!("pictures/{}/{}", &picture.content.digest()?.to_string()[..8], picture.name))
+    };
+    let fragment =
+        |markdown: &str| statement.prose.link_pictures(markdown, source).map(|it| html::fragment(&it));
     for picture in &statement.prose.pictures {
         item.add_picture(&source(picture)?, &picture.base64()?);
     }

@@ -365,7 +365,8 @@ fn read_icpc(upload: &Upload) -> Result<UploadedProblem> {
     let interactive = settings["type"].to_string().contains("interactive");
     let mut problem =
         read_shared(upload, &settings, time, upload.under("output_validator/").next(), interactive, flags)?;
-    problem.running.kind = Running::output_only_if(settings["type"].to_string().contains("submit-answer")).kind;
+    problem.running.kind =
+        Running::output_only_if(settings["type"].to_string().contains("submit-answer")).kind;
     problem.running.graders = included::read(upload, &settings)?;
     Ok(problem)
 }

@@ -10,7 +10,9 @@ use crate::check::Protocol;
 use crate::error::Result;
 use crate::export::call::Call;
 use crate::export::comparison::Comparison;
-use crate::export::features::Feature::{Dependencies, Graders, Groups, Limits, NamedFiles, Statement, Submissions};
+use crate::export::features::Feature::{
+    Dependencies, Graders, Groups, Limits, NamedFiles, Statement, Submissions,
+};
 use crate::export::programs::{Conventions, ExportedProgram};
 use crate::export::scoring::ScoredGroup;
 use crate::export::{Export, Exported, rounded_limits, short_name};
@@ -24,7 +26,9 @@ pub(super) const FORMAT: Format = Format {
     aliases: &["codeforces"],
     judge: "Codeforces",
     upload: "give the package to a judge that imports Polygon packages; Polygon itself imports none, and a Codeforces Gym takes a contest",
-    upload_bundle: &["upload the contest to a Codeforces Gym through its FTP, or to another judge that imports Polygon packages"],
+    upload_bundle: &[
+        "upload the contest to a Codeforces Gym through its FTP, or to another judge that imports Polygon packages",
+    ],
     kinds: &["batch", "interactive", "run-twice", "run-twice-interactive"],
     features: &[Limits, Statement, Groups, Dependencies, Submissions, NamedFiles, Graders],
     layout: Layout::FoldersIn("problems"),
@@ -98,9 +102,12 @@ fn write(export: &mut Export) -> Result<()> {
     let (problem, width) = (export.problem, export.number(0).len());
     let (time, memory) = rounded_limits(problem);
     if !(250..=15_000).contains(&time) || time % 50 != 0 || !(4..=1024).contains(&memory) {
-        export.note("Codeforces takes only time limits from 0.25 to 15 s in steps of 50 ms, and from 4 to 1024 MiB");
+        export.note(
+            "Codeforces takes only time limits from 0.25 to 15 s in steps of 50 ms, and from 4 to 1024 MiB",
+        );
     }
-    let (name, limits, files) = (short_name(problem), (time, memory << 20), export.file_names()?.map(one_line));
+    let (name, limits, files) =
+        (short_name(problem), (time, memory << 20), export.file_names()?.map(one_line));
     let mut description = Description { name, limits, files, width, ..Description::default() };
     for (index, test) in export.tests.iter().enumerate() {
         export.add(format!("tests/{}", export.number(index)), &test.input);
@@ -111,7 +118,10 @@ fn write(export: &mut Export) -> Result<()> {
         description.groups = export.scored_groups()?;
         for group in &mut description.groups {
             group.name = one_line(&group.name);
-            group.tests.iter().for_each(|&(test, points)| description.tests[test].1 = Some((group.name.clone(), points)));
+            group
+                .tests
+                .iter()
+                .for_each(|&(test, points)| description.tests[test].1 = Some((group.name.clone(), points)));
         }
     }
     description.runs = match export.kind.name() {
@@ -129,7 +139,8 @@ fn write(export: &mut Export) -> Result<()> {
 fn add_programs(export: &mut Export, description: &mut Description) -> Result<()> {
     let problem = export.problem;
     let testlib = Conventions::new(Comparison::Tokens, Protocol::Testlib);
-    let judge = Conventions { call: Call::AlsoKattis, headers: &[TESTLIB], languages: &["cpp", "py"], ..testlib };
+    let judge =
+        Conventions { call: Call::AlsoKattis, headers: &[TESTLIB], languages: &["cpp", "py"], ..testlib };
     let checker = match problem.checker {
         Some(_) => export.checker(judge, true)?.map(|checker| (checker.extension, checker.text)),
         None => None,
@@ -145,17 +156,27 @@ fn add_programs(export: &mut Export, description: &mut Description) -> Result<()
         }
     }
     if let Some(spec) = &problem.spec {
-        description.validators.push(add_file(export, "files/validator.cpp".into(), &Blob::new(spec.to_cpp(0, 1).into_bytes())));
+        description.validators.push(add_file(
+            export,
+            "files/validator.cpp".into(),
+            &Blob::new(spec.to_cpp(0, 1).into_bytes()),
+        ));
     }
     let has_arguments = problem.tests.iter().any(|test| !test.options.validator_flags.is_empty());
     for (number, validator) in (1..).zip(&problem.validators) {
         // An omitted validator changes no verdict.
         match export.adapted("validator", validator, Conventions { call: Call::Usual, ..judge }) {
-            Ok(program) if !has_arguments => description.validators.push(add_program(export, &format!("validator{number}"), program)),
-            _ => export.note(format!("the validator {} is omitted, because Polygon would call it differently", validator.source.name)),
+            Ok(program) if !has_arguments => {
+                description.validators.push(add_program(export, &format!("validator{number}"), program))
+            }
+            _ => export.note(format!(
+                "the validator {} is omitted, because Polygon would call it differently",
+                validator.source.name
+            )),
         }
     }
-    let programs = problem.checker_program().into_iter().chain(&problem.interactor).chain(&problem.validators);
+    let programs =
+        problem.checker_program().into_iter().chain(&problem.interactor).chain(&problem.validators);
     let header = |program: &JuryProgram| {
         export.runner.companions(&program.source).ok()?.into_iter().find(|(name, _)| name.ends_with(TESTLIB))
     };
@@ -188,11 +209,16 @@ fn add_solutions(export: &mut Export, description: &mut Description) {
     ];
     let problem = export.problem;
     let is_reference = |source: &Source| matches!(&problem.reference, Some(Reference::Program(it)) if it.name == source.name);
-    for Submission { name, source, expected, .. } in problem.unlisted_reference().iter().chain(&problem.submissions) {
+    for Submission { name, source, expected, .. } in
+        problem.unlisted_reference().iter().chain(&problem.submissions)
+    {
         let tag = tags.iter().find(|(_, allowed)| expected.iter().all(|it| allowed.contains(it)));
-        let file = export.runner.single_file(source, &[]).ok().filter(|(extension, _)| type_of(extension).is_some());
+        let file =
+            export.runner.single_file(source, &[]).ok().filter(|(extension, _)| type_of(extension).is_some());
         let Some(((tag, _), (extension, text))) = tag.zip(file) else {
-            export.note(format!("{name} is omitted, because the format has no name for its verdicts or its language"));
+            export.note(format!(
+                "{name} is omitted, because the format has no name for its verdicts or its language"
+            ));
             continue;
         };
         let stem = std::path::Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
@@ -201,7 +227,9 @@ fn add_solutions(export: &mut Export, description: &mut Description) {
             stem.push('_');
         }
         let file = add_file(export, format!("solutions/{stem}.{extension}"), &Blob::new(text.into_bytes()));
-        description.solutions.push((if is_reference(source) && *tag == "accepted" { "main" } else { tag }, file));
+        description
+            .solutions
+            .push((if is_reference(source) && *tag == "accepted" { "main" } else { tag }, file));
     }
     let first = description.solutions.iter().position(|(tag, _)| *tag == "accepted");
     if let Some(first) = first.filter(|_| description.solutions.iter().all(|(tag, _)| *tag != "main")) {
@@ -222,17 +250,35 @@ struct ContestDescription {
 /// A Gym shows only the PDF of the whole contest, and reads the names of the problems from contest.dat.
 fn contest(set: ProblemSet, packages: &[Exported]) -> Result<Vec<(String, Blob)>> {
     let mut statements = Vec::from_iter(packages.iter().filter_map(|package| package.statement.clone()));
-    statements.iter_mut().zip(set.labelled()).for_each(|(statement, (label, _))| statement.label = Some(label));
+    statements
+        .iter_mut()
+        .zip(set.labelled())
+        .for_each(|(statement, (label, _))| statement.label = Some(label));
     let language = statements::polygon_language(&statements[0].language);
-    let cover = set.contest.map(|contest| Cover::new(contest, &statements[0], &mut Vec::new())).transpose()?;
+    let cover =
+        set.contest.map(|contest| Cover::new(contest, &statements[0], &mut Vec::new())).transpose()?;
     let path = format!("statements/{language}/statements.pdf");
     // Each problem already has a step if a PDF cannot be made.
-    let booklet = statement::renderer(&path)?(Booklet { cover: cover.as_ref(), statements: &statements }).ok();
+    let booklet =
+        statement::renderer(&path)?(Booklet { cover: cover.as_ref(), statements: &statements }).ok();
     let field = |text: &str| one_line(text).replace(['"', ','], " ");
-    let mut list = format!("@contest \"{}\"\n@contlen 300\n@problems {}\n@teams 0\n@submissions 0\n", field(&set.title()), statements.len());
-    list.extend(set.labelled().zip(&statements).map(|((label, _), it)| format!("@p {},{},20,0\n", field(&label), field(&it.title))));
+    let mut list = format!(
+        "@contest \"{}\"\n@contlen 300\n@problems {}\n@teams 0\n@submissions 0\n",
+        field(&set.title()),
+        statements.len()
+    );
+    list.extend(
+        set.labelled()
+            .zip(&statements)
+            .map(|((label, _), it)| format!("@p {},{},20,0\n", field(&label), field(&it.title))),
+    );
     let problems = set.labelled().map(|(label, problem)| (one_line(&label), short_name(problem))).collect();
-    let description = ContestDescription { title: set.title(), language, booklet: booklet.as_ref().map(|_| path.clone()), problems };
+    let description = ContestDescription {
+        title: set.title(),
+        language,
+        booklet: booklet.as_ref().map(|_| path.clone()),
+        problems,
+    };
     let files = [text_file("contest.xml", format!("{description}\n")), text_file("contest.dat", list)];
     Ok(files.into_iter().chain(booklet.map(|pdf| (path, pdf.content))).collect())
 }

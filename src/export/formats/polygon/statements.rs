@@ -31,7 +31,8 @@ pub(super) fn polygon_language(code: &str) -> String {
 pub(super) fn add(export: &mut Export, description: &mut Description) -> Result<()> {
     for statement in export.statements()? {
         let language = polygon_language(&statement.language);
-        let [source, page, pdf] = ["tex", "html", "pdf"].map(|extension| format!("statements/{language}/problem.{extension}"));
+        let [source, page, pdf] =
+            ["tex", "html", "pdf"].map(|extension| format!("statements/{language}/problem.{extension}"));
         add_tex(export, &statement, &language)?;
         export.add_statements(&page, std::slice::from_ref(&statement))?;
         let pdf = export.add_pdf(&pdf, &statement).then_some((pdf, "application/pdf"));
@@ -43,7 +44,8 @@ pub(super) fn add(export: &mut Export, description: &mut Description) -> Result<
 }
 
 fn add_tex(export: &mut Export, statement: &FullStatement, language: &str) -> Result<()> {
-    let (folder, mut notes, mut sections) = (format!("statements/{language}"), Vec::new(), BTreeMap::<_, String>::new());
+    let (folder, mut notes, mut sections) =
+        (format!("statements/{language}"), Vec::new(), BTreeMap::<_, String>::new());
     let pictures = Pictures::of(statement, &mut notes);
     notes.into_iter().for_each(|note| export.note(note));
     pictures.files().for_each(|(name, content)| export.add(format!("{folder}/{name}"), &content));
@@ -58,21 +60,30 @@ fn add_tex(export: &mut Export, statement: &FullStatement, language: &str) -> Re
             Section::Notes(sample) => ("notes", sample.is_some()),
         };
         // Codeforces has no headings inside a section.
-        let heading = if keeps_heading { format!("**{}**\n\n", escape(&part.heading)) } else { String::new() };
+        let heading =
+            if keeps_heading { format!("**{}**\n\n", escape(&part.heading)) } else { String::new() };
         *sections.entry(key).or_default() += &(tex::convert(&(heading + part.body), &pictures, "") + "\n");
     });
     let (mut samples, mut examples) = (Vec::new(), String::new());
     for (number, [input, output]) in (1..).zip(statement.samples()?) {
         let names = [format!("example.{number:02}"), format!("example.{number:02}.a")];
         examples += &format!("\\exmpfile{{{}}}{{{}}}%\n", names[0], names[1]);
-        samples.push(json!({"input": input, "output": output, "inputFile": names[0], "outputFile": names[1]}));
-        names.iter().zip([input, output]).for_each(|(name, text)| export.add_text(format!("{folder}/{name}"), text));
+        samples
+            .push(json!({"input": input, "output": output, "inputFile": names[0], "outputFile": names[1]}));
+        names
+            .iter()
+            .zip([input, output])
+            .for_each(|(name, text)| export.add_text(format!("{folder}/{name}"), text));
     }
     let ((time, memory), files) = (rounded_limits(export.problem), export.file_names()?);
-    let file = |side: usize, streams: [&'static str; 2]| if files[side].is_empty() { streams[side] } else { files[side] };
+    let file = |side: usize, streams: [&'static str; 2]| {
+        if files[side].is_empty() { streams[side] } else { files[side] }
+    };
     let [input, output] = [0, 1].map(|side| tex::escape(file(side, ["standard input", "standard output"])));
     let (title, seconds) = (tex::escape(&statement.title), time as f64 / 1e3);
-    let mut source = format!("\\begin{{problem}}{{{title}}}{{{input}}}{{{output}}}{{{seconds} s}}{{{memory} megabytes}}\n\n");
+    let mut source = format!(
+        "\\begin{{problem}}{{{title}}}{{{input}}}{{{output}}}{{{seconds} s}}{{{memory} megabytes}}\n\n"
+    );
     let mut properties = json!({
         "name": statement.title,
         "language": language,

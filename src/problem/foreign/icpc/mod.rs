@@ -220,12 +220,15 @@ impl Reader<'_> {
         let source = self.settings.get("source").items().into_iter().next().unwrap_or_default();
         problem.source = if source.is_map() { source.get("name") } else { source }.text()?;
         for file in self.package.under("statement").chain(self.package.under("problem_statement")) {
+            let as_markdown = file.strip_suffix(".tex").map(|stem| format!("{stem}.md"));
+            let name = as_markdown.as_deref().unwrap_or(file);
             let language =
-                file.find("/problem").and_then(|at| Statement::language_of(&file[at..], "/problem"));
+                name.find("/problem").and_then(|at| Statement::language_of(&name[at..], "/problem"));
             if let Some(mut statement) = language.and_then(|language| self.package.statement(language, file))
             {
                 statement.text = self.filled_file(&statement.text);
-                problem.statements.push(statement);
+                if as_markdown.is_some() { &mut problem.tex_statements } else { &mut problem.statements }
+                    .push(statement);
             }
         }
         Ok(())

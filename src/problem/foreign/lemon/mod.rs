@@ -59,8 +59,9 @@ fn read(package: &Package) -> Result<Problem> {
     let tasks = settings(&shown, &package.file(file)?)?.get("tasks").items();
     let has_name = |task: &Yaml| name_of(task).ok().as_deref() == package.part;
     let is_exact = tasks.iter().any(has_name);
-    let is_wanted =
-        |task: &&Yaml| package.part.is_none_or(|part| if is_exact { has_name(task) } else { is_called(task, part) });
+    let is_wanted = |task: &&Yaml| {
+        package.part.is_none_or(|part| if is_exact { has_name(task) } else { is_called(task, part) })
+    };
     let wanted = Vec::from_iter(tasks.iter().filter(is_wanted));
     let folder = package.part.map_or(DATA.to_owned(), |part| format!("{DATA}/{part}"));
     match wanted[..] {
@@ -99,7 +100,10 @@ fn settings(shown: &str, content: &Blob) -> Result<Yaml> {
 }
 
 /// The title of a contest, and the names of its problems.
-pub(in crate::problem) fn lemon_contest(shown: &str, content: &Blob) -> Result<(Option<String>, Vec<String>)> {
+pub(in crate::problem) fn lemon_contest(
+    shown: &str,
+    content: &Blob,
+) -> Result<(Option<String>, Vec<String>)> {
     let settings = settings(shown, content)?;
     let names = settings.get("tasks").items().iter().map(name_of).collect::<Result<_>>()?;
     Ok((settings.get("contestTitle").text()?, names))

@@ -54,9 +54,11 @@ fn read(package: &Package) -> Result<Problem> {
 
     set_kind(package, &xml, &mut problem)?;
     for name in &xml.names.items {
-        let known = POLYGON_LANGUAGES.iter().find(|(word, _)| *word == name.language);
-        problem.titles.insert(known.map_or(&*name.language, |known| known.1).to_owned(), name.value.clone());
+        problem.titles.insert(language_code(&name.language).to_owned(), name.value.clone());
     }
+    let in_tex = xml.statements.items.iter().filter(|it| it.path.ends_with(".tex") && package.has(&it.path));
+    problem.tex_statements =
+        in_tex.filter_map(|it| package.statement(language_code(&it.language), &it.path)).collect();
     let first = xml.names.items.first().map(|name| name.value.clone());
     problem.title = problem.titles.remove("en").or(first).unwrap_or(problem.title);
 
@@ -93,6 +95,10 @@ fn read(package: &Package) -> Result<Problem> {
         problem.set_grading(sum_of_checker_points(problem.tests.len()));
     }
     Ok(problem)
+}
+
+fn language_code(language: &str) -> &str {
+    POLYGON_LANGUAGES.iter().find(|(word, _)| *word == language).map_or(language, |known| known.1)
 }
 
 fn stated_points(testset: &Testset, described: &[Test]) -> impl Iterator<Item = f64> {

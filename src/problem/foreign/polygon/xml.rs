@@ -1,4 +1,4 @@
-//! The parts of `problem.xml` that affect judging. A name with `@` is an attribute.
+//! The parts of `problem.xml` that Cairn uses. A name with `@` is an attribute.
 
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 pub(crate) struct List<T> {
     #[serde(rename = "name", alias = "test", alias = "group", alias = "dependency", alias = "file")]
     #[serde(alias = "asset", alias = "executable", alias = "validator", alias = "solution", alias = "run")]
+    #[serde(alias = "statement")]
     pub(crate) items: Vec<T>,
 }
 
@@ -17,6 +18,7 @@ pub(crate) struct List<T> {
 #[serde(default)]
 pub(crate) struct Description {
     pub(crate) names: List<Name>,
+    pub(crate) statements: List<Name>,
     pub(crate) judging: Judging,
     pub(crate) files: Files,
     pub(crate) assets: Assets,
@@ -29,6 +31,9 @@ pub(crate) struct Name {
     pub(crate) language: String,
     #[serde(rename = "@value")]
     pub(crate) value: String,
+    /// Only a statement has this.
+    #[serde(rename = "@path")]
+    pub(crate) path: String,
 }
 
 #[derive(Default, Deserialize)]
