@@ -1,7 +1,7 @@
 //! `cairn judge`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
@@ -196,7 +196,14 @@ impl Arguments {
 
     /// Source files, unlike folders, are judged on one problem: the contest's only one, or the one of their name.
     fn problem_of_sources(&self, contest: &Contest) -> Result<Option<String>> {
-        let is_file = |path: &&PathBuf| path.is_file() && (contest.entries.len() == 1 || !is_zip(path));
+        // A zip or a folder without subfolders has no contestants: it has the sources or the outputs of a problem.
+        let is_flat = |path: &Path| {
+            path.read_dir().is_ok_and(|inner| !inner.flatten().any(|entry| entry.path().is_dir()))
+        };
+        let is_file = |path: &&PathBuf| match contest.entries.len() {
+            1 => path.is_file() || is_flat(path),
+            _ => path.is_file() && !is_zip(path),
+        };
         let files = Vec::from_iter(self.submissions.iter().filter(is_file));
         let of = |file: &&PathBuf| match &contest.entries[..] {
             [only] => Some(&only.address),

@@ -14,7 +14,7 @@ use crate::jury::Jury;
 use crate::problem::Problem;
 use crate::run::Runner;
 use crate::statement::lint::{Flaw, lint};
-use crate::statement::{self, Booklet, Cover, FullStatement, pdf};
+use crate::statement::{self, Booklet, Cover, FullStatement, require_typst};
 use crate::text::{counted, printable};
 
 #[derive(Args)]
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let name = arguments.out.to_string_lossy();
     let render = statement::renderer(&name)?;
-    name.to_lowercase().ends_with(".pdf").then(pdf::require_typst).transpose()?;
+    name.to_lowercase().ends_with(".pdf").then(require_typst).transpose()?;
     let targets = Targets::named_or_here(arguments.target.as_slice(), &arguments.package)?;
     let (mut statements, mut notes, outputs) = (Vec::new(), Vec::new(), [("--out", &*arguments.out)]);
     targets.check_outputs(&outputs)?;

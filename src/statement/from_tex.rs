@@ -274,8 +274,9 @@ impl Converter<'_> {
 
     /// TeX lets a path omit its extension.
     fn picture(&self, path: &str) -> String {
-        let mut paths =
-            ["", ".png", ".jpg", ".jpeg", ".svg"].into_iter().map(|extension| format!("{path}{extension}"));
+        let mut paths = ["", ".png", ".jpg", ".jpeg", ".svg", ".pdf"]
+            .into_iter()
+            .map(|extension| format!("{path}{extension}"));
         let found = paths.find(|path| Picture::find(self.folder, self.file, path).is_ok());
         format!("![](<{}>)", found.as_deref().unwrap_or(path).replace(['<', '>', '\n'], ""))
     }

@@ -8,12 +8,13 @@ pub(crate) mod html;
 pub(crate) mod lint;
 pub(crate) mod markdown;
 mod math;
-pub(crate) mod pdf;
+mod pdf;
 mod pictures;
 mod prose;
 pub(crate) mod sections;
 mod subtasks;
 pub(crate) mod tex;
+mod typst;
 
 use pulldown_cmark::{Options, Parser};
 
@@ -21,6 +22,7 @@ pub(crate) use cover::Cover;
 use facts::Facts;
 pub(crate) use pictures::{Picture, picture_files};
 pub(crate) use prose::Prose;
+pub(crate) use typst::require_typst;
 
 use crate::error::{Error, Result};
 use crate::files::Blob;

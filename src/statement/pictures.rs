@@ -6,6 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use pulldown_cmark::{Event, Tag};
 
 use super::parser;
+use super::typst::as_png;
 use crate::error::Result;
 use crate::files::{Blob, Folder, inner_name};
 use crate::problem::Statement;
@@ -25,8 +26,8 @@ pub(crate) struct Picture {
     pub(crate) name: String,
     pub(crate) content: Blob,
     media_type: &'static str,
-    /// Its path, starting beside the statement.
-    path: String,
+    /// Its path, starting beside the statement, and its content there.
+    original: (String, Blob),
 }
 
 pub(super) fn is_web_address(url: &str) -> bool {
@@ -53,19 +54,26 @@ impl Picture {
             is_inside.unwrap_or(false).then_some(()).ok_or(outside)?;
         }
         let bytes = content.text_bytes().map_err(|_| "cannot be read, or is larger than 16 MiB")?;
+        let original = (path.clone(), content.clone());
+        let content = match bytes.starts_with(b"%PDF-") {
+            true => as_png("pdf", &content)
+                .map_err(|_| "is a PDF, which only Typst can convert, and it did not")?,
+            false => content.clone(),
+        };
+        let bytes = content.bytes().map_err(|_| "cannot be read")?;
         let is_kind = |(extension, _, mark): &(&str, &str, &[u8])| {
             let start = if *extension == "svg" { 4096 } else { 16 };
             memchr::memmem::find(&bytes[..bytes.len().min(start)], mark).is_some()
         };
         let (extension, media_type, _) =
-            KINDS.into_iter().find(is_kind).ok_or("is not a PNG, JPEG, GIF, WebP or SVG file")?;
+            KINDS.into_iter().find(is_kind).ok_or("is not a PNG, JPEG, GIF, WebP, SVG or PDF file")?;
         let own = hydro.unwrap_or(&path);
         let stem = own.strip_suffix(extension).and_then(|stem| stem.strip_suffix('.')).unwrap_or_default();
         let is_plain = stem.starts_with(|it: char| it.is_ascii_alphanumeric())
             && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
         let digest = content.digest().map_err(|_| "cannot be read")?.to_string();
         let name = if is_plain { own.to_owned() } else { format!("picture-{}.{extension}", &digest[..10]) };
-        Ok(Self { name, content: content.clone(), media_type, path })
+        Ok(Self { name, content: content.clone(), media_type, original })
     }
 
     pub(crate) fn base64(&self) -> Result<String> {
@@ -95,8 +103,8 @@ fn percent_decoded(path: &str) -> String {
 pub(crate) fn picture_files(folder: &Folder, statement: &Statement) -> Result<Vec<(String, Blob)>> {
     let file = |event| {
         let Event::Start(Tag::Image { dest_url, .. }) = event else { return None };
-        let picture = Picture::find(folder, &statement.file, &dest_url).ok()?;
-        Some((inner_name(&picture.path)?, picture.content))
+        let (path, content) = Picture::find(folder, &statement.file, &dest_url).ok()?.original;
+        Some((inner_name(&path)?, content))
     };
     Ok(parser(&statement.text.text()?).filter_map(file).collect())
 }

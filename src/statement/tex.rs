@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
-use super::pdf::as_png;
+use super::typst::as_png;
 use super::{Booklet, FullStatement, Picture, Rendered, parser};
 use crate::error::Result;
 use crate::files::Blob;
@@ -32,7 +32,7 @@ pub(crate) struct Pictures(Vec<(String, (String, Blob))>);
 
 impl Pictures {
     pub(crate) fn of(statement: &FullStatement, notes: &mut Vec<String>) -> Self {
-        let file = |picture @ Picture { name, content, .. }: &Picture| match name.rsplit_once('.')? {
+        let file = |Picture { name, content, .. }: &Picture| match name.rsplit_once('.')? {
             (_, "png" | "jpg") => Some((name.clone(), (name.clone(), content.clone()))),
             (stem, extension) => {
                 let omit = |error: crate::Error| {
@@ -41,7 +41,10 @@ impl Pictures {
                         error.headline_with_help()
                     ))
                 };
-                Some((name.clone(), (format!("{stem}-{extension}.png"), as_png(picture).map_err(omit).ok()?)))
+                Some((
+                    name.clone(),
+                    (format!("{stem}-{extension}.png"), as_png(extension, content).map_err(omit).ok()?),
+                ))
             }
         };
         Self(statement.prose.pictures.iter().filter_map(file).collect())

@@ -223,7 +223,7 @@ fn verify_and_plan_go_on_after_a_problem_that_is_broken() {
     desk.write("c/contest.toml", "format = 2\ntitle = '<b>'\nproblems = ['broken', 'sum']\n");
     desk.run("verify c --html page.html")
         .exits(3)
-        .says("`title` is missing")
+        .says("there are no tests")
         .says("<b> is not ready: 1 of 2 problems ready");
     assert!(desk.read("page.html").contains("<h1>&lt;b&gt; is not ready"));
     assert_eq!(desk.run("verify c --json").json()["contest"]["ready"], false);

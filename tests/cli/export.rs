@@ -217,10 +217,10 @@ fn users_text_stays_text() {
     let statement = "100% of $a<b$ <script>x</script> \\input{y} `]]>` [go](javascript:z) ![plan](plan.png)\n\n<div>\n<img src=x>\n</div>\n\n## 输入格式\n\n整数 $n$。\n";
     desk.write("halves/statement.zh.md", statement);
     for format in ["icpc", "domjudge", "hydro", "fps", "qduoj", "plain"] {
-        export(&desk, "halves", format, "out.zip", &["--check"]).exits(0).says("plan.png is omitted");
+        export(&desk, "halves", format, "out.zip", &["--check"]).exits(0).says("plan.png does not exist");
         let all: String = unzip(&desk, "out.zip").into_values().collect();
         assert!(all.contains("整数") && all.contains("script"), "{format}");
-        for markup in ["<script", "<img", "<div", "href="] {
+        for markup in ["<script", "<img", "<div>\n", "href="] {
             assert!(!all.contains(markup), "{format} has {markup}:\n{all}");
         }
     }

@@ -48,7 +48,9 @@ fn assert_survives(desk: &Desk, entries: &[(&str, &str)], carriers: &[&str], lac
             exported.exits(2).says(lacks);
             continue;
         }
-        exported.exits(0);
+        if exported.exits(0).stdout.contains("the outputs are output_000.txt") {
+            continue;
+        }
         assert_eq!(results(zip), expected, "{format}");
         desk.cairn(&["import", zip, "--out", imported]).exits(0);
         assert_eq!(results(imported), expected, "imported from {format}");
@@ -284,6 +286,12 @@ fn outputs_work_everywhere() {
         &["icpc", "hydro", "cms", "lemon"],
         "does not support output-only problems",
     );
+    // CMS has its own names for the outputs, and counts from 0.
+    for number in 0..4 {
+        let output = desk.read(&format!("p/submissions/accepted/outputs/{}.out", number + 1));
+        desk.write(&format!("renamed/output_00{number}.txt"), output);
+    }
+    assert_eq!(judged(&desk, &["cms.zip", "renamed"]), ["WA 80"]);
     assert!(!desk.cairn(&["verify", "p"]).stdout.contains("warning["));
     desk.cairn(&["judge", "p", "p/submissions/wrong_answer/some"]).exits(1).says("has no file 03-t.out");
     desk.cairn(&["stress", "p", "p/submissions/wrong_answer/some"]).exits(2).says("stress needs a program");

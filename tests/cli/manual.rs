@@ -98,6 +98,15 @@ fn the_examples_in_the_reference_pages_work_as_written() {
 }
 
 #[test]
+fn the_pages_for_setters_and_coaches_work_as_written() {
+    if have(&["g++", "python3", "sh"]) {
+        let desk = Desk::new();
+        desk.copy("examples/mock-exam", "exam");
+        ["docs/contests.md", "docs/exam.md", "docs/exam.zh.md"].iter().for_each(|page| follow(&desk, page));
+    }
+}
+
+#[test]
 fn the_readmes_failure_report_is_real() {
     if have(&["gcc", "sh"]) {
         let (desk, wrong) = (Desk::new(), "data/stone-game/submissions/wrong_answer");

@@ -63,7 +63,7 @@ fn a_lemon_problem_is_named_within_its_contest() {
         desk.write("c/exam.cdf", json!({"tasks": tasks}).to_string());
     };
     contest(json!({}));
-    desk.cairn(&["judge", "c", "right.py"]).exits(2).says("has 2 problems: other, d").says("c/other");
+    desk.cairn(&["judge", "c", "right.py"]).exits(2).says("several problems: other, d").says("c/other");
     desk.cairn(&["judge", "c/e", "right.py"]).exits(2).says("has no problem `e`");
     for address in ["c/d", "c/data/d", "c/exam.cdf/加倍"] {
         assert_judged(&desk, &[address], &["right.py", "small.py", "rough.py"], &["AC 100", "WA 20", "WA 0"]);
@@ -332,7 +332,7 @@ fn the_tests_of_several_problems_are_never_taken_for_one_and_unread_settings_are
     };
     for names in [["candy/", "pair/"], ["data/A/", "data/B/"], ["day1/T1/a", "day1/T2/a"], ["candy", "pair"]]
     {
-        opened(&names, &[]).exits(2).says("several problems").says("limits.ini is not read");
+        opened(&names, &[]).exits(2).says("several problems").says("--one-problem");
         opened(&names, &["--one-problem"]).exits(0);
     }
     for names in

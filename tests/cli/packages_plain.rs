@@ -57,7 +57,7 @@ fn an_answer_without_its_input_and_a_folder_of_problems_are_rejected() {
     write_test(&desk, "p/1.in", "p/1.out", 1);
     opened(desk.write("p/2.out", "4\n"), "p").exits(3).says("2.out has no input");
     desk.write("contest/a/problem.yaml", "").write("contest/b/problem.xml", "");
-    opened(&desk, "contest").exits(2).says("contains several problems: a, b");
+    opened(&desk, "contest").exits(2).says("several problems: a, b").says("as in contest/A for a");
 }
 
 #[test]

@@ -133,6 +133,13 @@ fn every_kind_of_formula_is_set_in_a_pdf_and_the_bytes_repeat() {
         (101..=121).all(|number| text.matches(&number.to_string()).count() == 2) && !text.contains('\\'),
         "{text}"
     );
+    desk.write("q/statement.md", "![A page](page.pdf)")
+        .write("q/page.pdf", std::fs::read(desk.path("1.pdf")).unwrap());
+    desk.write("q/problem.toml", "format = 2\ntitle = ''\n[[tests]]\nname = 't'\ninput = ''\noutput = ''\n");
+    assert!(
+        desk.run("statement q").exits(0).stderr.is_empty()
+            && desk.read("statement.html").contains("image/png")
+    );
     desk.run("statement p --out 2.pdf").exits(0);
     assert!(std::fs::read(desk.path("1.pdf")).unwrap() == std::fs::read(desk.path("2.pdf")).unwrap());
 }

@@ -254,12 +254,12 @@ fn the_command_that_judge_suggests_keeps_its_flags() {
     }
     let desk = echo_problem();
     desk.write("padded.c", program!("leading_space.c"));
-    let flags = "padded.c --checker=exact --time-limit=1500ms";
+    let flags = "padded.c --checker=exact --time-limit=1.5s";
     desk.cairn(&["judge", "p", "padded.c", "--checker", "exact", "--time-limit", "1.5"])
         .exits(1)
         .says(&format!("cairn stress p {flags}"));
     let stress: Vec<&str> = ["stress", "p"].into_iter().chain(flags.split(' ')).collect();
-    desk.cairn(&stress).exits(1).says("--start=1 --checker=exact --time-limit=1500ms");
+    desk.cairn(&stress).exits(1).says("--start=1 --checker=exact --time-limit=1.5s");
     // An input that was not validated must not become a test.
     desk.cairn(&["stress", "p", "padded.c", "--keep", "--skip-validators"]).exits(2);
 }

@@ -226,7 +226,9 @@ impl Contest {
         let error = Error::tool(format!("{} is a contest with several problems: {names}", self.address));
         let is_plain = self.file.is_none() && self.entries[0].defaults != Defaults::default();
         let other = if is_plain { "; if the tests are all of one problem, add --one-problem" } else { "" };
-        error.help(format!("name one of them, as in {}{other}", shell_word(&self.entries[0].address)))
+        let Entry { name, address, .. } = &self.entries[0];
+        let meaning = if address.ends_with(name) { String::new() } else { format!(" for {name}") };
+        error.help(format!("name one of them, as in {}{meaning}{other}", shell_word(address)))
     }
 
     /// The contest itself and its own files, which no output may replace.
