@@ -9,6 +9,11 @@ use crate::text::Wording;
 /// With up to this many problems, the table of an exam has a column for each, as on an olympiad's paper.
 const MAX_COLUMNS: usize = 4;
 
+/// Whether the booklet is an olympiad's paper. A round with one scored problem keeps its tests secret.
+pub(super) fn is_exam(statements: &[FullStatement]) -> bool {
+    statements.iter().all(|statement| statement.facts.is_for_exam())
+}
+
 pub(crate) struct Cover {
     pub(super) title: String,
     pub(super) subtitle: Option<String>,
@@ -34,7 +39,7 @@ impl Cover {
 
     /// The rows of the table of problems. The first is its heading.
     pub(super) fn table(&self, statements: &[FullStatement]) -> Vec<Vec<Fact>> {
-        let (wording, is_exam) = (self.wording, statements.iter().any(|it| it.facts.is_for_exam()));
+        let (wording, is_exam) = (self.wording, is_exam(statements));
         let row = |statement: &FullStatement| {
             let names = [
                 Fact::text(wording.either("Problem", "题号"), statement.label.clone().unwrap_or_default()),

@@ -6,6 +6,7 @@ use askama::Template;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
+use super::cover::is_exam;
 use super::facts::Fact;
 use super::pictures::is_web_address;
 use super::sections::Piece;
@@ -33,6 +34,7 @@ struct Page<'a> {
 pub(super) struct Body<'a> {
     cover: Option<(&'a Cover, Vec<Vec<Fact>>, String)>,
     articles: Vec<(&'a FullStatement, Vec<Block>)>,
+    is_exam: bool,
     pub(super) notes: Vec<String>,
 }
 
@@ -55,7 +57,8 @@ pub(super) fn render(booklet: Booklet) -> Result<Rendered> {
 impl<'a> Body<'a> {
     pub(super) fn new(booklet: Booklet<'a>, url: &dyn Fn(&Picture) -> Result<String>) -> Result<Self> {
         let html = |prose: &Prose, part: &str| prose.link_pictures(part, url).map(|it| convert(&it, true));
-        let mut body = Self { cover: None, articles: Vec::new(), notes: Vec::new() };
+        let is_exam = is_exam(booklet.statements);
+        let mut body = Self { cover: None, articles: Vec::new(), is_exam, notes: Vec::new() };
         if let Some(cover) = booklet.cover {
             let instructions = cover.instructions.as_ref().map(|prose| html(prose, &prose.markdown));
             body.cover =
@@ -98,9 +101,9 @@ fn sample(statement: &FullStatement, index: usize, notes: &mut Vec<String>) -> R
 
 impl FullStatement {
     /// The title with the label, or with the name that an exam's files have.
-    fn heading(&self) -> String {
+    fn heading(&self, is_exam: bool) -> String {
         let name = one_line(&self.facts.name);
-        match (&self.label, self.facts.is_for_exam()) {
+        match (&self.label, is_exam) {
             (Some(label), true) => self.wording.either(
                 format!("{label}. {} ({name})", self.title),
                 format!("{label}. {}（{name}）", self.title),

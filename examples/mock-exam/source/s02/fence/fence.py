@@ -1,2 +1,5 @@
-h = [0, *map(int, open("fence.in").read().split()[1:]), 0]
-print(2 * (len(h) - 2) + sum(abs(a - b) for a, b in zip(h, h[1:])), file=open("fence.out", "w"))
+from pathlib import Path
+
+h = [0, *map(int, Path("fence.in").read_text().split()[1:]), 0]
+steps = sum(abs(h[i] - h[i - 1]) for i in range(1, len(h)))
+Path("fence.out").write_text(f"{2 * (len(h) - 2) + steps}\n")
