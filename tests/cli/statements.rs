@@ -111,6 +111,18 @@ fn hostile_text_stays_text_in_a_booklet() {
 }
 
 #[test]
+fn only_the_cover_of_an_exam_has_the_number_of_tests() {
+    let desk = two_problems("scoring = 'sum'");
+    let shows_tests = || {
+        desk.run("statement c").exits(0);
+        desk.read("statement.html").contains(">Tests<")
+    };
+    assert!(shows_tests());
+    desk.write("c/pair/problem.toml", format!("scoring = 'all'\n{}", desk.read("c/pair/problem.toml")));
+    assert!(!shows_tests());
+}
+
+#[test]
 fn every_kind_of_formula_is_set_in_a_pdf_and_the_bytes_repeat() {
     if !have(&["typst", "pdftotext"]) {
         return;
