@@ -15,6 +15,8 @@ use crate::build::tests_of;
 use crate::error::Result;
 use crate::export::{self, CheckReport, Destination, Expectations, FORMATS, Format, Options, ProblemSet};
 use crate::jury::Jury;
+use crate::problem::NamedFiles;
+use crate::problem::contest::{CONTEST_FILE, Contest};
 use crate::text::{Paint, counted, printable, printable_lines};
 
 #[derive(Args)]
@@ -88,9 +90,16 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let destination = Destination::new(&arguments.out, format)?;
     let open =
         |address: &String| super::problem::with_plain_groups(arguments.package.open(address)?, "export");
-    let problems = addresses
+    let mut problems = addresses
         .map(|address| super::problem::with_time_limit(open(address)?, &arguments.runner))
         .collect::<Result<Vec<_>>>()?;
+    // Few judges let a solution choose between files and the standard streams.
+    if targets.contest.as_ref().is_some_and(Contest::is_plain) {
+        problems.iter_mut().for_each(|problem| problem.files = NamedFiles::default());
+        terminal::warn(&format!(
+            "the package uses the standard streams; for NAME.in and NAME.out, write a {CONTEST_FILE} with named_files = true"
+        ));
+    }
     let set = ProblemSet { problems: &problems, contest: targets.contest.as_ref() };
     format.check_bundle(set)?;
     let runners = problems.iter().map(|it| arguments.runner.runner_for(it)).collect::<Result<Vec<_>>>()?;

@@ -140,3 +140,22 @@ fn polygon_carries_interaction_and_a_second_run() {
             .says("does not support interactive");
     }
 }
+
+#[test]
+fn plain_tests_are_exported_with_the_standard_streams() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let desk = Desk::new();
+    for name in ["candy", "pair"] {
+        desk.write(&format!("c/data/{name}/1.in"), "1\n").write(&format!("c/data/{name}/1.out"), "2\n");
+        desk.write(&format!("source/s/{name}.py"), DOUBLE);
+    }
+    for format in ["polygon", "cms", "lemon"] {
+        desk.run(&format!("export c --format {format} --out {format} --check"))
+            .exits(0)
+            .says("the package uses the standard streams");
+        let marked = desk.run(&format!("judge {format} source --json")).exits(0).json();
+        assert_eq!(rows(&marked), ["1 s 200: AC 100, AC 100"], "{format}");
+    }
+}

@@ -220,12 +220,17 @@ impl Contest {
         self.titles.get(language).unwrap_or(&self.title)
     }
 
+    /// Whether it is only folders of tests, so that nothing says which files its solutions use.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.file.is_none() && self.entries[0].defaults != Defaults::default()
+    }
+
     /// The error for a command that needs one problem.
     pub(crate) fn needs_one_problem(&self) -> Error {
         let names = Vec::from_iter(self.entries.iter().map(|entry| &*entry.name)).join(", ");
         let error = Error::tool(format!("{} is a contest with several problems: {names}", self.address));
-        let is_plain = self.file.is_none() && self.entries[0].defaults != Defaults::default();
-        let other = if is_plain { "; if the tests are all of one problem, add --one-problem" } else { "" };
+        let other =
+            if self.is_plain() { "; if the tests are all of one problem, add --one-problem" } else { "" };
         let Entry { name, address, .. } = &self.entries[0];
         let meaning = if address.ends_with(name) { String::new() } else { format!(" for {name}") };
         error.help(format!("name one of them, as in {}{meaning}{other}", shell_word(address)))
