@@ -134,6 +134,7 @@ fn every_kind_of_formula_is_set_in_a_pdf_and_the_bytes_repeat() {
         r"\left\lfloor \dfrac{112}{113} \right. \bmod 114 \big( \color{red} 115",
         r"\begin{aligned} a &= 116 \\ &= 117 \end{aligned}",
         r"\operatorname{mex} \texttt{118} \xrightarrow{119} \cancel{120} {}^{121}x {}",
+        r"\sqrt{122} \underline{123} \overbrace{124} \phantom{x}",
     ];
     let desk = problem(
         &(STATEMENT.to_owned()
@@ -142,7 +143,7 @@ fn every_kind_of_formula_is_set_in_a_pdf_and_the_bytes_repeat() {
     assert_eq!(desk.run("statement p --out 1.pdf").exits(0).stderr, "");
     let text = desk.pdf_text("1.pdf");
     assert!(
-        (101..=121).all(|number| text.matches(&number.to_string()).count() == 2) && !text.contains('\\'),
+        (101..=124).all(|number| text.matches(&number.to_string()).count() == 2) && !text.contains('\\'),
         "{text}"
     );
     desk.write("q/statement.md", "![A page](page.pdf)")
