@@ -15,8 +15,8 @@ use crate::problem::settings::{
     size_amount, spanned, time_amount, to_toml, unless_empty,
 };
 use crate::problem::{
-    DEFAULT_LIMITS, Group, JuryProgram, Problem, Reference, SETTINGS_FILE, TestDefinition, TestInput,
-    TestOptions, is_source, submission_folder,
+    DEFAULT_LIMITS, Group, JuryProgram, Problem, SETTINGS_FILE, TestDefinition, TestInput, TestOptions,
+    is_source, submission_folder,
 };
 use crate::run::Runner;
 use crate::text::shell_word;
@@ -156,9 +156,7 @@ impl Writer<'_> {
             } else {
                 self.files.extend(Bundle::new(self.runner, &source, &path)?.files);
             }
-            if let Some(Reference::Program(reference)) = &self.problem.reference
-                && reference.name == submission.source.name
-            {
+            if self.problem.is_reference(&submission.source) {
                 settings.reference = Some(spanned(path));
             }
             if !is_exact || submission.score.is_some() {

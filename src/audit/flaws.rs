@@ -8,9 +8,8 @@ use serde::Serialize;
 use super::search::{run_alone, run_within};
 use crate::error::{Fault, Result};
 use crate::files::Blob;
-use crate::jury::{Attempt, Jury, REFERENCE, Test};
+use crate::jury::{Attempt, Jury, Test};
 use crate::parallel;
-use crate::problem::Reference;
 use crate::run::{Compiled, End, Job, Limits, Program, Source};
 use crate::syntax::Syntax;
 use crate::text::printable;
@@ -97,15 +96,10 @@ pub(crate) type Solved = (Test, Duration);
 impl<'a> Examiner<'a> {
     pub(crate) fn new(jury: &'a Jury<'a>) -> Result<Self> {
         let problem = jury.problem;
-        let reference =
-            if let Some(Reference::Program(source)) = &problem.reference { Some(source) } else { None };
-        let is_reference = |source: &Source| reference.is_some_and(|it| it.name == source.name);
-        let accepted = problem.submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
-        let others = accepted.filter(|it| !is_reference(it) && jury.runner.has_tools_for(it));
+        let is_usable = |source: &&Source| problem.is_reference(source) || jury.runner.has_tools_for(source);
         let prepare = |source: &&Source| {
-            let is_reference = is_reference(source);
-            let program =
-                jury.solution(if is_reference { REFERENCE } else { "accepted solution" }, source)?;
+            let is_reference = problem.is_reference(source);
+            let program = jury.solution(source)?;
             let flags = source.flags.iter().cloned().chain(SANITIZER_FLAGS.map(str::to_owned)).collect();
             let can_sanitize = program.syntax() == Some(Syntax::C) && jury.kind.has_output();
             let sanitized = match can_sanitize
@@ -119,7 +113,7 @@ impl<'a> Examiner<'a> {
             };
             Ok(Solution { name: source.name.clone(), program, sanitized, is_reference })
         };
-        let sources = Vec::from_iter(reference.into_iter().chain(others));
+        let sources = Vec::from_iter(problem.accepted_solutions().filter(is_usable));
         let solutions: Result<_> = parallel::try_map(parallel::default_jobs(), &sources, prepare);
         Ok(Self { jury, solutions: solutions? })
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::search::{FULL_SIZE, Series};
 use crate::error::Result;
 use crate::files::Blob;
-use crate::jury::{Jury, REFERENCE};
-use crate::problem::{GeneratorKind, Recipe, Reference};
+use crate::jury::Jury;
+use crate::problem::{GeneratorKind, Recipe};
 use crate::run::{End, Job, Limits};
 
 /// A generator may print the same small input a few times by chance.
@@ -37,11 +37,11 @@ pub(crate) fn seeded_recipe(jury: &Jury, recipe: &Recipe, seed: &str) -> Option<
 
 /// The largest size of inputs from the spec that the brute force solves quickly, and without a crash.
 pub(super) fn size_for_brute_force(jury: &Jury, seed: &str) -> Result<u8> {
-    let Some(Reference::Program(source)) = &jury.problem.reference else { return Ok(FULL_SIZE) };
+    let Some(source) = jury.problem.reference_program() else { return Ok(FULL_SIZE) };
     if jury.problem.spec.is_none() || !jury.kind.has_output() {
         return Ok(FULL_SIZE);
     }
-    let (program, series) = (jury.solution(REFERENCE, source)?, Series::new(jury, seed, FULL_SIZE)?);
+    let (program, series) = (jury.solution(source)?, Series::new(jury, seed, FULL_SIZE)?);
     let run = |input: &Blob, time| {
         jury.run_on(&program, input, Job::new(Limits { time, ..jury.reference_limits() }), false)
     };

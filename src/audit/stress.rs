@@ -14,7 +14,7 @@ use crate::build::{IgnoredSeed, ignored_seeds};
 use crate::error::{Error, Result};
 use crate::files::Digest;
 use crate::judge::{Depth, TestResult, explain};
-use crate::jury::{Jury, REFERENCE, Test};
+use crate::jury::{Jury, Test};
 use crate::parallel::default_jobs;
 use crate::problem::Reference;
 use crate::run::{Program, Source};
@@ -309,7 +309,7 @@ fn reduce<S: InputSource>(
 fn reference_must_pass(jury: &Jury, test: &Test, verdict: Verdict) -> Result<()> {
     let rejection = match &jury.problem.reference {
         Some(Reference::Program(source)) => {
-            let reference = jury.solution(REFERENCE, source)?;
+            let reference = jury.solution(source)?;
             let own = match verdict {
                 Verdict::TimeLimit | Verdict::MemoryLimit if !jury.problem.is_brute_force => {
                     jury.allowing_streams().attempt_alone(&reference, test)?

@@ -5,7 +5,7 @@ use crate::cache::{Key, Section};
 use crate::error::Result;
 use crate::files::{Blob, Keeper};
 use crate::jury::{Jury, Stage, Test};
-use crate::problem::{Draw, GeneratorKind, Reference, TestDefinition};
+use crate::problem::{Draw, GeneratorKind, TestDefinition};
 use crate::spec::Spec;
 
 pub(super) struct Steps<'a> {
@@ -62,8 +62,7 @@ impl<'a> Steps<'a> {
     }
 
     pub(super) fn solve(&self, input: &Blob) -> Result<Blob> {
-        if !matches!(self.jury.problem.reference, Some(Reference::Program(_))) || !self.jury.kind.has_output()
-        {
+        if self.jury.problem.reference_program().is_none() || !self.jury.kind.has_output() {
             return self.jury.solve(input);
         }
         self.jury

@@ -27,7 +27,7 @@ pub(crate) struct Slowest {
 pub(crate) fn infer_time_limit(jury: &Jury, rule: &TimeLimitRule) -> Result<Option<(Duration, Slowest)>> {
     let (jobs, tests) = (parallel::default_jobs(), tests_of(jury, &jury.problem.seed, &|| ())?);
     jury.runner.precompile_headers_for(&Vec::from_iter(rule.submissions.iter().map(|it| &it.source)));
-    let compile = |submission: &Submission| jury.solution("submission", &submission.source).ok();
+    let compile = |submission: &Submission| jury.solution(&submission.source).ok();
     let programs = parallel::map_until(jobs, &rule.submissions, compile, |_| false);
     // Times vary between runs, so each is cached: a second command must use the same limit.
     let key = jury.fingerprint(Stage::Check, Key::new(Section::Steps).with("slowest counted run"))?;

@@ -7,11 +7,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Attempt, Jury, REFERENCE, Test, verdict_of};
+use super::{Attempt, Jury, Test, verdict_of};
 use crate::check::{Dialect, Files, Protocol, Ruling, Standard, Status};
 use crate::error::Result;
 use crate::files::Blob;
-use crate::problem::{JuryProgram, Reference};
+use crate::problem::JuryProgram;
 use crate::run::Source;
 
 /// The most accepted solutions that are tried. One may be wrong, or in a language that is not installed.
@@ -97,8 +97,8 @@ impl Jury<'_> {
                 _ => result = JuryResult::AnswerRejected(ruling),
             }
         }
-        for source in self.accepted_solutions().take(MAX_SOLUTIONS) {
-            let Ok(program) = self.solution(REFERENCE, source) else { continue };
+        for source in self.problem.accepted_solutions().take(MAX_SOLUTIONS) {
+            let Ok(program) = self.solution(source) else { continue };
             // A solution that crashes or is too slow says nothing about the checker.
             let Some(ruling) = self.attempt_of_jury(&program, test)?.ruling else {
                 continue;
@@ -116,21 +116,10 @@ impl Jury<'_> {
     /// Then its graders are to blame.
     pub(crate) fn confirmed_compile_error(&self, source: &Source, messages: String) -> Result<String> {
         let extension = |source: &Source| source.name.rsplit('.').next().map(str::to_lowercase);
-        let alike = self.accepted_solutions().filter(|own| extension(own) == extension(source));
-        let alike = alike.take(if self.problem.graders.is_empty() { 0 } else { MAX_SOLUTIONS });
-        let compiled = alike.map(|own| self.solution("accepted solution", own)).reduce(|a, b| a.or(b));
+        let similar = self.problem.accepted_solutions().filter(|own| extension(own) == extension(source));
+        let similar = similar.take(if self.problem.graders.is_empty() { 0 } else { MAX_SOLUTIONS });
+        let compiled = similar.map(|own| self.solution(own)).reduce(|a, b| a.or(b));
         compiled.transpose().map(|_| messages).map_err(|error| error.help("fix the grader or that solution"))
-    }
-
-    /// The reference solution, and then the other accepted solutions.
-    fn accepted_solutions(&self) -> impl Iterator<Item = &Source> {
-        let reference = match &self.problem.reference {
-            Some(Reference::Program(source)) => Some(source),
-            _ => None,
-        };
-        let accepted = self.problem.submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
-        let others = accepted.filter(move |source| reference.is_none_or(|it| it.name != source.name));
-        reference.into_iter().chain(others)
     }
 
     /// In a problem folder every answer is an output. In a package the answer of a sample is one, and so is

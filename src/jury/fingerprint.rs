@@ -1,6 +1,6 @@
 //! The one fingerprint of a problem, from which every cache key for its results starts.
 
-use super::{Jury, REFERENCE};
+use super::Jury;
 use crate::cache::Key;
 use crate::error::Result;
 use crate::problem::{Group, JuryProgram, Problem, Reference, TestDefinition, TestInput};
@@ -104,7 +104,7 @@ impl Jury<'_> {
         // Where there is an output, checking depends on that output and not on the program that printed it.
         if matches!(stage, Solve | Judge) || stage == Check && !self.kind.has_output() {
             key = match reference {
-                Some(Reference::Program(source)) => key.with(self.solution(REFERENCE, source)?.digest()),
+                Some(Reference::Program(source)) => key.with(self.solution(source)?.digest()),
                 Some(Reference::Builtin(builtin)) => key.with(builtin.name()).with(self.mode_of(*builtin)?),
                 None => key,
             };

@@ -26,7 +26,7 @@ pub(crate) use kinds::{Kind, kind_of};
 
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::problem::{Problem, Reference};
+use crate::problem::Problem;
 use crate::run::{Compiled, End, Job, Limits, Outcome, Program, Runner, Source, testlib_help};
 use crate::text::{show_size, show_time};
 use crate::verdict::Verdict;
@@ -41,6 +41,15 @@ pub(crate) struct Jury<'a> {
     /// Whether solutions may use the standard streams in place of the problem's named files.
     allows_streams: bool,
     shared: Arc<Shared>,
+}
+
+/// What one of the problem's own programs is for.
+#[derive(Clone, Copy)]
+enum ProgramRole<'a> {
+    /// It is compiled together with the problem's graders.
+    Solution,
+    /// Messages name it with this word, such as "checker".
+    Other(&'a str),
 }
 
 type ProgramSlot = Arc<OnceLock<Result<Program>>>;
@@ -105,21 +114,37 @@ impl<'a> Jury<'a> {
 
     /// One of the problem's own programs, other than a solution. It must compile.
     pub(crate) fn program(&self, role: &str, source: &Source) -> Result<Program> {
-        self.compiled_once(role, source, false)
+        self.compiled_once(ProgramRole::Other(role), source)
     }
 
     /// One of the problem's own solutions. It must compile.
-    pub(crate) fn solution(&self, role: &str, source: &Source) -> Result<Program> {
-        self.compiled_once(role, source, true)
+    pub(crate) fn solution(&self, source: &Source) -> Result<Program> {
+        self.compiled_once(ProgramRole::Solution, source)
     }
 
-    fn compiled_once(&self, role: &str, source: &Source, is_solution: bool) -> Result<Program> {
+    /// How a message names one of the problem's own solutions.
+    fn role_of_solution(&self, source: &Source) -> &'static str {
+        if self.problem.is_reference(source) {
+            REFERENCE
+        } else if self.problem.accepted_solutions().any(|accepted| accepted.name == source.name) {
+            "accepted solution"
+        } else {
+            "submission"
+        }
+    }
+
+    fn compiled_once(&self, role: ProgramRole, source: &Source) -> Result<Program> {
+        let is_solution = matches!(role, ProgramRole::Solution);
         let mut programs = self.shared.programs.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(programs.entry((source.name.clone(), is_solution)).or_default());
         drop(programs);
         let compile = || match if is_solution { self.compile(source)? } else { self.compile_alone(source)? } {
             Compiled::Ready(program) => Ok(program),
             Compiled::Failed(messages) => {
+                let role = match role {
+                    ProgramRole::Solution => self.role_of_solution(source),
+                    ProgramRole::Other(role) => role,
+                };
                 let error = Error::problem(format!("the {role} {} does not compile", source.name));
                 let lacks_testlib = ["testlib.h: No such file", "'testlib.h' file not found"];
                 Err(match lacks_testlib.iter().any(|it| messages.contains(it)) {
@@ -140,10 +165,10 @@ impl<'a> Jury<'a> {
         sources.extend(self.kind.programs(problem));
         sources.extend(problem.checker_program().map(|checker| ("checker", &checker.source)));
         sources.extend(problem.grader().map(|grader| ("grader", grader)));
-        if let Some(Reference::Program(source)) = &problem.reference {
-            sources.push((REFERENCE, source));
-        }
-        let compile = |&(role, source): &(&str, &Source)| self.compiled_once(role, source, role == REFERENCE);
+        let mut sources =
+            Vec::from_iter(sources.into_iter().map(|(role, source)| (ProgramRole::Other(role), source)));
+        sources.extend(problem.reference_program().map(|source| (ProgramRole::Solution, source)));
+        let compile = |&(role, source): &(ProgramRole, &Source)| self.compiled_once(role, source);
         parallel::try_map(parallel::default_jobs(), &sources, compile).map(drop)
     }
 
@@ -188,7 +213,7 @@ impl<'a> Jury<'a> {
 }
 
 /// The role of the reference solution, as messages name it.
-pub(crate) const REFERENCE: &str = "reference solution";
+const REFERENCE: &str = "reference solution";
 
 /// The error for one of the problem's programs that crashed, exceeded a limit or reported a failure.
 fn program_failure(role: &str, source: &Source, job: &Job, outcome: &Outcome) -> Error {

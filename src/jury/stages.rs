@@ -116,7 +116,7 @@ impl Jury<'_> {
                 Ok(Blob::new(answer))
             }
             Some(Reference::Program(source)) => {
-                let (program, job) = (self.solution(REFERENCE, source)?, Job::new(self.reference_limits()));
+                let (program, job) = (self.solution(source)?, Job::new(self.reference_limits()));
                 self.shared.runs.fetch_add(1, Ordering::Relaxed);
                 let outcome = self.run_on(&program, input, job.clone(), false)?;
                 match outcome.end {
@@ -161,14 +161,13 @@ impl Jury<'_> {
         if self.kind.has_output() {
             let ruling = self.check_test(test, output)?;
             // If the test is in another encoding than the output, only a new run can decide.
-            let may_differ =
-                matches!(self.problem.reference, Some(Reference::Program(_))) && !output.is_ascii()?;
+            let may_differ = self.problem.reference_program().is_some() && !output.is_ascii()?;
             if ruling.status() == Status::Accepted || !may_differ {
                 return Ok((ruling.status() != Status::Accepted).then(|| ruling.to_string()));
             }
         }
-        let Some(Reference::Program(source)) = &self.problem.reference else { return Ok(None) };
-        let attempt = self.attempt_of_jury(&self.solution(REFERENCE, source)?, test)?;
+        let Some(source) = self.problem.reference_program() else { return Ok(None) };
+        let attempt = self.attempt_of_jury(&self.solution(source)?, test)?;
         Ok((attempt.verdict != Verdict::Accepted)
             .then(|| format!("{} {}", attempt.verdict.words(), attempt.message)))
     }

@@ -286,9 +286,27 @@ impl Problem {
         })
     }
 
+    /// The reference solution, if it is a program and not a built-in solver.
+    pub(crate) fn reference_program(&self) -> Option<&Source> {
+        match &self.reference {
+            Some(Reference::Program(source)) => Some(source),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_reference(&self, source: &Source) -> bool {
+        self.reference_program().is_some_and(|reference| reference.name == source.name)
+    }
+
+    /// The reference solution if it is a program, and then the other accepted solutions.
+    pub(crate) fn accepted_solutions(&self) -> impl Iterator<Item = &Source> {
+        let accepted = self.submissions.iter().filter(|it| it.is_accepted()).map(|it| &it.source);
+        self.reference_program().into_iter().chain(accepted.filter(|source| !self.is_reference(source)))
+    }
+
     /// The reference solution as an accepted submission, if it is a program outside the submissions.
     pub(crate) fn unlisted_reference(&self) -> Option<Submission> {
-        let Some(Reference::Program(source)) = &self.reference else { return None };
+        let source = self.reference_program()?;
         let is_unlisted = self.submissions.iter().all(|submission| submission.source.name != source.name);
         is_unlisted.then(|| Submission::accepted(&source.name, source.clone()))
     }

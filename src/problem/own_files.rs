@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, Reference, SETTINGS_FILE, TestInput, foreign};
+use super::{Problem, SETTINGS_FILE, TestInput, foreign};
 use crate::error::Result;
 use crate::files::{Blob, OutputPath, check_outputs, real_path};
 use crate::run::{Runner, Source};
@@ -51,10 +51,7 @@ impl Problem {
     fn sources(&self) -> impl Iterator<Item = &Source> {
         let jury = self.validators.iter().chain(&self.interactor).chain(self.checker_program());
         let generators = self.recipes().flat_map(|(recipe, _)| recipe.programs());
-        let reference = match &self.reference {
-            Some(Reference::Program(source)) => Some(source),
-            _ => None,
-        };
+        let reference = self.reference_program();
         let submissions = self.submissions.iter().map(|submission| &submission.source);
         jury.map(|program| &program.source)
             .chain(self.grader())

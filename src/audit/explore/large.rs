@@ -9,7 +9,6 @@ use super::{Explorer, Specimen};
 use crate::audit::answer::Answer;
 use crate::error::Result;
 use crate::files::Blob;
-use crate::jury::REFERENCE;
 use crate::parallel;
 use crate::problem::Reference;
 use crate::run::{End, Job};
@@ -97,7 +96,7 @@ impl Explorer<'_> {
             let (output, time, memory) = match &self.jury.problem.reference {
                 Some(Reference::Program(source)) => {
                     let job = Job::new(self.jury.problem.limits_of_group(self.scope.group));
-                    let program = self.jury.solution(REFERENCE, source)?;
+                    let program = self.jury.solution(source)?;
                     let outcome = self.jury.run_on(&program, &Blob::new(input), job, false)?;
                     if outcome.end != End::Exited(0) {
                         self.suspect(origin);

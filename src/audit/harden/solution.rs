@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};
 use crate::parallel;
-use crate::problem::Reference;
 use crate::run::{Program, Source, source_text};
 use crate::verdict::Verdict;
 
@@ -38,7 +37,7 @@ pub(super) fn solutions(
 ) -> Result<(Vec<Solution>, Vec<SkippedSolution>)> {
     let accepted = jury.problem.submissions.iter().filter(|submission| submission.is_accepted());
     let mut sources: Vec<&Source> = accepted.map(|submission| &submission.source).collect();
-    if let Some(Reference::Program(reference)) = &jury.problem.reference
+    if let Some(reference) = jury.problem.reference_program()
         && sources.iter().all(|source| source.name != reference.name)
     {
         sources.insert(0, reference);
@@ -56,7 +55,7 @@ pub(super) fn solutions(
         return Err(Error::tool(format!("{} has no accepted solution that can be mutated", jury.problem.name))
             .help("put a C, C++, Python or Rust solution in submissions/accepted/; `cairn doctor` lists the installed languages"));
     }
-    let compile = |&(source, _): &(&Source, Syntax)| jury.solution("accepted solution", source);
+    let compile = |&(source, _): &(&Source, Syntax)| jury.solution(source);
     parallel::try_map(parallel::default_jobs(), &usable, compile)?;
     let measure =
         |&(source, language): &(&Source, Syntax)| Solution::new(jury, tests, seed, source, language);
@@ -65,8 +64,7 @@ pub(super) fn solutions(
 
 impl Solution {
     fn new(jury: &Jury, tests: &[Test], seed: &str, source: &Source, language: Syntax) -> Result<Self> {
-        let (program, text) =
-            (jury.solution("accepted solution", source)?, source_text(&source.content, Some(language))?);
+        let (program, text) = (jury.solution(source)?, source_text(&source.content, Some(language))?);
         let mutations = mutations(&text, language);
         let words = [source.name.clone()].into_iter().chain(jury.problem.seed_flag(seed));
         let stress_command = jury.problem.command_with("stress", words);

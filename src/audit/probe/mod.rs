@@ -14,7 +14,7 @@ use self::python::Harnessed;
 use super::mutate::{self, Combined, Mutation};
 use crate::error::Result;
 use crate::files::Blob;
-use crate::jury::{Jury, REFERENCE};
+use crate::jury::Jury;
 use crate::problem::{Recipe, Reference};
 use crate::run::{End, Job, Limits, Program, Source, source_text};
 use crate::syntax::{Syntax, TokenKind, tokens};
@@ -127,7 +127,7 @@ impl<'a> Probe<'a> {
             Some(Reference::Program(source)) if jury.kind.has_output() => source,
             other => return Ok(other.as_ref().filter(|_| jury.kind.has_output()).map(|_| probe)),
         };
-        let program = jury.solution(REFERENCE, source)?;
+        let program = jury.solution(source)?;
         probe.reference = Subject(Form::Program(program.clone()));
         let Some(syntax) = program.syntax() else { return Ok(Some(probe)) };
         let text = source_text(&source.content, Some(syntax))?;

@@ -45,7 +45,7 @@ pub(super) fn check(audit: &Audit, submission: &Submission, judged: &Judged) -> 
     if skipped.is_empty() {
         return Ok(Answers::default());
     }
-    let program = jury.solution("submission", &submission.source)?;
+    let program = jury.solution(&submission.source)?;
     let short = Limits { time: (own.time / SHORT_TIME.0).max(SHORT_TIME.1).min(own.time), ..own };
     let is_reported = |verdict| is_wrong_answer(verdict) || verdict == Verdict::JudgeError;
     let run = |test: &&Test| -> Result<_> {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::judge::Judged;
 use crate::jury::Test;
 use crate::parallel;
-use crate::problem::{Reference, Submission};
+use crate::problem::Submission;
 use crate::verdict::Verdict;
 
 /// The solutions may agree on the tests only by luck, so they also run on this many new inputs.
@@ -21,17 +21,18 @@ pub(super) fn finding(audit: &Audit, all: &[(&Submission, &Judged)]) -> Result<O
     let Some(standard) = standard.filter(|_| accepted.len() > 1 && jury.kind.has_output()) else {
         return Ok(None);
     };
-    let is_reference = |submission: &Submission| matches!(&problem.reference, Some(Reference::Program(source)) if source.name == submission.source.name);
     let new = generated(audit, NEW_INPUTS)?;
     let mut found = Vec::new();
-    for (submission, judged) in accepted.iter().filter(|(submission, _)| !is_reference(submission)) {
+    for (submission, judged) in
+        accepted.iter().filter(|(submission, _)| !problem.is_reference(&submission.source))
+    {
         let is_wrong = |verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError);
         let failed = audit
             .tests
             .iter()
             .filter(|test| judged.tests.iter().any(|it| it.name == test.name && is_wrong(it.verdict)));
         let tests = Vec::from_iter(failed.min_by_key(|test| test.input.size()).into_iter().chain(&new));
-        let program = jury.solution("submission", &submission.source)?;
+        let program = jury.solution(&submission.source)?;
         let run = |&test: &&Test| jury.attempt(&program, test);
         let attempts = parallel::map_until(parallel::default_jobs(), &tests, run, |it| {
             it.as_ref().map_or(true, |it| it.verdict != Verdict::Accepted)

@@ -17,8 +17,7 @@ const ALIKE: (f64, usize) = (0.9, 5);
 
 pub(super) fn check(audit: &Audit) -> Result<(Check, Profile)> {
     let jury = audit.jury;
-    let has_tools = |source: &crate::run::Source| jury.runner.has_tools_for(source);
-    let can_probe = !matches!(&jury.problem.reference, Some(crate::problem::Reference::Program(source)) if !has_tools(source));
+    let can_probe = jury.problem.reference_program().is_none_or(|source| jury.runner.has_tools_for(source));
     let probe = if can_probe { Probe::new(jury)? } else { None };
     let profile = Profile::of(jury, probe.as_ref(), &audit.tests, TRACING_TIME)?;
     let mut findings = left_out(audit)?;

@@ -138,7 +138,7 @@ fn suggestion(accepted: u64, too_slow: Option<u64>) -> Option<u64> {
 
 impl Timed<'_> {
     fn program(&self) -> Result<Program> {
-        self.audit.jury.solution("submission", &self.submission.source)
+        self.audit.jury.solution(&self.submission.source)
     }
 
     /// The test's time limit as a multiple of the problem's.

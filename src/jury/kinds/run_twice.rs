@@ -6,7 +6,7 @@ use super::{Kind, SolutionRun};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Attempt, Jury, REFERENCE, Test};
-use crate::problem::{Problem, Reference};
+use crate::problem::Problem;
 use crate::run::Source;
 use crate::verdict::Verdict;
 
@@ -36,10 +36,10 @@ impl Kind for RunTwice {
     }
 
     fn answer(&self, jury: &Jury, input: &Blob) -> Result<Blob> {
-        let Some(Reference::Program(source)) = &jury.problem.reference else {
+        let Some(source) = jury.problem.reference_program() else {
             return Err(Error::tool(format!("{} has no reference solution", jury.problem.name)));
         };
-        let (program, options) = (&jury.solution(REFERENCE, source)?, jury.problem.widest_options());
+        let (program, options) = (&jury.solution(source)?, jury.problem.widest_options());
         let test = &Test {
             name: String::new(),
             input: input.clone(),

@@ -17,8 +17,7 @@ use crate::export::programs::{Conventions, ExportedProgram};
 use crate::export::scoring::ScoredGroup;
 use crate::export::{Export, Exported, rounded_limits, short_name};
 use crate::files::Blob;
-use crate::problem::{JuryProgram, Reference, Scoring, Submission};
-use crate::run::Source;
+use crate::problem::{JuryProgram, Scoring, Submission};
 use crate::statement::{self, Booklet, Cover, one_line};
 use crate::verdict::Verdict;
 
@@ -208,7 +207,6 @@ fn add_solutions(export: &mut Export, description: &mut Description) {
         ("rejected", Verdict::REJECTIONS),
     ];
     let problem = export.problem;
-    let is_reference = |source: &Source| matches!(&problem.reference, Some(Reference::Program(it)) if it.name == source.name);
     for Submission { name, source, expected, .. } in
         problem.unlisted_reference().iter().chain(&problem.submissions)
     {
@@ -229,7 +227,7 @@ fn add_solutions(export: &mut Export, description: &mut Description) {
         let file = add_file(export, format!("solutions/{stem}.{extension}"), &Blob::new(text.into_bytes()));
         description
             .solutions
-            .push((if is_reference(source) && *tag == "accepted" { "main" } else { tag }, file));
+            .push((if problem.is_reference(source) && *tag == "accepted" { "main" } else { tag }, file));
     }
     let first = description.solutions.iter().position(|(tag, _)| *tag == "accepted");
     if let Some(first) = first.filter(|_| description.solutions.iter().all(|(tag, _)| *tag != "main")) {
