@@ -132,7 +132,7 @@ impl Jury<'_> {
             return Ok(false);
         }
         let files = Files::new(std::io::empty(), output.open()?, test.answer.open()?);
-        Ok(test.name.starts_with("sample/") || Standard::Tokens.check(files).status() == Status::Accepted)
+        Ok(test.is_sample() || Standard::Tokens.check(files).status() == Status::Accepted)
     }
 }
 

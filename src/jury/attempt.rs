@@ -25,6 +25,11 @@ pub(crate) struct Test {
 }
 
 impl Test {
+    /// Every format names its samples `sample/…`. An input that a search made is never one.
+    pub(super) fn is_sample(&self) -> bool {
+        self.name.starts_with("sample/")
+    }
+
     /// The digest of everything in the test that can affect a verdict, for cache keys.
     pub(crate) fn digest(&self) -> Result<Digest> {
         let Self { input, answer, options, name: _, group: _ } = self;

@@ -42,14 +42,14 @@ impl Kind for OutputOnly {
             let nothing = Outcome::of_output(Blob::new(&[][..]));
             Ok(Attempt::unchecked(verdict, printable(message.as_bytes()), nothing))
         };
-        let mut secret = jury.problem.tests.iter().filter(|test| !test.sample);
-        let (first, is_only_test) = (secret.next(), secret.next().is_none());
-        if run.test.name.starts_with("sample/") && first.is_some() {
+        let secret_tests = || jury.problem.tests.iter().filter(|test| !test.sample);
+        // If the problem has only samples, they are what the contestant must solve.
+        if run.test.is_sample() && secret_tests().next().is_some() {
             return unchecked(Verdict::Accepted, "a sample needs no output".to_owned());
         }
         let name = output_name(&run.test.name, &run.test.options);
-        let found = find(&name, files.iter().map(|file| &*file.0))
-            .or((is_only_test && files.len() == 1).then_some(0));
+        let is_only_choice = files.len() == 1 && secret_tests().nth(1).is_none();
+        let found = find(&name, files.iter().map(|file| &*file.0)).or(is_only_choice.then_some(0));
         let Some((name, output)) = found.map(|index| &files[index]) else {
             return unchecked(Verdict::WrongAnswer, format!("the submission has no file {name}"));
         };
