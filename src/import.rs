@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use crate::build::{Bundle, tests_of};
+use crate::build::{ProgramFiles, tests_of};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
 use crate::jury::Jury;
@@ -113,12 +113,12 @@ impl Writer<'_> {
         let mut commands = Vec::new();
         for (number, program) in (1..).zip(programs) {
             let folder = if programs.len() == 1 { role.to_owned() } else { format!("{role}{number}") };
-            let bundle = Bundle::new(self.runner, &program.source, &folder)?;
+            let placed = ProgramFiles::new(self.runner, &program.source, &folder)?;
             // The `/` shows that this is a checker's folder, and not the name of a standard checker.
-            let path = if bundle.path == folder { folder + "/" } else { bundle.path };
+            let path = if placed.path == folder { folder + "/" } else { placed.path };
             let words = [&path].into_iter().chain(&program.flags).map(|word| shell_word(word));
             commands.push(spanned(words.collect::<Vec<_>>().join(" ")));
-            self.files.extend(bundle.files);
+            self.files.extend(placed.files);
         }
         Ok(commands)
     }
@@ -154,7 +154,7 @@ impl Writer<'_> {
             if companions.is_empty() {
                 self.files.insert(path.clone(), source.content);
             } else {
-                self.files.extend(Bundle::new(self.runner, &source, &path)?.files);
+                self.files.extend(ProgramFiles::new(self.runner, &source, &path)?.files);
             }
             if self.problem.is_reference(&submission.source) {
                 settings.reference = Some(spanned(path));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::answer::Answer;
-use super::probe::{Block, Ending, Patience, Probe};
+use super::probe::{Block, Ending, Probe, ProbeBudget};
 use crate::error::Result;
 use crate::jury::{Jury, Test};
 use crate::text::printable;
@@ -153,12 +153,9 @@ fn branches(jury: &Jury, probe: &Probe, tests: &[Test], time: Duration) -> Resul
         }
         let batch = rest.iter().take_while(|test| test.input.size() <= LARGE.0.max(first.input.size()));
         let inputs = batch.map(|test| test.input.bytes()).collect::<Result<Vec<_>>>()?;
-        let patience = Patience::of(left.min(jury.problem.limits.time * 5));
-        let seen = probe.observe(
-            &probe.reference,
-            &Vec::from_iter(inputs.iter().map(|input| &**input)),
-            patience,
-        )?;
+        let budget = ProbeBudget::of(left.min(jury.problem.limits.time * 5));
+        let seen =
+            probe.observe(&probe.reference, &Vec::from_iter(inputs.iter().map(|input| &**input)), budget)?;
         untraced_tests += seen.iter().filter(|observation| observation.ending != Ending::Finished).count();
         for site in seen.iter().flat_map(|observation| &observation.sites) {
             taken

@@ -1,6 +1,6 @@
 //! Fills in a package's manifest.
 
-use super::{BuiltTest, Bundle};
+use super::{BuiltTest, ProgramFiles};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
@@ -72,10 +72,10 @@ impl Manifest {
     pub(crate) fn add_programs(&mut self, jury: &Jury) -> Result<Vec<Blob>> {
         let (problem, mut files) = (jury.problem, jury.problem.graders.files(GRADERS_FOLDER));
         let mut add = |folder, JuryProgram { source, protocol, dialect, flags }: &JuryProgram| {
-            let bundle = Bundle::new(jury.runner, source, folder)?;
-            files.extend(bundle.files);
+            let placed = ProgramFiles::new(jury.runner, source, folder)?;
+            files.extend(placed.files);
             Ok::<_, crate::Error>(ProgramEntry {
-                path: bundle.path,
+                path: placed.path,
                 protocol: protocol.to_string(),
                 dialect: *dialect,
                 flags: flags.clone(),

@@ -1,15 +1,15 @@
 //! Builds a problem's tests (generates, validates, solves and checks each), and writes them as a package.
 
-mod bundle;
 mod lock;
 mod manifest;
 mod package;
+mod program_files;
 mod repeats;
 mod steps;
 
-pub(crate) use bundle::Bundle;
 pub(crate) use lock::{LOCK_FILE, lock_differences, lock_text};
 pub(crate) use package::write_package;
+pub(crate) use program_files::ProgramFiles;
 pub(crate) use repeats::{IgnoredSeed, duplicate_tests, ignored_seeds, repeat_warnings};
 use steps::Steps;
 

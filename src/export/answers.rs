@@ -15,7 +15,7 @@ pub(crate) struct AnswerReport {
     pub(crate) steps: Vec<String>,
 }
 
-enum Answer {
+enum AnswerStatus {
     Accepted,
     /// It is not an output, but it may hold only what the checker needs, such as the optimal value.
     ForCheckerOnly,
@@ -42,9 +42,9 @@ pub(crate) fn replace_rejected_answers(jury: &Jury, tests: &mut [Test]) -> Resul
     let (mut kept, mut replaced) = (Vec::new(), Vec::new());
     for (index, answer) in stored.into_iter().zip(answers) {
         match answer {
-            Answer::Accepted => {}
-            Answer::ForCheckerOnly => kept.push(index),
-            Answer::Replaced(output) => {
+            AnswerStatus::Accepted => {}
+            AnswerStatus::ForCheckerOnly => kept.push(index),
+            AnswerStatus::Replaced(output) => {
                 tests[index].answer = output;
                 replaced.push(index);
             }
@@ -67,21 +67,21 @@ pub(crate) fn replace_rejected_answers(jury: &Jury, tests: &mut [Test]) -> Resul
     Ok(report)
 }
 
-fn examine(jury: &Jury, test: &Test, is_sample: bool) -> Result<Answer> {
+fn examine(jury: &Jury, test: &Test, is_sample: bool) -> Result<AnswerStatus> {
     let (problem, ruling) = (jury.problem, jury.check_test(test, &test.answer)?);
     if passes(&ruling) {
-        return Ok(Answer::Accepted);
+        return Ok(AnswerStatus::Accepted);
     }
     let is_from_package = problem.trust_answers && problem.checker_program().is_some();
     if is_from_package && !is_sample && ruling.status() != Status::JuryFailure {
-        return Ok(Answer::ForCheckerOnly);
+        return Ok(AnswerStatus::ForCheckerOnly);
     }
     if jury.can_solve() {
         // The output must be right by the old answer too, or it could hide a mistake of the reference solution.
         let output = jury.solve(&test.input)?;
         let with_output = Test { answer: output.clone(), ..test.clone() };
         if passes(&jury.check_test(test, &output)?) && passes(&jury.check_test(&with_output, &output)?) {
-            return Ok(Answer::Replaced(output));
+            return Ok(AnswerStatus::Replaced(output));
         }
     }
     let name = &problem.name;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::archive::Unpacked;
 use super::call::Call;
 use super::upload::{Decider, Running, UploadedProblem};
-use super::{Format, ProblemSet, rounded};
+use super::{Format, ProblemSet, in_ms_and_mib};
 use crate::error::{Error, Fault, Result};
 use crate::files::{Blob, Digest};
 use crate::jury::{Jury, Test, verdict_of};
@@ -130,11 +130,11 @@ fn check_problem(
 /// `place` is empty, or says which test has these limits.
 fn same_limits(stated: (u64, u64), own: Limits, place: &str) -> Result<()> {
     let shown = |(time, memory)| format!("{time} ms and {memory} MiB");
-    if stated != rounded(own) {
+    if stated != in_ms_and_mib(own) {
         return Err(Error::invalid(format!(
             "the package allows {}{place}, not {}",
             shown(stated),
-            shown(rounded(own))
+            shown(in_ms_and_mib(own))
         )));
     }
     Ok(())

@@ -56,7 +56,7 @@ pub(super) fn write_zip(files: &Bundle, out: &mut (impl Write + Seek)) -> io::Re
         .system(System::Unix)
         .unix_permissions(0o644);
     let failure = OnceLock::new();
-    let mut zip = ZipWriter::new(Unfailing { out, failure: &failure, position: 0, size: 0 });
+    let mut zip = ZipWriter::new(KeepsFirstError { out, failure: &failure, position: 0, size: 0 });
     for (name, content) in files.iter().take_while(|_| failure.get().is_none()) {
         zip.start_file(name, options.large_file(content.plain_size() >= 1 << 31))?;
         content.write_to(&mut zip)?;
@@ -68,14 +68,14 @@ pub(super) fn write_zip(files: &Bundle, out: &mut (impl Write + Seek)) -> io::Re
 }
 
 /// A `ZipWriter` prints to stderr when it cannot write its file. This keeps the first error from it.
-struct Unfailing<'a, W> {
+struct KeepsFirstError<'a, W> {
     out: &'a mut W,
     failure: &'a OnceLock<io::Error>,
     position: u64,
     size: u64,
 }
 
-impl<W> Unfailing<'_, W> {
+impl<W> KeepsFirstError<'_, W> {
     fn attempt(&mut self, action: impl FnOnce(&mut W) -> io::Result<()>) {
         if self.failure.get().is_none()
             && let Err(cause) = action(self.out)
@@ -85,7 +85,7 @@ impl<W> Unfailing<'_, W> {
     }
 }
 
-impl<W: Write> Write for Unfailing<'_, W> {
+impl<W: Write> Write for KeepsFirstError<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.attempt(|out| out.write_all(bytes));
         self.position += bytes.len() as u64;
@@ -99,7 +99,7 @@ impl<W: Write> Write for Unfailing<'_, W> {
     }
 }
 
-impl<W: Seek> Seek for Unfailing<'_, W> {
+impl<W: Seek> Seek for KeepsFirstError<'_, W> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => position,

@@ -189,7 +189,7 @@ impl Export<'_> {
 
     /// A test's own limits, as [`rounded_limits`] gives them.
     fn limits_of(&self, index: usize) -> (u64, u64) {
-        rounded(self.jury.limits_of(&self.tests[index]))
+        in_ms_and_mib(self.jury.limits_of(&self.tests[index]))
     }
 
     /// The names of the input file and the output file, which are empty for a standard stream.
@@ -223,10 +223,10 @@ impl Export<'_> {
 
 /// The time limit in milliseconds and the memory limit in MiB, rounded up.
 fn rounded_limits(problem: &Problem) -> (u64, u64) {
-    rounded(problem.limits)
+    in_ms_and_mib(problem.limits)
 }
 
-fn rounded(limits: Limits) -> (u64, u64) {
+fn in_ms_and_mib(limits: Limits) -> (u64, u64) {
     (limits.time.as_micros().div_ceil(1000) as u64, limits.memory.div_ceil(1 << 20))
 }
 

@@ -59,9 +59,9 @@ fn targets(variable: &Variable) -> Vec<Target> {
 }
 
 /// The two extreme forms of a real whose decimals vary, or of a long integer.
-fn forms(variable: &Variable, model: &Model) -> Vec<Gap> {
+fn forms(variable: &Variable, model: &Model) -> Vec<Unreached> {
     let name = &variable.name;
-    let bound = |(end, preset): (&Expr, _)| Gap {
+    let bound = |(end, preset): (&Expr, _)| Unreached {
         what: format!("{name} = {}", plain(model, end)),
         preset: Some(format!("{name}={preset}")),
     };
@@ -75,7 +75,7 @@ fn forms(variable: &Variable, model: &Model) -> Vec<Gap> {
         }
         _ => return Vec::new(),
     };
-    described.map(|what| Gap { what, preset: None }).into()
+    described.map(|what| Unreached { what, preset: None }).into()
 }
 
 impl Coverage {
@@ -163,7 +163,7 @@ impl Listener for Coverage {
 
 /// Something that no input has reached.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Gap {
+pub(crate) struct Unreached {
     /// Such as `n = 200000`.
     pub(crate) what: String,
     /// A preset of the spec's generator that reaches it, such as `n=max`.
@@ -172,14 +172,14 @@ pub(crate) struct Gap {
 
 impl Coverage {
     /// Everything that was not reached, except the bounds that the rest of the spec clearly makes impossible.
-    pub(crate) fn missing(&self) -> Vec<Gap> {
+    pub(crate) fn missing(&self) -> Vec<Unreached> {
         let model = &self.spec.model;
         let mut gaps = Vec::new();
         for (slot, targets) in self.missing.iter().enumerate() {
             gaps.extend(targets.iter().filter_map(|target| self.gap(slot, target)));
         }
         for (word, _) in model.variants.iter().zip(&self.variants).filter(|(_, reached)| !**reached) {
-            gaps.push(Gap { what: format!("a line that starts with \"{word}\""), preset: None });
+            gaps.push(Unreached { what: format!("a line that starts with \"{word}\""), preset: None });
         }
         for (variable, reached) in model.variables.iter().zip(&self.forms) {
             gaps.extend(
@@ -198,7 +198,7 @@ impl Coverage {
             for ((truth, _), _) in
                 missing.filter(|((_, is_possible), reached)| *is_possible && !**reached && !is_else)
             {
-                gaps.push(Gap {
+                gaps.push(Unreached {
                     what: format!("a place where {} is {truth}", plain(model, &rows.count)),
                     preset: None,
                 });
@@ -214,7 +214,7 @@ impl Coverage {
                 .zip(reached)
                 .filter(|(_, reached)| !**reached)
             {
-                let gap = |bound| Gap {
+                let gap = |bound| Unreached {
                     what: format!("sum {term} = {}", plain(model, bound)),
                     preset: Some(format!("sum={end}")),
                 };
@@ -224,7 +224,7 @@ impl Coverage {
         gaps
     }
 
-    fn gap(&self, slot: Slot, (target, end): &Target) -> Option<Gap> {
+    fn gap(&self, slot: Slot, (target, end): &Target) -> Option<Unreached> {
         let model = &self.spec.model;
         let variable = &model.variables[slot];
         let key = &variable.name;
@@ -242,7 +242,7 @@ impl Coverage {
                 _ => end.filter(|_| !self.spec.is_size(slot)).map(str::to_owned),
             };
             let value = value.filter(|value| self.spec.may_satisfy(key, value));
-            return Some(Gap { what, preset: value.map(|value| format!("{key}={value}")) });
+            return Some(Unreached { what, preset: value.map(|value| format!("{key}={value}")) });
         };
         let value = variable.show(number);
         // A preset applies to all elements together, so it cannot show that one element is impossible.
@@ -256,6 +256,6 @@ impl Coverage {
         let end = end.filter(|_| [&variable.low, &variable.high].contains(&target));
         let preset = format!("{key}={}", end.unwrap_or(&value));
         let is_sure = is_single || variable.forbids_repeats() || self.spec.may_satisfy(key, &value);
-        Some(Gap { what: format!("{subject} = {value}"), preset: is_sure.then_some(preset) })
+        Some(Unreached { what: format!("{subject} = {value}"), preset: is_sure.then_some(preset) })
     }
 }

@@ -38,7 +38,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use case::Case;
-pub(crate) use coverage::{Coverage, Gap};
+pub(crate) use coverage::{Coverage, Unreached};
 use expr::narrow;
 pub(crate) use generate::ShapeNote;
 pub(crate) use input::{Input, document::Document};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::entry::{RECORDS, Run};
 use super::small::Candidate;
-use super::specimen::{RECORDS, Run};
-use super::{Explorer, MAX_SMALL, Origin, Specimen, any_seed};
+use super::{Explorer, MAX_SMALL, Origin, PoolEntry, any_seed};
 use crate::audit::answer::Answer;
 use crate::error::Result;
 use crate::problem::{GeneratorKind, Recipe};
@@ -63,18 +63,22 @@ impl Explorer<'_> {
         Ok(large.map(|large| Large { presets: Some(presets), rank, ..large }))
     }
 
-    /// A small specimen whose kind of answer is rare among the large ones.
-    fn promising(&self, random: &mut Random, is_usable: impl Fn(&Specimen) -> bool) -> Option<Arc<Specimen>> {
+    /// A small entry whose kind of answer is rare among the large ones.
+    fn promising(
+        &self,
+        random: &mut Random,
+        is_usable: impl Fn(&PoolEntry) -> bool,
+    ) -> Option<Arc<PoolEntry>> {
         let pool = self.pool();
         let mut counts = BTreeMap::<_, usize>::new();
-        pool.of_size(true).for_each(|large| *counts.entry(pool.specimens[large].kind()).or_default() += 1);
+        pool.of_size(true).for_each(|large| *counts.entry(pool.entries[large].kind()).or_default() += 1);
         let rounds = *random.pick(&[1, 8, 30]);
-        let any = |_| Some(&pool.specimens[pool.parent(random)?]).filter(|specimen| is_usable(specimen));
+        let any = |_| Some(&pool.entries[pool.parent(random)?]).filter(|entry| is_usable(entry));
         (0..100).filter_map(any).take(rounds).min_by_key(|it| counts.get(&it.kind())).cloned()
     }
 
     pub(super) fn scaled_up(&self, random: &mut Random) -> Result<Option<Large>> {
-        let small = self.promising(random, |specimen| specimen.presets.is_some());
+        let small = self.promising(random, |entry| entry.presets.is_some());
         let Some(presets) = small.as_ref().and_then(|small| small.presets.as_ref()) else { return Ok(None) };
         self.generated(
             self.vocabulary.scaled_up(presets),
@@ -87,7 +91,7 @@ impl Explorer<'_> {
     /// Grows a small input to full size. Trials at a size that is still cheap find a way that keeps its kind of
     /// answer, and that makes the answer large.
     pub(super) fn grown(&self, random: &mut Random) -> Result<Option<Large>> {
-        let is_short = |specimen: &Specimen| specimen.size < 200;
+        let is_short = |entry: &PoolEntry| entry.size < 200;
         let (Some(probe), Some(first)) = (self.probe, self.promising(random, is_short)) else {
             return Ok(None);
         };
@@ -145,7 +149,7 @@ impl Explorer<'_> {
     pub(super) fn edited_slow(&self, random: &mut Random) -> Result<Option<Large>> {
         let pool = self.pool();
         let short = Vec::from_iter(
-            pool.of_size(true).map(|it| Arc::clone(&pool.specimens[it])).filter(|it| it.text().is_some()),
+            pool.of_size(true).map(|it| Arc::clone(&pool.entries[it])).filter(|it| it.text().is_some()),
         );
         drop(pool);
         for _ in 0..short.len().min(1) * 30 {
@@ -172,8 +176,8 @@ impl Explorer<'_> {
     pub(crate) fn similar_to(&self, recipe: &Recipe, count: usize) -> Vec<Origin> {
         let (pool, random) = (self.pool(), &mut self.random());
         let has_recipe =
-            |it: &&Arc<Specimen>| matches!(&it.origin, Origin::Recipe(own) if own.text() == recipe.text());
-        let presets = pool.specimens.iter().find(has_recipe).and_then(|specimen| specimen.presets.as_ref());
+            |it: &&Arc<PoolEntry>| matches!(&it.origin, Origin::Recipe(own) if own.text() == recipe.text());
+        let presets = pool.entries.iter().find(has_recipe).and_then(|entry| entry.presets.as_ref());
         let similar = |turn| {
             let varied = presets.filter(|_| turn > 0).map(|it| self.vocabulary.varied(it, random));
             let varied = varied.map(|presets| Recipe::spec(presets.words()));
@@ -206,21 +210,20 @@ impl Explorer<'_> {
     /// Changes one preset of a recipe that holds a record, or whose kind of answer is rare.
     pub(super) fn climbed(&self, random: &mut Random) -> Result<Option<Large>> {
         let pool = self.pool();
-        let recipes = Vec::from_iter(
-            pool.of_size(true).map(|it| &pool.specimens[it]).filter(|it| it.presets.is_some()),
-        );
+        let recipes =
+            Vec::from_iter(pool.of_size(true).map(|it| &pool.entries[it]).filter(|it| it.presets.is_some()));
         let rarity = |run: &Run| {
             -(recipes.iter().filter(|other| other.kind() == Some(&run.answer.kind)).count() as f64)
         };
         let record = RECORDS.get(random.index(RECORDS.len() + 3));
-        let height = |specimen: &Specimen| {
-            specimen.run.as_ref().and_then(|run| record.map_or(Some(rarity(run)), |record| record.1(run)))
+        let height = |entry: &PoolEntry| {
+            entry.run.as_ref().and_then(|run| record.map_or(Some(rarity(run)), |record| record.1(run)))
         };
         let rounds = if record.is_some() { recipes.len() } else { recipes.len().min(6) };
         let best = (0..rounds)
             .map(|_| *random.pick(&recipes))
             .max_by(|a, b| height(a).partial_cmp(&height(b)).unwrap_or(std::cmp::Ordering::Equal));
-        let Some(Specimen { origin: Origin::Recipe(recipe), presets: Some(presets), .. }) =
+        let Some(PoolEntry { origin: Origin::Recipe(recipe), presets: Some(presets), .. }) =
             best.map(|best| &**best)
         else {
             return Ok(None);

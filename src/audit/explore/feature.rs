@@ -7,7 +7,7 @@ use crate::audit::probe::Site;
 use crate::spec::sketch::{Property, Sketch};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Family {
+pub(super) enum FeatureFamily {
     /// A property of the input, alone and together with the kind of its answer.
     Basic,
     Fine,
@@ -33,9 +33,9 @@ pub(super) enum Family {
     Mutant,
 }
 
-pub(super) const FAMILIES: usize = Family::Mutant as usize + 1;
+pub(super) const FAMILIES: usize = FeatureFamily::Mutant as usize + 1;
 
-impl Family {
+impl FeatureFamily {
     /// What the first test with a feature is worth, and the share of that which remains for each further test.
     pub(super) fn worth(self) -> (f32, f32) {
         match self {
@@ -61,10 +61,10 @@ impl Family {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Feature(pub(super) Family, u64);
+pub(super) struct Feature(pub(super) FeatureFamily, u64);
 
 impl Feature {
-    pub(super) fn new(family: Family, what: impl Hash) -> Self {
+    pub(super) fn new(family: FeatureFamily, what: impl Hash) -> Self {
         Self(family, hash_of(what))
     }
 
@@ -73,7 +73,7 @@ impl Feature {
         self.and(self.0, 1)
     }
 
-    fn and(self, family: Family, other: u64) -> Self {
+    fn and(self, family: FeatureFamily, other: u64) -> Self {
         Self(family, mixed(self.1, other))
     }
 }
@@ -89,7 +89,9 @@ fn mixed(a: u64, b: u64) -> u64 {
 }
 
 pub(super) fn of_input(properties: &[Property]) -> Vec<Feature> {
-    let feature = |it: &Property| Feature::new(if it.is_basic { Family::Basic } else { Family::Fine }, it);
+    let feature = |it: &Property| {
+        Feature::new(if it.is_basic { FeatureFamily::Basic } else { FeatureFamily::Fine }, it)
+    };
     properties.iter().map(feature).collect()
 }
 
@@ -104,8 +106,8 @@ pub(super) fn add_run(
     let kind = hash_of(&answer.kind);
     for at in 0..features.len() {
         match features[at].0 {
-            Family::Basic => features.push(features[at].and(Family::BasicAndKind, kind)),
-            Family::Fine => features.push(features[at].and(Family::FineAndKind, kind)),
+            FeatureFamily::Basic => features.push(features[at].and(FeatureFamily::BasicAndKind, kind)),
+            FeatureFamily::Fine => features.push(features[at].and(FeatureFamily::FineAndKind, kind)),
             _ => {}
         }
     }
@@ -116,37 +118,40 @@ pub(super) fn add_run(
     };
     let sizes = answer.extremes.map(|(least, most)| size(if most > -least { most } else { least }));
     features.extend([
-        Feature(Family::Kind, kind),
+        Feature(FeatureFamily::Kind, kind),
         Feature::new(
-            Family::AnswerSize,
+            FeatureFamily::AnswerSize,
             (kind, sizes, level(answer.tokens as u64), sizes.map_or(level(output.len() as u64), |_| 0)),
         ),
-        Feature::new(Family::ExactAnswer, output),
+        Feature::new(FeatureFamily::ExactAnswer, output),
     ]);
     // An answer that equals a value of the input has just reached a limit.
     for &number in answer.numbers.iter().take(1) {
-        features.extend(input.singles_near(number).map(|near| Feature::new(Family::Boundary, (near, sizes))));
+        features.extend(
+            input.singles_near(number).map(|near| Feature::new(FeatureFamily::Boundary, (near, sizes))),
+        );
     }
     let mut path = 0u64;
     for site in sites {
-        let place = Feature::new(Family::Distance, site.id);
-        features.push(
-            place.and(Family::Distance, u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1))),
-        );
+        let place = Feature::new(FeatureFamily::Distance, site.id);
+        features.push(place.and(
+            FeatureFamily::Distance,
+            u64::from(site.distance.checked_ilog2().map_or(0, |bits| bits + 1)),
+        ));
         // A condition that is true on every one of many passes is much rarer than either of the two.
         let arms = site.counts.iter().fold(0, |arms, &count| arms * 2 + u64::from(count > 0));
-        features.push(place.and(Family::ArmCount, arms << 8 | level(site.counts.iter().sum())));
+        features.push(place.and(FeatureFamily::ArmCount, arms << 8 | level(site.counts.iter().sum())));
         for (arm, &count) in (1..).zip(&site.counts).filter(|(_, count)| **count > 0) {
-            let arm = place.and(Family::Arm, arm);
+            let arm = place.and(FeatureFamily::Arm, arm);
             features.extend([
                 arm,
-                arm.and(Family::ArmAndKind, kind),
-                arm.and(Family::ArmCount, level(count)),
+                arm.and(FeatureFamily::ArmAndKind, kind),
+                arm.and(FeatureFamily::ArmCount, level(count)),
             ]);
             path = path.wrapping_add(arm.1);
         }
     }
-    features.extend((!sites.is_empty()).then_some(Feature(Family::Path, path)));
+    features.extend((!sites.is_empty()).then_some(Feature(FeatureFamily::Path, path)));
 }
 
 /// Adds the features of an input that differs little from `parent`, which has another kind of answer. Such an input
@@ -154,16 +159,18 @@ pub(super) fn add_run(
 pub(super) fn add_near_miss(features: &mut Vec<Feature>, kinds: (&str, &str), parent: &[u8], input: &[u8]) {
     let near = hash_of(kinds);
     for at in 0..features.len() {
-        if let Family::Basic | Family::ArmCount | Family::Path = features[at].0 {
-            features.push(features[at].and(Family::NearMiss, near));
+        if let FeatureFamily::Basic | FeatureFamily::ArmCount | FeatureFamily::Path = features[at].0 {
+            features.push(features[at].and(FeatureFamily::NearMiss, near));
         }
     }
-    features.push(Feature(Family::Kind, near));
+    features.push(Feature(FeatureFamily::Kind, near));
     // In a short word, each position may have a rule of its own.
     let same = parent.iter().zip(input).take_while(|(a, b)| a == b).count();
     let class = input.get(same).map(|&byte| if byte == b'0' { 0 } else { byte >> 5 });
     let growth = (input.len() as i64 - parent.len() as i64).clamp(-2, 2);
-    features.extend((input.len() < 24).then(|| Feature::new(Family::Boundary, (near, same, class, growth))));
+    features.extend(
+        (input.len() < 24).then(|| Feature::new(FeatureFamily::Boundary, (near, same, class, growth))),
+    );
 }
 
 fn level(count: u64) -> u64 {

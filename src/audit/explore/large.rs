@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::enlarge::Large;
-use super::feature::{self, Family, Feature};
-use super::specimen::Run;
-use super::{Explorer, Specimen};
+use super::entry::Run;
+use super::feature::{self, Feature, FeatureFamily};
+use super::{Explorer, PoolEntry};
 use crate::audit::answer::Answer;
 use crate::error::Result;
 use crate::files::Blob;
@@ -35,8 +35,8 @@ impl Explorer<'_> {
                 let large = self.generated(presets.clone(), seed, "", Some(*rank))?;
                 large.map_or(Ok(None), |large| self.examine(large))
             };
-            for (specimen, features) in parallel::try_map(jobs, &next, make)?.into_iter().flatten() {
-                self.pool().add(specimen, &features, random);
+            for (entry, features) in parallel::try_map(jobs, &next, make)?.into_iter().flatten() {
+                self.pool().add(entry, &features, random);
             }
         }
         Ok(())
@@ -71,8 +71,8 @@ impl Explorer<'_> {
                     _ => self.climbed(random)?,
                 };
                 fruitless = if large.is_some() { 0 } else { fruitless + 1 };
-                if let Some((specimen, features)) = large.map_or(Ok(None), |large| self.examine(large))? {
-                    self.pool().add(specimen, &features, random);
+                if let Some((entry, features)) = large.map_or(Ok(None), |large| self.examine(large))? {
+                    self.pool().add(entry, &features, random);
                 }
             }
             Ok(())
@@ -80,7 +80,7 @@ impl Explorer<'_> {
     }
 
     /// Runs the reference solution as it is, and under the problem's own limits.
-    fn examine(&self, large: Large) -> Result<Option<(Specimen, Vec<Feature>)>> {
+    fn examine(&self, large: Large) -> Result<Option<(PoolEntry, Vec<Feature>)>> {
         let Large { input, sketch, origin, presets, made_by, rank } = large;
         let (mut features, size) = (feature::of_input(&sketch.properties()), input.len());
         self.needed.fetch_add(usize::from(rank.is_some()), Ordering::Relaxed);
@@ -88,7 +88,7 @@ impl Explorer<'_> {
             presets
                 .iter()
                 .flat_map(|it| self.vocabulary.shapes_in(it))
-                .map(|shape| Feature::new(Family::Shape, shape)),
+                .map(|shape| Feature::new(FeatureFamily::Shape, shape)),
         );
         let mut run = None;
         if let Some(probe) = self.probe {
@@ -113,6 +113,6 @@ impl Explorer<'_> {
             run = Some(Run { output, answer, time, memory, compared });
         }
         let features = features.into_iter().map(Feature::at_full_size).collect();
-        Ok(Some((Specimen { origin, presets, rank, made_by, size, is_large: true, run }, features)))
+        Ok(Some((PoolEntry { origin, presets, rank, made_by, size, is_large: true, run }, features)))
     }
 }

@@ -4,12 +4,12 @@
 //! from the shapes of the spec, and from small inputs that are grown. All of them go into one [`Pool`].
 
 mod enlarge;
+mod entry;
 mod feature;
 mod large;
 mod mutants;
 mod pool;
 mod small;
-mod specimen;
 mod threshold;
 
 use std::io::{self, Write};
@@ -17,8 +17,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::entry::{MAX_SMALL, Origin, PoolEntry};
 pub(crate) use self::pool::Pool;
-pub(crate) use self::specimen::{MAX_SMALL, Origin, Specimen};
 use super::probe::Probe;
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;

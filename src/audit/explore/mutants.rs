@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::feature::{Family, Feature};
-use super::{Explorer, Specimen};
-use crate::audit::probe::{Ending, Observation, Patience, Probe, Subject};
+use super::feature::{Feature, FeatureFamily};
+use super::{Explorer, PoolEntry};
+use crate::audit::probe::{Ending, Observation, Probe, ProbeBudget, Subject};
 use crate::check::{Files, Standard, Status};
 use crate::error::Result;
 use crate::parallel;
@@ -38,17 +38,17 @@ impl Mutant<'_> {
 }
 
 impl Explorer<'_> {
-    /// Gives each small specimen a feature for each mutant that fails on it.
+    /// Gives each small entry a feature for each mutant that fails on it.
     pub(crate) fn run_mutants(&self, mutants: &[Subject], is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let Some(probe) = self.probe.filter(|_| !mutants.is_empty()) else { return Ok(()) };
         let pool = self.pool();
-        let observed = pool.of_size(false).filter(|&number| pool.specimens[number].run.is_some());
+        let observed = pool.of_size(false).filter(|&number| pool.entries[number].run.is_some());
         let mut order = Vec::from_iter(pool.ranked(observed.clone(), &[]).take(ROUNDS[4]));
         let mut rest = Vec::from_iter(observed.filter(|number| !order.contains(number)));
         let random = &mut self.random();
         random.shuffle(&mut rest);
         order.append(&mut rest);
-        let specimens = Vec::from_iter(order.iter().map(|&number| Arc::clone(&pool.specimens[number])));
+        let entries = Vec::from_iter(order.iter().map(|&number| Arc::clone(&pool.entries[number])));
         drop(pool);
 
         let mut mutants = Vec::from_iter(mutants.iter().map(|subject| Mutant {
@@ -60,8 +60,7 @@ impl Explorer<'_> {
         for end in ROUNDS {
             // A mutant that has never failed may be correct, so the others come first.
             mutants.sort_by_key(|mutant| mutant.failed.is_empty());
-            let advance =
-                |mutant| self.advance(probe, mutant, &specimens[..end.min(specimens.len())], is_late);
+            let advance = |mutant| self.advance(probe, mutant, &entries[..end.min(entries.len())], is_late);
             mutants = parallel::try_map(parallel::default_jobs(), &mutants, advance)?;
         }
         let mut features = vec![Vec::new(); order.len()];
@@ -69,10 +68,10 @@ impl Explorer<'_> {
             mutant
                 .failed
                 .iter()
-                .for_each(|&place| features[place].push(Feature::new(Family::Mutant, number)));
+                .for_each(|&place| features[place].push(Feature::new(FeatureFamily::Mutant, number)));
         }
         let mut pool = self.pool();
-        order.iter().zip(&features).for_each(|(&specimen, features)| pool.give(specimen, features, random));
+        order.iter().zip(&features).for_each(|(&entry, features)| pool.give(entry, features, random));
         self.notes().mutants = mutants.iter().filter(|mutant| !mutant.failed.is_empty()).count();
         Ok(())
     }
@@ -81,20 +80,23 @@ impl Explorer<'_> {
         &self,
         probe: &Probe,
         old: &Mutant<'m>,
-        specimens: &[Arc<Specimen>],
+        entries: &[Arc<PoolEntry>],
         is_late: &(dyn Fn() -> bool + Sync),
     ) -> Result<Mutant<'m>> {
         let mut mutant = Mutant { failed: old.failed.clone(), ..*old };
-        let patience =
-            Patience { max_stopped: 2, all: Duration::from_millis(200), ..Patience::of(self.patience()) };
-        while mutant.next < specimens.len() && !mutant.is_done() && !is_late() {
-            let next = &specimens[mutant.next..specimens.len().min(mutant.next + 2000)];
-            let inputs = Vec::from_iter(next.iter().map(|specimen| specimen.text().unwrap_or_default()));
-            let seen = probe.observe(mutant.subject, &inputs, patience)?;
+        let budget = ProbeBudget {
+            max_stopped: 2,
+            all: Duration::from_millis(200),
+            ..ProbeBudget::of(self.time_for_one_run())
+        };
+        while mutant.next < entries.len() && !mutant.is_done() && !is_late() {
+            let next = &entries[mutant.next..entries.len().min(mutant.next + 2000)];
+            let inputs = Vec::from_iter(next.iter().map(|entry| entry.text().unwrap_or_default()));
+            let seen = probe.observe(mutant.subject, &inputs, budget)?;
             self.runs.fetch_add(seen.len(), Ordering::Relaxed);
-            for (specimen, observation) in next.iter().zip(seen) {
+            for (entry, observation) in next.iter().zip(seen) {
                 mutant.stopped += usize::from(observation.ending == Ending::Stopped);
-                mutant.failed.extend(self.differs(specimen, &observation).then_some(mutant.next));
+                mutant.failed.extend(self.differs(entry, &observation).then_some(mutant.next));
                 mutant.next += 1;
             }
         }
@@ -102,11 +104,11 @@ impl Explorer<'_> {
     }
 
     /// A checker program is too slow here, so only the first line counts then. That usually has the verdict or the value.
-    fn differs(&self, specimen: &Specimen, mutant: &Observation) -> bool {
-        let Some(run) = specimen.run.as_ref().filter(|_| mutant.ending == Ending::Finished) else {
+    fn differs(&self, entry: &PoolEntry, mutant: &Observation) -> bool {
+        let Some(run) = entry.run.as_ref().filter(|_| mutant.ending == Ending::Finished) else {
             return mutant.ending == Ending::Crashed;
         };
-        if let (Some(spec), Some(input)) = (self.jury.problem.output_spec(), specimen.text()) {
+        if let (Some(spec), Some(input)) = (self.jury.problem.output_spec(), entry.text()) {
             let check = || spec.check(Files::new(input, &mutant.output[..], &run.output[..]), true);
             return mutant.output != run.output
                 && matches!(check().status(), Status::WrongAnswer | Status::PresentationError);

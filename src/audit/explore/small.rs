@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::feature::{self, Family, Feature};
-use super::specimen::Run;
+use super::entry::Run;
+use super::feature::{self, Feature, FeatureFamily};
 use super::threshold::Bisection;
-use super::{Explorer, MAX_SMALL, Origin, Specimen, any_seed};
+use super::{Explorer, MAX_SMALL, Origin, PoolEntry, any_seed};
 use crate::audit::answer::Answer;
-use crate::audit::probe::{Ending, Observation, Patience, Probe};
+use crate::audit::probe::{Ending, Observation, Probe, ProbeBudget};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::random::Random;
@@ -37,8 +37,8 @@ pub(super) struct Candidate {
     parent: Option<Parent>,
 }
 
-/// The specimen from which one edit made a candidate, with its number in the pool.
-type Parent = (usize, Arc<Specimen>, Sketch);
+/// The entry from which one edit made a candidate, with its number in the pool.
+type Parent = (usize, Arc<PoolEntry>, Sketch);
 
 /// For each way to make an input: the time that its inputs have taken, and their number.
 struct Costs(Vec<(f32, f32)>);
@@ -87,9 +87,9 @@ fn is_close(a: &[u8], b: &[u8]) -> bool {
 }
 
 impl Candidate {
-    pub(super) fn into_specimen(self, is_large: bool, run: Option<Run>) -> Specimen {
+    pub(super) fn into_entry(self, is_large: bool, run: Option<Run>) -> PoolEntry {
         let Self { input, made_by, presets, .. } = self;
-        Specimen {
+        PoolEntry {
             size: input.len(),
             origin: Origin::Text(input),
             presets,
@@ -178,7 +178,7 @@ impl Explorer<'_> {
         let random = &mut self.random();
         for candidate in candidates {
             let features = feature::of_input(&candidate.sketch.properties());
-            self.pool().add(candidate.into_specimen(false, None), &features, random);
+            self.pool().add(candidate.into_entry(false, None), &features, random);
         }
     }
 
@@ -216,12 +216,12 @@ impl Explorer<'_> {
     fn invent(&self, probe: &Probe, way: usize, random: &mut Random) -> Result<Option<Candidate>> {
         let pool = self.pool();
         let parents =
-            [(); 2].map(|()| pool.parent(random).map(|number| (number, Arc::clone(&pool.specimens[number]))));
+            [(); 2].map(|()| pool.parent(random).map(|number| (number, Arc::clone(&pool.entries[number]))));
         drop(pool);
         let ([Some((number, parent)), Some((_, other))], true) = (parents, way < EDITS.len()) else {
             return self.sampled(self.vocabulary.small(random), "a small recipe", random);
         };
-        let read = |specimen: &Specimen| self.outline.read(specimen.text().unwrap_or_default());
+        let read = |entry: &PoolEntry| self.outline.read(entry.text().unwrap_or_default());
         let (sketch, other) = (read(&parent)?, read(&other)?);
         let (compared, answer) =
             parent.run.as_ref().map_or((&[][..], &[][..]), |run| (&run.compared, &run.answer.numbers));
@@ -260,7 +260,7 @@ impl Explorer<'_> {
                 for ((_, bisection), observation) in middles.into_iter().zip(seen.by_ref()) {
                     rest.extend(bisection.narrow(self, probe, &observation, random)?);
                 }
-                // The probe's patience may have ended before the batch did.
+                // The probe's time may have run out before the end of the batch.
                 self.notes().waiting.extend(batch.split_off(seen.len()));
                 for (candidate, observation) in batch.into_iter().zip(seen) {
                     costs.add_run(candidate.way, observation.time);
@@ -280,7 +280,7 @@ impl Explorer<'_> {
     }
 
     /// Most solutions take next to no time on a small input, but some first fill a large table.
-    pub(super) fn patience(&self) -> Duration {
+    pub(super) fn time_for_one_run(&self) -> Duration {
         let fastest = self.notes().fastest;
         fastest.map_or(self.jury.problem.limits.time, |fastest| fastest * 4 + Duration::from_millis(60))
     }
@@ -288,7 +288,7 @@ impl Explorer<'_> {
     pub(super) fn observe(&self, probe: &Probe, inputs: &[&[u8]]) -> Result<Vec<Observation>> {
         let Some(first) = inputs.first() else { return Ok(Vec::new()) };
         let inputs = if self.notes().fastest.is_none() { std::slice::from_ref(first) } else { inputs };
-        let seen = probe.observe(&probe.reference, inputs, Patience::of(self.patience()))?;
+        let seen = probe.observe(&probe.reference, inputs, ProbeBudget::of(self.time_for_one_run()))?;
         self.runs.fetch_add(seen.len(), Ordering::Relaxed);
         let mut notes = self.notes();
         for observation in seen.iter().filter(|it| it.ending == Ending::Finished) {
@@ -334,7 +334,7 @@ impl Explorer<'_> {
         random.shuffle(&mut compared);
         compared.truncate(16);
         let run = Run { output: output.clone(), answer, time: *time, memory: 0, compared };
-        self.pool().add(candidate.into_specimen(false, Some(run)), &features, random);
+        self.pool().add(candidate.into_entry(false, Some(run)), &features, random);
         bisection
     }
 
@@ -355,7 +355,7 @@ impl Explorer<'_> {
         }
         if kind_changes && is_step {
             let place = sketch.only_difference(&candidate.sketch).map(|place| sketch.name_at(place));
-            let boundary = |kinds| Feature::new(Family::Step, (kinds, candidate.way, place));
+            let boundary = |kinds| Feature::new(FeatureFamily::Step, (kinds, candidate.way, place));
             features.push(boundary(kinds));
             self.pool().give(number, &[boundary((kinds.1, kinds.0))], random);
             return None;

@@ -1,7 +1,7 @@
 //! Finds the value at which the answer changes, by bisecting one number of an input.
 
 use super::Explorer;
-use super::feature::{Family, Feature};
+use super::feature::{Feature, FeatureFamily};
 use crate::audit::answer::Answer;
 use crate::audit::probe::{Ending, Observation, Probe};
 use crate::error::Result;
@@ -93,7 +93,13 @@ impl Bisection {
                 kind(&self.ends[side].1),
             );
             let observation = explorer.observe(probe, &[&candidate.input])?.remove(0);
-            explorer.record(probe, candidate, &observation, &[Feature::new(Family::Boundary, what)], random);
+            explorer.record(
+                probe,
+                candidate,
+                &observation,
+                &[Feature::new(FeatureFamily::Boundary, what)],
+                random,
+            );
         }
         Ok(None)
     }

@@ -13,7 +13,7 @@ use crate::jury::Test;
 /// A test that is not checked yet.
 pub(super) struct Choice {
     pub(super) test: PlannedTest,
-    pub(super) specimens: Vec<usize>,
+    pub(super) entries: Vec<usize>,
     /// The answer and the time of the reference solution, if it has run on this input under the problem's limits.
     pub(super) known: Option<(Blob, Duration)>,
 }
@@ -22,29 +22,22 @@ impl Choice {
     pub(super) fn new(explorer: &Explorer, name: &'static str, why: String, origin: Origin) -> Self {
         Self {
             test: PlannedTest { name, why, origin, scope: explorer.scope.clone() },
-            specimens: Vec::new(),
+            entries: Vec::new(),
             known: None,
         }
     }
 
     pub(super) fn of(explorer: &Explorer, pool: &Pool, number: usize) -> Self {
-        let specimen = &pool.specimens[number];
-        let mut why = specimen.made_by.clone();
-        why.extend(specimen.kind().map(|kind| format!("; answer: {kind}")));
+        let entry = &pool.entries[number];
+        let mut why = entry.made_by.clone();
+        why.extend(entry.kind().map(|kind| format!("; answer: {kind}")));
         why.extend(pool.merit(number).map(|merit| format!("; {merit}")));
-        let run = specimen
-            .run
-            .as_ref()
-            .filter(|run| specimen.is_large && !run.output.is_empty() && !run.time.is_zero());
+        let run =
+            entry.run.as_ref().filter(|run| entry.is_large && !run.output.is_empty() && !run.time.is_zero());
         Self {
-            specimens: vec![number],
+            entries: vec![number],
             known: run.map(|run| (Blob::new(run.output.clone()), run.time)),
-            ..Self::new(
-                explorer,
-                if specimen.is_large { "large" } else { "small" },
-                why,
-                specimen.origin.clone(),
-            )
+            ..Self::new(explorer, if entry.is_large { "large" } else { "small" }, why, entry.origin.clone())
         }
     }
 
@@ -63,7 +56,7 @@ pub(super) struct Checked<'a> {
     pub(super) tests: Vec<(PlannedTest, Solved)>,
     /// The inputs that were checked, and those of the problem's own tests.
     pub(super) seen: HashSet<Digest>,
-    /// The specimens in the tests that were accepted, and in those that were not.
+    /// The entries in the tests that were accepted, and in those that were not.
     pub(super) chosen: Vec<usize>,
     pub(super) excluded: HashSet<usize>,
     /// The places of the tests that reach a bound or catch a wrong submission.
@@ -77,17 +70,17 @@ impl Checked<'_> {
         tests.map(|(place, (_, (test, _)))| (place, test))
     }
 
-    /// Whether a specimen can still become a test.
+    /// Whether an entry can still become a test.
     pub(super) fn is_open(&self, number: usize) -> bool {
         !self.excluded.contains(&number) && !self.chosen.contains(&number)
     }
 
-    /// A test for each specimen that holds a record and is not used yet, but at most `count` tests.
+    /// A test for each entry that holds a record and is not used yet, but at most `count` tests.
     pub(super) fn records(&self, pool: &Pool, is_large: bool, count: usize) -> Vec<Choice> {
         let mut choices = Vec::<Choice>::new();
         for (record, number) in pool.records(is_large).filter(|&(_, number)| self.is_open(number)).take(count)
         {
-            if choices.iter().all(|choice| choice.specimens != [number]) {
+            if choices.iter().all(|choice| choice.entries != [number]) {
                 let mut choice = Choice::of(self.explorer, pool, number);
                 choice.test.why = format!("{record} among the {} inputs", choice.test.name);
                 choices.push(choice);
@@ -96,12 +89,12 @@ impl Checked<'_> {
         choices
     }
 
-    /// The specimens of the checked tests and of these choices.
+    /// The entries of the checked tests and of these choices.
     pub(super) fn chosen_with(&self, choices: &[Choice]) -> Vec<usize> {
-        self.chosen.iter().chain(choices.iter().flat_map(|choice| &choice.specimens)).copied().collect()
+        self.chosen.iter().chain(choices.iter().flat_map(|choice| &choice.entries)).copied().collect()
     }
 
-    /// The best small specimens that are left, each as a test of its own.
+    /// The best small entries that are left, each as a test of its own.
     pub(super) fn best_small(&self, count: usize) -> Vec<Choice> {
         let pool = self.explorer.pool();
         let mut choices = self.records(&pool, false, count / 8);

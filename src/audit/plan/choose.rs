@@ -60,15 +60,15 @@ fn large(checked: &Checked, count: usize) -> Vec<Choice> {
     // A correct solution cannot show which slow solutions a shape stops, so the first shapes are always taken.
     let mut needed = Vec::from_iter(
         pool.of_size(true)
-            .filter(|it| is_open(it) && !taken.contains(it) && pool.specimens[*it].rank.is_some()),
+            .filter(|it| is_open(it) && !taken.contains(it) && pool.entries[*it].rank.is_some()),
     );
-    needed.sort_by_key(|&number| pool.specimens[number].rank);
+    needed.sort_by_key(|&number| pool.entries[number].rank);
     needed.truncate(Quotas::needed(count));
-    let mut bytes: usize = taken.iter().map(|&number| pool.specimens[number].size).sum();
+    let mut bytes: usize = taken.iter().map(|&number| pool.entries[number].size).sum();
     let limit = MAX_TOTAL_BYTES / explorer.groups();
     taken.extend(&needed);
     for number in needed.into_iter().chain(pool.ranked(pool.of_size(true).filter(is_open), &taken)) {
-        let size = pool.specimens[number].size;
+        let size = pool.entries[number].size;
         if choices.len() < count && (choices.len() < 2 || bytes + size <= limit) {
             bytes += size;
             choices.push(Choice::of(explorer, &pool, number));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::choice::{Checked, Choice};
 use super::choose::{Quotas, choose};
-use super::{Plan, PlannedTest, Planner, Progress, bounds, hunt};
+use super::{Plan, PlannedTest, Planner, Progress, bounds, catches};
 use crate::audit::explore::{Explorer, Origin, Scope};
 use crate::audit::flaws::{Flaw, Solved};
 use crate::audit::search::with_input;
@@ -16,7 +16,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(3);
 /// The tests on which a solution fails are replaced this often, and then only left out.
 const MAX_CHOICES: usize = 3;
 
-pub(super) struct Budget {
+pub(super) struct GroupBudget {
     pub(super) tests: usize,
     pub(super) time: Duration,
     /// The time of the earlier groups.
@@ -25,7 +25,7 @@ pub(super) struct Budget {
 }
 
 impl Planner<'_> {
-    pub(super) fn plan_group(&self, plan: &mut Plan, scope: &Scope, budget: Budget) -> Result<()> {
+    pub(super) fn plan_group(&self, plan: &mut Plan, scope: &Scope, budget: GroupBudget) -> Result<()> {
         let (began, explorer) =
             (Instant::now(), &Explorer::new(self.jury, scope.clone(), self.probe, self.seed)?);
         let quotas = Quotas::of(budget.tests, explorer.spec);
@@ -71,7 +71,7 @@ impl Planner<'_> {
         }
         let mut needed = bounds::for_bounds(&mut checked, own, self.seed)?;
         if has_wrong && self.probe.is_some() {
-            needed.extend(hunt::for_wrong_submissions(
+            needed.extend(catches::for_wrong_submissions(
                 self,
                 plan,
                 &mut checked,
@@ -97,12 +97,12 @@ impl Planner<'_> {
         }
         let pool = explorer.pool();
         for presets in
-            chosen.iter().map(|&it| &pool.specimens[it]).filter(|it| it.is_large).flat_map(|it| &it.presets)
+            chosen.iter().map(|&it| &pool.entries[it]).filter(|it| it.is_large).flat_map(|it| &it.presets)
         {
             let shapes = explorer.vocabulary.shapes_in(presets).map(|(name, _)| name.to_owned());
             shapes.for_each(|shape| plan.shapes.extend((!plan.shapes.contains(&shape)).then_some(shape)));
         }
-        plan.inputs += pool.specimens.len();
+        plan.inputs += pool.entries.len();
         plan.runs += explorer.runs.load(Ordering::Relaxed);
         plan.mutants = plan.mutants.max(explorer.notes().mutants);
         // A contestant learns the most from a small test, so those come first.
@@ -143,11 +143,11 @@ impl Planner<'_> {
         for (choice, solved) in choices.into_iter().zip(results) {
             match solved {
                 Some(solved) if checked.seen.insert(solved.0.input.digest()?) => {
-                    checked.chosen.extend(choice.specimens);
+                    checked.chosen.extend(choice.entries);
                     checked.tests.push((choice.test, solved));
                 }
                 _ => {
-                    checked.excluded.extend(choice.specimens);
+                    checked.excluded.extend(choice.entries);
                     rejected += 1;
                 }
             }
@@ -172,7 +172,7 @@ impl Planner<'_> {
             };
             for (choice, result) in batch.iter().zip(parallel::try_map(jobs, batch, examine)?) {
                 if let Some(Err(flaw)) = &result {
-                    checked.excluded.extend(&choice.specimens);
+                    checked.excluded.extend(&choice.entries);
                     self.report(plan, flaw, &choice.test)?;
                 }
                 results.push(result.and_then(Result::ok));

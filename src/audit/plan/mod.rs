@@ -1,11 +1,11 @@
 //! Chooses a strong set of tests from a problem's spec and its solutions.
 
 mod bounds;
+mod catches;
 mod choice;
 mod choose;
 pub(crate) mod file;
 mod group;
-mod hunt;
 mod pack;
 
 use std::collections::BTreeMap;
@@ -141,7 +141,7 @@ pub(crate) fn plan(jury: &Jury, options: &Options, progress: Reporter) -> Result
         let is_last = at + 1 == scopes.len();
         let tests = if is_last { options.tests - plan.len() } else { (options.tests / shares).max(1) };
         let time = if is_last { options.time - used } else { options.time / shares as u32 };
-        planner.plan_group(&mut plan, scope, group::Budget { tests, time, used, is_last })?;
+        planner.plan_group(&mut plan, scope, group::GroupBudget { tests, time, used, is_last })?;
         used += time;
     }
 

@@ -45,7 +45,7 @@ pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
     let open = pool.of_size(false).filter(|number| !checked.excluded.contains(number));
     let (mut cases, mut bytes) = (Vec::new(), 0);
     for number in pool.ranked(open, &checked.chosen).take(MAX_CASES.min(capacity.saturating_mul(files))) {
-        let text = pool.specimens[number].text().unwrap_or_default();
+        let text = pool.entries[number].text().unwrap_or_default();
         bytes += text.len();
         if bytes > files * MAX_BYTES {
             break;
@@ -58,7 +58,7 @@ pub(super) fn packs(checked: &Checked, count: usize) -> Result<Vec<Choice>> {
     Ok(choices)
 }
 
-/// The number of a specimen, its size and its sketch.
+/// The number of an entry, its size and its sketch.
 type Case = (Option<usize>, usize, Sketch);
 
 /// Deals the cases to as few tests as they need, but at most to `files`.
@@ -80,8 +80,8 @@ fn fill(
             if let Some(input) =
                 input.map(Origin::Text).filter(|it| explorer.valid_input(it, "").is_ok_and(|it| it.is_some()))
             {
-                let specimens = own.iter().filter_map(|case| case.0).collect();
-                choices.push(Choice { specimens, ..Choice::new(explorer, "cases", why.to_owned(), input) });
+                let entries = own.iter().filter_map(|case| case.0).collect();
+                choices.push(Choice { entries, ..Choice::new(explorer, "cases", why.to_owned(), input) });
                 break;
             }
             own.truncate(own.len() * 2 / 3);

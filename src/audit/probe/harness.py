@@ -200,10 +200,10 @@ class Text(io.StringIO):
 class Bench:
     """Gives each run new standard streams, and stops it when its time is over."""
 
-    def __init__(self, source: str, patience: float, named: list[Any]) -> None:
+    def __init__(self, source: str, time_limit: float, named: list[Any]) -> None:
         self.input_file, self.output_file = named
         self.needs_files = any(word in source for word in NEED_FILES)
-        self.patience, self.is_running, self.was_stopped = patience, False, False
+        self.time_limit, self.is_running, self.was_stopped = time_limit, False, False
         self.files = [os.open(name, os.O_RDWR | os.O_CREAT) for name in ("stdin", "stdout")]
         real_open = open
 
@@ -279,7 +279,7 @@ class Bench:
         try:
             try:
                 self.is_running = True
-                signal.setitimer(signal.ITIMER_REAL, self.patience, 0.01)
+                signal.setitimer(signal.ITIMER_REAL, self.time_limit, 0.01)
                 self.variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins}
                 exec(code, self.variables)  # noqa: S102
             finally:
@@ -304,7 +304,7 @@ def main() -> None:
     for name in re.findall(r"^(?:import|from) +(\w+)", source, re.MULTILINE):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-    bench = Bench(source, request["patience"], request["files"])
+    bench = Bench(source, request["time_for_one_run"], request["files"])
     stopped, deadline, flushed = 0, time.perf_counter() + request["time"], 0.0
     for text in request["inputs"]:
         end, microseconds, output = bench.run(code, text)

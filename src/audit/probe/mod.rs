@@ -79,13 +79,13 @@ impl Observation {
 
 /// How long one run may take. No more runs start after the time for all, or after so many were stopped.
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct ProbeBudget {
     pub(crate) each: Duration,
     pub(crate) all: Duration,
     pub(crate) max_stopped: u32,
 }
 
-impl Patience {
+impl ProbeBudget {
     pub(crate) fn of(each: Duration) -> Self {
         Self { each, all: Duration::from_millis(300), max_stopped: u32::MAX }
     }
@@ -156,12 +156,12 @@ impl<'a> Probe<'a> {
 
     /// Changes to the fastest of these forms that gives the same result as the solution itself.
     fn use_fastest(&mut self, forms: Vec<(Form, Vec<Branch>)>, example: &[u8]) -> Result<()> {
-        let (patience, mut best) = (Patience::of(self.jury.problem.limits.time), Duration::MAX);
+        let (budget, mut best) = (ProbeBudget::of(self.jury.problem.limits.time), Duration::MAX);
         let (outside, runs) =
-            (self.observe(&self.reference, &[example], patience)?.remove(0), 1 + 20 * (forms.len() - 1));
+            (self.observe(&self.reference, &[example], budget)?.remove(0), 1 + 20 * (forms.len() - 1));
         for (form, branches) in forms {
             let subject = Subject(form);
-            let seen = self.observe(&subject, &vec![example; runs], patience)?;
+            let seen = self.observe(&subject, &vec![example; runs], budget)?;
             let time = seen.iter().map(|it| it.time).sum::<Duration>() / seen.len() as u32;
             if time < best
                 && seen.iter().all(|it| (it.ending, &it.output) == (outside.ending, &outside.output))
@@ -177,19 +177,19 @@ impl<'a> Probe<'a> {
         self.source.as_ref().map(|(_, text, _)| &**text)
     }
 
-    /// Runs a subject on the inputs in their order, for as long as its patience lasts, but at least on one.
+    /// Runs a subject on the inputs in their order, until its time is used up, but at least on one.
     pub(crate) fn observe(
         &self,
         subject: &Subject,
         inputs: &[&[u8]],
-        patience: Patience,
+        budget: ProbeBudget,
     ) -> Result<Vec<Observation>> {
         let (began, mut seen, mut stopped) = (Instant::now(), Vec::new(), 0);
         for input in inputs {
             let stdin = || Blob::new(input.to_vec());
             let observation = match &subject.0 {
-                Form::Python(harnessed) => return harnessed.observe(&self.jury, inputs, patience),
-                Form::Program(program) => self.run(program, stdin(), patience.each)?,
+                Form::Python(harnessed) => return harnessed.observe(&self.jury, inputs, budget),
+                Form::Program(program) => self.run(program, stdin(), budget.each)?,
                 Form::Builtin => {
                     let (began, output) = (Instant::now(), self.jury.solve(&stdin())?.bytes()?.into_owned());
                     Observation { output, ..Observation::without_output(Ending::Finished, began.elapsed()) }
@@ -197,7 +197,7 @@ impl<'a> Probe<'a> {
             };
             stopped += u32::from(observation.ending == Ending::Stopped);
             seen.push(observation);
-            if began.elapsed() > patience.all || stopped >= patience.max_stopped {
+            if began.elapsed() > budget.all || stopped >= budget.max_stopped {
                 break;
             }
         }

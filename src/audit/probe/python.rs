@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Branch, Ending, Observation, Patience, Site};
+use super::{Branch, Ending, Observation, ProbeBudget, Site};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
@@ -35,7 +35,7 @@ impl Harnessed {
         // Each page that a copy of the harness touches costs a fault, and PyPy's usual nursery has thousands.
         let harness = harness.with_variable("PYPY_GC_NURSERY", "1MB");
         let plain = Self { harness, source: text.to_owned(), code: None };
-        let printed = plain.request(jury, &[], Patience::of(Duration::from_secs(5)))?;
+        let printed = plain.request(jury, &[], ProbeBudget::of(Duration::from_secs(5)))?;
         let rewritten = serde_json::from_slice(&printed.bytes()?).ok();
         Ok(rewritten.map(|Rewritten { code, branches }| (Self { code: Some(code), ..plain }, branches)))
     }
@@ -48,28 +48,28 @@ impl Harnessed {
         &self,
         jury: &Jury,
         inputs: &[&[u8]],
-        patience: Patience,
+        budget: ProbeBudget,
     ) -> Result<Vec<Observation>> {
-        let printed = self.request(jury, inputs, patience)?;
+        let printed = self.request(jury, inputs, budget)?;
         let mut seen =
             Vec::from_iter(printed.bytes()?.split_inclusive(|&byte| byte == b'\n').map_while(observation));
         seen.truncate(inputs.len());
         // The first input took the harness down with it.
-        seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, patience.each)));
+        seen.extend(seen.is_empty().then(|| Observation::without_output(Ending::Stopped, budget.each)));
         Ok(seen)
     }
 
-    fn request(&self, jury: &Jury, inputs: &[&[u8]], patience: Patience) -> Result<Blob> {
+    fn request(&self, jury: &Jury, inputs: &[&[u8]], budget: ProbeBudget) -> Result<Blob> {
         let request = json!({
             "source": self.source,
             "code": self.code,
             "inputs": Vec::from_iter(inputs.iter().map(|input| String::from_utf8_lossy(input))),
             "files": [&jury.problem.files.input_file, &jury.problem.files.output_file],
-            "patience": patience.each.as_secs_f64(),
-            "time": patience.all.as_secs_f64(),
-            "max_stopped": patience.max_stopped,
+            "time_for_one_run": budget.each.as_secs_f64(),
+            "time": budget.all.as_secs_f64(),
+            "max_stopped": budget.max_stopped,
         });
-        let time = patience.all + patience.each + Duration::from_millis(500);
+        let time = budget.all + budget.each + Duration::from_millis(500);
         let limits = Limits { time, memory: jury.problem.limits.memory + (256 << 20), output: 64 << 20 };
         let stdin = Some(Blob::new(request.to_string().into_bytes()));
         Ok(jury.execute(&self.harness, &Job { stdin, ..Job::new(limits) }, false)?.stdout)

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Candidate, InputSource};
-use crate::audit::explore::{Explorer, Origin, Scope, Specimen};
+use crate::audit::explore::{Explorer, Origin, PoolEntry, Scope};
 use crate::audit::probe::Probe;
 use crate::error::Result;
 use crate::files::Blob;
 use crate::jury::Jury;
 
-/// An explorer, and the specimens that it has already handed out.
+/// An explorer, and the entries that it has already handed out.
 pub(in crate::audit) struct Scout<'a, 'p> {
     jury: &'a Jury<'a>,
     pub(in crate::audit) explorer: Explorer<'p>,
@@ -21,7 +21,7 @@ pub(in crate::audit) struct Scout<'a, 'p> {
 pub(in crate::audit) struct Discoveries<'a> {
     jury: &'a Jury<'a>,
     scope: Scope,
-    specimens: Vec<Arc<Specimen>>,
+    entries: Vec<Arc<PoolEntry>>,
 }
 
 impl<'a: 'p, 'p> Scout<'a, 'p> {
@@ -38,22 +38,22 @@ impl<'a: 'p, 'p> Scout<'a, 'p> {
         Ok(Self { jury, explorer, given: HashSet::new() })
     }
 
-    /// Up to `most` small or large specimens that were not handed out before.
+    /// Up to `most` small or large entries that were not handed out before.
     pub(in crate::audit) fn next(&mut self, is_large: bool, most: usize) -> Discoveries<'a> {
         let pool = self.explorer.pool();
         let given = Vec::from_iter(self.given.iter().copied());
         let numbers = Vec::from_iter(pool.ranked(pool.of_size(is_large), &given).take(most));
         self.given.extend(&numbers);
-        let specimens = numbers.into_iter().map(|number| Arc::clone(&pool.specimens[number])).collect();
-        Discoveries { jury: self.jury, scope: self.explorer.scope.clone(), specimens }
+        let entries = numbers.into_iter().map(|number| Arc::clone(&pool.entries[number])).collect();
+        Discoveries { jury: self.jury, scope: self.explorer.scope.clone(), entries }
     }
 }
 
 impl Discoveries<'_> {
     /// Puts one of the others after every `period` of its own.
     pub(in crate::audit) fn mixed_with(mut self, others: Self, period: usize) -> Self {
-        for (turn, other) in (1..).zip(others.specimens) {
-            self.specimens.insert((turn * (period + 1) - 1).min(self.specimens.len()), other);
+        for (turn, other) in (1..).zip(others.entries) {
+            self.entries.insert((turn * (period + 1) - 1).min(self.entries.len()), other);
         }
         self
     }
@@ -61,21 +61,18 @@ impl Discoveries<'_> {
 
 impl InputSource for Discoveries<'_> {
     fn len(&self) -> usize {
-        self.specimens.len()
+        self.entries.len()
     }
 
     fn candidate(&self, number: usize) -> Candidate {
-        let (specimen, Scope { group, options }) = (&self.specimens[number], self.scope.clone());
-        let name = match &specimen.origin {
+        let (entry, Scope { group, options }) = (&self.entries[number], self.scope.clone());
+        let name = match &entry.origin {
             Origin::Recipe(recipe) => recipe.text(),
-            _ => format!("the guided search ({})", specimen.made_by),
+            _ => format!("the guided search ({})", entry.made_by),
         };
-        let answer = specimen
-            .run
-            .as_ref()
-            .filter(|run| !run.output.is_empty())
-            .map(|run| Blob::new(run.output.clone()));
-        let input = specimen.origin.input(self.jury, "", group, &options);
+        let answer =
+            entry.run.as_ref().filter(|run| !run.output.is_empty()).map(|run| Blob::new(run.output.clone()));
+        let input = entry.origin.input(self.jury, "", group, &options);
         Candidate { name, input, answer, group, options, is_invented: true, command: None }
     }
 }

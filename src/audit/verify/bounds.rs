@@ -3,7 +3,7 @@
 use super::{Audit, Check, Finding};
 use crate::error::Result;
 use crate::problem::Recipe;
-use crate::spec::{Coverage, Gap, Spec};
+use crate::spec::{Coverage, Spec, Unreached};
 
 pub(super) fn check(audit: &Audit) -> Result<Check> {
     let problem = audit.jury.problem;
@@ -14,7 +14,7 @@ pub(super) fn check(audit: &Audit) -> Result<Check> {
     // A group must reach only the bounds that its own constants set.
     for (index, group) in problem.groups.iter().enumerate().filter(|(_, group)| !group.constants.is_empty()) {
         let Some(spec) = group.spec.as_deref() else { continue };
-        let is_own = |gap: &Gap| common.iter().all(|other| other.what != gap.what);
+        let is_own = |gap: &Unreached| common.iter().all(|other| other.what != gap.what);
         total += Coverage::new(spec).missing().into_iter().filter(is_own).count();
         let gaps = reached(audit, spec, Some(index))?.missing().into_iter().filter(is_own);
         findings.extend(gaps.map(|gap| finding(audit, spec, &gap, Some(index))));
@@ -34,7 +34,7 @@ fn reached(audit: &Audit, spec: &Spec, group: Option<usize>) -> Result<Coverage>
 
 /// An assertion or a validator may make a bound impossible to reach. So this is an error only if
 /// Cairn can generate a valid input that reaches the bound.
-fn finding(audit: &Audit, spec: &Spec, gap: &Gap, group: Option<usize>) -> Finding {
+fn finding(audit: &Audit, spec: &Spec, gap: &Unreached, group: Option<usize>) -> Finding {
     let groups = &audit.jury.problem.groups;
     let name = group.map(|group| &groups[group].name);
     let tests = name.map_or("no test".to_owned(), |name| format!("no test of the group {name}"));

@@ -29,7 +29,7 @@ enum Edit {
     Extreme,
 }
 
-struct Trial {
+struct CheckedDamage {
     edit: Edit,
     /// The test, and what was done to its answer.
     place: String,
@@ -101,7 +101,7 @@ fn sound_tests(audit: &Audit, check: &mut Check) -> Result<Vec<Test>> {
     Ok(sound.into_iter().map(|(test, _)| test).collect())
 }
 
-impl Trial {
+impl CheckedDamage {
     fn accepted(&self) -> bool {
         self.ruling.status() == Status::Accepted
     }
@@ -115,7 +115,7 @@ impl Trial {
     }
 }
 
-fn trials(audit: &Audit) -> Result<Vec<Trial>> {
+fn trials(audit: &Audit) -> Result<Vec<CheckedDamage>> {
     let mut trials = Vec::new();
     for (number, test) in tests_to_damage(&audit.tests, |test| &test.answer).into_iter().enumerate() {
         let text = Text::new(test.answer.bytes()?);
@@ -125,7 +125,11 @@ fn trials(audit: &Audit) -> Result<Vec<Trial>> {
         }
         trials.extend(parallel::try_map(parallel::default_jobs(), &outputs, |(edit, damage)| {
             let (edit, place) = (*edit, format!("{}: {}", test.name, damage.what));
-            audit.jury.check_test(test, &text.damaged(damage)).map(|ruling| Trial { edit, place, ruling })
+            audit.jury.check_test(test, &text.damaged(damage)).map(|ruling| CheckedDamage {
+                edit,
+                place,
+                ruling,
+            })
         })?);
     }
     Ok(trials)
@@ -161,22 +165,27 @@ fn junk(text: &Text) -> Vec<(Edit, Damage)> {
 }
 
 /// Turns the trials that got an unexpected ruling into findings and notes.
-fn add_findings(audit: &Audit, trials: &[Trial], mut damaged: Results, check: &mut Check) -> Result<()> {
+fn add_findings(
+    audit: &Audit,
+    trials: &[CheckedDamage],
+    mut damaged: Results,
+    check: &mut Check,
+) -> Result<()> {
     let problem = audit.jury.problem;
     let accepted = |edit| -> Vec<String> {
         let accepted = trials.iter().filter(|trial| trial.edit == edit && trial.accepted());
         accepted.map(|trial| trial.place.clone()).collect()
     };
-    damaged.failed.extend(trials.iter().filter(|trial| trial.crashed()).map(Trial::with_ruling));
+    damaged.failed.extend(trials.iter().filter(|trial| trial.crashed()).map(CheckedDamage::with_ruling));
     let crashes = Finding::checker_crashes(&damaged.failed);
 
-    let is_layout = |trial: &&Trial| matches!(trial.edit, Edit::Harmless | Edit::TrailingSpace);
+    let is_layout = |trial: &&CheckedDamage| matches!(trial.edit, Edit::Harmless | Edit::TrailingSpace);
     let rejected = trials.iter().filter(is_layout).filter(|trial| !trial.accepted() && !trial.crashed());
     let is_error = rejected.clone().any(|trial| trial.edit == Edit::Harmless);
     let severity = if is_error { Severity::Error } else { Severity::Warning };
     let mut layout = Finding::new(severity, "checker-refuses-layout", "the checker rejects correct answers")
         .remedy("read the output token by token, and skip whitespace at the end of each line and of the file")
-        .listing(&Vec::from_iter(rejected.map(Trial::with_ruling)));
+        .listing(&Vec::from_iter(rejected.map(CheckedDamage::with_ruling)));
     let is_exact = problem.comparison().is_some_and(|standard| standard.sequence().layout == Layout::Exact);
     if layout.take_if(|_| is_exact).is_some() {
         check.notes.push("this checker is designed to be strict about whitespace".to_owned());

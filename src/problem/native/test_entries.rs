@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::problem::named_files::file_name;
 use crate::problem::pieces::{self, Piece};
-use crate::problem::settings::{Plan, TestTable};
+use crate::problem::settings::{PlanFile, TestTable};
 use crate::problem::{
     GeneratorKind, Group, MAX_TESTS, Recipe, TestDefinition, TestInput, TestOptions, find_group,
 };
@@ -62,7 +62,7 @@ impl Reader<'_> {
             &stored(self.folder, file).map_err(|error| error.help("run `cairn plan` to write it"))?.text()?;
         let reader = Reader { text, spec: self.spec.clone(), ..*self };
         let read = || {
-            let plan = Plan::parse(text)?;
+            let plan = PlanFile::parse(text)?;
             for (tables, tests) in [plan.tests, plan.left_out].iter().zip(lists) {
                 let known = tests.len();
                 for table in tables.iter().flatten() {

@@ -65,15 +65,15 @@ impl<'a> Value<'a> {
         Error::problem(message).at_offset(self.text, self.value.span().start)
     }
 
-    fn expect<T>(self, found: Option<T>, expected: &str) -> Result<T, Failure> {
-        found.ok_or_else(|| Failure(self.error(format!("`{}` must be {expected}", self.key))))
+    fn expect<T>(self, found: Option<T>, expected: &str) -> Result<T, SerdeError> {
+        found.ok_or_else(|| SerdeError(self.error(format!("`{}` must be {expected}", self.key))))
     }
 
-    fn string(self) -> Result<&'a str, Failure> {
+    fn string(self) -> Result<&'a str, SerdeError> {
         self.expect(self.value.get_ref().as_str(), "text in double quotes")
     }
 
-    fn table(self) -> Result<&'a DeTable<'a>, Failure> {
+    fn table(self) -> Result<&'a DeTable<'a>, SerdeError> {
         self.expect(self.value.get_ref().as_table(), "a table")
     }
 
@@ -86,15 +86,15 @@ impl<'a> Value<'a> {
     }
 }
 
-type Visited<'a, V> = Result<<V as Visitor<'a>>::Value, Failure>;
+type Visited<'a, V> = Result<<V as Visitor<'a>>::Value, SerdeError>;
 
 impl<'a> Deserializer<'a> for Value<'a> {
-    type Error = Failure;
+    type Error = SerdeError;
 
     /// A type without a rule of its own below is read by the toml crate.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Visited<'a, V> {
         let read = self.value.clone().into_deserializer().deserialize_any(visitor);
-        read.map_err(|cause| Failure(self.error(cause.message())))
+        read.map_err(|cause| SerdeError(self.error(cause.message())))
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Visited<'a, V> {
@@ -139,7 +139,7 @@ impl<'a> Deserializer<'a> for Value<'a> {
     fn deserialize_enum<V: Visitor<'a>>(self, _: &str, variants: &[&str], visitor: V) -> Visited<'a, V> {
         let name = self.string()?;
         if !variants.contains(&name) {
-            return Err(Failure(
+            return Err(SerdeError(
                 self.error(format!("unknown {} `{name}`", self.key)).suggest(name, variants),
             ));
         }
@@ -174,7 +174,7 @@ impl<'a> Deserializer<'a> for Value<'a> {
         };
         let error = Error::problem(format!("unknown key `{key}`")).at_offset(self.text, key.span().start);
         // A line that is added at the end of the file belongs to the last table.
-        Err(Failure(match self.top_keys.contains(&key.get_ref().as_ref()) {
+        Err(SerdeError(match self.top_keys.contains(&key.get_ref().as_ref()) {
             true => error.help("move it above the first [table] or [[tests]] heading"),
             false => error.suggest(key.get_ref(), keys),
         }))
@@ -186,7 +186,7 @@ impl<'a> Deserializer<'a> for Value<'a> {
     }
 }
 
-impl<'a> IntoDeserializer<'a, Failure> for Value<'a> {
+impl<'a> IntoDeserializer<'a, SerdeError> for Value<'a> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -196,17 +196,17 @@ impl<'a> IntoDeserializer<'a, Failure> for Value<'a> {
 
 /// An [`Error`] that serde can use. The library's public error type must not depend on serde.
 #[derive(Debug)]
-struct Failure(Error);
+struct SerdeError(Error);
 
-impl Display for Failure {
+impl Display for SerdeError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(out)
     }
 }
 
-impl std::error::Error for Failure {}
+impl std::error::Error for SerdeError {}
 
-impl de::Error for Failure {
+impl de::Error for SerdeError {
     fn custom<T: Display>(message: T) -> Self {
         Self(Error::problem(message.to_string()))
     }

@@ -112,13 +112,13 @@ pub(crate) struct TestTable {
 
 /// The content of a file that `plan` names.
 #[derive(Deserialize)]
-pub(super) struct Plan {
+pub(super) struct PlanFile {
     pub(super) tests: Option<Vec<Spanned<TestTable>>>,
     /// The inputs that are not tests, because an accepted solution failed on them.
     pub(super) left_out: Option<Vec<Spanned<TestTable>>>,
 }
 
-impl Plan {
+impl PlanFile {
     pub(super) fn parse(text: &str) -> Result<Self> {
         deserialize::read(text, "", &deserialize::parse(text)?)
     }

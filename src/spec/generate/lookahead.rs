@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::goals::{End, Goal, Goals};
-use super::requirements::{Container, Requirement, Requirements, SumSplit, Test};
+use super::requirements::{Container, Predicate, Requirement, Requirements, SumSplit};
 use crate::error::{Error, Result};
 use crate::random::Random;
 use crate::spec::expr::{Binary, Expr, Slot, Values};
@@ -190,8 +190,8 @@ impl<'m> Lookahead<'m> {
     /// Whether a range, a count, a sum, a rule or an assert uses this variable.
     fn is_used(&self, slot: Slot) -> bool {
         let in_requirement = |requirement: &Requirement| match &requirement.test {
-            Test::Exists(other) => *other != slot && self.with_sources([*other])[slot],
-            Test::IsTrue(condition) => condition.slots().contains(&slot),
+            Predicate::Exists(other) => *other != slot && self.with_sources([*other])[slot],
+            Predicate::IsTrue(condition) => condition.slots().contains(&slot),
         };
         self.required.list.iter().any(in_requirement)
             || self.model.loops.iter().any(|rows| rows.count.slots().contains(&slot))
@@ -234,8 +234,8 @@ impl<'m> Lookahead<'m> {
         let mut dependents = vec![Dependents::default(); self.allowed.len()];
         for (number, requirement) in self.required.list.iter().enumerate().filter(|it| self.may_fail(it.1)) {
             let (own, tested) = match &requirement.test {
-                Test::Exists(slot) => (Some(*slot), vec![*slot]),
-                Test::IsTrue(condition) => (None, condition.slots()),
+                Predicate::Exists(slot) => (Some(*slot), vec![*slot]),
+                Predicate::IsTrue(condition) => (None, condition.slots()),
             };
             let counts = requirement.containers.iter().flat_map(|container| container.count.slots());
             let marked = self.with_sources(tested.into_iter().chain(counts));
@@ -243,8 +243,8 @@ impl<'m> Lookahead<'m> {
             // The choice of one element says nothing about an element with an index.
             let is_indexed = |slot: Slot| match &requirement.test {
                 _ if self.is_first_version || self.model.variables[slot].length.is_none() => false,
-                Test::Exists(_) => true,
-                Test::IsTrue(condition) => !condition.has(&|part| *part == Expr::Name(slot)),
+                Predicate::Exists(_) => true,
+                Predicate::IsTrue(condition) => !condition.has(&|part| *part == Expr::Name(slot)),
             };
             let is_affected =
                 |slot: &Slot| requirement.affected.contains(slot) && own != Some(*slot) && !is_indexed(*slot);
@@ -264,8 +264,8 @@ impl<'m> Lookahead<'m> {
     fn may_fail(&self, requirement: &Requirement) -> bool {
         let name = |slot: Slot| self.allowed.get(slot).copied().unwrap_or(Interval::ANY);
         match &requirement.test {
-            Test::IsTrue(condition) => self.interval(condition, &name).may_be_false(),
-            Test::Exists(slot) => {
+            Predicate::IsTrue(condition) => self.interval(condition, &name).may_be_false(),
+            Predicate::Exists(slot) => {
                 let (variable, allowed) = (&self.model.variables[*slot], self.allowed[*slot]);
                 let (low, high) = (self.interval(&variable.low, &name), self.interval(&variable.high, &name));
                 // In `l: 1..n, r: l..n`, the range of `r` is never empty.
@@ -325,8 +325,8 @@ impl<'m> Lookahead<'m> {
             exact.unwrap_or_else(|| self.stored_range(stored))
         };
         let passes = match &requirement.test {
-            Test::Exists(slot) => !self.range_of(*slot, name).is_empty(),
-            Test::IsTrue(condition) => Known { name, stored: &stored, is_exact: !self.is_first_version }
+            Predicate::Exists(slot) => !self.range_of(*slot, name).is_empty(),
+            Predicate::IsTrue(condition) => Known { name, stored: &stored, is_exact: !self.is_first_version }
                 .range(condition)
                 .may_be_true(),
         };
@@ -344,7 +344,8 @@ impl<'m> Lookahead<'m> {
             if slot == chosen {
                 let common = self.ranges[slot].get().intersect(range);
                 if common.is_empty() {
-                    let is_own_range = |requirement: &&Requirement| requirement.test == Test::Exists(slot);
+                    let is_own_range =
+                        |requirement: &&Requirement| requirement.test == Predicate::Exists(slot);
                     return self.required.list.iter().find(is_own_range);
                 }
                 self.ranges[slot].set(common);

@@ -13,7 +13,7 @@ use crate::spec::presets::Presets;
 const SMALL_SUM: i128 = 10_000_000;
 
 pub(super) struct Requirement {
-    pub(super) test: Test,
+    pub(super) test: Predicate,
     /// The containers around it, outermost first.
     pub(super) containers: Vec<Container>,
     /// The slots whose choice it restricts.
@@ -26,7 +26,7 @@ pub(super) struct Requirement {
 }
 
 #[derive(PartialEq)]
-pub(super) enum Test {
+pub(super) enum Predicate {
     /// The range of this variable is not empty.
     Exists(Slot),
     IsTrue(Expr),
@@ -108,24 +108,25 @@ impl<'m> Requirements<'m> {
         all
     }
 
-    fn add(&mut self, test: Test, source: &Range<usize>) -> &mut Requirement {
+    fn add(&mut self, test: Predicate, source: &Range<usize>) -> &mut Requirement {
         let (containers, affected, source) = (self.containers.clone(), 0..Slot::MAX, source.clone());
         self.list.push_mut(Requirement { test, containers, affected, limit: None, is_minimum: false, source })
     }
 
     fn count(&mut self, count: &Expr, most: i64, source: &Range<usize>) {
-        self.add(Test::IsTrue(Expr::Number(0).at_most(count.clone())), source);
+        self.add(Predicate::IsTrue(Expr::Number(0).at_most(count.clone())), source);
         self.limit(count, most, source);
         self.counts.push(count.clone());
     }
 
     fn limit(&mut self, size: &Expr, most: i64, source: &Range<usize>) {
-        self.add(Test::IsTrue(size.clone().at_most(Expr::Number(most.into()))), source).limit = Some(most);
+        self.add(Predicate::IsTrue(size.clone().at_most(Expr::Number(most.into()))), source).limit =
+            Some(most);
     }
 
     fn rules(&mut self, rules: &[Box<dyn Rule>], source: &Range<usize>) {
         for condition in rules.iter().flat_map(|rule| rule.conditions(self.model, self.presets)) {
-            self.add(Test::IsTrue(condition), source);
+            self.add(Predicate::IsTrue(condition), source);
         }
     }
 
@@ -134,7 +135,7 @@ impl<'m> Requirements<'m> {
             self.count(&rows.count, MAX_COUNT, &rows.source);
         }
         if let Some(cases) = &rows.cases {
-            self.add(Test::Exists(cases.count), &self.model.variables[cases.count].source);
+            self.add(Predicate::Exists(cases.count), &self.model.variables[cases.count].source);
         }
         if let Some(edges) = rows.edges() {
             self.count(&edges.nodes, MAX_STORED, &rows.source);
@@ -162,7 +163,7 @@ impl<'m> Requirements<'m> {
             for condition in Vec::from_iter(
                 distinct.map(|most| rows.count.clone().at_most(most)).chain(shaped).chain(related),
             ) {
-                self.add(Test::IsTrue(condition), &rows.source).affected = 0..rows.slots.start;
+                self.add(Predicate::IsTrue(condition), &rows.source).affected = 0..rows.slots.start;
             }
         }
         let (count, slots) = (rows.count.clone(), rows.slots.clone());
@@ -238,7 +239,7 @@ impl<'m> Requirements<'m> {
         for slot in line.slots() {
             let (variable, depth) = (&self.model.variables[slot], self.containers.len());
             if let Some(related) = self.goals.of[slot].relation.as_ref().filter(|_| variable.is_sequence()) {
-                self.add(Test::IsTrue(related.condition.clone()), &variable.source);
+                self.add(Predicate::IsTrue(related.condition.clone()), &variable.source);
             }
             if let Some(length) = &variable.length {
                 self.count(length, variable.max_length(), &variable.source);
@@ -248,7 +249,7 @@ impl<'m> Requirements<'m> {
                 if let Some(values) =
                     variable.keys().find(|key| key.is_distinct).and_then(|key| self.capacity(key))
                 {
-                    self.add(Test::IsTrue(length.clone().at_most(values)), &variable.source);
+                    self.add(Predicate::IsTrue(length.clone().at_most(values)), &variable.source);
                 }
             }
             if variable.is_text() {
@@ -256,12 +257,12 @@ impl<'m> Requirements<'m> {
                 self.add_volume(Expr::Name(slot));
             }
             self.rules(&variable.rules, &variable.source);
-            self.add(Test::Exists(slot), &variable.source);
+            self.add(Predicate::Exists(slot), &variable.source);
             variable.sums.iter().for_each(|&sum| self.sum(sum));
             self.containers.truncate(depth);
         }
         for assert in &line.asserts {
-            self.add(Test::IsTrue(assert.condition.clone()), &assert.source);
+            self.add(Predicate::IsTrue(assert.condition.clone()), &assert.source);
         }
     }
 
@@ -331,7 +332,7 @@ impl<'m> Requirements<'m> {
                 .clone()
                 .map(|least| (least.at_most(most_cost), true, &sum.least_source));
             for (condition, is_minimum, source) in maximum.into_iter().chain(minimum) {
-                let requirement = self.add(Test::IsTrue(condition), source);
+                let requirement = self.add(Predicate::IsTrue(condition), source);
                 requirement.containers.truncate(outer + depth);
                 requirement.affected = start..inner.get(depth).map_or(Slot::MAX, |next| next.slots.start);
                 requirement.is_minimum = is_minimum;

@@ -20,9 +20,9 @@ pub(crate) struct Property {
     pub(crate) is_basic: bool,
 }
 
-struct Found(Vec<Property>);
+struct Properties(Vec<Property>);
 
-impl Found {
+impl Properties {
     fn basic(&mut self, what: &'static str, slots: [Slot; 2], level: impl Into<i64>) {
         self.0.push(Property { what, slots, level: level.into(), is_basic: true });
     }
@@ -58,7 +58,7 @@ fn part_of_range(number: i64, (low, high): (i64, i64)) -> i64 {
 
 impl Sketch {
     pub(crate) fn properties(&self) -> Vec<Property> {
-        let (model, mut found) = (self.model(), Found(Vec::new()));
+        let (model, mut found) = (self.model(), Properties(Vec::new()));
         let (mut singles, mut lists) = (Vec::new(), Vec::new());
         for (slot, variable) in model.values() {
             let Some((first, last)) = self.lists[slot].first().zip(self.lists[slot].last()) else { continue };
@@ -110,7 +110,7 @@ impl Sketch {
 
     /// Whether the first and the last value of each variable are multiples of a number, or next to one.
     pub(crate) fn remainders(&self, modulus: i64) -> Vec<Property> {
-        let mut found = Found(Vec::new());
+        let mut found = Properties(Vec::new());
         for (slot, _) in self.model().values().filter(|(_, variable)| !variable.is_text()) {
             let mut values = self.lists[slot].iter().flatten();
             let (first, last) = (values.next(), values.next_back());
@@ -127,7 +127,7 @@ impl Sketch {
     }
 }
 
-fn of_number(found: &mut Found, own: [Slot; 2], number: i64, range: (i64, i64)) {
+fn of_number(found: &mut Properties, own: [Slot; 2], number: i64, range: (i64, i64)) {
     found.basic("part of range", own, part_of_range(number, range));
     found.basic("magnitude", own, magnitude(number));
     found.fine("parity", own, number & 1);
@@ -141,7 +141,7 @@ fn of_number(found: &mut Found, own: [Slot; 2], number: i64, range: (i64, i64)) 
     }
 }
 
-fn of_list(found: &mut Found, own: [Slot; 2], list: &[i64], is_text: bool) {
+fn of_list(found: &mut Properties, own: [Slot; 2], list: &[i64], is_text: bool) {
     found.basic("length", own, magnitude(list.len() as i64));
     found.fine("parity of length", own, list.len() % 2 == 1);
     let (Some(&least), Some(&most)) = (list.iter().min(), list.iter().max()) else { return };
@@ -190,7 +190,7 @@ fn of_list(found: &mut Found, own: [Slot; 2], list: &[i64], is_text: bool) {
     }
 }
 
-fn of_list_and_number(found: &mut Found, slots: [Slot; 2], list: &[i64], number: i64) {
+fn of_list_and_number(found: &mut Properties, slots: [Slot; 2], list: &[i64], number: i64) {
     let total = narrow(list.iter().map(|&number| i128::from(number)).sum());
     found.fine("against total", slots, relation(number, total));
     found.fine("against largest", slots, list.iter().max().map_or(0, |&most| relation(number, most)));
@@ -198,7 +198,7 @@ fn of_list_and_number(found: &mut Found, slots: [Slot; 2], list: &[i64], number:
     found.fine("is element", slots, list.contains(&number));
 }
 
-fn of_two_lists(found: &mut Found, slots: [Slot; 2], a: &[i64], b: &[i64]) {
+fn of_two_lists(found: &mut Properties, slots: [Slot; 2], a: &[i64], b: &[i64]) {
     found.basic("lengths", slots, relation(a.len() as i64, b.len() as i64));
     let has = |order| a.iter().zip(b).any(|(x, y)| x.cmp(y) == order);
     let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(has);

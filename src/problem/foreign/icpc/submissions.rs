@@ -37,12 +37,12 @@ fn verdicts_listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<V
 
 /// The verdicts that every test may get, and those that some test must get. An empty list allows any.
 #[derive(Default)]
-struct Expectation {
+struct VerdictSets {
     permitted: Vec<Verdict>,
     required: Vec<Verdict>,
 }
 
-impl Expectation {
+impl VerdictSets {
     fn of_folder(folder: &str) -> Self {
         let failing =
             |required: &[Verdict]| Self { permitted: [AC, required].concat(), required: required.to_vec() };
@@ -107,14 +107,14 @@ impl Reader<'_> {
             return Err(Error::problem("a solution cannot be started by its own `run` script"));
         }
         let folder = name.split_once('/').map_or("", |(folder, _)| folder);
-        let mut expectations = vec![Expectation::of_folder(folder)];
+        let mut expectations = vec![VerdictSets::of_folder(folder)];
         let mut score =
             marked(&source, SCORE_MARK).and_then(|text| text.split_whitespace().next()?.parse().ok());
         for rule in rules.iter().filter(|rule| matches(rule.key(), name)) {
             if rule.key().trim_end_matches('/') == folder {
-                expectations[0] = Expectation::of_folder(folder).with(rule)?;
+                expectations[0] = VerdictSets::of_folder(folder).with(rule)?;
             } else {
-                expectations.push(Expectation::default().with(rule)?);
+                expectations.push(VerdictSets::default().with(rule)?);
             }
             let stated = self.package.or_warn(&format!("the score of {path}"), rule.get("score").number());
             score = stated.flatten().or(score);

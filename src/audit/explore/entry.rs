@@ -20,7 +20,8 @@ pub(crate) enum Origin {
     Recipe(Box<Recipe>),
 }
 
-pub(crate) struct Specimen {
+/// An input in the pool of a search.
+pub(crate) struct PoolEntry {
     pub(crate) origin: Origin,
     /// The presets that made it, if nothing was edited since.
     pub(crate) presets: Option<PresetList>,
@@ -44,7 +45,7 @@ pub(crate) struct Run {
     pub(super) compared: Vec<(i64, i64)>,
 }
 
-impl Specimen {
+impl PoolEntry {
     pub(crate) fn text(&self) -> Option<&[u8]> {
         if let Origin::Text(text) = &self.origin { Some(text) } else { None }
     }

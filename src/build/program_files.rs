@@ -6,13 +6,13 @@ use crate::error::Result;
 use crate::files::{Blob, inner_name};
 use crate::run::{Runner, Source};
 
-pub(crate) struct Bundle {
+pub(crate) struct ProgramFiles {
     /// The path of the program: its file, or its folder if it has several files.
     pub(crate) path: String,
     pub(crate) files: Vec<(String, Blob)>,
 }
 
-impl Bundle {
+impl ProgramFiles {
     /// Places the program in `folder`, or in a subfolder if it includes files from parent folders.
     pub(crate) fn new(runner: &Runner, source: &Source, folder: &str) -> Result<Self> {
         let companions = runner.companions(source)?;
