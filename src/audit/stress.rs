@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::loose::size_for_brute_force;
 use super::probe::Probe;
 use super::search::{
-    Budget, FULL_SIZE, FailedRun, InputSource, Match, ProgramFails, Scout, Search, Series, with_input,
+    Budget, FULL_SIZE, FailedRun, GuidedSearch, InputSource, Match, ProgramFails, Search, Series, with_input,
 };
 use crate::build::{IgnoredSeed, ignored_seeds};
 use crate::error::{Error, Result};
@@ -182,9 +182,9 @@ impl Stress<'_> {
         let compiling = Instant::now();
         let probe = Probe::new(self.jury)?;
         self.began += compiling.elapsed();
-        let mut scout = Scout::new(self.jury, probe.as_ref(), self.options.seed)?;
+        let mut guided = GuidedSearch::new(self.jury, probe.as_ref(), self.options.seed)?;
         // Without a reference solution to follow, the inputs from the spec are all there is.
-        scout.explorer.add_large_recipes(if probe.is_some() { 0 } else { 20 })?;
+        guided.explorer.add_large_recipes(if probe.is_some() { 0 } else { 20 })?;
         for is_large in [false, true, false, true, false] {
             let (progress, end) =
                 (self.progress, self.began + self.options.time.mul_f32((self.used() + TURN).min(1.0)));
@@ -196,11 +196,11 @@ impl Stress<'_> {
                 break;
             }
             (if is_large {
-                scout.explorer.search_large(is_late)
+                guided.explorer.search_large(is_late)
             } else {
-                scout.explorer.search_small(is_late)
+                guided.explorer.search_small(is_late)
             })?;
-            let found = Search::new(self.jury, scout.next(is_large, 3000), 0);
+            let found = Search::new(self.jury, guided.next(is_large, 3000), 0);
             self.search(&found, 0, (self.used() + TURN * if is_large { 2.0 } else { 1.2 }).min(1.0), 0)?;
             self.stressed.failure.iter_mut().for_each(|failure| failure.is_guided = true);
         }

@@ -68,7 +68,7 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
         let error = error.in_file_if_invalid(&file);
         if problem.trust_answers && problem.spec.is_none() && error.remedy().is_none() {
             error.help("fix the package, or use its tests as they are with --skip-validators")
-        } else if is_only_untidy(steps, definition, &input) {
+        } else if has_only_wrong_layout(steps, definition, &input) {
             error.help(
                 "only its white space is wrong; fix the generator, or write normalize = true in problem.toml",
             )
@@ -106,7 +106,7 @@ fn make_test(steps: &Steps, definition: &TestDefinition, seed: &str) -> Result<B
 }
 
 /// Whether a generated input would be valid with `normalize`.
-fn is_only_untidy(steps: &Steps, definition: &TestDefinition, input: &Blob) -> bool {
+fn has_only_wrong_layout(steps: &Steps, definition: &TestDefinition, input: &Blob) -> bool {
     let normalized = || steps.jury.normalized(input.clone(), definition.group);
     matches!(definition.input, TestInput::Generated { .. })
         && normalized().and_then(|input| steps.validate(&input, definition)).is_ok()

@@ -3,7 +3,7 @@
 use super::expr::Slot;
 use super::model::{LoopId, Model};
 
-/// It stands in the text only until the next token is written.
+/// It is in the text only until the next token is written.
 const GLUE: u8 = 0;
 
 #[derive(Clone, Debug, PartialEq)]

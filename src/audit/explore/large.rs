@@ -20,7 +20,7 @@ const MAX_KEPT_OUTPUT: usize = 256 << 10;
 /// Far more than a plan has room for.
 const MAX_LARGE: usize = 400;
 /// The search ends early after this many attempts in a row that give nothing new.
-const MAX_FRUITLESS: usize = 300;
+const MAX_FAILED_TRIES: usize = 300;
 
 impl Explorer<'_> {
     /// Adds the large recipes that any problem needs, until there are `count` of them. It takes the same steps
@@ -52,10 +52,10 @@ impl Explorer<'_> {
     pub(crate) fn search_large(&self, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let turns = AtomicUsize::new(0);
         self.on_all_cores(|random| {
-            let mut fruitless = 0;
+            let mut failed_tries = 0;
             while self.probe.is_some()
                 && !is_late()
-                && fruitless < MAX_FRUITLESS
+                && failed_tries < MAX_FAILED_TRIES
                 && self.pool().of_size(true).count() < MAX_LARGE
             {
                 let large = match turns.fetch_add(1, Ordering::Relaxed) % 8 {
@@ -70,7 +70,7 @@ impl Explorer<'_> {
                     4 => self.own_recipe(random)?,
                     _ => self.climbed(random)?,
                 };
-                fruitless = if large.is_some() { 0 } else { fruitless + 1 };
+                failed_tries = if large.is_some() { 0 } else { failed_tries + 1 };
                 if let Some((entry, features)) = large.map_or(Ok(None), |large| self.examine(large))? {
                     self.pool().add(entry, &features, random);
                 }

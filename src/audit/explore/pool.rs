@@ -198,7 +198,7 @@ impl Pool {
     }
 
     /// What the rarest of an entry's important features says about it.
-    pub(crate) fn merit(&self, entry: usize) -> Option<&'static str> {
+    pub(crate) fn reason_to_keep(&self, entry: usize) -> Option<&'static str> {
         let words = |known: &KnownFeature| match known.family {
             FeatureFamily::Mutant => Some("a mutant of the solution fails on it"),
             FeatureFamily::Arm => Some("it takes a rare branch, or makes a comparison close"),

@@ -24,7 +24,7 @@ const FROM_SPEC: [usize; 3] = [300, 1200, 2500];
 const BATCH_TIME: Duration = Duration::from_millis(200);
 const MAX_BISECTIONS: usize = 24;
 /// The search ends early after this many attempts in a row that give nothing new.
-const MAX_FRUITLESS: usize = 20_000;
+const MAX_FAILED_TRIES: usize = 20_000;
 
 /// A valid input that is new.
 pub(super) struct Candidate {
@@ -236,8 +236,8 @@ impl Explorer<'_> {
         let Some(probe) = self.probe else { return Ok(()) };
         self.on_all_cores(|random| {
             let (mut costs, mut bisections) = (Costs::new(), Vec::<Bisection>::new());
-            let (mut size, mut fruitless) = (4, 0);
-            while !is_late() && fruitless < MAX_FRUITLESS {
+            let (mut size, mut failed_tries) = (4, 0);
+            while !is_late() && failed_tries < MAX_FAILED_TRIES {
                 let began = Instant::now();
                 let (stepping, rest) = (bisections.len().min(size / 3), &mut Vec::new());
                 let middles = Vec::from_iter(
@@ -245,14 +245,14 @@ impl Explorer<'_> {
                 );
                 let mut batch = self.take_waiting(size / 2);
                 while batch.len() < size
-                    && fruitless < MAX_FRUITLESS
+                    && failed_tries < MAX_FAILED_TRIES
                     && (batch.is_empty() || began.elapsed() < BATCH_TIME)
                     && !is_late()
                 {
                     let (way, inventing) = (costs.choose(random), Instant::now());
                     let candidate = self.invent(probe, way, random)?;
                     costs.add_attempt(way, inventing.elapsed());
-                    fruitless = if candidate.is_some() { 0 } else { fruitless + 1 };
+                    failed_tries = if candidate.is_some() { 0 } else { failed_tries + 1 };
                     batch.extend(candidate);
                 }
                 let inputs = middles.iter().map(|(input, _)| input).chain(batch.iter().map(|it| &it.input));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::FIRST_INPUTS;
 use crate::audit::probe::Probe;
-use crate::audit::search::{Candidate, Discoveries, FULL_SIZE, InputSource, Scout, Series};
+use crate::audit::search::{Candidate, Discoveries, FULL_SIZE, GuidedSearch, InputSource, Series};
 use crate::error::Result;
 use crate::jury::Jury;
 
@@ -37,12 +37,12 @@ impl<'a> NewInputs<'a> {
 
     fn search(&self) -> Result<Discoveries<'a>> {
         let probe = Probe::new(self.jury)?;
-        let mut scout = Scout::new(self.jury, probe.as_ref(), self.seed)?;
+        let mut guided = GuidedSearch::new(self.jury, probe.as_ref(), self.seed)?;
         let end = Instant::now() + (TIME_PER_INPUT * self.wanted as u32).min(Duration::from_secs(20));
-        scout.explorer.search_small(&|| Instant::now() >= end)?;
-        scout.explorer.add_large_recipes(self.wanted / LARGE_PERIOD)?;
-        scout.explorer.add_waiting();
-        Ok(scout.next(false, self.wanted).mixed_with(scout.next(true, self.wanted), LARGE_PERIOD - 1))
+        guided.explorer.search_small(&|| Instant::now() >= end)?;
+        guided.explorer.add_large_recipes(self.wanted / LARGE_PERIOD)?;
+        guided.explorer.add_waiting();
+        Ok(guided.next(false, self.wanted).mixed_with(guided.next(true, self.wanted), LARGE_PERIOD - 1))
     }
 }
 

@@ -31,7 +31,7 @@ impl Choice {
         let entry = &pool.entries[number];
         let mut why = entry.made_by.clone();
         why.extend(entry.kind().map(|kind| format!("; answer: {kind}")));
-        why.extend(pool.merit(number).map(|merit| format!("; {merit}")));
+        why.extend(pool.reason_to_keep(number).map(|reason| format!("; {reason}")));
         let run =
             entry.run.as_ref().filter(|run| entry.is_large && !run.output.is_empty() && !run.time.is_zero());
         Self {

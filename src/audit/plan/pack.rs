@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::spec::Spec;
 use crate::spec::sketch::Sketch;
 
-/// A pack stands in the plan as its text, so it must stay short.
+/// The plan stores a pack as its text, so it must stay short.
 const MAX_BYTES: usize = 8 << 10;
 const MAX_CASES: usize = 30_000;
 /// About this many tiny cases fit in one pack.

@@ -11,20 +11,20 @@ use crate::files::Blob;
 use crate::jury::Jury;
 
 /// An explorer, and the entries that it has already handed out.
-pub(in crate::audit) struct Scout<'a, 'p> {
+pub(in crate::audit) struct GuidedSearch<'a, 'p> {
     jury: &'a Jury<'a>,
     pub(in crate::audit) explorer: Explorer<'p>,
     given: HashSet<usize>,
 }
 
-/// Specimens from the best on.
+/// Entries of the pool, the best first.
 pub(in crate::audit) struct Discoveries<'a> {
     jury: &'a Jury<'a>,
     scope: Scope,
     entries: Vec<Arc<PoolEntry>>,
 }
 
-impl<'a: 'p, 'p> Scout<'a, 'p> {
+impl<'a: 'p, 'p> GuidedSearch<'a, 'p> {
     /// The problem must have a spec.
     pub(in crate::audit) fn new(
         jury: &'a Jury<'a>,

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-pub(super) use discoveries::{Discoveries, Scout};
+pub(super) use discoveries::{Discoveries, GuidedSearch};
 pub(crate) use failure::{FailedRun, ProgramFails, run_alone, run_within};
 pub(crate) use series::{FULL_SIZE, Series};
 

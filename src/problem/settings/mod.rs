@@ -90,11 +90,11 @@ pub(crate) struct TestTable {
     pub(crate) count: Option<Spanned<i64>>,
     /// The seed of this generator, in place of the problem's.
     pub(crate) seed: Option<Spanned<Amount>>,
-    /// A file with more tables, which stand in place of this one.
+    /// A file with more tables, which replace this one.
     pub(crate) plan: Option<Spanned<String>>,
     pub(crate) file: Option<Spanned<String>>,
     pub(crate) answer: Option<Spanned<String>>,
-    /// The texts that stand in place of the files `file` and `answer`.
+    /// The texts that replace the files `file` and `answer`.
     pub(crate) input: Option<Spanned<String>>,
     pub(crate) output: Option<Spanned<String>>,
     /// A long input as texts that are repeated.

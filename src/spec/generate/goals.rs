@@ -1,4 +1,4 @@
-//! Resolves presets against a spec. A preset that cannot be honoured is an error.
+//! Resolves presets against a spec. A preset that cannot be satisfied is an error.
 
 use super::choices::{self, unknown_value};
 use super::variants::Queries;

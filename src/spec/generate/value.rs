@@ -316,7 +316,7 @@ impl Generator<'_> {
         Err(self.stuck(slot))
     }
 
-    /// A small part of a union, such as a single -1, would otherwise seldom be chosen.
+    /// A small part of a union, such as a single -1, would otherwise rarely be chosen.
     fn part_of_union(&mut self, slot: Slot, (low, high): (i64, i64)) -> (i64, i64) {
         let (parts, goal) = (self.model.variables[slot].ranges(), &self.goals.of[slot]);
         if parts.is_empty() || goal.end.is_some() || goal.has_shape() || self.random.chance(1, 2) {

@@ -38,7 +38,7 @@ pub(super) enum RuleSyntax {
     /// One of these keywords starts a statement at the given offset. The function parses the rest of it.
     /// It returns a new loop, or it adds a rule to [`Parser::loop_rules`].
     Statement(&'static [&'static str], ParseRule<Option<Loop>>),
-    /// This keyword stands in place of a range. The function gets the length of the array or column.
+    /// This keyword replaces a range. The function gets the length of the array or column.
     InsteadOfRange(&'static str, ParseDomain),
     /// The function gets the parts of every range of numbers, and may change what they mean.
     Range(fn(&mut Parser, &mut Domain, &[[Expr; 2]]) -> Result<()>),

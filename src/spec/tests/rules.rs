@@ -133,7 +133,7 @@ fn sums_and_asserts_do_not_spoil_a_shape() {
 }
 
 #[test]
-fn a_preset_that_cannot_be_honoured_is_an_error() {
+fn a_preset_that_cannot_be_satisfied_is_an_error() {
     for (text, presets) in [
         ("a[9]: 1..99", "a=1..3 a=5..6"),
         ("a[9]: 1..99", "a=min a=max"),

@@ -137,7 +137,7 @@ impl GraphRequest {
         let mut used: HashSet<[usize; 2]> =
             edges.iter().filter(|_| kind.simple).map(|&edge| normal(edge)).collect();
         let choices = left.len() as u64 * right.len() as u64;
-        // If most edges are needed, random tries would seldom find a new one.
+        // If most edges are needed, random tries would rarely find a new one.
         if kind.simple && choices <= 4 * self.edges as u64 {
             let pairs = left.iter().flat_map(|&from| right.iter().map(move |&to| [from, to]));
             let pairs = pairs.filter(|[from, to]| kind.bipartite || from < to).map(normal);
