@@ -43,10 +43,9 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         warnings => Paint::Caution.on(warnings).to_string(),
     };
     let missing = if settings.is_file() { "" } else { " (does not exist, so the defaults apply)" };
+    rows.extend([("", String::new()), ("confinement", confinement)]);
+    rows.extend(cfg!(unix).then_some(("ulimit", limits)));
     rows.extend([
-        ("", String::new()),
-        ("confinement", confinement),
-        ("ulimit", limits),
         ("settings", format!("{}{missing}", printable(settings.as_os_str().as_encoded_bytes()))),
         ("cache", printable(cache_folder().as_os_str().as_encoded_bytes())),
     ]);
@@ -62,13 +61,14 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
 type Installation<'a> = (&'a Language, Result<&'a Toolchain>);
 
 fn describe((language, toolchain): &Installation) -> String {
-    let Toolchain { tool, version, .. } = match toolchain {
+    let found @ Toolchain { tool, version, .. } = match toolchain {
         Err(error) => return Paint::Caution.on(error.headline_with_help()).to_string(),
         Ok(found) if found.tool.is_empty() => return "needs no compiler".to_owned(),
         Ok(found) => found,
     };
     let extensions: Vec<_> = language.extensions.iter().map(|it| format!(".{it}")).collect();
-    let mut details = format!("{}: {tool} {}", extensions.join(" "), language.flags.join(" "));
+    let mut details =
+        format!("{}: {tool} {}", extensions.join(" "), found.supported(&language.flags).join(" "));
     if language.time_factor != 1.0 {
         details = format!("{}, with {} times the time limit", details.trim_end(), language.time_factor);
     }
@@ -83,7 +83,7 @@ fn as_json((language, toolchain): &Installation) -> serde_json::Value {
         "available": toolchain.is_ok(),
         "tool": found.map(|found| &found.tool),
         "version": found.map(|found| &found.version),
-        "flags": language.flags,
+        "flags": found.map_or(language.flags.clone(), |found| found.supported(&language.flags)),
         "time_factor": language.time_factor,
         "message": toolchain.as_ref().err().map(Error::headline_with_help),
     })

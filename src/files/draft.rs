@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 #[cfg(target_os = "linux")]
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
-use super::{Blob, TEMPORARY_PREFIX};
+use super::{Blob, TEMPORARY_PREFIX, rename};
 use crate::error::{Error, Result};
 
 /// The new content of a folder, written next to it. Dropping a draft leaves the folder unchanged.
@@ -24,21 +24,43 @@ pub(crate) fn contains_current_dir(folder: &Path) -> bool {
     real(Path::new(".")).zip(real(folder)).is_some_and(|(here, folder)| here.starts_with(folder))
 }
 
+#[cfg(unix)]
+fn lock(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// Windows cannot lock a folder. The lock is a file that only one process can open, and that is deleted with it.
+#[cfg(windows)]
+fn lock(folder: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
+
+    let mut options = File::options();
+    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    loop {
+        match super::when_not_in_use(|| options.open(folder.join(format!("{TEMPORARY_PREFIX}.lock")))) {
+            Err(cause) if cause.raw_os_error() == Some(super::in_use::SHARING_VIOLATION) => {}
+            result => return result.ok(),
+        }
+    }
+}
+
 impl Draft {
     /// Waits for any other draft in the same parent folder, and removes what a killed process left behind.
     pub(crate) fn beside(target: &Path) -> Result<Self> {
         let failed = |cause| Error::io("write", target)(cause);
-        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
+        let target = dunce::canonicalize(target).or_else(|_| std::path::absolute(target)).map_err(failed)?;
         let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
             return Err(failed(io::ErrorKind::InvalidInput.into()));
         };
         fs::create_dir_all(parent).map_err(failed)?;
-        let parent = &fs::canonicalize(parent).map_err(failed)?;
-        let lock = File::open(parent).ok().filter(|folder| folder.lock().is_ok());
+        let parent = &dunce::canonicalize(parent).map_err(failed)?;
+        let lock = lock(parent);
         let path = parent.join(format!("{TEMPORARY_PREFIX}{}", name.display()));
         let draft = Self { target: parent.join(name), path, _lock: lock };
         if !draft.target.exists() && draft.backup().exists() {
-            fs::rename(draft.backup(), &draft.target).map_err(failed)?;
+            rename(&draft.backup(), &draft.target).map_err(failed)?;
         }
         draft.clear();
         Ok(draft)
@@ -132,9 +154,9 @@ impl Draft {
                 if renameat_with(CWD, &self.path, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
                     return Ok(());
                 }
-                fs::rename(&self.target, self.backup())?;
+                rename(&self.target, &self.backup())?;
             }
-            fs::rename(&self.path, &self.target)
+            rename(&self.path, &self.target).inspect_err(|_| drop(rename(&self.backup(), &self.target)))
         };
         swap().map_err(Error::io("write", &self.target))
     }

@@ -5,6 +5,7 @@ mod blob;
 mod digest;
 mod draft;
 mod folder;
+mod in_use;
 mod keeper;
 mod overwrite;
 
@@ -17,6 +18,9 @@ pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, contains_current_dir};
 pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk, is_shared_header};
+pub(crate) use in_use::rename;
+#[cfg(windows)]
+pub(crate) use in_use::when_not_in_use;
 pub(crate) use keeper::Keeper;
 pub(crate) use overwrite::{OutputPath, check_outputs, real_path};
 
@@ -87,5 +91,8 @@ pub(crate) fn write_atomically_with(
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
     }
-    draft.persist(&target).map(drop).map_err(|failure| failed(failure.error))
+    let mut draft = draft.into_temp_path();
+    rename(&draft, &target).map_err(failed)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }

@@ -88,7 +88,7 @@ impl Runner {
 
     /// Whether the source runs with CPython, although PyPy is installed.
     pub(crate) fn could_use_pypy(&self, source: &Source) -> bool {
-        self.entry_for(source).is_ok_and(|entry| entry.language.tools == ["python3"])
+        self.entry_for(source).is_ok_and(|entry| entry.language.uses_any_cpython())
             && self.named("pypy").is_some_and(|pypy| pypy.toolchain().is_ok())
     }
 
@@ -106,7 +106,7 @@ impl Runner {
 
     /// PyPy stands in for a missing `python3`, but not for an interpreter that the user chose.
     fn or_pypy<'a>(&'a self, entry: &'a Entry) -> &'a Entry {
-        let is_missing = entry.language.tools == ["python3"] && entry.toolchain().is_err();
+        let is_missing = entry.language.uses_any_cpython() && entry.toolchain().is_err();
         self.named("pypy").filter(|pypy| is_missing && pypy.toolchain().is_ok()).unwrap_or(entry)
     }
 }

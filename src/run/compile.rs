@@ -1,14 +1,13 @@
 //! Turns a source into a program, using the cache or a confined compiler.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 
 use super::folder::{put, read_all};
-use super::inherited::low_limit;
 use super::language::expand;
 use super::launch::{Launch, Role};
 use super::program::Built;
@@ -151,7 +150,8 @@ impl Runner {
         let compiled = match product {
             Ok(files) => files,
             Err(messages) => {
-                let hint = staged.withheld.explain(&messages).map(|hint| format!("hint: {hint}\n"));
+                let hint = staged.withheld.explain(&messages).or_else(|| toolchain.age_hint());
+                let hint = hint.map(|hint| format!("hint: {hint}\n"));
                 return Ok(Err(staged.with_users_names(&messages, &source.name) + &hint.unwrap_or_default()));
             }
         };
@@ -165,7 +165,7 @@ impl Runner {
         {
             code.push(content.digest()?);
             let path = put(&scratch.path, &name, &content)?;
-            platform::mark_executable(&path).map_err(Error::io("write", &path))?;
+            platform::make_runnable(&path).map_err(Error::io("write", &path))?;
         }
         let folder = scratch.path.to_string_lossy().into_owned();
         let words = [
@@ -319,7 +319,8 @@ impl Runner {
         let files =
             Vec::from_iter(staged.files.iter().chain(warm_cache.map(|(name, content)| (name, content))));
         let memory = (limits.memory >> 20).to_string();
-        let lists = [("{flags}", &*staged.flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
+        let flags = toolchain.supported(&staged.flags);
+        let lists = [("{flags}", &*flags), ("{includes}", &includes), ("{sources}", &staged.sources)];
         let prepare = |[folder]: [PathBuf; 1]| {
             let out = folder.join("out");
             fs::create_dir(&out).map_err(Error::io("create", &out))?;
@@ -346,8 +347,9 @@ impl Runner {
             }
             // Some compilers print absolute paths.
             let messages = String::from_utf8_lossy(&outcome.stderr)
-                .replace(&format!("{}/", launch.folder.display()), "");
-            match low_limit(launch, outcome).filter(|_| !points_into_source(&messages)) {
+                .replace(&format!("{}{MAIN_SEPARATOR}", launch.folder.display()), "")
+                .replace(&format!("src{MAIN_SEPARATOR}"), "src/");
+            match platform::low_limit(launch, outcome).filter(|_| !points_into_source(&messages)) {
                 Some(limit) => Err(Error::tool(format!("the compiler failed: {limit}")).note(messages)),
                 None => Ok(Err((outcome.end, messages))),
             }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::folder::{inside, put, read_all};
 use super::language::expand;
 use super::launch::{Launch, Response};
-use super::{End, Interaction, Job, Limits, Outcome, Program, Runner, crash, inherited::low_limit};
+use super::platform::{low_limit, restore_line_ends};
+use super::{End, Interaction, Job, Limits, Outcome, Program, Runner, crash};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 
@@ -96,14 +97,15 @@ fn complete((program, job): (&Program, &Job), launch: &Launch, mut outcome: Outc
     {
         outcome.end = End::MemoryLimit;
     }
+    let as_printed = |bytes| Blob::new(restore_line_ends(bytes));
     for name in &job.collect {
         let path = inside(&launch.folder, name)?;
         if name.ends_with('/') {
             let files = read_all(&path, name).map_err(Error::io("read", &path))?;
-            outcome.collected.extend(files.into_iter().map(|(name, bytes)| (name, Blob::new(bytes))));
+            outcome.collected.extend(files.into_iter().map(|(name, bytes)| (name, as_printed(bytes))));
         } else if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_file()) {
             let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
-            outcome.collected.insert(name.clone(), Blob::new(bytes));
+            outcome.collected.insert(name.clone(), as_printed(bytes));
         }
     }
     if job.lists_files {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::signals::SIGNALS;
+use super::signals;
 use crate::files::Blob;
 
 /// The limits of one run. Memory and output are in bytes.
@@ -75,7 +75,7 @@ pub(crate) struct Outcome {
     /// The uncaught exception that ended a thread other than the main one.
     #[serde(skip)]
     pub(crate) thread_crash: Option<String>,
-    /// A limit that Cairn inherited and that may have made the program fail, as a sentence.
+    /// A limit of the system that may have made the program fail, as a sentence.
     #[serde(skip)]
     pub(crate) low_limit: Option<String>,
 }
@@ -115,6 +115,7 @@ pub(super) fn no_output() -> Blob {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum End {
     Exited(i32),
+    /// On Windows, this is the status code of a crash.
     Signalled(i32),
     CpuLimit,
     WallLimit,
@@ -127,8 +128,9 @@ impl fmt::Display for End {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(code) => write!(out, "exited with code {code}"),
-            Self::Signalled(signal) => match SIGNALS.iter().find(|known| known.0 == signal) {
-                Some((_, name, cause)) => write!(out, "was killed by {name} ({cause})"),
+            Self::Signalled(signal) => match signals::describe(signal) {
+                Some((name, cause)) => write!(out, "was killed by {name} ({cause})"),
+                None if cfg!(windows) => write!(out, "was killed by status {signal:#X}"),
                 None => write!(out, "was killed by signal {signal}"),
             },
             Self::CpuLimit => out.write_str("exceeded the CPU time limit"),

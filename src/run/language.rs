@@ -23,6 +23,8 @@ const PLACEHOLDERS: [&str; 11] =
 /// The values of omitted keys that do not default to an empty value.
 const DEFAULTS: &str = "version = ['--version']\ntime_factor = 1.0\nlimit_address_space = true";
 
+const LARGE_STACK: &str = include_str!("large_stack.py");
+
 /// One row of the table. docs/running.md explains each key.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +35,9 @@ pub(crate) struct Language {
     pub(crate) extensions: Vec<String>,
     pub(super) first_line: Vec<String>,
     pub(super) tools: Vec<String>,
+    pub(super) places: Vec<String>,
+    pub(super) standards: Vec<String>,
+    pub(super) standard_check: Vec<String>,
     pub(super) wraps: Vec<String>,
     pub(super) runtime: Option<String>,
     pub(super) install: Option<String>,
@@ -85,6 +90,11 @@ impl Language {
     /// Python 2 has the imports of Python 3, but Cairn's own Python code does not run in it.
     pub(super) fn is_python2(&self) -> bool {
         self.like.as_ref().unwrap_or(&self.name) == "python2"
+    }
+
+    /// Whether it is Python 3, and the user has not chosen the interpreter.
+    pub(super) fn uses_any_cpython(&self) -> bool {
+        self.tools.first().is_some_and(|tool| tool == "python3")
     }
 
     /// The language whose way of reporting a crash it shares.
@@ -207,7 +217,13 @@ impl Settings {
         // The file is first parsed into its final types, so that each error has a position in the file.
         toml::from_str::<File<Language>>(text).map_err(invalid)?;
         let users: File<Table> = toml::from_str(text).map_err(invalid)?;
-        let built_in: File<Table> = toml::from_str(include_str!("languages.toml")).map_err(invalid)?;
+        let mut built_in: File<Table> = toml::from_str(include_str!("languages.toml")).map_err(invalid)?;
+        if cfg!(windows) {
+            let text = include_str!("languages-windows.toml").replace("{large_stack}", LARGE_STACK);
+            for (name, changes) in toml::from_str::<File<Table>>(&text).map_err(invalid)?.languages {
+                built_in.languages.entry(name).or_default().extend(changes);
+            }
+        }
 
         let mut rows = Vec::new();
         for (name, changes) in &users.languages {
@@ -228,6 +244,9 @@ impl Settings {
             };
             if has("tools") {
                 row.remove("install");
+            }
+            if has("flags") {
+                row.remove("standards");
             }
             row.extend(changes.clone());
             let rank = match (has("first_line"), has("extensions")) {

@@ -98,12 +98,3 @@ pub(super) struct InteractionLog {
     pub(super) transcript: Vec<(Speaker, Vec<u8>)>,
     pub(super) stall: Option<Stall>,
 }
-
-/// A limit of the system that Cairn inherited, and that is lower than a launch needs.
-#[cfg_attr(not(unix), allow(dead_code))]
-pub(super) struct LowLimit {
-    pub(super) description: String,
-    pub(super) value: u64,
-    /// Whether a run may have failed because of a limit with this value.
-    pub(super) may_have_caused: fn(&Outcome, u64) -> bool,
-}

@@ -11,7 +11,6 @@ mod execute;
 mod folder;
 mod forking;
 mod graders;
-mod inherited;
 mod installed;
 mod job;
 mod language;
@@ -24,20 +23,19 @@ mod signals;
 mod single_file;
 mod source;
 mod staging;
+mod tool_search;
 mod toolchain;
 mod wanted;
-#[cfg_attr(not(unix), allow(dead_code, unused_imports))]
 mod watch;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use graders::{Graders, OTHER_LANGUAGES};
-pub(crate) use inherited::limit_warnings;
 pub(crate) use job::{End, Interaction, Job, Limits, Outcome, Speaker, Stall};
 pub(crate) use language::{Language, settings_file, testlib_help};
 pub(crate) use launch::Confinement;
-pub(crate) use platform::{WORKER_ARGUMENT, serve};
+pub(crate) use platform::{WORKER_ARGUMENT, limit_warnings, serve};
 pub(crate) use program::{Compiled, Program};
 pub(crate) use source::{Class, Source, source_text};
 pub(crate) use toolchain::Toolchain;

@@ -14,7 +14,7 @@ use super::pool::ScratchDir;
 use super::staging::{Staged, stage};
 use super::{Entry, Limits, Runner, Source};
 use crate::error::Result;
-use crate::files::Blob;
+use crate::files::{Blob, rename};
 use crate::syntax::{self, Syntax, imports::up_to_last};
 
 /// This header includes all the others, so the sources that start with it share one file.
@@ -75,7 +75,7 @@ impl Runner {
         let limits = Limits { output: 512 << 20, ..LIMITS };
         let result = self.run_compiler(entry, &entry.language.precompile, &staged, None, limits, |out| {
             fs::create_dir(scratch.path.join("bits"))?;
-            Ok(fs::rename(out.join("program"), scratch.path.join(format!("{}.gch", prelude[0])))?)
+            Ok(rename(&out.join("program"), &scratch.path.join(format!("{}.gch", prelude[0])))?)
         })?;
         Ok(result.ok().map(|()| scratch))
     }

@@ -102,7 +102,9 @@ impl Program {
 
     /// What its compiler wrote, if that is a single file that is run directly.
     pub(crate) fn compiled_file(&self) -> Option<Blob> {
-        Blob::file(self.0.command.first()?).and_then(|file| Ok(Blob::new(file.bytes()?.into_owned()))).ok()
+        let path = self.0.command.first()?;
+        let read = |suffix| std::fs::read(format!("{path}{suffix}"));
+        read(std::env::consts::EXE_SUFFIX).or_else(|_| read("")).ok().map(Blob::new)
     }
 
     /// The syntax of its language, if Cairn can read that.

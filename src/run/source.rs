@@ -81,11 +81,13 @@ impl Source {
         self.language.as_deref() == Some(OUTPUTS)
     }
 
-    /// Whether it starts like an ELF executable, a Mach-O executable or a script.
+    /// Whether it starts like an executable of Unix or a script, or, on Windows, like one of that system.
     pub(crate) fn is_executable(&self) -> bool {
         let mut start = [0; 4];
         let read = self.content.open().is_ok_and(|mut content| content.read_exact(&mut start).is_ok());
-        read && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | [b'#', b'!', ..])
+        let is_for_unix =
+            matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | [b'#', b'!', ..]);
+        read && (is_for_unix || (cfg!(windows) && start.starts_with(b"MZ")))
     }
 }
 

@@ -2,7 +2,6 @@
 //! folders that it needs to read.
 
 use std::env;
-use std::ffi::OsStr;
 use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
@@ -12,6 +11,8 @@ use std::process::{Command, Stdio};
 use serde::{Deserialize, Serialize};
 
 use super::language::{Language, expand};
+use super::platform::SYSTEM_PATH;
+use super::tool_search::{installed_as, real_path, with_variable};
 use crate::cache::{Key, Section};
 use crate::error::{Error, Result};
 
@@ -22,11 +23,9 @@ const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_FILES: [&str; 5] =
     ["/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/nix/store", "/gnu/store"];
 
-/// These compiler wrappers are skipped, because they need their own folders and sockets.
-const WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
-
-/// A version manager's shim exits with this code if the selected version does not have the command.
-const NOT_FOUND: i32 = 127;
+/// A shim that has no tool behind it exits with one of these: that of a version manager, or on Windows that of the
+/// Microsoft Store or the `py` launcher.
+const NOT_FOUND: &[i32] = if cfg!(windows) { &[127, 9009, 103] } else { &[127] };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Toolchain {
@@ -40,6 +39,8 @@ pub(crate) struct Toolchain {
     /// This changes when the tool is replaced.
     pub(super) stamp: String,
     prefixes: Vec<PathBuf>,
+    /// The language's flag for its standard and the older one to use instead, if the tool needs that.
+    older_standard: Option<(String, String)>,
     /// The folders in which it searches for headers or modules. Some may not exist yet.
     pub(super) libraries: Vec<PathBuf>,
     /// The real paths of everything that the tool and its programs may read.
@@ -66,7 +67,7 @@ impl Toolchain {
     }
 
     fn first_on_path(language: &Language) -> Result<Self> {
-        let mut tools = language.tools.iter().flat_map(|name| search_path(name));
+        let mut tools = language.tools.iter().flat_map(|name| installed_as(name, &language.places));
         let found = tools.find_map(|tool| Self::cached_or_probed(language, tool).transpose());
         found.unwrap_or_else(|| Err(missing(language, &language.tools[0])))
     }
@@ -75,15 +76,16 @@ impl Toolchain {
     fn cached_or_probed(language: &Language, on_path: PathBuf) -> Result<Option<Self>> {
         let runtime = language.runtime.as_ref().map(|name| {
             // One that was installed together with the tool is known to suit it.
-            let beside = on_path.canonicalize().ok().map(|real| real.with_file_name(name));
-            let found = beside.into_iter().filter(|it| it.is_file()).chain(search_path(name)).next();
-            found.and_then(|it| it.canonicalize().ok()).ok_or_else(|| missing(language, name))
+            let beside = real_path(&on_path).with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+            let found = Some(beside).filter(|it| it.is_file()).or_else(|| installed_as(name, &[]).next());
+            found.map(|it| real_path(&it)).ok_or_else(|| missing(language, name))
         });
         let runtime = runtime.transpose()?;
         let key = Key::new(Section::Toolchains)
             .with(format!("{:?}", (&on_path, stamp(&on_path), &language.locate, &language.version)))
             .with(format!("{:?}", (&language.wraps, runtime.as_deref().map(stamp))))
-            .with_list(library_arguments(language))
+            .with_list(library_arguments(language, &language.flags))
+            .with_list(language.standards.iter().chain(&language.standard_check))
             .with_list(language.chosen_by.iter().map(|chooser| choice(chooser)));
         if let Some(known) =
             key.load_value().filter(|known: &Self| known.stamp == stamp(Path::new(&known.tool)))
@@ -110,7 +112,7 @@ impl Toolchain {
             }
         }
         // The tool keeps its own name, because clang++ and Python virtual environments depend on it.
-        let mut home = home_of(&tool.canonicalize().map_err(Error::io("find", &tool))?).to_owned();
+        let mut home = home_of(&real_path(&tool)).to_owned();
         prefixes.push(home.clone());
         if let Some(wrapped) = language.wraps.iter().map(|path| home.join(path)).find(|path| path.is_file()) {
             (home, tool) = (home_of(&wrapped).to_owned(), wrapped);
@@ -118,23 +120,37 @@ impl Toolchain {
         prefixes.extend(runtime.map(|runtime| home_of(runtime).to_owned()));
         let Some(version) = output_of(&tool, &language.version, runtime)? else { return Ok(None) };
         let version = version.lines().find(|line| !line.contains("warning:")).unwrap_or_default();
-        Ok(Some(Self {
+        let mut found = Self {
             version: version.trim_start_matches("info:").trim().to_owned(),
             runtime: runtime.map(|it| it.to_string_lossy().into_owned()).unwrap_or_default(),
             stamp: stamp(&tool),
             tool: tool.to_string_lossy().into_owned(),
             home: home.to_string_lossy().into_owned(),
             prefixes,
-            libraries: library_folders(&tool, language),
-            readable: vec![],
-        }))
+            older_standard: older_standard(&tool, language),
+            ..Self::default()
+        };
+        found.libraries =
+            library_folders(&tool, library_arguments(language, &found.supported(&language.flags)));
+        Ok(Some(found))
     }
 
-    /// The environment of the language's compiler and programs. Only `HOME` and `TMPDIR` are added later.
+    /// The same flags, with a standard that this compiler has.
+    pub(crate) fn supported(&self, flags: &[String]) -> Vec<String> {
+        let older = |flag| self.older_standard.as_ref().filter(|(usual, _)| usual == flag).map(|it| &it.1);
+        flags.iter().map(|flag| older(flag).unwrap_or(flag).clone()).collect()
+    }
+
+    /// What to add to a compile error, if the age of the compiler may have caused it.
+    pub(super) fn age_hint(&self) -> Option<String> {
+        let (usual, older) = self.older_standard.as_ref()?;
+        Some(format!("this compiler is too old for {usual}, so the source was compiled with {older}"))
+    }
+
+    /// The environment of the language's compiler and programs. The platform adds its own variables later.
     pub(super) fn environment(&self, language: &Language) -> Vec<String> {
         let own = [&self.runtime, &self.tool].into_iter().filter_map(|tool| Path::new(tool).parent());
-        let own: String = own.map(|folder| format!("{}:", folder.display())).collect();
-        let path = format!("{own}/usr/local/bin:/usr/bin:/bin");
+        let path = search_path(own);
         let fixed = [("PATH", &*path), ("LANG", "C.UTF-8"), ("ONLINE_JUDGE", "1")];
         let fixed = fixed.into_iter().filter(|(name, _)| !language.environment.contains_key(*name));
         let configured = language.environment.iter().map(|(name, value)| (&**name, &**value));
@@ -151,28 +167,32 @@ fn home_of(tool: &Path) -> &Path {
     tool.ancestors().nth(2).unwrap_or(Path::new("/"))
 }
 
-fn library_arguments(language: &Language) -> Vec<String> {
-    expand(&language.libraries, &[], &[("{flags}", &language.flags)])
+/// The value of `PATH` for a tool in these folders.
+fn search_path<'a>(folders: impl IntoIterator<Item = &'a Path>) -> String {
+    let all = folders.into_iter().chain(SYSTEM_PATH.map(Path::new)).map(Path::to_string_lossy);
+    Vec::from_iter(all).join(if cfg!(windows) { ";" } else { ":" })
+}
+
+/// The first of the language's standards and the first that works, if they differ.
+fn older_standard(tool: &Path, language: &Language) -> Option<(String, String)> {
+    let works = |flag: &&String| {
+        let arguments = [std::slice::from_ref(*flag), &language.standard_check].concat();
+        output_of(tool, &arguments, None).is_ok()
+    };
+    let (usual, found) = (language.standards.first()?, language.standards.iter().find(works)?);
+    (usual != found).then(|| (usual.clone(), found.clone()))
+}
+
+fn library_arguments(language: &Language, flags: &[String]) -> Vec<String> {
+    expand(&language.libraries, &[], &[("{flags}", flags)])
 }
 
 /// A folder is printed alone on its line, or in quotes. If the tool fails, so will the compilation.
-fn library_folders(tool: &Path, language: &Language) -> Vec<PathBuf> {
-    let arguments = Some(library_arguments(language)).filter(|arguments| !arguments.is_empty());
+fn library_folders(tool: &Path, arguments: Vec<String>) -> Vec<PathBuf> {
+    let arguments = Some(arguments).filter(|arguments| !arguments.is_empty());
     let printed = arguments.and_then(|arguments| output_of(tool, &arguments, None).ok()?).unwrap_or_default();
     let paths = printed.lines().map(|line| line.split('"').nth(1).unwrap_or(line).trim());
     paths.filter(|path| !path.contains(" -")).map(PathBuf::from).filter(|path| path.is_absolute()).collect()
-}
-
-fn search_path(name: &str) -> Vec<PathBuf> {
-    let is_tool = |path: &PathBuf| {
-        let real = path.canonicalize().unwrap_or_default();
-        real.is_file() && !WRAPPERS.iter().any(|wrapper| real.file_name() == Some(OsStr::new(wrapper)))
-    };
-    let path = env::var_os("PATH").unwrap_or_default();
-    // A relative entry would let a folder of submissions supply the compiler.
-    let places =
-        env::split_paths(&path).map(|folder| folder.join(format!("{name}{}", env::consts::EXE_SUFFIX)));
-    places.filter(|place| place.is_absolute()).filter(is_tool).collect()
 }
 
 fn stamp(path: &Path) -> String {
@@ -192,11 +212,8 @@ pub(super) fn state_of(path: &Path) -> String {
 
 /// The state of a variable (`$NAME`) or file (`~/name`, `$NAME/name`) that selects a shim's version.
 fn choice(chooser: &str) -> String {
-    let variable = |name: &str| env::var(if name == "~" { "HOME" } else { name.trim_start_matches('$') });
-    match chooser.split_once('/') {
-        Some((start, rest)) => stamp(Path::new(&format!("{}/{rest}", variable(start).unwrap_or_default()))),
-        None => variable(chooser).unwrap_or_default(),
-    }
+    let value = with_variable(chooser).unwrap_or_default();
+    if chooser.contains('/') { stamp(&value) } else { value.to_string_lossy().into_owned() }
 }
 
 /// The paths that match a pattern, whose last part may start or end with `*`.
@@ -216,14 +233,20 @@ fn matching(pattern: PathBuf) -> Vec<PathBuf> {
 fn output_of(tool: &Path, arguments: &[String], runtime: Option<&Path>) -> Result<Option<String>> {
     let mut command = Command::new(tool);
     if let Some(folder) = runtime.and_then(Path::parent) {
-        command.env("PATH", format!("{}:/usr/local/bin:/usr/bin:/bin", folder.display()));
+        command.env("PATH", search_path([folder]));
+    } else if cfg!(windows) {
+        // The parts of MinGW find their DLLs only on `PATH`, where the compiler itself may not be.
+        let inherited = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        command.env("PATH", search_path(tool.parent().into_iter().chain(inherited.iter().map(|it| &**it))));
     }
     let reply = command.args(arguments).current_dir("/").stdin(Stdio::null()).output();
     let reply = reply.map_err(Error::io("run", tool))?;
     let printed = if reply.stdout.is_empty() { &reply.stderr } else { &reply.stdout };
     let printed = String::from_utf8_lossy(printed).into_owned();
     // The loader has the same exit code when a real tool lacks a library.
-    if reply.status.code() == Some(NOT_FOUND) && !printed.contains("shared libraries") {
+    if reply.status.code().is_some_and(|code| NOT_FOUND.contains(&code))
+        && !printed.contains("shared libraries")
+    {
         return Ok(None);
     }
     if !reply.status.success() {

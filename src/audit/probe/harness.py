@@ -6,6 +6,7 @@ comparisons are recorded, and prints the compiled code. Otherwise it prints one 
 
 from __future__ import annotations
 
+import _thread
 import ast
 import atexit
 import builtins
@@ -204,7 +205,8 @@ class Bench:
         self.input_file, self.output_file = named
         self.needs_files = any(word in source for word in NEED_FILES)
         self.time_limit, self.is_running, self.was_stopped = time_limit, False, False
-        self.files = [os.open(name, os.O_RDWR | os.O_CREAT) for name in ("stdin", "stdout")]
+        self.deadline, flags = 0.0, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        self.files = [os.open(name, flags) for name in ("stdin", "stdout")]
         real_open = open
 
         def read_line(prompt: Any = "") -> str:
@@ -227,10 +229,25 @@ class Bench:
         # Solutions start a thread only to get a larger stack. A timer could not stop that thread.
         setattr(threading.Thread, "start", lambda thread: thread.run())  # noqa: B010
         setattr(threading.Thread, "join", lambda *_: None)  # noqa: B010
-        signal.signal(signal.SIGALRM, self.stop)
+        if sys.platform == "win32":
+            signal.signal(signal.SIGINT, self.stop)
+            _thread.start_new_thread(self.interrupt_often, ())
+        else:
+            signal.signal(signal.SIGALRM, self.stop)
+
+    def interrupt_often(self) -> None:
+        """Windows has no timer that sends a signal."""
+        while True:
+            time.sleep(0.01)
+            _thread.interrupt_main()
+
+    def set_timer(self, seconds: float) -> None:
+        self.deadline = time.perf_counter() + seconds
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_REAL, seconds, 0.01)
 
     def stop(self, *_: Any) -> None:
-        if self.is_running:
+        if self.is_running and time.perf_counter() >= self.deadline:
             self.was_stopped = True
             raise OutOfTime
 
@@ -239,7 +256,7 @@ class Bench:
         sys.stdin, sys.stdout = stdin, stdout
         for name, content in ((self.input_file, text), (self.output_file, "")):
             if name:
-                with open(name, "w") as file:
+                with open(name, "w", newline="\n") as file:
                     file.write(content)
         sites.clear()
         began = time.perf_counter()
@@ -249,7 +266,8 @@ class Bench:
             for stream in (sys.stdout, stdout):
                 if not getattr(stream, "closed", True):
                     stream.flush()
-            output = os.pread(1, min(os.lseek(1, 0, 2), MAX_OUTPUT), 0).decode("utf-8", "replace")
+            os.lseek(1, 0, 0)
+            output = os.read(1, MAX_OUTPUT).decode("utf-8", "replace").replace(os.linesep, "\n")
         else:
             output = "" if stdout.closed else stdout.getvalue()[:MAX_OUTPUT]
         if self.output_file:
@@ -267,7 +285,8 @@ class Bench:
 
     def real_streams(self, text: str) -> tuple[Any, Any]:
         data = text.encode()
-        os.pwrite(self.files[0], data, 0)
+        os.lseek(self.files[0], 0, 0)
+        os.write(self.files[0], data)
         for number, size in enumerate((len(data), 0)):
             os.ftruncate(self.files[number], size)
             os.lseek(self.files[number], 0, 0)
@@ -278,8 +297,8 @@ class Bench:
         end, self.was_stopped = "finished", False
         try:
             try:
+                self.set_timer(self.time_limit)
                 self.is_running = True
-                signal.setitimer(signal.ITIMER_REAL, self.time_limit, 0.01)
                 self.variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins}
                 exec(code, self.variables)  # noqa: S102
             finally:
@@ -288,7 +307,7 @@ class Bench:
             end = "crashed" if stop.code else end
         except BaseException:  # noqa: BLE001
             end = "crashed"
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        self.set_timer(0)
         atexit._run_exitfuncs()
         return "stopped" if self.was_stopped else end
 

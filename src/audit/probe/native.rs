@@ -16,10 +16,12 @@ const ENTERED: usize = 4;
 
 /// A mark is a statement that ends with `else`, so it can stand before any statement without braces.
 const PROLOGUE: &str = r#"#ifdef __cplusplus
-extern "C" int cairn_mark(int, int);
+extern "C"
+#endif
+int cairn_mark(int, int);
+#if defined(__cplusplus) && (__GNUC__ >= 9 || defined(__clang__))
 #define CAIRN_MARK(site, arm) if (!__builtin_is_constant_evaluated() && cairn_mark(site, arm)) {} else
 #else
-int cairn_mark(int, int);
 #define CAIRN_MARK(site, arm) if (cairn_mark(site, arm)) {} else
 #endif
 #line 1
@@ -38,13 +40,15 @@ pub(super) fn traced(
     };
     let Compiled::Ready(tracer) = jury.compile_alone(&tracer)? else { return Ok(None) };
     let Some(object) = tracer.compiled_file() else { return Ok(None) };
-    // The marks may not compile in unusual code. The comparisons are still useful then.
-    for (text, branches) in [marked(text), (text.to_owned(), Vec::new())] {
+    // The marks may not compile in unusual code, and GCC before 8 cannot trace comparisons. Each is useful alone.
+    let comparisons = Some("-fsanitize-coverage=trace-cmp");
+    let unmarked = (text.to_owned(), Vec::new());
+    for ((text, branches), flag) in
+        [(marked(text), comparisons), (unmarked, comparisons), (marked(text), None)]
+    {
         let mut traced = Source { content: Blob::new(text.into_bytes()), ..source.clone() };
         traced.extra.push(("cairn-tracer.o".to_owned(), object.clone()));
-        traced
-            .flags
-            .extend(["-O1", "-w", "-fsanitize-coverage=trace-cmp", "src/cairn-tracer.o"].map(str::to_owned));
+        traced.flags.extend(["-O1", "-w", "src/cairn-tracer.o"].into_iter().chain(flag).map(str::to_owned));
         if let Compiled::Ready(program) = jury.compile(&traced)? {
             return Ok(Some((program, branches)));
         }

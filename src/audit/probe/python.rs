@@ -34,6 +34,8 @@ impl Harnessed {
         let Ok(Compiled::Ready(harness)) = jury.compile_alone(&harness) else { return Ok(None) };
         // Each page that a copy of the harness touches costs a fault, and PyPy's usual nursery has thousands.
         let harness = harness.with_variable("PYPY_GC_NURSERY", "1MB");
+        // Only the main thread gets signals, and on Windows a program would run in another one.
+        let harness = harness.with_variable("CAIRN_MAIN_THREAD", "1");
         let plain = Self { harness, source: text.to_owned(), code: None };
         let printed = plain.request(jury, &[], ProbeBudget::of(Duration::from_secs(5)))?;
         let rewritten = serde_json::from_slice(&printed.bytes()?).ok();

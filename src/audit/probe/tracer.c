@@ -3,6 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#ifndef O_BINARY
+#define O_BINARY 0
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -56,7 +60,7 @@ void __sanitizer_cov_trace_switch(number value, number *cases) {
 }
 
 __attribute__((destructor)) static void finish(void) {
-    int file = open("cairn-trace", O_WRONLY | O_CREAT, 0600);
+    int file = open("cairn-trace", O_WRONLY | O_CREAT | O_BINARY, 0600);
     if (write(file, rows, used * sizeof rows[0]) >= 0) close(file);
 }
 

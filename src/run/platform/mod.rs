@@ -2,11 +2,11 @@
 //! processes. It makes only system calls; [`super::watch`] makes the decisions.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(not(unix), path = "unsupported.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
-pub(crate) use system::serve;
-pub(super) use system::{Worker, low_limits, mark_executable};
+pub(super) use system::{SYSTEM_PATH, Worker, low_limit, make_runnable, restore_line_ends};
+pub(crate) use system::{limit_warnings, serve};
 
 /// The `cairn` command runs as a worker when this is its first argument.
 pub(crate) const WORKER_ARGUMENT: &str = "--serve-as-worker";

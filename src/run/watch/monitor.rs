@@ -161,7 +161,8 @@ impl<P: Process> Monitor<P> {
 fn measure_folder(folder: &Path, files: &mut u64, bytes: &mut u64) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         *files += 1;
-        match entry.metadata() {
+        // On Windows, the size in the folder's own list is out of date while the file is open.
+        match entry.path().symlink_metadata() {
             _ if *files > MAX_FILES => return,
             Ok(metadata) if metadata.is_dir() => measure_folder(&entry.path(), files, bytes),
             Ok(metadata) => *bytes = bytes.saturating_add(metadata.len()),

@@ -4,9 +4,11 @@
 //! for whatever reason Cairn exited, it kills the processes that it started and removes its folder.
 
 mod exec;
+mod inherited;
 mod interrupt;
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+// `--cfg portable_runner` lets Linux test the code of the other systems.
+#[cfg_attr(all(target_os = "linux", not(portable_runner)), path = "linux/mod.rs")]
+#[cfg_attr(any(not(target_os = "linux"), portable_runner), path = "portable.rs")]
 mod kernel;
 mod process;
 mod rlimits;
@@ -18,14 +20,22 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::{fs, io};
 
-pub(in crate::run) use rlimits::low_limits;
+pub(crate) use inherited::limit_warnings;
+pub(in crate::run) use inherited::low_limit;
 pub(crate) use serve::serve;
 pub(crate) use worker::Worker;
 
 /// A worker ignores these signals so that it can clean up. Its programs get the default action.
 const IGNORED_SIGNALS: [i32; 5] = [libc::SIGPIPE, libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
 
-pub(crate) fn mark_executable(path: &Path) -> io::Result<()> {
+pub(in crate::run) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// Unix writes what a program prints without changing it.
+pub(in crate::run) fn restore_line_ends(bytes: Vec<u8>) -> Vec<u8> {
+    bytes
+}
+
+pub(crate) fn make_runnable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o500))
 }
 
