@@ -14,11 +14,11 @@ use crate::files::{Blob, write_atomically};
 use crate::jury::{Jury, Test};
 use crate::problem::settings::{Settings, TestTable};
 use crate::problem::{Problem, SETTINGS_FILE};
-use crate::text::{decode, encoding_of, shell_word};
+use crate::text::{decode, encoding_of, typed_word};
 
 /// The folder that tests can be added to. Call this before a long search, so that it fails early.
 pub(crate) fn problem_folder<'a>(problem: &'a Problem, command: &str) -> Result<&'a Path> {
-    let address = shell_word(&problem.address);
+    let address = typed_word(&problem.address);
     match problem.folder.on_disk() {
         Some(folder) if folder.join(SETTINGS_FILE).is_file() => Ok(folder),
         Some(_) => {

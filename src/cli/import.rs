@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::import::import;
 use crate::jury::Jury;
 use crate::problem::SETTINGS_FILE;
-use crate::text::{counted, printable, shell_word};
+use crate::text::{counted, printable, typed_word};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -64,7 +64,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         ));
     }
     let (tests, submissions) = (counted(tests, "test"), counted(submissions, "submission"));
-    let (path, word) = (printable(shown.as_bytes()), printable(shell_word(&shown).as_bytes()));
+    let (path, word) = (printable(shown.as_bytes()), printable(typed_word(&shown).as_bytes()));
     terminal::show(&format!("{path}: {tests}, {submissions}\nnext: cairn judge {word} SOLUTION\n"))?;
     Ok(Exit::Well)
 }

@@ -111,10 +111,15 @@ pub(super) fn run(targets: &Targets, contest: &Contest, call: &Call) -> Result<E
 }
 
 fn folders(contest: &Contest, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let own =
-        contest.folder.inner(SOURCES).path().map(|path| path.strip_prefix(".").unwrap_or(path).to_owned());
-    let folders =
-        if named.is_empty() { Vec::from_iter(own.filter(|path| path.is_dir())) } else { named.to_vec() };
+    let in_contest = |name: &Path| {
+        let path = contest.folder.path()?.join(name);
+        path.is_dir().then(|| path.strip_prefix(".").unwrap_or(&path).to_owned())
+    };
+    let find = |name: &PathBuf| in_contest(name).filter(|_| !name.exists()).unwrap_or_else(|| name.clone());
+    let folders = match named {
+        [] => Vec::from_iter(in_contest(Path::new(SOURCES))),
+        _ => named.iter().map(find).collect(),
+    };
     let advice = format!(
         "name the folder that has a folder for each contestant, as in: cairn judge {} {SOURCES}/",
         contest.address

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
 use crate::problem::template::{LANGUAGES, Parts, copy_of, template};
 use crate::run::Source;
-use crate::text::{printable, shell_word};
+use crate::text::{printable, typed_word};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     if json {
         terminal::show_json(&json!({ "path": folder.to_string_lossy(), "files": names }))?;
     } else {
-        let address = printable(shell_word(&folder.to_string_lossy()).as_bytes());
+        let address = printable(typed_word(&folder.to_string_lossy()).as_bytes());
         let parts = [
             (output_spec, ", output.spec"),
             (checker, ", checker.cpp"),

@@ -54,7 +54,7 @@ use crate::error::{Error, Result};
 use crate::files::{Blob, Folder};
 use crate::run::{Graders, Limits, Source};
 use crate::spec::{OutputSpec, Spec};
-use crate::text::shell_word;
+use crate::text::typed_word;
 use crate::verdict::Verdict;
 
 pub(crate) const SETTINGS_FILE: &str = "problem.toml";
@@ -400,7 +400,7 @@ impl Problem {
     pub(crate) fn command(&self, name: &str) -> String {
         match self.address.is_empty() {
             true => format!("cairn {name}"),
-            false => format!("cairn {name} {}", shell_word(&self.address)),
+            false => format!("cairn {name} {}", typed_word(&self.address)),
         }
     }
 
@@ -411,7 +411,7 @@ impl Problem {
 
     /// [`Problem::command`] with more arguments, each quoted for a shell.
     pub(crate) fn command_with(&self, name: &str, words: impl IntoIterator<Item = String>) -> String {
-        words.into_iter().fold(self.command(name), |line, word| format!("{line} {}", shell_word(&word)))
+        words.into_iter().fold(self.command(name), |line, word| format!("{line} {}", typed_word(&word)))
     }
 }
 

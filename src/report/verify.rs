@@ -7,7 +7,7 @@ use super::terminal::{Matrix, columns, fact};
 use super::{profile, show_milliseconds};
 use crate::audit::verify::{Check, CheckStatus, Finding, Severity, Verification};
 use crate::problem::Problem;
-use crate::text::{Paint, counted, printable, printable_lines, shell_word, show_size, show_time};
+use crate::text::{Paint, counted, printable, printable_lines, show_size, show_time, typed_word};
 
 /// The word for a status, its colour in a terminal, and its CSS class.
 fn look(status: CheckStatus) -> (&'static str, Paint, &'static str) {
@@ -49,7 +49,7 @@ fn state(verification: &Verification) -> String {
 
 /// The state, with the seed if that matters.
 fn conclusion(verification: &Verification) -> String {
-    let (text, seed) = (state(verification), printable(shell_word(&verification.seed).as_bytes()));
+    let (text, seed) = (state(verification), printable(typed_word(&verification.seed).as_bytes()));
     if verification.has_generated_tests { format!("{text} (seed {seed})") } else { text }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use show::{
 };
 pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16};
 pub(crate) use wording::{Wording, is_han};
-pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
+pub(crate) use words::{cpp_string, natural_order, shell_word, split_words, typed_word};
 
 /// Returns at most this many bytes from each read, so that tokens cross every kind of buffer boundary.
 #[cfg(test)]

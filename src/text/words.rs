@@ -29,6 +29,16 @@ pub(crate) fn shell_word(word: &str) -> String {
     }
 }
 
+/// Quotes `word` in a command that the user may type. The shells of Windows all accept only double quotes.
+pub(crate) fn typed_word(word: &str) -> String {
+    let without_backslashes = word.replace('\\', "/");
+    match shell_word(&without_backslashes) == without_backslashes {
+        _ if !cfg!(windows) || word.contains(['"', '$', '`', '%']) => shell_word(word),
+        true => word.to_owned(),
+        false => format!("\"{word}\""),
+    }
+}
+
 /// Compares names so that numbers sort by value: `2` comes before `10`.
 pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {

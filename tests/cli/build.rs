@@ -7,23 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use crate::games::GAMES;
-use crate::support::{CAIRN, Desk, Ran};
-
-/// Every file under a folder, by its path from there.
-pub(crate) fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = entry.file_name().into_string().unwrap();
-        if entry.path().is_dir() {
-            files.extend(
-                snapshot(&entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
-            );
-        } else {
-            files.insert(name, fs::read(entry.path()).unwrap());
-        }
-    }
-    files
-}
+use crate::support::{CAIRN, Desk, Ran, snapshot};
 
 /// A copy of Public Sale in `sale/` with these tests, each a name and a family with its keys.
 pub(crate) fn small_sale<'a>(desk: &'a Desk, tests: &[(&str, &str)]) -> &'a Desk {

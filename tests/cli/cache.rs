@@ -4,8 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::build::snapshot;
-use crate::support::{CAIRN, Desk, Ran, have};
+use crate::support::{CAIRN, Desk, Ran, have, snapshot};
 
 macro_rules! fixture {
     ($name:literal) => {

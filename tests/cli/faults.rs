@@ -8,9 +8,9 @@ use std::time::Instant;
 
 use cairn::Random;
 
-use crate::build::{small_sale, snapshot};
+use crate::build::small_sale;
 use crate::judge::sale_in_c;
-use crate::support::{CAIRN, Desk, Ran, have};
+use crate::support::{CAIRN, Desk, Ran, have, snapshot};
 
 type Files = BTreeMap<String, Vec<u8>>;
 

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::build::snapshot;
-use crate::support::{Desk, repository};
+use crate::support::{Desk, repository, snapshot};
 
 fn frozen(name: &str) -> String {
     repository("tests/frozen/format-1").join(name).display().to_string()

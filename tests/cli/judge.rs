@@ -301,7 +301,7 @@ fn a_class_of_200_gets_the_same_verdicts_every_time() {
         return;
     }
     let desk = Desk::new();
-    let wrong = crate::build::snapshot(&repository(&format!("data/{}/submissions/wrong_answer", GAMES[2])));
+    let wrong = crate::support::snapshot(&repository(&format!("data/{}/submissions/wrong_answer", GAMES[2])));
     let mut sources: Vec<_> =
         wrong.into_iter().filter(|(name, _)| name.ends_with(".c")).map(|(_, code)| (code, false)).collect();
     sources.push((sale_in_c("").into_bytes(), true));

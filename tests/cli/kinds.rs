@@ -4,10 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::build::snapshot;
 use crate::export::FORMATS;
 use crate::packages_support::{judged, zip_of};
-use crate::support::{Desk, have, repository};
+use crate::support::{Desk, have, repository, snapshot};
 
 /// A desk with one of the fixtures as the problem `p`.
 pub(crate) fn fixture(name: &str) -> Desk {

@@ -108,7 +108,7 @@ fn a_compile_bomb_is_a_compile_error_and_leaves_nothing_behind() {
     assert_eq!(ran.verdicts(), ["CE", "CE"]);
     assert!(ran.stdout.len() < 100_000, "the compiler's messages must be truncated");
     assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
-    let cached = crate::build::snapshot(&desk.path("cache"));
+    let cached = crate::support::snapshot(&desk.path("cache"));
     assert!(cached.values().all(|content| content.len() < 100_000));
 }
 

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::build::snapshot;
-use crate::support::{CAIRN, Desk, Ran, have, repository};
+use crate::support::{CAIRN, Desk, Ran, have, repository, snapshot};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let names = snapshot(&repository("docs")).into_keys().map(|name| format!("docs/{name}"));

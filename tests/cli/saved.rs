@@ -1,9 +1,9 @@
 //! Files and values as people save and type them. Each gives the same result as a clean file, or a message
 //! that names the cause.
 
-use crate::build::{small_sale, snapshot};
+use crate::build::small_sale;
 use crate::checker::STD;
-use crate::support::{Desk, Ran, have};
+use crate::support::{Desk, Ran, have, snapshot};
 
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()

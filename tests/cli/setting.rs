@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::build::snapshot;
-use crate::support::{CAIRN, Desk, Ran, have, peer, repository};
+use crate::support::{CAIRN, Desk, Ran, have, peer, repository, snapshot};
 
 const HEAD: &str = "format = 1\ntitle = \"Sum\"\nreference = \"sum.py\"\n";
 const CONSTANT_GENERATOR: &str = include_str!("../fixtures/setting/constant_generator.py");

@@ -1,9 +1,8 @@
 //! Statements as pages and PDFs, what `verify` finds in them, and what exports keep of them.
 
-use crate::build::snapshot;
 use crate::contest::two_problems;
 use crate::marking::PROBE;
-use crate::support::{CAIRN, Desk, Ran, have};
+use crate::support::{CAIRN, Desk, Ran, have, snapshot};
 
 /// One black pixel.
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x01\0\0\0\0\x37\x6e\xf9\x24\0\0\0\nIDAT\x78\x01\x63\x60\0\0\0\x02\0\x01\x73\x75\x01\x18\0\0\0\0IEND\xae\x42\x60\x82";

@@ -174,7 +174,7 @@ fn nim_duel_gives_the_same_verdicts_200_times_under_load() {
         return;
     }
     let (desk, problem) = (Desk::new(), repository("examples/nim-duel"));
-    let sources = crate::build::snapshot(&problem.join("submissions"));
+    let sources = crate::support::snapshot(&problem.join("submissions"));
     for (name, code) in &sources {
         (0..200).for_each(|copy| _ = desk.write(&format!("class/{copy}/{name}"), code));
     }

@@ -1,5 +1,6 @@
 //! A scratch folder to run the binaries in, and assertions on what they did.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,22 @@ pub(crate) const CAIRN: &str = env!("CARGO_BIN_EXE_cairn");
 /// A path in the repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Every file under a folder, by its path from there.
+pub(crate) fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            files.extend(
+                snapshot(&entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            );
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
 }
 
 /// Says that a test is skipped for want of `what`. Under `CI` that is a failure.
@@ -111,7 +128,7 @@ impl Desk {
 
     /// Copies a folder of the repository.
     pub(crate) fn copy(&self, from: &str, to: &str) -> &Self {
-        crate::build::snapshot(&repository(from))
+        snapshot(&repository(from))
             .iter()
             .for_each(|(name, bytes)| _ = self.write(&format!("{to}/{name}"), bytes));
         self

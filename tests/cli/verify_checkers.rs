@@ -1,9 +1,8 @@
 //! `cairn verify` on the checker of a problem with several right answers, and the stored cases.
 
-use crate::build::snapshot;
 use crate::export::export;
 use crate::output_spec::{OTHER_SOLUTION, SPEC, derangement};
-use crate::support::{Desk, have};
+use crate::support::{Desk, have, snapshot};
 use crate::verify::finds;
 
 const RULES: [&str; 4] = ["NO_FIXED_POINT", "DISTINCT", "BLAMES_JURY", "NEEDS_SOLUTION"];

@@ -36,7 +36,7 @@ use crate::error::{Error, Fault, Result};
 use crate::judge::{Explained, Report};
 use crate::jury::{Jury, Test};
 use crate::run::Source;
-use crate::text::{counted, grouped, shell_word};
+use crate::text::{counted, grouped, typed_word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options<'a> {
@@ -138,7 +138,7 @@ pub(crate) fn verify(jury: &Jury, options: Options, doing: &(dyn Fn(&str) + Sync
             let audit = Audit { jury, seed, deep: options.deep, built, tests, built_at: Instant::now() };
             let mut check = Check::new(format!("built {}", counted(audit.tests.len(), "test")));
             if has_generated_tests && seed != problem.seed {
-                let own = shell_word(&problem.seed);
+                let own = typed_word(&problem.seed);
                 check.notes.push(format!(
                     "without --seed, `build` and `export` use other tests, with the seed {own}"
                 ));

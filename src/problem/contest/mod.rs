@@ -14,7 +14,7 @@ use super::locate::{locate, parent_of};
 use super::{Builtin, Defaults, Registry, Statement, is_source};
 use crate::error::{Error, Result};
 use crate::files::{Folder, is_zip, real_path};
-use crate::text::shell_word;
+use crate::text::typed_word;
 
 pub(crate) const CONTEST_FILE: &str = "contest.toml";
 /// A problem is found by its `contest.toml` if that is at most this many folders above it.
@@ -233,7 +233,7 @@ impl Contest {
             if self.is_plain() { "; if the tests are all of one problem, add --one-problem" } else { "" };
         let Entry { name, address, .. } = &self.entries[0];
         let meaning = if address.ends_with(name) { String::new() } else { format!(" for {name}") };
-        error.help(format!("name one of them, as in {}{meaning}{other}", shell_word(address)))
+        error.help(format!("name one of them, as in {}{meaning}{other}", typed_word(address)))
     }
 
     /// The contest itself and its own files, which no output may replace.

@@ -15,7 +15,7 @@ use crate::problem::named_files::file_name;
 use crate::problem::outputs::OUTPUT_ONLY;
 use crate::problem::{Checker, DEFAULT_LIMITS, JuryProgram, NamedFiles, OwnLimits, Problem, Scoring};
 use crate::run::Graders;
-use crate::text::{decode, shell_word};
+use crate::text::{decode, typed_word};
 use crate::units::{parse_memory, parse_time};
 
 pub(super) const FORMAT: Format = Format { is_settings_file: is_lemon_file, matches: None, read };
@@ -80,7 +80,7 @@ fn read(package: &Package) -> Result<Problem> {
                 _ => Error::tool(format!("{shown} has {} problems: {}", names.len(), names.join(", "))).help(
                     format!(
                         "name one of them, as in {}",
-                        shell_word(&format!("{}/{first}", contest.trim_end_matches('/')))
+                        typed_word(&format!("{}/{first}", contest.trim_end_matches('/')))
                     ),
                 ),
             })

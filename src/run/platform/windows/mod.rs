@@ -33,9 +33,10 @@ pub(in crate::run) const SYSTEM_PATH: [&str; 0] = [];
 const STREAM_FILES: [&str; 2] = ["stdin", "stdout"];
 
 /// What Python and Node.js print when a program uses something that only Unix has.
-const NEEDS_UNIX: [(&str, &str); 4] = [
+const NEEDS_UNIX: [(&str, &str); 5] = [
     ("No module named 'resource'", "the module `resource`"),
     ("has no attribute 'SIGALRM'", "`SIGALRM`"),
+    ("signal only works in main thread", "signals in a thread with a large stack"),
     ("'/dev/stdin'", "/dev/stdin"),
     ("\\dev\\stdin'", "/dev/stdin"),
 ];
