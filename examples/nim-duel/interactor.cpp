@@ -91,7 +91,8 @@ int main(int argc, char **argv) {
         if (all_empty(piles)) break;
         if (mistake.empty() && xor_of(piles) != 0) mistake = where;
 
-        auto [index, count] = choose_move(piles);
+        pair<int, int> reply = choose_move(piles);
+        int index = reply.first, count = reply.second;
         piles[index] -= count;
         printf("%d %d\n", index + 1, count);
         fflush(stdout);

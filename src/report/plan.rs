@@ -6,7 +6,7 @@ use super::terminal::fact;
 use crate::audit::flaws::{Flaw, FlawKind};
 use crate::audit::plan::Plan;
 use crate::error::Result;
-use crate::text::{Paint, counted, grouped, printable, show_size};
+use crate::text::{Paint, counted, printable, show_size};
 
 /// A finding about a solution, with its input.
 pub(crate) fn flaw(flaw: &Flaw) -> Result<String> {
@@ -38,10 +38,10 @@ pub(crate) fn terminal(plan: &Plan, file: &str, next: &str) -> String {
                 format!("{}, with {} of the solution", counted(plan.inputs, "input"), counted(runs, "run"))
             }
             runs => format!(
-                "{}, with {} of the solution and of {} mutants",
+                "{}, with {} of the solution and of {}",
                 counted(plan.inputs, "input"),
                 counted(runs, "run"),
-                grouped(plan.mutants as u64)
+                counted(plan.mutants, "mutant")
             ),
         },
     );

@@ -2,6 +2,7 @@
 
 
 def run_in_thread() -> None:
+    import contextlib
     import os
     import sys
     import threading
@@ -24,12 +25,15 @@ def run_in_thread() -> None:
     # Windows allows less than 256 MiB, and programs that were written on Linux often ask for more.
     largest, set_size = 255 << 20, threading.stack_size
     vars(threading).update(stack_size=lambda size=0: set_size(min(size, largest)))
-    if "CAIRN_MAIN_THREAD" in os.environ:
+    thread = threading.Thread(target=run)
+    if "CAIRN_MAIN_THREAD" not in os.environ:
+        set_size(largest)
+        # The machine may not have the memory for it, which must not fail a program that needs no large stack.
+        with contextlib.suppress(RuntimeError):
+            thread.start()
+    if thread.ident is None:
         run()
     else:
-        set_size(largest)
-        thread = threading.Thread(target=run)
-        thread.start()
         thread.join()
     if errors:
         raise errors[0]

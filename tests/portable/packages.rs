@@ -29,8 +29,9 @@ fn the_example_contest_is_built_and_marked_under_a_long_chinese_path() {
         return;
     }
     let desk = Desk::new();
-    let exam =
-        format!("模拟 赛/{}exam", "a folder with a long name, so that the path has 300 letters/".repeat(5));
+    // Wine cannot give the real path of a file whose path has more than 260 characters.
+    let depth = if std::env::var_os("WINEPREFIX").is_some() { 4 } else { 10 };
+    let exam = format!("模拟 赛/{}exam", "a folder with a very long name/".repeat(depth));
     desk.copy("examples/mock-exam", &exam).write("临时 文件/empty", "");
     let cairn = |arguments: &[&str]| {
         let mut command = desk.command(CAIRN);
@@ -47,6 +48,13 @@ fn the_example_contest_is_built_and_marked_under_a_long_chinese_path() {
     assert_eq!(ranking[..2], ["s01 300 AC AC AC", "s02 190 WA TLE AC"]);
     assert!(ranking[2].ends_with(" RE") && ranking[3].starts_with("s04 0 CE"), "{ranking:?}");
     assert!(snapshot(&desk.path("成绩")).len() > 4);
+
+    let far = "长 name/".repeat(40);
+    desk.write(&format!("{far}a.py"), "print(input())").write(&format!("{far}1.in"), "7\n");
+    assert_eq!(
+        cairn(&["run", &format!("{far}a.py"), "--input", &format!("{far}1.in")]).exits(0).stdout,
+        "7\n"
+    );
 }
 
 #[test]

@@ -64,14 +64,19 @@ fn each_kind_of_failure_gets_its_verdict() {
         ("loop.cpp", cpp("for (volatile int i = 0;; i = 1) {}"), "TLE", "of CPU time"),
         ("sleep.cpp", cpp(SLEEP), "TLE", "waiting or sleeping"),
         ("memory.cpp", cpp(fill), "MLE", "more than 32 MiB"),
-        ("flood.cpp", cpp(r#"for (;;) printf("%9999d", 7);"#), "OLE", "more than 1 MiB"),
         ("typo.py", "print(7".to_owned(), "CE", "typo.py"),
         ("error.py", "print(7)\nprint(1 // 0)".to_owned(), "RE", "ZeroDivisionError"),
         ("exit.py", "print(7)\nexit(5)".to_owned(), "RE", "exited with code 5"),
     ] {
-        let ran = judged(name, &source, "--time-limit 1s --memory-limit 32MiB --output-limit 1MiB");
+        let ran = judged(name, &source, "--time-limit 1s --memory-limit 32MiB");
         assert_eq!(ran.verdicts(), [verdict], "{name}: {ran:?}");
         ran.exits(1).says(message);
+    }
+    let desk = Desk::new();
+    desk.write("flood.cpp", cpp(r#"for (;;) printf("%9999d", 7);"#));
+    desk.write("file.cpp", cpp(r#"for (FILE *file = fopen("a", "w");;) fprintf(file, "%9999d", 7);"#));
+    for name in ["flood.cpp", "file.cpp"] {
+        assert_eq!(desk.run(&format!("run {name} --output-limit 1MiB --json")).json()["end"], "output_limit");
     }
 }
 

@@ -33,10 +33,11 @@ pub(in crate::run) const SYSTEM_PATH: [&str; 0] = [];
 const STREAM_FILES: [&str; 2] = ["stdin", "stdout"];
 
 /// What Python and Node.js print when a program uses something that only Unix has.
-const NEEDS_UNIX: [(&str, &str); 5] = [
+const NEEDS_UNIX: [(&str, &str); 6] = [
     ("No module named 'resource'", "the module `resource`"),
     ("has no attribute 'SIGALRM'", "`SIGALRM`"),
     ("signal only works in main thread", "signals in a thread with a large stack"),
+    ("Maximum call stack size exceeded", "a large stack for Node.js"),
     ("'/dev/stdin'", "/dev/stdin"),
     ("\\dev\\stdin'", "/dev/stdin"),
 ];
