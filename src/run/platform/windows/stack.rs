@@ -25,10 +25,14 @@ struct Header {
 }
 
 impl Header {
-    /// Returns nothing for a file that is not an executable.
+    /// Returns nothing for a file that is not an executable, or that Go has built. Such a program grows its
+    /// own stacks, and refuses to start with a large one.
     fn of(path: &Path) -> Option<Self> {
         let mut start = Vec::new();
         File::open(path).ok()?.take(4096).read_to_end(&mut start).ok()?;
+        if memchr::memmem::find(&start, b"\xff Go build ID: ").is_some() {
+            return None;
+        }
         let offset = u32::from_le_bytes(*start.strip_prefix(b"MZ")?.get(0x3a..)?.first_chunk()?);
         let bytes: [u8; _] = *start.get(offset as usize..)?.first_chunk()?;
         let has_64_bits = bytes[MAGIC..].starts_with(&0x20b_u16.to_le_bytes());
