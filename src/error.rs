@@ -13,8 +13,8 @@ use crate::text::{Position, printable, printable_lines};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The kind of cause of an error. It decides the exit code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 pub(crate) enum Fault {
     /// The file that is being checked is invalid.
     Invalid,

@@ -7,9 +7,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::flags::{PackageFlags, RunnerFlags};
-use super::{Exit, checker, problem, terminal};
+use super::{Exit, problem, terminal};
 use crate::builtin::REGISTRY;
 use crate::check::{Files, Protocol, Ruling};
+use crate::entry::checker;
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::jury::{Jury, Test};

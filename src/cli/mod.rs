@@ -1,10 +1,9 @@
-//! The command line: the only place that prints or exits. Each command has a file with its
+//! The command line: with `entry`, the only place that prints or exits. Each command has a file with its
 //! `Arguments` and a `run` that returns its exit code.
 
 mod build;
 mod cache;
 mod check;
-mod checker;
 mod class;
 mod completions;
 mod diff;
@@ -12,8 +11,8 @@ mod doctor;
 mod export;
 mod flags;
 mod generate;
-mod generator;
 mod harden;
+mod help;
 mod import;
 mod judge;
 mod list;
@@ -25,6 +24,7 @@ mod reports;
 mod result_pages;
 mod run;
 mod solve;
+mod standard_checker;
 mod statement;
 mod stress;
 mod targets;
@@ -34,11 +34,11 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use self::check::builtin_checker_main;
-pub use self::checker::{checker_main, standard_checker_main};
-pub use self::generator::generator_main;
+pub use self::standard_checker::standard_checker_main;
+pub use crate::entry::{checker_main, generator_main};
 use crate::error::{Fault, Result};
 
 /// A special judge and test-data generator for programming contests.
@@ -52,6 +52,7 @@ use crate::error::{Fault, Result};
   cairn new my-problem               create your own problem
   cairn plan my-problem              choose strong tests for it
   cairn judge exam source/           mark an exam, and print the ranking
+  cairn help judge                   show the flags and examples of a command
 
 Exit codes: 0 success, 1 the submission or file is wrong, 2 wrong usage or tool failure, 3 error in the problem."
 )]
@@ -152,7 +153,8 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::run::WORKER_ARGUMENT) {
         return crate::run::serve();
     }
-    let call = match Call::try_parse() {
+    let matches = help::grouped(Call::command()).try_get_matches();
+    let call = match matches.and_then(|mut matches| Call::from_arg_matches_mut(&mut matches)) {
         Ok(call) => call,
         Err(error)
             if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "check") =>

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::flags::{PackageFlags, RunnerFlags};
 use crate::builtin::REGISTRY;
+pub(super) use crate::entry::streams::{is_stdin, open as stream};
 use crate::error::{Error, Fault, Result};
 use crate::files::Blob;
 use crate::judge::infer_time_limit;
@@ -29,10 +30,6 @@ pub(super) fn open_draft(address: &str) -> Result<Problem> {
     Ok(problem)
 }
 
-pub(super) fn is_stdin(file: &Path) -> bool {
-    file == Path::new("-")
-}
-
 /// Whether this file exists and is a source or an executable.
 pub(super) fn is_program(runner: &Runner, file: &Path) -> bool {
     Source::file(file).is_ok_and(|source| {
@@ -43,16 +40,6 @@ pub(super) fn is_program(runner: &Runner, file: &Path) -> bool {
 /// A FILE argument as a message names it.
 pub(super) fn shown(file: &Path) -> String {
     if is_stdin(file) { "<stdin>".to_owned() } else { file.display().to_string() }
-}
-
-/// A FILE argument, to be read once.
-pub(super) fn stream(file: &Path) -> Result<Box<dyn Read>> {
-    if is_stdin(file) {
-        return Ok(Box::new(io::stdin()));
-    }
-    let opened =
-        if file.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { std::fs::File::open(file) };
-    Ok(Box::new(opened.map_err(Error::io("read", file))?))
 }
 
 /// A FILE argument, to be read more than once. A pipe is read into memory.

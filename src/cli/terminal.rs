@@ -6,7 +6,8 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+pub(super) use crate::entry::streams::{remark, show_error, stream, written};
+use crate::error::Result;
 use crate::files::write_atomically;
 use crate::text::{Paint, printable_lines};
 
@@ -23,27 +24,6 @@ pub(super) fn show_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
-/// Lets `write` stream data to stdout.
-pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    /// Remembers a failed write, so that it is not confused with the caller's own errors.
-    struct Watched(io::StdoutLock<'static>, io::Result<()>);
-
-    impl Write for Watched {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.1 = self.0.write_all(bytes);
-            self.1.as_ref().map(|()| bytes.len()).map_err(|cause| cause.kind().into())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-
-    let mut out = Watched(io::stdout().lock(), Ok(()));
-    let result = write(&mut out);
-    if out.1.is_err() { written(out.1) } else { result.and(written(Ok(()))) }
-}
-
 /// Writes to a file, or to standard output if the file is `-`.
 pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
     if file == Path::new("-") {
@@ -53,27 +33,8 @@ pub(super) fn deliver(file: &Path, content: &str) -> Result<()> {
     }
 }
 
-/// The result of a write to stdout, after flushing.
-pub(super) fn written(result: io::Result<()>) -> Result<()> {
-    match result.and_then(|()| io::stdout().flush()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::tool(format!("cannot write to standard output: {cause}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub(super) fn show_error(error: &Error) {
-    remark(&format!("{} {error}", Paint::Bad.on("error:")));
-}
-
 pub(super) fn warn(warning: &str) {
     remark(&format!("{} {}", Paint::Caution.on("warning:"), printable_lines(warning.as_bytes())));
-}
-
-/// Prints a line on stderr. If that fails, there is no place to report it.
-pub(super) fn remark(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{line}");
 }
 
 /// A bar on stderr that shows only on a terminal, and clears itself when dropped.

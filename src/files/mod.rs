@@ -1,22 +1,33 @@
 //! Files and their content: digests, data in memory or on disk, atomic writes and the cache folder.
 
+#[cfg(feature = "cli")]
 mod archive;
+#[cfg(feature = "cli")]
 mod blob;
 mod digest;
+#[cfg(feature = "cli")]
 mod draft;
+#[cfg(feature = "cli")]
 mod folder;
+#[cfg(feature = "cli")]
 mod keeper;
 mod overwrite;
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "cli")]
 pub(crate) use archive::unpack;
+#[cfg(feature = "cli")]
 pub(crate) use blob::Blob;
 pub(crate) use digest::Digest;
+#[cfg(feature = "cli")]
 pub(crate) use draft::{Draft, contains_current_dir};
+#[cfg(feature = "cli")]
 pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk, is_shared_header};
+#[cfg(feature = "cli")]
 pub(crate) use keeper::Keeper;
 pub(crate) use overwrite::{OutputPath, check_outputs, real_path};
 
@@ -47,6 +58,7 @@ pub(crate) fn cache_folder() -> PathBuf {
 }
 
 /// A folder that other users cannot read, and that is deleted when the result is dropped.
+#[cfg(feature = "cli")]
 pub(crate) fn private_temporary_folder() -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
@@ -79,13 +91,33 @@ pub(crate) fn write_atomically_with(
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
     let folder = target.parent().unwrap_or(&target);
     fs::create_dir_all(folder).map_err(failed)?;
-    let draft = tempfile::Builder::new()
-        .prefix(TEMPORARY_PREFIX)
-        .make_in(folder, |path| fs::File::create_new(path))
-        .map_err(failed)?;
-    fill(draft.as_file())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
+    // Not `tempfile`, which would add up to seven crates to every checker that uses the library.
+    let draft = folder.join(format!("{TEMPORARY_PREFIX}{:x}", RandomState::new().hash_one(())));
+    let file = fs::File::create_new(&draft).map_err(failed)?;
+    let filled = fill(&file)
+        .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions()).map_err(failed)));
+    drop(file);
+    filled
+        .and_then(|()| fs::rename(&draft, &target).map_err(failed))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(feature = "cli")]
+    fn a_failed_write_leaves_only_the_old_file() {
+        let folder = private_temporary_folder().unwrap();
+        let path = folder.path().join("report");
+        write_atomically(&path, b"old").unwrap();
+        let failure = write_atomically_with(&path, |out| {
+            out.write_all(b"new")?;
+            Err(Error::tool("stopped"))
+        });
+        assert_eq!(failure.unwrap_err().message(), "stopped");
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
-    draft.persist(&target).map(drop).map_err(|failure| failed(failure.error))
 }

@@ -12,6 +12,7 @@ mod cpp;
 mod explain;
 mod expr;
 mod generate;
+#[cfg(feature = "cli")]
 mod input;
 mod interval;
 mod lint;
@@ -26,9 +27,11 @@ mod recipes;
 mod rules;
 mod sampler;
 mod shapes;
+#[cfg(feature = "cli")]
 mod shrink;
+#[cfg(feature = "cli")]
 pub(crate) mod sketch;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod token;
 
@@ -41,6 +44,7 @@ pub use case::Case;
 pub(crate) use coverage::{Coverage, Gap};
 use expr::narrow;
 pub(crate) use generate::ShapeNote;
+#[cfg(feature = "cli")]
 pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
 pub(crate) use output::OutputSpec;

@@ -1,11 +1,9 @@
 //! Converts a text file in any common encoding to UTF-8 with LF line ends.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::utf16::utf16_without_mark;
-
-pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+use super::utf16::{ByteOrder, utf16_without_mark};
 
 /// The detector is slow, so it reads at most this many bytes.
 const SAMPLE_SIZE: usize = 16 << 10;
@@ -23,11 +21,14 @@ pub(crate) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
 /// A byte-order mark decides the encoding. Without one, valid UTF-8 stays UTF-8, and other encodings are
 /// detected, with a preference for GBK, the default of Chinese Windows.
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
+    }
     // chardetng never reports UTF-16, but problems that were stored so in format 1 must still open.
-    if let Some(known) =
-        Encoding::for_bom(bytes).map(|(marked, _)| marked).or_else(|| utf16_without_mark(bytes))
-    {
-        return known;
+    match utf16_without_mark(bytes) {
+        Some(ByteOrder::LittleEndian) => return UTF_16LE,
+        Some(ByteOrder::BigEndian) => return UTF_16BE,
+        None => {}
     }
     // The sample starts at the first run of non-ASCII bytes that is not valid UTF-8.
     let start =

@@ -1,6 +1,7 @@
 //! Splits bytes into lines, tokens and numbers, and turns bytes into text that is safe to display.
 
 mod batch;
+#[cfg(feature = "cli")]
 mod decode;
 mod integer;
 mod paint;
@@ -14,7 +15,8 @@ mod wording;
 mod words;
 
 pub(crate) use batch::{Batch, Separators, Token, common_prefix};
-pub(crate) use decode::{BYTE_ORDER_MARK, decode, decode_as, encoding_of};
+#[cfg(feature = "cli")]
+pub(crate) use decode::{decode, decode_as, encoding_of};
 pub(crate) use integer::{parse_integer, push_integer, push_spaced_integers};
 pub(crate) use paint::Paint;
 pub(crate) use quantity::{counted, grouped, show_size, show_time};
@@ -23,7 +25,7 @@ pub(crate) use scanner::{MAX_TOKEN, Position, Scanner, is_blank};
 pub(crate) use show::{
     SHOWN_LINES, character_start, excerpt, invisible_name, printable, printable_lines, quoted, shortened,
 };
-pub(crate) use utf16::{UTF16_SAMPLE_SIZE, is_utf16};
+pub(crate) use utf16::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, is_utf16};
 pub(crate) use wording::{Wording, is_han};
 pub(crate) use words::{cpp_string, natural_order, shell_word, split_words};
 

@@ -7,9 +7,8 @@
 use std::fmt;
 use std::io::{self, Read};
 
-use super::decode::BYTE_ORDER_MARK;
 use super::integer::{LOOKAHEAD, leading_integer, parse_integer};
-use super::utf16::{UTF16_SAMPLE_SIZE, is_utf16};
+use super::utf16::{BYTE_ORDER_MARK, UTF16_SAMPLE_SIZE, is_utf16};
 
 /// The most bytes of one token that are in memory at once. A longer token is returned in pieces.
 pub(crate) const MAX_TOKEN: usize = 4 << 20;

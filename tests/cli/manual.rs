@@ -117,27 +117,44 @@ fn the_readmes_failure_report_is_real() {
     }
 }
 
-/// The commands that `cairn --help` lists.
-fn commands(desk: &Desk) -> Vec<String> {
+/// The headings of `cairn --help`, and the commands under each.
+fn groups(desk: &Desk) -> Vec<(String, Vec<String>)> {
     let help = desk.cairn(&["--help"]).exits(0).stdout;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
-    listed.filter(|name| *name != "help").map(String::from).collect()
+    let parts = help.split("\n\n").filter_map(|part| part.split_once(":\n"));
+    let groups = parts.take_while(|(heading, _)| *heading != "Options").map(|(heading, lines)| {
+        // A command without a summary has no second part.
+        let names = lines.lines().map(|line| line.trim().split_once("  ").unwrap().0.to_owned());
+        (heading.to_owned(), names.collect())
+    });
+    groups.collect()
+}
+
+#[test]
+fn the_help_and_the_manual_group_the_commands_in_the_same_way() {
+    let (desk, page) = (Desk::new(), std::fs::read_to_string(repository("docs/commands.md")).unwrap());
+    let sections = page.split("\n## ").filter(|section| section.contains("| Command |")).map(|section| {
+        let rows = section.lines().filter_map(|line| line.strip_prefix("| `")?.split([' ', '`']).next());
+        let mut names: Vec<String> = rows.map(String::from).collect();
+        names.dedup();
+        (section.lines().next().unwrap().to_owned(), names)
+    });
+    assert_eq!(groups(&desk), sections.collect::<Vec<_>>());
+    let help = desk.cairn(&["--help"]).stdout;
+    assert_eq!(desk.cairn(&["-h"]).exits(0).stdout, help);
+    assert_eq!(desk.cairn(&["help"]).exits(0).stdout, help);
+    assert_eq!(desk.cairn(&[]).exits(2).stderr, help);
 }
 
 #[test]
 fn every_command_has_examples_and_every_flag_shown_exists() {
     let desk = Desk::new();
-    let helps: Vec<_> = commands(&desk)
+    let helps: Vec<_> = groups(&desk)
         .into_iter()
+        .flat_map(|(_, names)| names)
         .map(|name| (desk.cairn(&[&name, "--help"]).exits(0).stdout, name))
         .collect();
-    let listing = std::fs::read_to_string(repository("docs/commands.md")).unwrap();
     for (help, name) in &helps {
-        assert!(help.contains("Examples:") && listing.contains(&format!("| `{name}")), "{name}");
+        assert!(help.contains("Examples:"), "{name}");
     }
     let shown = pages()
         .into_iter()

@@ -1,7 +1,5 @@
 //! Lists the presets and the shapes that a spec supports.
 
-use serde::Serialize;
-
 use super::layouts::Layout;
 use super::variants;
 use crate::error::Error;
@@ -26,7 +24,7 @@ const KEYS: [(&str, &str); 9] = [
 ];
 
 /// A shape, the keys that accept it, and the mistake that it is for.
-#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub(crate) struct ShapeNote {
     pub(crate) keys: Vec<String>,
     pub(crate) name: String,

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use super::terminal;
+use super::streams;
 use crate::error::Error;
 use crate::random::Random;
 use crate::request::Request;
@@ -33,7 +33,7 @@ pub fn generator_main(generate: impl FnOnce(&mut Request, &mut dyn Write) -> Res
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let mut request = Request::new(&words, Random::new(&words.join(" ")));
-    let generated = terminal::stream(|out| {
+    let generated = streams::stream(|out| {
         let mut out = BufWriter::new(out);
         generate(&mut request, &mut out)?;
         Ok(out.flush()?)
@@ -41,8 +41,8 @@ pub fn generator_main(generate: impl FnOnce(&mut Request, &mut dyn Write) -> Res
     match generated.and_then(|()| request.finish()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::show_error(&error);
-            super::Exit::ToolFailed.into()
+            streams::show_error(&error);
+            ExitCode::from(2)
         }
     }
 }

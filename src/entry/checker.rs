@@ -8,11 +8,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
-use super::problem::stream;
-use crate::check::{CheckRequest, Files, LargeTolerance, Protocol, Reply, Ruling, Standard};
+use super::streams::{open, written};
+use crate::check::{CheckRequest, Files, Protocol, Reply, Ruling};
 use crate::error::{Error, Result};
-use crate::files::{Folder, check_outputs, write_atomically};
-use crate::problem::checker::{SpecChecker, is_spec_file};
+use crate::files::{check_outputs, write_atomically};
 
 /// Runs a checker. Call it as the only statement of `main`.
 ///
@@ -55,7 +54,7 @@ pub fn checker_main(checker: impl FnOnce(&mut Files) -> Result<Ruling, Ruling>) 
 
 /// Runs a checker with this process's arguments. `check` gets the mode, the files, and whether the judge gave
 /// an answer. If it gave none, reading the answer is a jury failure. `usage` is the start of `--help`.
-pub(super) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -> Ruling) -> ExitCode {
+pub(crate) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -> Ruling) -> ExitCode {
     respond(usage, |options| {
         let request = options.protocol.unwrap_or_default().request(&options.words)?;
         let mut modes = options.modes.iter().chain(&request.flags);
@@ -67,74 +66,12 @@ pub(super) fn serve(usage: &str, check: impl FnOnce(Option<&str>, Files, bool) -
     })
 }
 
-const STANDARD_USAGE: &str = "\
-Compares a contestant's output with the jury's answer.
-
-Usage: cairn-check-std NAME INPUT OUTPUT ANSWER
-       cairn-check-std kattis INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT
-
-Names:
-  tokens            the same tokens, with any whitespace between them
-  lines             the same tokens on the same lines
-  exact             the same lines, byte for byte
-  float EPS         tokens, with an absolute or relative tolerance for numbers
-  unordered-lines   the same lines in any order
-  set-per-line      on each line, the same tokens in any order
-  wcmp lcmp fcmp ncmp uncmp hcmp yesno nyesno rcmp4 rcmp6 rcmp9
-                    like testlib's checkers with these names
-  kattis            like the Kattis default validator, with its flags and its protocol
-  FILE.spec         any output that this output spec allows; input.spec must be beside it
-
-Examples:
-  cairn-check-std tokens 1.in 1.out 1.ans
-  cairn-check-std float 1e-6 1.in 1.out 1.ans
-  cairn-check-std kattis 1.in 1.ans feedback/ float_tolerance 1e-6 < 1.out";
-
-/// The `main` function of `cairn-check-std`.
-pub fn standard_checker_main() -> ExitCode {
-    respond(STANDARD_USAGE, |options| {
-        let Some((name, mut arguments)) = options.words.split_first() else {
-            return Err(Error::tool("the first argument must name a checker").help("see --help"));
-        };
-        let mut name = name.to_string_lossy().into_owned();
-        if is_spec_file(&name) {
-            return check_by_spec(&name, options, arguments);
-        }
-        if let ("float", [tolerance, rest @ ..]) = (name.as_str(), arguments) {
-            name = format!("float {}", tolerance.display());
-            arguments = rest;
-        }
-        let mut words: Vec<&str> = name.split_whitespace().collect();
-        let own_protocol = match Standard::parse(&words)? {
-            Standard::Kattis(_) => Protocol::Kattis,
-            _ => Protocol::Testlib,
-        };
-        let request = options.protocol.unwrap_or(own_protocol).request(arguments)?;
-        words.extend(options.modes.iter().chain(&request.flags).map(String::as_str));
-        let standard = Standard::parse(&words)?;
-        // Judges read the verdict from the start of stderr, so the warning goes into the message.
-        run_check(&request, |files| match LargeTolerance::of(&standard) {
-            Some(large) => standard.check(files).because(&format!("warning: {}", large.warning())),
-            None => standard.check(files),
-        })
-    })
-}
-
-fn check_by_spec(file: &str, options: &CheckerArguments, arguments: &[OsString]) -> Result<Reply> {
-    let checker = SpecChecker::read(&Folder::Disk(".".into()), file, None)?;
-    let request = options.protocol.unwrap_or_default().request(arguments)?;
-    if let Some(flag) = options.modes.iter().chain(&request.flags).next() {
-        return Err(Error::tool(format!("an output spec has no modes or flags, but was given `{flag}`")));
-    }
-    run_check(&request, |files| checker.spec.check(files, request.answer.is_some()))
-}
-
 /// The process's arguments: the options that every checker takes, and the other words.
 #[derive(Default)]
-struct CheckerArguments {
-    protocol: Option<Protocol>,
-    modes: Vec<String>,
-    words: Vec<OsString>,
+pub(crate) struct CheckerArguments {
+    pub(crate) protocol: Option<Protocol>,
+    pub(crate) modes: Vec<String>,
+    pub(crate) words: Vec<OsString>,
     wants_help: bool,
     wants_version: bool,
 }
@@ -172,7 +109,7 @@ impl CheckerArguments {
     }
 }
 
-fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -> ExitCode {
+pub(crate) fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -> ExitCode {
     let print = |stdout| Ok(Reply { exit_code: 0, stdout, stderr: String::new(), files: Vec::new() });
     let reply = CheckerArguments::read().and_then(|options| match options {
         _ if options.wants_help => print(help(usage)),
@@ -181,7 +118,7 @@ fn respond(usage: &str, work: impl FnOnce(&CheckerArguments) -> Result<Reply>) -
     });
     let delivered = reply.and_then(|reply| {
         reply.files.iter().try_for_each(|(path, content)| write_atomically(path, content.as_bytes()))?;
-        super::terminal::written(io::stdout().write_all(reply.stdout.as_bytes()))?;
+        written(io::stdout().write_all(reply.stdout.as_bytes()))?;
         Ok(reply)
     });
     // A failure has the same reply in every protocol.
@@ -205,13 +142,13 @@ fn help(usage: &str) -> String {
 
 /// If a file cannot be opened, the arguments may be in the wrong order, and the report argument may really be
 /// the user's answer file. So this returns an error and writes no file.
-fn run_check(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
+pub(crate) fn run_check(request: &CheckRequest, check: impl FnOnce(Files) -> Ruling) -> Result<Reply> {
     let paths = [Some(&request.input), Some(&request.output), request.answer.as_ref()];
     if paths.iter().flatten().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::tool("only one of the files can be standard input"));
     }
-    let (input, output) = (stream(&request.input)?, stream(&request.output)?);
-    let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), stream)?;
+    let (input, output) = (open(&request.input)?, open(&request.output)?);
+    let answer = request.answer.as_deref().map_or(Ok(Box::new(NoAnswer) as _), open)?;
     let reply = request.reply(&catch_panic(|| check(Files::new(input, output, answer))));
     let written: Vec<_> = reply.files.iter().map(|(path, _)| ("the report", path.as_path())).collect();
     check_outputs(&written, paths.into_iter().flatten())?;
