@@ -3,13 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::enlarge::Large;
-use super::feature::{self, Family, Feature};
-use super::specimen::Run;
-use super::{Explorer, Specimen};
+use super::entry::Run;
+use super::feature::{self, Feature, FeatureFamily};
+use super::{Explorer, PoolEntry};
 use crate::audit::answer::Answer;
 use crate::error::Result;
 use crate::files::Blob;
-use crate::jury::REFERENCE;
 use crate::parallel;
 use crate::problem::Reference;
 use crate::run::{End, Job};
@@ -21,7 +20,7 @@ const MAX_KEPT_OUTPUT: usize = 256 << 10;
 /// Far more than a plan has room for.
 const MAX_LARGE: usize = 400;
 /// The search ends early after this many attempts in a row that give nothing new.
-const MAX_FRUITLESS: usize = 300;
+const MAX_FAILED_TRIES: usize = 300;
 
 impl Explorer<'_> {
     /// Adds the large recipes that any problem needs, until there are `count` of them. It takes the same steps
@@ -36,8 +35,8 @@ impl Explorer<'_> {
                 let large = self.generated(presets.clone(), seed, "", Some(*rank))?;
                 large.map_or(Ok(None), |large| self.examine(large))
             };
-            for (specimen, features) in parallel::try_map(jobs, &next, make)?.into_iter().flatten() {
-                self.pool().add(specimen, &features, random);
+            for (entry, features) in parallel::try_map(jobs, &next, make)?.into_iter().flatten() {
+                self.pool().add(entry, &features, random);
             }
         }
         Ok(())
@@ -53,10 +52,10 @@ impl Explorer<'_> {
     pub(crate) fn search_large(&self, is_late: &(dyn Fn() -> bool + Sync)) -> Result<()> {
         let turns = AtomicUsize::new(0);
         self.on_all_cores(|random| {
-            let mut fruitless = 0;
+            let mut failed_tries = 0;
             while self.probe.is_some()
                 && !is_late()
-                && fruitless < MAX_FRUITLESS
+                && failed_tries < MAX_FAILED_TRIES
                 && self.pool().of_size(true).count() < MAX_LARGE
             {
                 let large = match turns.fetch_add(1, Ordering::Relaxed) % 8 {
@@ -71,9 +70,9 @@ impl Explorer<'_> {
                     4 => self.own_recipe(random)?,
                     _ => self.climbed(random)?,
                 };
-                fruitless = if large.is_some() { 0 } else { fruitless + 1 };
-                if let Some((specimen, features)) = large.map_or(Ok(None), |large| self.examine(large))? {
-                    self.pool().add(specimen, &features, random);
+                failed_tries = if large.is_some() { 0 } else { failed_tries + 1 };
+                if let Some((entry, features)) = large.map_or(Ok(None), |large| self.examine(large))? {
+                    self.pool().add(entry, &features, random);
                 }
             }
             Ok(())
@@ -81,7 +80,7 @@ impl Explorer<'_> {
     }
 
     /// Runs the reference solution as it is, and under the problem's own limits.
-    fn examine(&self, large: Large) -> Result<Option<(Specimen, Vec<Feature>)>> {
+    fn examine(&self, large: Large) -> Result<Option<(PoolEntry, Vec<Feature>)>> {
         let Large { input, sketch, origin, presets, made_by, rank } = large;
         let (mut features, size) = (feature::of_input(&sketch.properties()), input.len());
         self.needed.fetch_add(usize::from(rank.is_some()), Ordering::Relaxed);
@@ -89,7 +88,7 @@ impl Explorer<'_> {
             presets
                 .iter()
                 .flat_map(|it| self.vocabulary.shapes_in(it))
-                .map(|shape| Feature::new(Family::Shape, shape)),
+                .map(|shape| Feature::new(FeatureFamily::Shape, shape)),
         );
         let mut run = None;
         if let Some(probe) = self.probe {
@@ -97,7 +96,7 @@ impl Explorer<'_> {
             let (output, time, memory) = match &self.jury.problem.reference {
                 Some(Reference::Program(source)) => {
                     let job = Job::new(self.jury.problem.limits_of_group(self.scope.group));
-                    let program = self.jury.solution(REFERENCE, source)?;
+                    let program = self.jury.solution(source)?;
                     let outcome = self.jury.run_on(&program, &Blob::new(input), job, false)?;
                     if outcome.end != End::Exited(0) {
                         self.suspect(origin);
@@ -114,6 +113,6 @@ impl Explorer<'_> {
             run = Some(Run { output, answer, time, memory, compared });
         }
         let features = features.into_iter().map(Feature::at_full_size).collect();
-        Ok(Some((Specimen { origin, presets, rank, made_by, size, is_large: true, run }, features)))
+        Ok(Some((PoolEntry { origin, presets, rank, made_by, size, is_large: true, run }, features)))
     }
 }
