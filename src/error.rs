@@ -133,7 +133,10 @@ impl Error {
 
     /// Suggests the `known` name that is closest to a mistyped one. If none is close, it lists them all.
     pub(crate) fn suggest<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
-        let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        self.suggest_among(typed, known.into_iter().map(|name| name.as_ref().to_owned()).collect())
+    }
+
+    fn suggest_among(self, typed: &str, known: Vec<String>) -> Self {
         let similarity = |name: &str| strsim::jaro(&typed.to_lowercase(), &name.to_lowercase());
         match known.iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
             Some(name) if similarity(name) > 0.75 => self.help(format!("did you mean `{name}`?")),

@@ -1,6 +1,7 @@
 //! Runs work on several threads, with a result that does not depend on the number of threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 /// The value of `CAIRN_JOBS`, or the number of cores if it is not set.
@@ -17,31 +18,40 @@ pub(crate) fn map_until<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync,
     stops: impl Fn(&R) -> bool + Sync,
 ) -> Vec<R> {
-    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
+    let slots: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    let count = run_until(jobs, items.len(), &|index| {
+        let result = work(&items[index]);
+        let is_last = stops(&result);
+        *slots[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        is_last
+    });
+    let results = slots.into_iter().take(count);
+    results.filter_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
+}
+
+/// Calls `is_last` with each index below `count`, and returns the number of indexes up to the first for which
+/// it is true. It is not generic, so that the code that starts threads is compiled only once.
+fn run_until(jobs: usize, count: usize, is_last: &(dyn Fn(usize) -> bool + Sync)) -> usize {
+    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
     let worker = || {
-        let mut done = Vec::new();
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= end.load(Ordering::Relaxed) {
-                return done;
+                return;
             }
-            let result = work(&items[index]);
-            if stops(&result) {
+            if is_last(index) {
                 end.fetch_min(index + 1, Ordering::Relaxed);
             }
-            done.push((index, result));
         }
     };
-    let mut done = thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.min(items.len())).map(|_| scope.spawn(worker)).collect();
-        let mut done = worker();
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..jobs.min(count)).map(|_| scope.spawn(worker)).collect();
+        worker();
         for other in others {
-            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        done
     });
-    done.sort_unstable_by_key(|&(index, _)| index);
-    done.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
+    end.into_inner()
 }
 
 /// Maps `items` on `jobs` threads. If any item fails, it returns the error of the first such item.

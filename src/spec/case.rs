@@ -115,24 +115,31 @@ impl fmt::Display for Case {
 pub(super) fn visit_cases<E>(
     spec: &Spec,
     input: &mut Scanner,
-    visit: impl FnMut(&Case) -> Result<(), E>,
+    mut visit: impl FnMut(&Case) -> Result<(), E>,
 ) -> Result<Option<E>> {
-    let columns = vec![Column::default(); spec.model.variables.len()];
-    let case = Case { spec: spec.clone(), number: 0, columns };
-    let mut visitor = CaseVisitor { case, header: Vec::new(), visit, error: None };
-    let outcome = read_input::<_, false>(&spec.model, input, &mut visitor);
-    if visitor.error.is_some() { Ok(visitor.error) } else { outcome.map(|_| None) }
+    let mut error = None;
+    let outcome = read_cases(spec, input, &mut |case| {
+        error = visit(case).err();
+        if error.is_some() { Err(Error::tool("the visitor stopped")) } else { Ok(()) }
+    });
+    if error.is_some() { Ok(error) } else { outcome.map(|_| None) }
 }
 
-struct CaseVisitor<F, E> {
+/// It is not generic, because the whole reader is compiled again for each type of listener.
+fn read_cases(spec: &Spec, input: &mut Scanner, visit: &mut dyn FnMut(&Case) -> Result<()>) -> Result<usize> {
+    let columns = vec![Column::default(); spec.model.variables.len()];
+    let case = Case { spec: spec.clone(), number: 0, columns };
+    read_input::<_, false>(&spec.model, input, &mut CaseVisitor { case, header: Vec::new(), visit })
+}
+
+struct CaseVisitor<'v> {
     case: Case,
     /// How many values of each column come before the cases.
     header: Vec<(usize, usize)>,
-    visit: F,
-    error: Option<E>,
+    visit: &'v mut dyn FnMut(&Case) -> Result<()>,
 }
 
-impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {
+impl Listener for CaseVisitor<'_> {
     const ALLOWS_MISSING_TERMINATOR: bool = true;
 
     #[inline(always)]
@@ -164,7 +171,6 @@ impl<F: FnMut(&Case) -> Result<(), E>, E> Listener for CaseVisitor<F, E> {
     }
 
     fn end_case(&mut self, _: &mut Values) -> Result<()> {
-        self.error = (self.visit)(&self.case).err();
-        if self.error.is_some() { Err(Error::tool("the visitor stopped")) } else { Ok(()) }
+        (self.visit)(&self.case)
     }
 }

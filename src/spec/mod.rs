@@ -31,7 +31,8 @@ mod shapes;
 mod shrink;
 #[cfg(feature = "cli")]
 pub(crate) mod sketch;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 mod token;
 
