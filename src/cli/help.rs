@@ -16,6 +16,10 @@ const GROUPS: [(&str, &[&str]); 6] = [
 
 /// Replaces the list of commands in the help. Each summary is the one that the command itself has.
 pub(super) fn grouped(cairn: Command) -> Command {
+    // A command has its own help, so it need not spend start-up time on this one.
+    if std::env::args_os().nth(1).is_some_and(|first| cairn.find_subcommand(first).is_some()) {
+        return cairn;
+    }
     let (header, literal) = (cairn.get_styles().get_header(), cairn.get_styles().get_literal());
     let width = cairn.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or(0);
     let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n");
