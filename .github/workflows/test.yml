@@ -41,7 +41,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
-  # tests/cli is written for Linux, so the other systems run tests/portable.rs instead.
+  # tests/cli is written for Linux, so the other systems run tests/portable instead.
   portable:
     strategy:
       fail-fast: false

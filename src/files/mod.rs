@@ -9,6 +9,7 @@ mod digest;
 mod draft;
 #[cfg(feature = "cli")]
 mod folder;
+mod in_use;
 #[cfg(feature = "cli")]
 mod keeper;
 mod overwrite;
@@ -27,6 +28,9 @@ pub(crate) use digest::Digest;
 pub(crate) use draft::{Draft, contains_current_dir};
 #[cfg(feature = "cli")]
 pub(crate) use folder::{EmbeddedFiles, Folder, inner_name, is_junk, is_shared_header};
+pub(crate) use in_use::rename;
+#[cfg(windows)]
+pub(crate) use in_use::when_not_in_use;
 #[cfg(feature = "cli")]
 pub(crate) use keeper::Keeper;
 pub(crate) use overwrite::{OutputPath, check_outputs, real_path};
@@ -97,9 +101,7 @@ pub(crate) fn write_atomically_with(
     let filled = fill(&file)
         .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions()).map_err(failed)));
     drop(file);
-    filled
-        .and_then(|()| fs::rename(&draft, &target).map_err(failed))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+    filled.and_then(|()| rename(&draft, &target).map_err(failed)).inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 #[cfg(test)]
