@@ -12,6 +12,7 @@ mod cpp;
 mod explain;
 mod expr;
 mod generate;
+#[cfg(feature = "cli")]
 mod input;
 mod interval;
 mod lint;
@@ -26,9 +27,12 @@ mod recipes;
 mod rules;
 mod sampler;
 mod shapes;
+#[cfg(feature = "cli")]
 mod shrink;
+#[cfg(feature = "cli")]
 pub(crate) mod sketch;
 #[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 mod token;
 
@@ -41,6 +45,7 @@ pub use case::Case;
 pub(crate) use coverage::{Coverage, Unreached};
 use expr::narrow;
 pub(crate) use generate::ShapeNote;
+#[cfg(feature = "cli")]
 pub(crate) use input::{Input, document::Document};
 use model::{Kind, Model};
 pub(crate) use output::OutputSpec;
