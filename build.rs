@@ -6,11 +6,18 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=data");
-    // Loading libgcc_s takes a tenth of the start-up time, and a judge starts a checker for every test.
-    if ["OS", "ENV"].map(|name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default())
-        == ["linux", "gnu"]
-    {
-        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,-Bstatic,--whole-archive,-lgcc_eh,--pop-state");
+    let [system, abi] =
+        ["OS", "ENV"].map(|name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default());
+    let link_argument = match (&*system, &*abi) {
+        // Loading libgcc_s takes a tenth of the start-up time, and a judge starts a checker for every test.
+        ("linux", "gnu") => Some("-Wl,--push-state,-Bstatic,--whole-archive,-lgcc_eh,--pop-state"),
+        // The limits on nesting were chosen for the 8 MiB stack that the main thread has on Unix.
+        ("windows", "gnu") => Some("-Wl,--stack,8388608"),
+        ("windows", "msvc") => Some("/STACK:8388608"),
+        _ => None,
+    };
+    if let Some(argument) = link_argument {
+        println!("cargo::rustc-link-arg-bins={argument}");
     }
     let mut names = Vec::new();
     collect("data", &mut names)?;

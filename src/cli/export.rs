@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     seed: Seed,
-    /// The language of the first statement, or of the only one if the judge supports only one [default: en]
+    /// The language of the first statement, or of the only one if the judge supports only one [default: the contest's, or en]
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
     /// Include Cairn's checker even if the judge's own comparison could replace it

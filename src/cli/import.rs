@@ -18,7 +18,7 @@ use crate::text::{counted, printable, typed_word};
   cairn import 'guess-array-1$linux.zip' --out guess-array
   cairn import saved-tests --time-limit 2s --checker 'float 1e-6' --out circles")]
 pub(super) struct Arguments {
-    /// A folder or zip with plain tests, or with an ICPC, Kattis, DOMjudge, Polygon, Hydro or Cairn package
+    /// A folder or zip with plain tests, or with a package of Cairn, ICPC, Polygon, Hydro, Lemon, CMS, Luogu, DMOJ, UOJ or SYZOJ
     path: String,
     /// The folder to create, which must not exist; by default it has the problem's name
     #[arg(long, value_name = "DIR")]

@@ -153,7 +153,8 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::run::WORKER_ARGUMENT) {
         return crate::run::serve();
     }
-    let matches = help::grouped(Call::command()).try_get_matches();
+    // The shells of Windows leave wildcards to the program.
+    let matches = help::grouped(Call::command()).try_get_matches_from(wild::args_os());
     let call = match matches.and_then(|mut matches| Call::from_arg_matches_mut(&mut matches)) {
         Ok(call) => call,
         Err(error)

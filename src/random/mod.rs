@@ -11,8 +11,8 @@ mod tests;
 use std::ops::RangeInclusive;
 
 pub use graph::{Graph, Shape};
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::files::Digest;
 

@@ -1,9 +1,5 @@
 //! `cairn build`: complete packages, the same bytes every time, and other people's files left alone.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
-
 use sha2::{Digest, Sha256};
 
 use crate::games::GAMES;

@@ -111,6 +111,13 @@ fn a_file_that_is_open_elsewhere_is_waited_for_and_never_lost() {
 }
 
 #[test]
+fn wildcards_are_expanded() {
+    let desk = Desk::new();
+    desk.write("a.spec", "n: 1..9\n").write("1.in", "1\n").write("2.in", "20\n");
+    desk.run("validate a.spec *.in").exits(1).says("2.in");
+}
+
+#[test]
 fn two_builds_into_one_folder_take_turns() {
     let desk = Desk::new();
     thread::scope(|scope| {

@@ -49,7 +49,10 @@ pub(crate) fn make_runnable(path: &Path) -> io::Result<()> {
 /// The limit of this system that may have made the run fail.
 pub(in crate::run) fn low_limit(launch: &Launch, outcome: &Outcome) -> Option<String> {
     let cause = if outcome.end == End::Signalled(STATUS_STACK_OVERFLOW) {
-        stack::size(Path::new(&launch.command[0])).filter(|&size| size < launch.limits.memory)?;
+        let program = Path::new(&launch.command[0]);
+        stack::size(&program.with_added_extension("exe"))
+            .or_else(|| stack::size(program))
+            .filter(|&size| size < launch.limits.memory)?;
         "on Windows it gets less stack than the memory limit".to_owned()
     } else {
         let (_, what) = NEEDS_UNIX.iter().find(|it| outcome.has_crashed() && outcome.stderr_has(it.0))?;

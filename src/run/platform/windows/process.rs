@@ -14,7 +14,8 @@ use windows_sys::Win32::Foundation::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    INFINITE, OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_VM_READ, WaitForSingleObject,
+    INFINITE, OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
+    WaitForSingleObject,
 };
 
 use super::job_object::JobObject;
@@ -76,8 +77,7 @@ impl ProcessTree {
         let handles = RefCell::new([(child.id(), child.as_handle().try_clone_to_owned()?)].into());
         let (handle, waker) = (child.as_handle().try_clone_to_owned()?, waker.clone());
         thread::Builder::new().spawn(move || {
-            // SAFETY: the thread owns the handle.
-            unsafe { WaitForSingleObject(handle.as_raw_handle(), INFINITE) };
+            wait_for(&handle, INFINITE);
             waker.send(())
         })?;
         let (threads, started) = (Threads::of(&[child.id()])?, Instant::now());
@@ -98,14 +98,21 @@ impl ProcessTree {
         })
     }
 
-    /// The largest peak of one process. The program itself may be only a launcher, as in a Python venv.
-    fn peak_memory(&self, running: &[u32]) -> u64 {
-        let mut handles = self.handles.borrow_mut();
-        for &id in running.iter().filter(|id| !handles.contains_key(id)).collect::<Vec<_>>() {
-            // SAFETY: the handle is new.
-            let handle = unsafe { owned(OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, 0, id)) };
-            handles.extend(handle.map(|handle| (id, handle)));
+    /// Opens the processes that have started since the last call, and returns the ids of those that run.
+    fn find_processes(&self) -> io::Result<Vec<u32>> {
+        let (running, mut handles) = (self.job.process_ids()?, self.handles.borrow_mut());
+        for &id in &running {
+            let rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
+            if !handles.contains_key(&id) {
+                // SAFETY: the handle is new.
+                handles.extend(unsafe { owned(OpenProcess(rights, 0, id)) }.map(|handle| (id, handle)));
+            }
         }
+        Ok(running)
+    }
+
+    /// The largest peak of one process. The program itself may be only a launcher, as in a Python venv.
+    fn peak_memory(&self) -> u64 {
         let peak = |process: &OwnedHandle| {
             let mut counters = PROCESS_MEMORY_COUNTERS::default();
             let size = size_of_val(&counters) as u32;
@@ -113,16 +120,14 @@ impl ProcessTree {
             checked(unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) }).ok()?;
             Some(counters.PeakWorkingSetSize as u64)
         };
-        handles.values().filter_map(peak).max().unwrap_or(0)
+        self.handles.borrow().values().filter_map(peak).max().unwrap_or(0)
     }
 
     /// Files cannot be deleted while a process has them open.
     fn kill_and_wait(&self) -> io::Result<()> {
-        let killed = Instant::now();
-        while !self.job.process_ids()?.is_empty() && killed.elapsed() < TIME_TO_END {
-            self.job.kill()?;
-            thread::sleep(Duration::from_millis(1));
-        }
+        self.find_processes()?;
+        self.job.kill()?;
+        self.handles.borrow().values().for_each(|process| wait_for(process, TIME_TO_END.as_millis() as u32));
         Ok(())
     }
 
@@ -146,9 +151,14 @@ impl ProcessTree {
     }
 }
 
+fn wait_for(process: &OwnedHandle, milliseconds: u32) {
+    // SAFETY: the handle is open.
+    unsafe { WaitForSingleObject(process.as_raw_handle(), milliseconds) };
+}
+
 impl Process for ProcessTree {
     fn sample(&self) -> Option<Usage> {
-        let (running, mut cpu) = (self.job.process_ids().ok()?, self.job.cpu_time().ok()?);
+        let (running, mut cpu) = (self.find_processes().ok()?, self.job.cpu_time().ok()?);
         let (last_cpu, last_read) = self.progress.get();
         // The slow list of threads is needed only for a program that did not work since the last sample.
         let threads = (cpu <= last_cpu).then(|| Threads::of(&running).ok()).flatten();
@@ -160,7 +170,7 @@ impl Process for ProcessTree {
         let read = self.stdin.as_ref().map_or(0, Input::delivered);
         let asleep = cpu <= last_cpu && read == last_read && threads.is_some_and(|it| it.are_asleep());
         self.progress.set((cpu, read));
-        Some(Usage { cpu, memory: self.peak_memory(&running), asleep, ..Usage::default() })
+        Some(Usage { cpu, memory: self.peak_memory(), asleep, ..Usage::default() })
     }
 
     fn kill(&mut self) -> io::Result<()> {
@@ -172,7 +182,7 @@ impl Process for ProcessTree {
         let wall = self.started.elapsed();
         self.kill_and_wait()?;
         self.has_ended = true;
-        let (cpu, memory) = (self.job.cpu_time()?, self.peak_memory(&[]));
+        let (cpu, memory) = (self.job.cpu_time()?, self.peak_memory());
         Ok(Some(ProcessExit { status: self.status(code)?, cpu, wall, memory }))
     }
 
