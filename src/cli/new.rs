@@ -7,8 +7,10 @@ use serde_json::json;
 
 use super::flags::RunnerFlags;
 use super::{Exit, problem, terminal};
+use crate::builtin::REGISTRY;
 use crate::error::{Error, Result};
 use crate::files::{Blob, Draft};
+use crate::problem::contest::{Around, Contest};
 use crate::problem::template::{LANGUAGES, Parts, copy_of, template};
 use crate::run::Source;
 use crate::text::{printable, typed_word};
@@ -43,9 +45,11 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { name: folder, from, output_spec, checker, validator, interactor, json } = arguments;
+    // A mistake in contest.toml is reported by the commands that need that file.
+    let contest = Contest::around(&folder, REGISTRY).ok().flatten().unwrap_or_default();
     let files = match from {
         Some(address) => copy_of(&problem::open(&address)?)?,
-        None => template_for(&folder, Parts { output_spec, checker, validator, interactor })?,
+        None => template_for(&folder, Parts { output_spec, checker, validator, interactor }, &contest)?,
     };
     let draft = Draft::beside(&folder)?;
     if folder.is_file() || !draft.old_entries()?.is_empty() || crate::files::contains_current_dir(&folder) {
@@ -72,18 +76,30 @@ pub(super) fn run(arguments: Arguments) -> Result<Exit> {
         } else {
             ""
         };
+        let to_list = contest.missing_entry.map(|entry| {
+            format!(
+                "To make it part of the contest, add \"{}\" to `problems` in contest.toml.\n",
+                printable(entry.as_bytes())
+            )
+        });
         terminal::show(&format!(
             "Created {address}. Write input.spec{parts} and the solution in submissions/accepted/, then run:\n  \
-             cairn plan {address}\n  cairn build {address}\n  cairn verify {address}\n{testlib}"
+             cairn plan {address}\n  cairn build {address}\n  cairn verify {address}\n{testlib}{}",
+            to_list.unwrap_or_default()
         ))?;
     }
     Ok(Exit::Well)
 }
 
 /// The template, with its solution in the first language that this machine can run.
-fn template_for(folder: &Path, parts: Parts) -> Result<Vec<(String, Blob)>> {
+fn template_for(folder: &Path, parts: Parts, contest: &Around) -> Result<Vec<(String, Blob)>> {
     let runner = RunnerFlags::default().runner(Vec::new())?;
     let empty = |language| Source::in_memory(format!("solution.{language}"), Blob::new(vec![]));
     let language = LANGUAGES.iter().position(|language| runner.has_tools_for(&empty(language)));
-    Ok(template(&folder.file_name().unwrap_or_default().to_string_lossy(), parts, language.unwrap_or(0)))
+    Ok(template(
+        &folder.file_name().unwrap_or_default().to_string_lossy(),
+        parts,
+        language.unwrap_or(0),
+        contest,
+    ))
 }

@@ -83,7 +83,10 @@ impl Export<'_> {
 
     pub(super) fn omit_submissions(&mut self, count: usize) {
         if count > 0 {
-            self.note(format!("{} omitted: the format cannot include them", counted(count, "submission")));
+            self.note(format!(
+                "{} omitted: the format has no place for submissions",
+                counted(count, "submission")
+            ));
         }
     }
 }

@@ -180,7 +180,7 @@ impl<'a> Opener<'a> {
                 format!("the contest lists `{path}`, but there is no {}", contest.folder.shown(path));
             let folders = contest.folder.top_folders().unwrap_or_default();
             Error::problem(message)
-                .help("add that problem, or remove it from the list")
+                .help("create that problem with `cairn new`, or remove it from the list")
                 .suggest(path, folders)
         })
     }

@@ -228,3 +228,24 @@ fn verify_and_plan_go_on_after_a_problem_that_is_broken() {
     assert!(desk.read("page.html").contains("<h1>&lt;b&gt; is not ready"));
     assert_eq!(desk.run("verify c --json").json()["contest"]["ready"], false);
 }
+
+#[test]
+fn a_new_problem_takes_the_contests_limits_and_needs_its_own_statement() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("c/contest.toml", "format = 2\nproblems = ['one']\ntime_limit = '3s'\n");
+    assert!(!desk.run("new c/one").exits(0).stdout.contains("contest.toml"));
+    desk.run("new c/day2/two").exits(0).says("add \"day2/two\" to `problems` in contest.toml");
+    let ran = desk.run("verify c/one").exits(0).says("3 s, 256 MiB");
+    assert!(!ran.stdout.contains("statement-is-template"));
+
+    let solution = "c/one/submissions/accepted/solution.cpp";
+    desk.write(solution, desk.read(solution).replace("+=", "-="));
+    desk.run("verify c/one").says("warning[statement-is-template]");
+
+    // A folder of submissions is also searched for in the contest's folder.
+    desk.write("c/contest.toml", "format = 2\nproblems = ['one']\n").write("c/source/ann/one.py", "print(0)");
+    assert_eq!(rows(&desk.run("judge c source --json").exits(1).json()), ["1 ann 0: WA 0"]);
+}

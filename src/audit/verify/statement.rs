@@ -1,8 +1,9 @@
-//! Checks the pictures and the formulas of a problem's statements.
+//! Checks the pictures and the formulas of a problem's statements, and that they were written for it.
 
 use super::{Check, Finding, Severity};
 use crate::error::Result;
 use crate::problem::Problem;
+use crate::problem::template::is_left_over;
 use crate::statement::lint::{Flaw, lint};
 use crate::text::counted;
 
@@ -38,5 +39,23 @@ pub(super) fn check(problem: &Problem) -> Result<Check> {
     });
     let (formulas, pictures) = (counted(linted.formulas, "formula"), counted(linted.pictures, "picture"));
     let statements = counted(problem.statements.len(), "statement");
-    Ok(Check::new(format!("read {statements} with {formulas} and {pictures}")).with(findings))
+    Ok(Check::new(format!("read {statements} with {formulas} and {pictures}"))
+        .with(findings.chain(left_over(problem)?)))
+}
+
+fn left_over(problem: &Problem) -> Result<Option<Finding>> {
+    let Some(solution) = problem.reference_program().and_then(|it| it.content.text().ok()) else {
+        return Ok(None);
+    };
+    let mut files = Vec::new();
+    for statement in &problem.statements {
+        files.extend(
+            is_left_over(&statement.text.text()?, &solution).then(|| problem.folder.shown(&statement.file)),
+        );
+    }
+    let finding = Finding::warning(
+        "statement-is-template",
+        "the solution is your own, but the statement is still the example of `cairn new`",
+    );
+    Ok(finding.remedy("write the statement of your problem, or delete the file").listing(&files))
 }

@@ -51,6 +51,14 @@ pub(crate) struct Entry {
     pub(super) defaults: Defaults,
 }
 
+/// A contest whose folder contains a problem.
+#[derive(Default)]
+pub(crate) struct Around {
+    pub(super) defaults: Defaults,
+    /// The path to add to `problems`, if the contest does not list the problem.
+    pub(crate) missing_entry: Option<String>,
+}
+
 pub(super) enum Place {
     Builtin(&'static dyn Builtin),
     /// A path that starts at the contest's folder.
@@ -120,9 +128,9 @@ impl Contest {
         if is_marked || foreign::has_plain_data(&here) { Self::open(".", registry) } else { Ok(None) }
     }
 
-    /// The defaults that a `contest.toml` above this problem gives to it.
-    pub(super) fn defaults_around(problem: &Path, registry: Registry) -> Result<Defaults> {
-        let real = real_path(problem);
+    /// The `contest.toml` above this problem that lists it, or else the nearest one.
+    pub(crate) fn around(problem: &Path, registry: Registry) -> Result<Option<Around>> {
+        let (real, mut nearest) = (real_path(problem), None);
         for folder in real.ancestors().skip(1).take(MAX_LEVELS) {
             let mut contest = Self::empty(String::new(), "", Folder::Disk(folder.to_owned()));
             if !native::is_in(&contest.folder) {
@@ -131,11 +139,20 @@ impl Contest {
             native::read(&mut contest, registry)?;
             let is_it =
                 |it: &Entry| matches!(&it.place, Place::Path(path) if real_path(&folder.join(path)) == real);
-            if let Some(entry) = contest.entries.into_iter().find(is_it) {
-                return Ok(entry.defaults);
+            let defaults = contest.entries.first().map(|entry| entry.defaults.clone()).unwrap_or_default();
+            if contest.entries.iter().any(is_it) {
+                return Ok(Some(Around { defaults, missing_entry: None }));
             }
+            let parts = real.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy());
+            nearest.get_or_insert(Around { defaults, missing_entry: Some(Vec::from_iter(parts).join("/")) });
         }
-        Ok(Defaults::default())
+        Ok(nearest)
+    }
+
+    /// The defaults that a `contest.toml` above this problem gives to it.
+    pub(super) fn defaults_around(problem: &Path, registry: Registry) -> Result<Defaults> {
+        let listing = Self::around(problem, registry)?.filter(|around| around.missing_entry.is_none());
+        Ok(listing.map(|around| around.defaults).unwrap_or_default())
     }
 
     fn empty(name: String, address: &str, folder: Folder) -> Self {
