@@ -45,8 +45,13 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { name: folder, from, output_spec, checker, validator, interactor, json } = arguments;
-    // A mistake in contest.toml is reported by the commands that need that file.
-    let contest = Contest::around(&folder, REGISTRY).ok().flatten().unwrap_or_default();
+    let contest = Contest::around(&folder, REGISTRY).unwrap_or_else(|error| {
+        terminal::warn(&format!(
+            "the new problem has its own limits, because the contest cannot be read:\n{error}"
+        ));
+        None
+    });
+    let contest = contest.unwrap_or_default();
     let files = match from {
         Some(address) => copy_of(&problem::open(&address)?)?,
         None => template_for(&folder, Parts { output_spec, checker, validator, interactor }, &contest)?,

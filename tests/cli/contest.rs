@@ -238,6 +238,8 @@ fn a_new_problem_takes_the_contests_limits_and_needs_its_own_statement() {
     desk.write("c/contest.toml", "format = 2\nproblems = ['one']\ntime_limit = '3s'\n");
     assert!(!desk.run("new c/one").exits(0).stdout.contains("contest.toml"));
     desk.run("new c/day2/two").exits(0).says("add \"day2/two\" to `problems` in contest.toml");
+    desk.write("d/contest.toml", "format = 2\ntime_limit = 3s\n");
+    desk.run("new d/one").exits(0).says("contest.toml:2").says("has its own limits");
     let ran = desk.run("verify c/one").says("3 s, 256 MiB");
     assert!(!ran.stdout.contains("statement-is-template"));
 
