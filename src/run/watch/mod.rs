@@ -105,8 +105,11 @@ impl<P: Process> Watch<P> {
         for monitor in self.monitors.iter_mut().filter(|monitor| monitor.is_running()) {
             idle = idle.min(monitor.check_limits(interval)?);
         }
-        if let Some(relay) = self.relay.as_mut().filter(|_| self.monitors[0].was_stopped()) {
-            relay.add_time_since_stop(interval);
+        if let Some(relay) = &mut self.relay {
+            relay.add_time_in_doubt(idle);
+            if self.monitors[0].was_stopped() {
+                relay.add_time_since_stop(interval);
+            }
         }
         // A program that was waiting for this worker to read its output was not idle.
         let mut was_waiting = self.forward()?;

@@ -16,6 +16,7 @@ use crate::run::launch::InteractionLog;
 /// A sender must wait when this many of its bytes are buffered.
 const MAX_BUFFERED: usize = 64 << 20;
 const TIME_FOR_BACKLOG: Duration = Duration::from_secs(3);
+const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 
 /// The output of one side, on its way to the other side.
 #[derive(Default)]
@@ -64,6 +65,8 @@ pub(in crate::run) struct Relay {
     block: Vec<u8>,
     /// How long ago a limit stopped the solution.
     since_stop: Duration,
+    /// For how long it has been unclear whether the interactor is exiting or waits for input.
+    in_doubt: Option<Duration>,
 }
 
 impl Relay {
@@ -74,6 +77,10 @@ impl Relay {
         if self.since_stop > TIME_FOR_BACKLOG {
             self.channels[0].buffer.clear();
         }
+    }
+
+    pub(super) fn add_time_in_doubt(&mut self, time: Duration) {
+        self.in_doubt = self.in_doubt.map(|so_far| so_far + time);
     }
 
     /// The system has no event for a process that starts to sleep, so the caller must check often.
@@ -102,15 +109,28 @@ impl Relay {
                 channel.buffer.drain(..count);
                 moved |= count > 0;
             }
-            // The interactor sees the end of its input only when it cannot continue without it.
-            let is_asleep = || receiver.process.sample().is_none_or(|sample| sample.asleep);
-            if channel.can_close() && (side == 1 || (channel.is_all_read(&receiver.process)? && is_asleep()))
-            {
-                channel.close(&mut receiver.process);
+            if channel.can_close() && (side == 1 || self.needs_eof(receiver)?) {
+                self.channels[side].close(&mut receiver.process);
                 self.interactor_saw_eof |= side == 0;
             }
         }
         Ok(moved)
+    }
+
+    /// The interactor sees the end of its input only when it cannot continue without it.
+    fn needs_eof(&mut self, interactor: &mut Monitor<impl Process>) -> io::Result<bool> {
+        let in_doubt = self.in_doubt.take().unwrap_or_default();
+        if !self.channels[0].is_all_read(&interactor.process)? {
+            return Ok(false);
+        }
+        // A process that is exiting may seem asleep, or cannot be measured. By then it has closed its stdout,
+        // so we look at that after the sample.
+        let sample = interactor.process.sample();
+        if sample.is_some_and(|sample| !sample.asleep) || self.read_from(1, interactor)? {
+            return Ok(false);
+        }
+        self.in_doubt = (sample.is_none() || self.channels[1].sender_finished).then_some(in_doubt);
+        Ok(self.in_doubt.is_none_or(|time| time >= TIME_TO_EXIT))
     }
 
     fn read_from(&mut self, side: usize, sender: &mut Monitor<impl Process>) -> io::Result<bool> {

@@ -16,11 +16,13 @@ struct Fake {
     printed: VecDeque<u8>,
     received: Vec<u8>,
     closed: bool,
+    has_closed_stdout: bool,
+    cannot_be_measured: bool,
 }
 
 impl Process for Fake {
     fn sample(&self) -> Option<Usage> {
-        Some(self.sample)
+        (!self.cannot_be_measured).then_some(self.sample)
     }
     fn kill(&mut self) -> io::Result<()> {
         self.status = Some(KILLED);
@@ -35,7 +37,7 @@ impl Process for Fake {
         }))
     }
     fn read(&mut self, stream: Stream, block: &mut [u8]) -> io::Result<usize> {
-        if stream == Stream::Stderr || self.printed.is_empty() {
+        if stream == Stream::Stderr || (self.printed.is_empty() && !self.has_closed_stdout) {
             return Err(ErrorKind::WouldBlock.into());
         }
         io::Read::read(&mut self.printed, block)
@@ -114,6 +116,25 @@ fn the_interactor_sees_the_end_only_when_it_has_read_everything_and_sleeps() {
         watch.simulate(1);
         assert_eq!(watch.monitors[1].process.closed, has_read && asleep);
         assert_eq!(watch.relay.unwrap().into_log().interactor_ended_first, !(has_read && asleep));
+    }
+}
+
+#[test]
+fn an_interactor_that_is_exiting_is_not_taken_for_one_that_waits_for_input() {
+    for (has_closed_stdout, cannot_be_measured) in [(true, false), (false, true)] {
+        for exits in [true, false] {
+            let mut watch = start(2, Usage::default());
+            watch.monitors[0].process.status = Some(End::Exited(9));
+            watch.simulate(1);
+            let sample = Usage { asleep: true, ..Usage::default() };
+            watch.monitors[1].process =
+                Fake { sample, has_closed_stdout, cannot_be_measured, ..Fake::default() };
+            watch.check_limits(TICK).unwrap();
+            watch.monitors[1].process.status = exits.then_some(End::Exited(1));
+            watch.simulate(1);
+            assert!(watch.monitors[1].process.closed);
+            assert_eq!(watch.relay.unwrap().into_log().interactor_ended_first, exits, "{has_closed_stdout}");
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use super::{checked, owned};
 
 /// The values of `ThreadState` for ready, running, standby, transition and deferred ready.
 const WANTS_A_CORE: [u32; 5] = [1, 2, 3, 6, 7];
+const TERMINATED: u32 = 4;
 const WAITING: u32 = 5;
 /// The values of `WaitReason` for a free page, or a page that is read from the disk.
 const WAITS_FOR_A_PAGE: [u32; 4] = [1, 2, 8, 9];
@@ -48,11 +49,13 @@ impl Threads {
         }
     }
 
+    /// A process whose threads have all ended is exiting, and does not sleep.
     pub(super) fn are_asleep(&self) -> bool {
-        !self.all.iter().any(|thread| {
+        let is_busy = |thread: &SYSTEM_THREAD_INFORMATION| {
             WANTS_A_CORE.contains(&thread.ThreadState)
                 || (thread.ThreadState == WAITING && WAITS_FOR_A_PAGE.contains(&thread.WaitReason))
-        })
+        };
+        self.all.iter().any(|thread| thread.ThreadState != TERMINATED) && !self.all.iter().any(is_busy)
     }
 
     /// Starts a process that was created suspended. The standard library does not give out its thread.
