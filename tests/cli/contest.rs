@@ -243,6 +243,11 @@ fn a_new_problem_takes_the_contests_limits_and_needs_its_own_statement() {
     let ran = desk.run("verify c/one").says("3 s, 256 MiB");
     assert!(!ran.stdout.contains("statement-is-template"));
 
+    // The first problem of a contest is often made before the contest lists it.
+    desk.write("e/contest.toml", "format = 2\nproblems = []\ntime_limit = '3s'\n");
+    desk.run("new e/one").exits(0).says("add \"one\" to `problems` in contest.toml");
+    assert_eq!(desk.read("e/one/problem.toml"), desk.read("c/one/problem.toml"));
+
     let solution = "c/one/submissions/accepted/solution.cpp";
     desk.write(solution, desk.read(solution).replace("+=", "-="));
     desk.run("verify c/one").says("warning[statement-is-template]");

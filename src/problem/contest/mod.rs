@@ -136,10 +136,9 @@ impl Contest {
             if !native::is_in(&contest.folder) {
                 continue;
             }
-            native::read(&mut contest, registry)?;
+            let defaults = native::read(&mut contest, registry)?;
             let is_it =
                 |it: &Entry| matches!(&it.place, Place::Path(path) if real_path(&folder.join(path)) == real);
-            let defaults = contest.entries.first().map(|entry| entry.defaults.clone()).unwrap_or_default();
             if contest.entries.iter().any(is_it) {
                 return Ok(Some(Around { defaults, missing_entry: None }));
             }

@@ -45,14 +45,15 @@ fn stored_text(folder: &Folder) -> Option<String> {
     folder.file(CONTEST_FILE).ok()??.text().ok()
 }
 
-pub(super) fn read(contest: &mut Contest, registry: Registry) -> Result<()> {
+/// Fills the contest and returns its defaults, which it has even when it lists no problem yet.
+pub(super) fn read(contest: &mut Contest, registry: Registry) -> Result<Defaults> {
     let (text, file) = (stored(&contest.folder, CONTEST_FILE)?.text()?, contest.folder.shown(CONTEST_FILE));
     contest.file = Some(CONTEST_FILE.to_owned());
     contest.covers = Statement::all_in(&contest.folder, "cover")?;
     fill(contest, &text, registry).map_err(|error| error.with_fault(Fault::Problem).in_file(file))
 }
 
-fn fill(contest: &mut Contest, text: &str, registry: Registry) -> Result<()> {
+fn fill(contest: &mut Contest, text: &str, registry: Registry) -> Result<Defaults> {
     let settings: Settings = parse_with_format(text)?;
     let defaults = defaults(&settings, text)?;
     let problems = settings.problems.ok_or_else(|| missing("problems", r#"["candy", "pair"]"#))?;
@@ -74,7 +75,7 @@ fn fill(contest: &mut Contest, text: &str, registry: Registry) -> Result<()> {
     contest.title = settings.title.unwrap_or_else(|| contest.name.clone());
     contest.titles = settings.titles.unwrap_or_default();
     (contest.subtitle, contest.language) = (settings.subtitle, settings.language);
-    Ok(())
+    Ok(defaults)
 }
 
 fn defaults(settings: &Settings, text: &str) -> Result<Defaults> {
