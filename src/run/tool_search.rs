@@ -15,7 +15,7 @@ pub(super) fn installed_as(name: &str, places: &[String]) -> impl Iterator<Item 
     let folders =
         Vec::from_iter(env::split_paths(&path).chain(places.iter().filter_map(|it| with_variable(it))));
     let is_tool = |path: &PathBuf| {
-        let real = real_path(path);
+        let real = without_links(path);
         real.is_file() && !WRAPPERS.iter().any(|wrapper| real.file_stem() == Some(OsStr::new(wrapper)))
     };
     // A relative entry would let a folder of submissions supply the compiler.
@@ -34,6 +34,6 @@ pub(super) fn with_variable(path: &str) -> Option<PathBuf> {
 }
 
 /// The path without links, in a form that other programs accept. An alias of the Microsoft Store stays as it is.
-pub(super) fn real_path(path: &Path) -> PathBuf {
+pub(super) fn without_links(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::language::{Language, expand};
 use super::platform::SYSTEM_PATH;
-use super::tool_search::{installed_as, real_path, with_variable};
+use super::tool_search::{installed_as, with_variable, without_links};
 use crate::cache::{Key, Section};
 use crate::error::{Error, Result};
 
@@ -76,9 +76,9 @@ impl Toolchain {
     fn cached_or_probed(language: &Language, on_path: PathBuf) -> Result<Option<Self>> {
         let runtime = language.runtime.as_ref().map(|name| {
             // One that was installed together with the tool is known to suit it.
-            let beside = real_path(&on_path).with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+            let beside = without_links(&on_path).with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
             let found = Some(beside).filter(|it| it.is_file()).or_else(|| installed_as(name, &[]).next());
-            found.map(|it| real_path(&it)).ok_or_else(|| missing(language, name))
+            found.map(|it| without_links(&it)).ok_or_else(|| missing(language, name))
         });
         let runtime = runtime.transpose()?;
         let key = Key::new(Section::Toolchains)
@@ -112,7 +112,7 @@ impl Toolchain {
             }
         }
         // The tool keeps its own name, because clang++ and Python virtual environments depend on it.
-        let mut home = home_of(&real_path(&tool)).to_owned();
+        let mut home = home_of(&without_links(&tool)).to_owned();
         prefixes.push(home.clone());
         if let Some(wrapped) = language.wraps.iter().map(|path| home.join(path)).find(|path| path.is_file()) {
             (home, tool) = (home_of(&wrapped).to_owned(), wrapped);

@@ -42,10 +42,8 @@ pub(super) fn traced(
     let Some(object) = tracer.compiled_file() else { return Ok(None) };
     // The marks may not compile in unusual code, and GCC before 8 cannot trace comparisons. Each is useful alone.
     let comparisons = Some("-fsanitize-coverage=trace-cmp");
-    let unmarked = (text.to_owned(), Vec::new());
-    for ((text, branches), flag) in
-        [(marked(text), comparisons), (unmarked, comparisons), (marked(text), None)]
-    {
+    let (marked, unmarked) = (marked(text), (text.to_owned(), Vec::new()));
+    for ((text, branches), flag) in [(marked.clone(), comparisons), (unmarked, comparisons), (marked, None)] {
         let mut traced = Source { content: Blob::new(text.into_bytes()), ..source.clone() };
         traced.extra.push(("cairn-tracer.o".to_owned(), object.clone()));
         traced.flags.extend(["-O1", "-w", "src/cairn-tracer.o"].into_iter().chain(flag).map(str::to_owned));
